@@ -1,0 +1,13 @@
+"""Outside programs that some tests need."""
+
+import os
+import shutil
+
+import pytest
+
+
+def require(*programs):
+    """Skip the test where a program is absent, except in CI, which has to install them all."""
+    missing = ", ".join(program for program in programs if not shutil.which(program))
+    if missing:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"not installed: {missing}")
