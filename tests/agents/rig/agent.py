@@ -1,0 +1,157 @@
+"""The one interface to every agent."""
+
+import json
+import os
+import shutil
+import tempfile
+import weakref
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import pins
+from .isolation import SYSTEM_PATH, RigError, isolate
+from .steps import say
+
+PREPARED = ".rig-prepared"
+
+
+@dataclass
+class Launch:
+    argv: list
+    service: dict | None = None  # Started first: its `argv`, and the text it prints when `ready`.
+    tools: object = None  # Translates the neutral steps, where the agent's usual tools do not apply.
+
+
+class Agent(ABC):
+    name: str
+    transcripts: str  # A glob under HOME.
+    # Has `shell`, `write`, `edit`, `read` and `spawn`, each giving one call or a list of successive ones.
+    tools: object
+
+    @abstractmethod
+    def environment(self):
+        """The variables that point the agent at the scripted model and keep it offline."""
+
+    @abstractmethod
+    def configure(self, home, project, trusted):
+        """Write the agent's offline settings."""
+
+    @abstractmethod
+    def launch(self, home, prompt, *, args, approve, resume):
+        """Return a `Launch`. Further keywords are this agent's own options to `run`."""
+
+    @abstractmethod
+    def thread_of(self, headers, body):
+        """Say main, sub or side. Housekeeping such as a title is side: it must not use up a script."""
+
+    def subagent_answer(self, step):
+        return step
+
+    def __repr__(self):
+        return self.name
+
+    def prepare(self, home, project, *, trusted=True):
+        """Set up `home`. Runs leave a prepared home's settings alone, so a test can change them."""
+        home = Path(home).resolve()
+        home.mkdir(parents=True, exist_ok=True)
+        self.configure(home, Path(project).resolve(), trusted)
+        (home / PREPARED).touch()
+        return home
+
+    def run(
+        self,
+        project,
+        prompt,
+        script=(),
+        *,
+        home=None,
+        subagent=(),
+        side=(),
+        path=(),
+        env=None,
+        pages=None,
+        args=(),
+        approve=True,
+        resume=False,
+        timeout=240,
+        **options,
+    ):
+        """Give the agent one prompt, headless, in `project`.
+
+        home: by default a new one, which lasts as long as the returned `Run`.
+        subagent, side: the scripts for subagents, and for requests that offer no tools.
+        path: folders to put first on PATH. The agent's own program is always on it.
+        env, args: more variables and command-line arguments for the agent.
+        pages: {path: text}, served at `URL`.
+        approve: false leaves tool calls to the agent's own permission rules.
+        resume: continue the latest session in `home`.
+        """
+        if not pins.is_installed(self.name):
+            raise RigError(f"{self.name} is not installed. Run `python -m tests.agents.install {self.name}`.")
+        project, scratch = Path(project).resolve(), home is None
+        home = Path(home or tempfile.mkdtemp(prefix="rig-")).resolve()
+        if not (home / PREPARED).exists():
+            self.prepare(home, project)
+        launch = self.launch(home, prompt, args=list(args), approve=approve, resume=resume, **options)
+        scripts = {
+            thread: list(self._turns([*turns, say("done")], thread, launch.tools or self.tools, project))
+            for thread, turns in {"main": script, "sub": subagent, "side": side}.items()
+        }
+        job = self._job(launch.argv, project, home, path, env, timeout)
+        run = isolate({**job, "service": launch.service, "scripts": scripts, "pages": pages or {}})
+        run.home, run.transcripts = home, sorted(home.glob(self.transcripts))
+        if scratch:
+            weakref.finalize(run, shutil.rmtree, home, ignore_errors=True)
+        return run
+
+    def command(self, argv, project, *, home, path=(), env=None, timeout=240):
+        """Run any command as isolated as this agent is, with the same HOME, PATH and variables."""
+        return isolate(self._job(argv, Path(project).resolve(), Path(home).resolve(), path, env, timeout))
+
+    def _job(self, argv, project, home, path, env, timeout):
+        (home / "tmp").mkdir(parents=True, exist_ok=True)
+        folders = [*map(os.path.abspath, path), pins.program(self.name).parent, pins.node(self.name).parent]
+        basics = {
+            "PATH": ":".join(map(str, [*folders, SYSTEM_PATH])),
+            "HOME": home,
+            "TMPDIR": home / "tmp",
+            "SHELL": "/bin/bash",
+            "LANG": "C.UTF-8",
+        }
+        return {
+            "agent": self.name,
+            "argv": argv,
+            "cwd": project,
+            "env": {**basics, **self.environment(), **(env or {})},
+            "timeout": timeout,
+            "service": None,
+            "scripts": {thread: [[say("done")]] for thread in ("main", "sub", "side")},
+            "pages": {},
+        }
+
+    def _turns(self, script, thread, tools, project):
+        for turn in script:
+            sequences = [_translate(step, tools, project) for step in _as_list(turn)]
+            if thread == "sub" and all("text" in step for step in _as_list(turn)):
+                sequences = [[self.subagent_answer(step)] for step in _as_list(turn)]
+            for position in range(max(map(len, sequences))):
+                yield [sequence[position] for sequence in sequences if position < len(sequence)]
+
+
+def _translate(step, tools, project):
+    if "neutral" not in step:
+        return [step]
+    arguments = {key: value for key, value in step.items() if key != "neutral"}
+    if "path" in arguments:
+        arguments["path"] = str(project / arguments["path"])
+    return _as_list(getattr(tools, step["neutral"])(**arguments))
+
+
+def _as_list(steps):
+    return steps if isinstance(steps, list) else [steps]
+
+
+def write_json(path, value):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(value, indent=2) + "\n")
