@@ -43,8 +43,9 @@ def install(name):
     (folder / "package.json").write_text('{"private": true}\n')
     flags = ["--no-package-lock", "--no-audit", "--no-fund", "--prefer-offline", "--ignore-scripts"]
     fetch([npm, "install", *flags, pins.PINS[name]], cwd=folder, env={**os.environ, "PATH": path})
-    # Some install scripts start the agent, so they get the same isolation as a run.
-    isolated(name, [npm, "rebuild", "--offline", "--no-package-lock"])
+    # Some install scripts start the agent, so they get the same isolation as a run. Only the agent's
+    # own are run: those of its dependencies download headers to compile optional extras.
+    isolated(name, [npm, "rebuild", "--offline", "--no-package-lock", pins.package(name)])
     printed = isolated(name, [name, "--version"])
     if pins.version(name) not in printed:
         raise RigError(f"expected version {pins.version(name)}, but the program says: {printed}")

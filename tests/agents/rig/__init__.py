@@ -6,11 +6,15 @@ assert "hi" in run.seen()
 
 from .claude import Claude
 from .codex import Codex
+from .copilot import Copilot
+from .gemini import Gemini
 from .isolation import RigError
+from .openclaw import OpenClaw
+from .opencode import OpenCode
 from .run import Run
 from .server import URL
 from .steps import call, edit, read, say, shell, spawn, write
 
-AGENTS = {agent.name: agent for agent in (Claude(), Codex())}
+AGENTS = {agent.name: agent for agent in (Claude(), Codex(), Gemini(), Copilot(), OpenCode(), OpenClaw())}
 
 __all__ = ["AGENTS", "URL", "RigError", "Run", "call", "edit", "read", "say", "shell", "spawn", "write"]

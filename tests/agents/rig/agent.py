@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import weakref
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import pins
@@ -21,6 +21,7 @@ class Launch:
     argv: list
     service: dict | None = None  # Started first: its `argv`, and the text it prints when `ready`.
     tools: object = None  # Translates the neutral steps, where the agent's usual tools do not apply.
+    env: dict = field(default_factory=dict)
 
 
 class Agent(ABC):
@@ -56,6 +57,8 @@ class Agent(ABC):
         home = Path(home).resolve()
         home.mkdir(parents=True, exist_ok=True)
         self.configure(home, Path(project).resolve(), trusted)
+        # Some agents run commands in a login shell, where Debian's /etc/profile resets PATH.
+        (home / ".profile").write_text('export PATH="$RIG_PATH"\n')
         (home / PREPARED).touch()
         return home
 
@@ -98,7 +101,7 @@ class Agent(ABC):
             thread: list(self._turns([*turns, say("done")], thread, launch.tools or self.tools, project))
             for thread, turns in {"main": script, "sub": subagent, "side": side}.items()
         }
-        job = self._job(launch.argv, project, home, path, env, timeout)
+        job = self._job(launch.argv, project, home, path, {**launch.env, **(env or {})}, timeout)
         run = isolate({**job, "service": launch.service, "scripts": scripts, "pages": pages or {}})
         run.home, run.transcripts = home, sorted(home.glob(self.transcripts))
         if scratch:
@@ -112,8 +115,10 @@ class Agent(ABC):
     def _job(self, argv, project, home, path, env, timeout):
         (home / "tmp").mkdir(parents=True, exist_ok=True)
         folders = [*map(os.path.abspath, path), pins.program(self.name).parent, pins.node(self.name).parent]
+        search_path = ":".join(map(str, [*folders, SYSTEM_PATH]))
         basics = {
-            "PATH": ":".join(map(str, [*folders, SYSTEM_PATH])),
+            "PATH": search_path,
+            "RIG_PATH": search_path,
             "HOME": home,
             "TMPDIR": home / "tmp",
             "SHELL": "/bin/bash",

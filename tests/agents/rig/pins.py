@@ -17,6 +17,10 @@ CHECKOUT = Path(__file__).resolve().parents[3]
 ROOT = Path(os.environ.get("NUDGES_AGENTS") or CHECKOUT / ".agents").resolve()
 
 
+def package(name):
+    return PINS[name].rpartition("@")[0]
+
+
 def version(name):
     return PINS[name].rpartition("@")[2]
 
