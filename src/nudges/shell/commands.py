@@ -1,0 +1,33 @@
+"""The commands that a line of shell would really run."""
+
+from __future__ import annotations
+
+from nudges.shell.line import Command, Line, Text
+
+__all__ = ["MAX_DEPTH", "Command", "Line", "Text", "first_word", "read"]
+
+# Levels of substitutions, groups, loops, quoted scripts and wrappers, all counted together.
+MAX_DEPTH = 32
+
+_DOUBTFUL = "'\"`$\\;&|<>()#"
+
+
+def read(text: str) -> Line:
+    """Never raises, and takes time in proportion to the text. Broken shell is read as far as it goes."""
+    from nudges.shell.walk import walk  # A rule that needs only `first_word` should not pay for the parser.
+
+    return walk(text, MAX_DEPTH)
+
+
+def first_word(text: str) -> str:
+    """The first word after plain NAME=value assignments, or "" on any doubt."""
+    first_line = text.lstrip(" \t\n").partition("\n")[0]
+    for word in first_line.replace("\t", " ").split(" ", MAX_DEPTH)[:MAX_DEPTH]:
+        if any(char in word for char in _DOUBTFUL):
+            return ""
+        name, equals, _ = word.partition("=")
+        if word and not equals:
+            return word
+        if word and not (name.isascii() and name.isidentifier()):
+            return ""
+    return ""

@@ -1,0 +1,66 @@
+"""A line of shell once it has been read."""
+
+from __future__ import annotations
+
+from nudges.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.shell.layers import Layer
+    from nudges.shell.syntax import Redirect, Simple
+
+
+class Text(Record):
+    """`start` is the offset in the line, or -1 where the text cannot be edited in place."""
+
+    text: str
+    start: int
+
+
+class Command(Record):
+    """`sudo uv run pytest` is one command with three layers, outermost first.
+
+    `shows_status` says that exit status 0 of the whole line proves that it ran and succeeded.
+    """
+
+    node: Simple
+    layers: tuple[Layer, ...]
+    shows_status: bool = False
+    run_by_shell: bool = True  # As opposed to `find -exec`.
+
+    @property
+    def place(self) -> int:
+        """Where it begins in the line, or where the quoted script that holds it does."""
+        return self.node.source.place(self.node.start)
+
+    @property
+    def editable(self) -> bool:
+        return self.node.source.quoted_at is None
+
+    @property
+    def texts(self) -> tuple[Text, ...]:
+        """Each layer up to the last word. Leading assignments count as a layer, so `^npm` sees past them."""
+        node = self.node
+        starts = [word.start for word in node.assignments[:1]] + [
+            layer.words[0].start for layer in self.layers
+        ]
+        if node.words:
+            end = node.words[-1].end
+        else:
+            starts, end = [node.redirects[0].start], node.redirects[0].word.end
+        return tuple(Text(node.source.text[start:end], start if self.editable else -1) for start in starts)
+
+
+class Redirection(Record):
+    """`command` has no layers where the redirection is on a group or a loop, or stands alone."""
+
+    redirect: Redirect
+    directory: str | None
+    command: Command
+
+
+class Line(Record):
+    text: str
+    commands: tuple[Command, ...]
+    too_deep: bool = False
+    redirections: tuple[Redirection, ...] = ()

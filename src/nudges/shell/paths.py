@@ -1,0 +1,28 @@
+"""Paths as a line shows them: relative to where it starts, absolute, or under `~`. None is unknown."""
+
+from __future__ import annotations
+
+import posixpath
+
+from nudges.shell.syntax import Word
+
+_PATH_MAX = 4096
+
+
+def resolve(directory: str | None, word: Word) -> str | None:
+    path = word.text
+    if not word.literal or not path:
+        return None
+    if not path.startswith(("/", "~")):
+        if directory is None:
+            return None
+        path = f"{directory}/{path}"
+    if len(path) > _PATH_MAX:
+        return None
+    first, _, rest = path.partition("/")
+    if first == "~":
+        return f"~/{posixpath.normpath(rest.lstrip('/'))}".removesuffix("/.")
+    if first.startswith("~"):
+        return None
+    path = posixpath.normpath(path)
+    return f"./{path}" if path.startswith("~") else path

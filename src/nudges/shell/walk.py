@@ -1,0 +1,165 @@
+"""Going through a script as the shell would, noting each command instead of running it."""
+
+from __future__ import annotations
+
+from nudges.shell import status
+from nudges.shell.cursor import Budget
+from nudges.shell.layers import Layer, assign, find_actions, peel
+from nudges.shell.line import Command, Line, Redirection
+from nudges.shell.parser import Parser
+from nudges.shell.state import Shell, own_layer
+from nudges.shell.status import NOTHING, PASSED, RAN
+from nudges.shell.syntax import Chain, Compound, Pipeline, Redirect, Script, Simple, Source, Word
+
+
+def walk(text: str, max_depth: int) -> Line:
+    walker = _Walker(Budget(max_depth + 1))
+    walker.source(Source(text), Shell(".", {}), PASSED)
+    commands = sorted(walker.commands, key=lambda command: command.place)
+    return Line(text, tuple(commands), walker.budget.exceeded, tuple(walker.redirections))
+
+
+class _Walker:
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.commands: list[Command] = []
+        self.redirections: list[Redirection] = []
+        self.functions: set[str] = set()
+
+    def source(self, source: Source, shell: Shell, proof: int) -> None:
+        self.script(Parser(source, self.budget).script(), shell, proof)
+
+    def script(self, script: Script, shell: Shell, proof: int) -> None:
+        if not self.budget.descend():
+            return
+        for chain in script:
+            if chain.background:
+                self.chain(chain, shell.subshell(), NOTHING)
+            else:
+                self.chain(chain, shell, proof if chain is script[-1] else min(proof, RAN))
+        self.budget.ascend()
+
+    def chain(self, chain: Chain, shell: Shell, proof: int) -> None:
+        ignored = shell.errexit_ignored
+        for pipeline, proved in zip(chain.pipelines, status.of_pipelines(chain, proof, shell), strict=True):
+            directory, may_have_left = shell.directory, shell.may_have_left
+            shell.errexit_ignored = ignored or pipeline is not chain.pipelines[-1]
+            self.pipeline(pipeline, shell, NOTHING if pipeline.negated or may_have_left else proved)
+            if pipeline.after == "||" and status.aborts(pipeline):
+                shell.may_have_left = may_have_left
+            elif pipeline.after == "||" and shell.directory != directory:
+                shell.directory = None
+        shell.errexit_ignored = ignored
+
+    def pipeline(self, pipeline: Pipeline, shell: Shell, proof: int) -> None:
+        piped: Command | None = None
+        for stage in pipeline.stages:
+            stage_shell, proved = shell, proof
+            if len(pipeline.stages) > 1:
+                counts = shell.pipefail or stage is pipeline.stages[-1]
+                stage_shell, proved = shell.subshell(), status.in_subshell(proof) if counts else NOTHING
+            if isinstance(stage, Simple):
+                piped = self.simple(stage, stage_shell, proved, piped)
+            else:
+                self.compound(stage, stage_shell, proved)
+                piped = None
+
+    def compound(self, node: Compound, shell: Shell, proof: int) -> None:
+        self.redirect(node, shell)
+        self.substitutions(node.words, shell)
+        if node.kind == "function":
+            self.functions.add(node.words[0].text)
+        for body in node.bodies:
+            if node.kind == "{":
+                self.script(body, shell, proof)
+            elif node.kind == "(":
+                self.script(body, shell.subshell(), status.in_subshell(proof))
+            else:
+                directory = shell.directory
+                self.script(body, shell, NOTHING)
+                if shell.directory != directory:  # The body may run any number of times, or never.
+                    shell.directory = None
+
+    def simple(self, node: Simple, shell: Shell, proof: int, piped: Command | None) -> Command | None:
+        layers = peel(node.words, assign(shell.exported, node.assignments), shell.directory, self.budget)
+        if not layers:
+            self.substitutions(node.assignments, shell)
+            self.redirect(node, shell)
+            shell.assign(node.assignments)
+            return None
+        if node.words[0].text in self.functions or not all(layer.passes_status for layer in layers[:-1]):
+            proof = NOTHING
+        command = Command(node, layers, proof == PASSED)
+        self.commands.append(command)
+        self.substitutions(node.assignments + node.words, shell)
+        self.redirect(node, shell, command)
+        self.inside(command, shell, proof, piped)
+        shell.run(layers, certainly=proof >= RAN)
+        return command
+
+    def inside(self, command: Command, shell: Shell, proof: int, piped: Command | None) -> None:
+        """Walk what the innermost program is given to run."""
+        node, layer = command.node, command.layers[-1]
+        if layer.scope == "find":
+            self.find(node.source, layer)
+        script = _input(node, piped) if layer.reads_script else layer.script
+        if not script:
+            return
+        if layer.scope != "eval" or own_layer(command.layers) is not layer:
+            outer, shell, proof = shell, Shell(layer.directory, layer.variables), status.in_subshell(proof)
+            if layer.wrapper and layer.wrapper.shell:
+                shell.set_options(layer.words[1:], certainly=True)
+        source = Source(script, command.place)
+        self.source(source, shell, proof if layer.passes_status else NOTHING)
+        if layer.scope == "trap":
+            outer.may_have_left |= shell.may_have_left
+
+    def find(self, source: Source, layer: Layer) -> None:
+        if not self.budget.descend():
+            return
+        for words, directory in find_actions(layer):
+            if layers := peel(words, layer.variables, directory, self.budget):
+                node = Simple(source, words[0].start)
+                node.words = words
+                command = Command(node, layers, run_by_shell=False)
+                self.commands.append(command)
+                self.inside(command, Shell(directory, layer.variables), NOTHING, None)
+        self.budget.ascend()
+
+    def substitutions(self, words: list[Word], shell: Shell) -> None:
+        for word in words:
+            for script in word.scripts:
+                self.script(script, shell.subshell(), NOTHING)
+
+    def redirect(self, node: Simple | Compound, shell: Shell, command: Command | None = None) -> None:
+        for redirect in node.redirects:
+            owner = command or _bare(node.source, redirect)
+            self.redirections.append(Redirection(redirect, shell.directory, owner))
+            self.substitutions([redirect.word], shell)
+
+
+def _bare(source: Source, redirect: Redirect) -> Command:
+    node = Simple(source, redirect.start)
+    node.redirects.append(redirect)
+    return Command(node, ())
+
+
+def _input(node: Simple, piped: Command | None) -> str | None:
+    """A command's standard input, where the line shows it."""
+    for redirect in reversed(node.redirects):
+        if redirect.operator.startswith("<") and redirect.descriptor in ("", "0"):
+            return redirect.word.text if redirect.operator.startswith("<<") else None
+    if piped is None:
+        return None
+    layer = piped.layers[-1]
+    texts = [word.text for word in layer.words[1:]]
+    if layer.scope == "cat":
+        return _input(piped.node, None) if texts in ([], ["-"]) else None
+    if layer.scope == "echo":
+        flags = texts.pop(0) if texts and texts[0] in ("-e", "-n", "-en", "-ne") else ""
+        return " ".join(texts).replace("\\n", "\n") if "e" in flags else " ".join(texts)
+    if layer.scope == "printf" and texts:
+        if texts[0] in ("%s", "%s\n", "%s\\n"):
+            return "\n".join(texts[1:])
+        return texts[0].replace("\\n", "\n")
+    return None

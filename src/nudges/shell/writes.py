@@ -1,0 +1,127 @@
+"""The files that a line itself shows it writes or removes."""
+
+from __future__ import annotations
+
+import posixpath
+
+from nudges.record import Record
+from nudges.shell.layers import Layer
+from nudges.shell.line import Command, Line
+from nudges.shell.paths import resolve
+from nudges.shell.syntax import Redirect, Word
+
+# Each file as it was named, and whether it is removed.
+_Files = list[tuple[Word, bool]]
+
+
+class Target(Record):
+    """`path` is relative to the directory where the line starts, or absolute, or begins with `~/`."""
+
+    path: str
+    command: Command
+    removes: bool
+
+
+def targets(line: Line) -> tuple[Target, ...]:
+    """In the order of their commands. A file that cannot be named for certain is left out."""
+    named = [
+        (resolve(each.directory, each.redirect.word), each.command, False)
+        for each in line.redirections
+        if _opens_for_writing(each.redirect)
+    ]
+    for command in line.commands:
+        layer = command.layers[-1]
+        if (writer := _WRITERS.get(layer.scope)) and not layer.option("--help", "--dry-run"):
+            blanks = [
+                word.text for outer in command.layers if outer.scope == "xargs" for word in outer.values("-I")
+            ]
+            named += (
+                (resolve(layer.directory, word), command, removes)
+                for word, removes in writer(layer)
+                if not any(blank in word.text for blank in ("{}", *blanks[-1:]))
+            )
+    found = (
+        Target(path, command, removes)
+        for path, command, removes in named
+        if path and not path.startswith("/dev/")
+    )
+    return tuple(sorted(found, key=lambda target: target.command.place))
+
+
+def _opens_for_writing(redirect: Redirect) -> bool:
+    if redirect.operator == ">&":
+        return not redirect.descriptor and bool(redirect.word.text.strip("0123456789-"))
+    return ">" in redirect.operator
+
+
+def _operands(layer: Layer) -> list[Word]:
+    return [operand.word for operand in layer.operands[layer.subcommands :]]
+
+
+def _write(layer: Layer) -> _Files:
+    return [(word, False) for word in _operands(layer)]
+
+
+def _remove(layer: Layer) -> _Files:
+    return [(word, True) for word in _operands(layer)]
+
+
+def _git_remove(layer: Layer) -> _Files:
+    return [] if layer.option("--cached") else _remove(layer)
+
+
+def _copy(layer: Layer) -> _Files:
+    return [(word, False) for word in _transfer(layer)[1]]
+
+
+def _move(layer: Layer) -> _Files:
+    sources, destinations = _transfer(layer)
+    return [(word, True) for word in sources] + [(word, False) for word in destinations]
+
+
+def _transfer(layer: Layer) -> tuple[list[Word], list[Word]]:
+    """Sources and destinations. The last operand is taken for a file unless the line shows otherwise."""
+    sources, folders = _operands(layer), layer.values("-t")
+    if not folders and len(sources) < 2:
+        return [], []
+    last = folders[0] if folders else sources.pop()
+    is_folder = folders or len(sources) > 1 or posixpath.basename(last.text) in ("", ".", "..", "~")
+    if not is_folder or layer.option("-T"):
+        return sources, [last]
+    if resolve(".", last) is None:
+        return sources, []
+    names = (posixpath.basename(source.text.rstrip("/")) for source in sources if source.literal)
+    return sources, [Word(f"{last.text}/{name}", last.start, last.end) for name in names]
+
+
+def _edit_in_place(layer: Layer) -> _Files:
+    files = _write(layer) if layer.option("-i") else []
+    if layer.scope == "sed" and files and files[0][0].text in ("", ".bak", ".orig"):
+        del files[0]  # BSD sed takes the backup's suffix as a word of its own.
+    has_script = layer.option("-e") or layer.values("-f")
+    return files if has_script else files[1:]
+
+
+def _dd(layer: Layer) -> _Files:
+    return [(word.tail(word.text[3:]), False) for word in _operands(layer) if word.text.startswith("of=")]
+
+
+_WRITERS = {
+    "tee": _write,
+    "touch": _write,
+    "truncate": _write,
+    "sponge": _write,
+    "rm": _remove,
+    "unlink": _remove,
+    "git rm": _git_remove,
+    "cp": _copy,
+    "ln": _copy,
+    "mv": _move,
+    "git mv": _move,
+    "sed": _edit_in_place,
+    "perl": _edit_in_place,
+    "dd": _dd,
+}
+
+# A line with targets holds one of these, once it is flattened as `words.literals` describes.
+WRITE_MARKS = (">", "of=", *dict.fromkeys(scope.split()[-1] for scope in _WRITERS if scope != "dd"))
