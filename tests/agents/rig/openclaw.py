@@ -84,7 +84,7 @@ class OpenClaw(Agent):
         code_mode: call tools from JavaScript. It stays on in this home.
         """
         if not approve:
-            raise NotImplementedError("OpenClaw's approvals need a person on a channel")
+            raise NotImplementedError("the rig runs OpenClaw only with its default approvals")
         if code_mode:
             settings = json.loads((home / CONFIG).read_text())
             settings.setdefault("tools", {})["codeMode"] = True

@@ -27,6 +27,7 @@ def shell(command):
 
 
 def write(path, content):
+    """Make a new file. Copilot refuses to overwrite one."""
     return {"neutral": "write", "path": path, "content": content}
 
 
