@@ -45,7 +45,7 @@ class Invocation:
         self.words = words
         name = _program_name(words[0].text)
         self.program = Argument(name, program_names(name), words[0])
-        self.scope = self.program.names[0]
+        self.scope = _one_word(self.program.names[0])
         self.options: list[Option] = []
         self.operands: list[Argument] = []
         self.subcommands = 0  # So many of the operands are subcommands.
@@ -64,13 +64,13 @@ class Invocation:
         self.rest = []
 
     def _sort(self) -> None:
-        words, at, options_ended = self.words, 1, False
+        words, at, options_ended, known = self.words, 1, False, options_of(self.scope)
         while at < len(words):
             word, wrapper = words[at], programs.WRAPPERS.get(self.scope)
             at += 1
             if not options_ended and self._is_option(word.text):
                 options_ended = word.text == "--"
-                at += self._read_options(word, words[at] if at < len(words) else None)
+                at += self._read_options(word, words[at] if at < len(words) else None, known)
                 last = self.options[-1]
                 if wrapper and last.value and wrapper.program_option in last.names:
                     self.rest = [last.value, *words[at:]]
@@ -82,7 +82,8 @@ class Invocation:
                 names = _family(programs.SUBCOMMANDS[self.scope], word.text)
                 self.operands.append(Argument(word.text, names, word))
                 self.subcommands += 1
-                self.scope += " " + names[0]
+                self.scope += " " + _one_word(names[0])
+                known = options_of(self.scope)
             else:
                 self.operands.append(Argument(word.text, (word.text,), word))
 
@@ -91,10 +92,9 @@ class Invocation:
             return self.scope in programs.PLUS_OPTIONS
         return text.startswith("-") and (text[1:2].isalnum() or text[1:2] in ("-", "*"))
 
-    def _read_options(self, word: Word, following: Word | None) -> bool:
+    def _read_options(self, word: Word, following: Word | None, known: _Options) -> bool:
         """Add the options in one word, and say whether they took the following word too."""
-        known, program = options_of(self.scope), self.program.names[0]
-        names, attached = _split(word.text, known, whole=program in programs.WHOLE_WORD_OPTIONS)
+        names, attached = _split(word.text, known, whole=self.program.text in programs.WHOLE_WORD_OPTIONS)
         for name in names:
             option = Option(name, word, known)
             option.early = option.declared and self.scope in programs.EARLY_OPTIONS
@@ -122,6 +122,11 @@ def _split(text: str, known: _Options, whole: bool) -> tuple[list[str], str | No
         if names[-1] in known and known[names[-1]][1]:
             return names, text[end:].removeprefix("=") or None
     return names, None
+
+
+def _one_word(name: str) -> str:
+    """Spaces divide a scope, and the quoted `"uv run"` is not `uv run`."""
+    return name.replace(" ", "_")
 
 
 def _program_name(path: str) -> str:

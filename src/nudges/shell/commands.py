@@ -9,6 +9,7 @@ __all__ = ["MAX_DEPTH", "Command", "Line", "Text", "first_word", "read"]
 # Levels of substitutions, groups, loops, quoted scripts and wrappers, all counted together.
 MAX_DEPTH = 32
 
+_MOST_ASSIGNMENTS = 64
 _DOUBTFUL = "'\"`$\\;&|<>()#"
 
 
@@ -22,7 +23,7 @@ def read(text: str) -> Line:
 def first_word(text: str) -> str:
     """The first word after plain NAME=value assignments, or "" on any doubt."""
     first_line = text.lstrip(" \t\n").partition("\n")[0]
-    for word in first_line.replace("\t", " ").split(" ", MAX_DEPTH)[:MAX_DEPTH]:
+    for word in first_line.replace("\t", " ").split(" ", _MOST_ASSIGNMENTS)[:_MOST_ASSIGNMENTS]:
         if any(char in word for char in _DOUBTFUL):
             return ""
         name, equals, _ = word.partition("=")

@@ -182,6 +182,8 @@ OPTIONS = {
     "mkdir": "-p/--parents -m/--mode=",
     "chmod": "-R/--recursive",
     "chown": "-R/--recursive",
+    "wget": "-O/--output-document= -q/--quiet",
+    "sort": "-o/--output= -k/--key= -t/--field-separator=",
     "tee": "-a/--append",
     "touch": "-d/--date= -r/--reference= -t=",
     "truncate": "-s/--size= -r/--reference=",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nudges.record import Record
+from nudges.shell.arguments import program_names
 from nudges.shell.commands import Command, Line, read
 from nudges.shell.words import Match, Words, compile_words, locate, matches
 
@@ -51,15 +52,16 @@ def _is_done(command: Command, words: Words, match: Match, replacement: str) -> 
     if not _matches_text(words, replacement):
         return False
     try:
-        respells = _matches_text(compile_words(replacement), words.source)
-    except ValueError:
-        respells = False
-    if not respells:
+        new = compile_words(replacement)
+    except ValueError:  # It is more than one command, so look around this one.
+        text, at = replacement.strip(), match.words[0].start
+        return text in command.node.source.text[max(0, at - len(text)) : at + len(text)]
+    if not _matches_text(new, words.source):
         return already(command, replacement)
     # From `python` to `python3` only the spelling changes, so only the pattern's own spelling is old.
-    typed = {word.text for word in match.words} | {command.layers[match.layer].program.text}
-    old = set(words.source.split())
-    return not old <= typed or old == set(replacement.split())
+    typed = {word.text for word in match.words}
+    names = {command.layers[place].program.text for place in match.layers}
+    return set(replacement.split()) <= typed or not set(words.source.split()) <= typed | names
 
 
 def _matches_text(words: Words, text: str) -> bool:
@@ -67,17 +69,13 @@ def _matches_text(words: Words, text: str) -> bool:
 
 
 def _are_together(line: Line, command: Command, match: Match) -> bool:
-    node = command.node
-    reached = max(node.start, min(word.start for word in match.words))
-    for word in sorted(match.words, key=lambda word: word.start):
-        if word.start < node.start or line.text[reached : word.start].replace("\\\n", "").strip(" \t"):
-            return False
-        reached = max(reached, word.end)
-    # A variable that was exported in a quoted script has offsets in that script.
-    own = node.assignments + node.words
-    return all(
-        word in own for layer in command.layers for word in layer.variables.values() if word in match.words
-    )
+    variables = {word for layer in command.layers for word in layer.variables.values()}
+    exported_earlier = variables.difference(command.node.assignments, command.node.words)
+    if not exported_earlier.isdisjoint(match.words):
+        return False
+    ordered = sorted(match.words, key=lambda word: word.start)
+    gaps = (line.text[ordered[at - 1].end : ordered[at].start] for at in range(1, len(ordered)))
+    return not any(gap.replace("\\\n", "").strip(" \t") for gap in gaps)
 
 
 def _are_whole(command: Command, match: Match) -> bool:
@@ -92,24 +90,23 @@ def _are_whole(command: Command, match: Match) -> bool:
 
 def _is_plain(command: Command, words: Words, match: Match) -> bool:
     """A path, a version or a package runner picks one program in particular, and a wildcard hides text."""
-    program = command.layers[match.layer].program
-    typed = program.word.text
-    as_named = typed in words.source.split() or (typed == program.text and "3." not in typed)
-    outer = command.layers[: match.layer]
-    return (
-        as_named
-        and "*" not in words.source
-        and all(layer.wrapper and layer.wrapper.any_program for layer in outer)
-    )
+    for program in (command.layers[place].program for place in match.layers):
+        typed = program.word.text
+        is_particular = typed != program.text or typed not in program_names(program.names[0])
+        if is_particular and program.word in match.words and typed not in words.source.split():
+            return False
+    outer = (layer.wrapper for layer in command.layers[: match.layers[0]])
+    return "*" not in words.source and all(wrapper and wrapper.any_program for wrapper in outer)
 
 
 def _fits_in(line: Line, command: Command, match: Match, replacement: str) -> bool:
     """Whether the replacement means here what it means alone."""
     try:
-        first = compile_words(replacement).steps[0]
+        assigns = bool(compile_words(replacement).steps[0].assignments)
     except ValueError:
         # Operators and redirections would bind to whatever stands around the matched words.
-        return bool(replacement.strip()) and line.text.split() == [word.text for word in match.words]
+        alone = len(line.commands) == 1 and sorted(line.text.split()) == sorted(w.text for w in match.words)
+        return alone and bool(replacement.strip())
     # `timeout 5 CI=1 pytest` would look for a program called CI=1.
-    wrapper = command.layers[match.layer - 1].wrapper if match.layer else None
-    return not first.assignments or (wrapper.assigns if wrapper else command.run_by_shell)
+    wrapper = command.layers[match.layers[0] - 1].wrapper if match.layers[0] else None
+    return not assigns or (wrapper.assigns if wrapper else command.run_by_shell)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from nudges.shell.cursor import Budget, Cursor, any_of
+from nudges.shell.cursor import Budget, Cursor, any_of, none_of
 from nudges.shell.syntax import Redirect, Script, Source, Word, is_assignment
 
 DELIMITERS = " \t\n;&|()<>"
 WORD_STOPS = any_of(DELIMITERS + "\\'\"$`")
+_NOT_SPACE = none_of(" \t\n")
 _IN_DOUBLE_QUOTES = any_of('\\"$`')
 _IN_HEREDOC = any_of("\\$`")
 _IN_BACKTICKS = any_of("\\`")
@@ -64,7 +65,7 @@ class Scanner(Cursor):
                 draft.expand("", [self._substitution()])
             elif char == "(" and bare.endswith(("?", "*", "+", "@", "!")):
                 self._bracketed(draft, "(", ")")
-            elif char == "(" and bare.endswith("=") and is_assignment(draft.parts[0]):
+            elif char == "(" and len(draft.parts) == 1 and bare.endswith("=") and is_assignment(bare):
                 self._array(draft)
             else:
                 break
@@ -83,6 +84,7 @@ class Scanner(Cursor):
             waiting, self.heredocs = self.heredocs, []
             for redirect in waiting:
                 redirect.word = self._heredoc(redirect)
+            self.at = self.seek(_NOT_SPACE)
         return char
 
     def arithmetic(self) -> Word | None:
@@ -104,7 +106,7 @@ class Scanner(Cursor):
             start, self.at = self.at, self.find("'", self.at)
             draft.parts.append(self.text[start : self.at])
             self.close("'")
-        elif self.take('"') or self.take('$"'):
+        elif self.take('"'):
             self._interpolated(draft, _IN_DOUBLE_QUOTES, '\\$`"')
             self.close('"')
         elif self.take("$'"):

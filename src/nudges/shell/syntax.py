@@ -22,7 +22,8 @@ class Word:
 
     def tail(self, text: str) -> Word:
         """The end of this word as a word of its own: `pytest` in `-mpytest`."""
-        return Word(text, max(self.start, self.end - len(text)), self.end, self.literal)
+        unquoted = self.end - self.start == len(self.text)
+        return Word(text, self.end - len(text) if unquoted else self.start, self.end, self.literal)
 
 
 class Redirect:

@@ -39,9 +39,9 @@ class Words(Record):
 
 
 class Match(Record):
-    """`layer` is the index of the first layer that matched."""
+    """`layers` are the indexes of those that matched."""
 
-    layer: int
+    layers: tuple[int, ...]
     words: tuple[Word, ...]
     options: tuple[Option, ...]
 
@@ -137,7 +137,7 @@ def locate(words: Words, command: Command) -> Match | None:
                 break
         else:
             return None
-    return Match(places[0], tuple(found), tuple(options))
+    return Match(tuple(places), tuple(found), tuple(options))
 
 
 def _match(step: Step, layer: Layer) -> tuple[list[Word], list[Option]] | None:

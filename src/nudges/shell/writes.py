@@ -94,12 +94,23 @@ def _transfer(layer: Layer) -> tuple[list[Word], list[Word]]:
     return sources, [Word(f"{last.text}/{name}", last.start, last.end) for name in names]
 
 
-def _edit_in_place(layer: Layer) -> _Files:
+def _sed(layer: Layer) -> _Files:
     files = _write(layer) if layer.option("-i") else []
-    if layer.scope == "sed" and files and files[0][0].text in ("", ".bak", ".orig"):
+    if files and files[0][0].text in ("", ".bak", ".orig"):
         del files[0]  # BSD sed takes the backup's suffix as a word of its own.
-    has_script = layer.option("-e") or layer.values("-f")
-    return files if has_script else files[1:]
+    return files if layer.option("-e", "-f") else files[1:]
+
+
+def _perl(layer: Layer) -> _Files:
+    files, in_place = _write(layer), layer.option("-i")
+    if not files or not in_place or in_place.word.start > files[0][0].start:
+        return []  # After the script's name, `-i` is the script's own option.
+    return files if layer.option("-e") else files[1:]
+
+
+def _output(layer: Layer) -> _Files:
+    words = layer.values("--output") + layer.values("--output-document")
+    return [(word, False) for word in words if word.text != "-"]
 
 
 def _dd(layer: Layer) -> _Files:
@@ -118,8 +129,11 @@ _WRITERS = {
     "ln": _copy,
     "mv": _move,
     "git mv": _move,
-    "sed": _edit_in_place,
-    "perl": _edit_in_place,
+    "sed": _sed,
+    "perl": _perl,
+    "curl": _output,
+    "wget": _output,
+    "sort": _output,
     "dd": _dd,
 }
 
