@@ -1,0 +1,76 @@
+"""What is about to happen or just did, in words that belong to no harness."""
+
+from __future__ import annotations
+
+from nudges.record import Record
+
+TOOLS = ("shell", "edit", "read", "fetch", "search", "spawn", "tool")
+ENDINGS = ("stop", "subagent-stop", "exit-plan-mode")
+GIT = ("pre-commit", "pre-push")
+DESK = ("away-from-timer", "morning-triage", "steps-idle", "agent-waiting")
+
+
+class Swap(Record):
+    """Replace text by text."""
+
+    old: str
+    new: str
+    everywhere: bool = False
+
+
+class Hunk(Record):
+    """Replace lines by lines, looking for them after each of the anchor lines in turn."""
+
+    old: tuple[str, ...]
+    new: tuple[str, ...]
+    anchors: tuple[str, ...] = ()
+    at_end: bool = False
+
+
+class Edit(Record):
+    """One file's part in a call: new `content`, or `parts` of the old one replaced, or its removal."""
+
+    path: str
+    content: str | None = None
+    parts: tuple[Swap | Hunk, ...] = ()
+    removes: bool = False
+    moved_from: str = ""
+    cell: str | None = None  # In a notebook, `content` is the source of this cell; "" is a new cell.
+
+
+class Event(Record):
+    """`kind` is one of the kinds above, `session-start`, `prompt` or `event`, or one that no trigger names:
+
+    `subagent-start`, `compact`, `waiting` (for the person) and `pause` (a stop that is not the end).
+    """
+
+    kind: str
+    harness: str = ""
+    cwd: str = ""
+    at: float = 0.0
+
+    session: str = ""
+    agent: str = ""  # Empty for the main agent.
+    turn: str = ""  # The harness's own id, where it has one.
+    chat: str | None = None  # "dm:<id>", "dm:" with no id, "" for any other; None where there are no chats.
+    by: str = "agent"
+
+    tool: str = ""
+    call: str = ""  # Pairs the events before and after one call, where the harness has an id for it.
+    text: str = ""  # The command, prompt or task, or the name of an `event`.
+    targets: tuple[str, ...] = ()  # The paths read or the URLs fetched.
+    edits: tuple[Edit, ...] = ()
+    limit: object = None  # A spawn's run limit in seconds, as the model gave it.
+    after: bool = False
+    succeeded: bool | None = None  # None: the exit status is not known.
+
+    origin: str = ""  # For a session start: "resumed" or "compacted".
+    automatic: bool = False  # A prompt that no person typed, or a stop that follows a held one.
+    headless: bool = False
+    waits: bool = False  # The agent cannot go on until the person answers.
+    cycle: str = ""  # For Git and `event`: what a checklist's progress belongs to.
+    fault: str = ""  # Why some of the call could not be read.
+
+    # What the reply can carry; `Harness.delivers` explains the words.
+    can: frozenset[str] = frozenset({"context", "block", "ask", "input", "limit", "note"})
+    holds: int = 0  # How many times in a row the harness lets a stop be held; 0 is no limit.

@@ -1,0 +1,87 @@
+"""`changed` and `needs`: has a needed command succeeded since the agent changed these files?"""
+
+from __future__ import annotations
+
+from nudges.core.excerpt import printable
+from nudges.core.fingerprint import digest
+from nudges.core.patterns import match_places
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from nudges.core.commands import Shell
+    from nudges.core.event import Event
+    from nudges.core.facts import Facts
+    from nudges.core.memory import Row, Session
+    from nudges.core.rule import Rule, Trigger
+    from nudges.shell.commands import Command
+
+NAMES_SHOWN = 5
+LAST_RUN = {
+    "failed": "The last run failed.",
+    "hidden": (
+        "The last run does not count, because its exit status was hidden. "
+        "Run it in the foreground, with no pipe, `;` or `||` after it."
+    ),
+}
+
+
+def observe(rule: Rule, event: Event, shell: Shell | None, facts: Facts) -> list[tuple[str, str]]:
+    """What this event adds to the rule's record, in order, as each row's `what` and `value`."""
+    if rule.changed is None or event.after != (shell is not None):
+        return []
+    changes = [("changed", value) for value in _changes(rule.changed, event, facts)]
+    runs = [found.command for found in shell.find(rule.needs)] if shell and rule.needs else []
+    if not (shell and runs):
+        return changes
+    shown = [command for command in runs if command is None or command.shows_status]
+    if not shown or event.succeeded is None:
+        return [*changes, ("hidden", "")]
+    run = ("passed" if event.succeeded else "failed", "")
+    return [run, *changes] if changes and _changed_later(shell, shown[-1]) else [*changes, run]
+
+
+def outstanding(rule: Rule, session: Session, facts: Facts) -> str | None:
+    """What to tell the model if the rule's files have changed with no success since; otherwise None."""
+    rows = session.find(rule.name, "changed", "passed", "failed", "hidden", key=session.turn)
+    if session.agent:
+        rows = [row for row in rows if row.what != "changed" or row.agent == session.agent]
+    passes = [n for n, row in enumerate(rows) if row.what == "passed"]
+    since = rows[passes[-1] + 1 :] if passes else rows
+    names = _differing(since, facts)
+    if not names or not _differing(rows, facts):
+        return None
+    more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
+    runs = [LAST_RUN[row.what] for row in since if row.what in LAST_RUN]
+    return "\n".join([f"Changed: {', '.join(map(printable, names[:NAMES_SHOWN]))}{more}", *runs[-1:]])
+
+
+def _changes(changed: Trigger, event: Event, facts: Facts) -> Iterator[str]:
+    # An edit is recorded before it happens. If it never does, the file still has this digest at the stop.
+    for edit in event.edits:
+        if matched := match_places(changed, facts.places(edit.path)):
+            yield f"{digest(facts.read(edit.path))} {matched[0].path}"
+    for file in facts.written() if event.after else ():
+        if matched := match_places(changed, facts.places(file.path)):
+            yield f"{file.digest} {matched[0].path}"
+
+
+def _changed_later(shell: Shell, run: Command | None) -> bool:
+    """Whether a line that both changed files and ran the needed command may have changed them last."""
+    from nudges.shell.writes import targets
+
+    order = {id(command): n for n, command in enumerate(shell.line.commands)}
+    if run is None or order[id(run)] == len(order) - 1:
+        return False
+    writers = [order.get(id(target.command), len(order)) for target in targets(shell.line)]
+    return not writers or max(writers) > order[id(run)]
+
+
+def _differing(rows: list[Row], facts: Facts) -> list[str]:
+    earliest: dict[str, str] = {}
+    for row in rows:
+        if row.what == "changed":
+            earlier, _, path = row.value.partition(" ")
+            earliest.setdefault(path, earlier)
+    return [facts.places(path)[0].name for path, was in earliest.items() if digest(facts.read(path)) != was]

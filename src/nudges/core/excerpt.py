@@ -1,0 +1,55 @@
+"""Showing the offending place, the way a compiler does."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from nudges.core.facts import Match
+
+WIDTH = 160
+SHOWN = 3
+REMARKS_SHOWN = 12
+
+
+def clip(text: str, width: int = WIDTH) -> str:
+    first, more, _ = text.strip().partition("\n")
+    return f"{first[:width]}…" if more or len(first) > width else first
+
+
+def printable(name: str) -> str:
+    return name if name.isprintable() else ascii(name)
+
+
+def position(text: str, offset: int) -> tuple[int, int]:
+    """Line and column, from 1."""
+    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)
+
+
+def excerpt(name: str, text: str, match: Match, *, numbered: bool = True) -> str:
+    line, column = position(text, match.start)
+    lead = min(column - 1, WIDTH // 2)
+    shown = text[match.start - lead : match.start - lead + WIDTH].partition("\n")[0]
+    indent = len(shown[:lead].expandtabs(4))
+    carets = max(1, len(shown[: lead + match.end - match.start].expandtabs(4)) - indent)
+    number = str(line) if numbered else ""
+    source = "".join(c if c.isprintable() else "?" for c in shown.expandtabs(4))
+    return "\n".join(
+        (
+            f"{printable(name)}:{line}:{column}" if numbered else f"{printable(name)}, in the new text",
+            f"  {number} | {source}",
+            f"  {' ' * len(number)} | {' ' * indent}{'^' * carets}",
+        )
+    )
+
+
+def excerpts(name: str, text: str, matches: Sequence[Match], *, numbered: bool = True) -> str:
+    spans = [match for match in matches if match.remark is None]
+    remarks = [match.remark for match in matches if match.remark]
+    parts = [excerpt(name, text, match, numbered=numbered) for match in spans[:SHOWN]]
+    if remarks or not spans:
+        parts += [printable(name), *(f"  {clip(remark)}" for remark in remarks[:REMARKS_SHOWN])]
+    if len(spans) > SHOWN or len(remarks) > REMARKS_SHOWN:
+        parts.append("  … and more in this file")
+    return "\n".join(parts)

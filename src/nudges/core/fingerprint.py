@@ -1,0 +1,24 @@
+"""What the journal keeps in place of anything private."""
+
+from __future__ import annotations
+
+from _blake2 import blake2b  # hashlib's own, without the cost of loading OpenSSL.
+
+
+def fingerprint(*parts: str) -> str:
+    state = blake2b(digest_size=16)
+    for part in parts:
+        data = part.encode("utf-8", "surrogatepass")
+        state.update(b"%d:" % len(data))
+        state.update(data)
+    return state.hexdigest()
+
+
+def masked(identifier: str) -> str:
+    """An id's fingerprint; no id stays no id."""
+    return identifier and fingerprint(identifier)
+
+
+def digest(content: str | None) -> str:
+    """A file's fingerprint; a file that does not exist has none."""
+    return "" if content is None else fingerprint(content)

@@ -1,0 +1,40 @@
+from __future__ import annotations
+
+from nudges.core.rule import fill
+from nudges.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from nudges.core.rule import Rule
+
+# Every harness delivers this many bytes whole, in any kind of reply.
+ROOM = 9000
+
+
+class Hit(Record):
+    """A rule whose trigger and conditions hold. The journal still has a say in whether it is delivered."""
+
+    rule: Rule
+    groups: Mapping[str, str]
+    detail: str = ""  # The offending place, or whatever else follows the rule's own text.
+    blames: tuple[str, ...] = ()  # Guarded files that a shell command changed, each after its old digest.
+
+    @property
+    def message(self) -> str:
+        return fill(self.rule.texts[0], self.groups)
+
+    @property
+    def reason(self) -> str:
+        return f"nudges ({self.rule.name}): {self.message}\n{self.detail}".rstrip()
+
+
+def size(text: str) -> int:
+    return len(text.encode("utf-8", "replace"))
+
+
+def fit(texts: list[str], room: int = ROOM) -> str:
+    """The texts as one, cut to the room that a reply has."""
+    data = "\n\n".join(texts).encode("utf-8", "replace")
+    return data.decode() if len(data) <= room else data[: room - 4].decode("utf-8", "ignore") + "\n…"

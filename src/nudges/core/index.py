@@ -1,0 +1,51 @@
+"""Builds the gate's table: for each rule, every event at which it speaks or takes note."""
+
+from __future__ import annotations
+
+from nudges.core.gate import SHARED_SHELF, flatten
+from nudges.shell.writes import WRITE_MARKS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from nudges.core.gate import Entry
+    from nudges.core.rule import Literals, Rule, Trigger
+
+
+def index(rules: Sequence[Rule]) -> dict[str, list[Entry]]:
+    table: dict[str, list[Entry]] = {}
+    for position, rule in enumerate(rules):
+        for shelf, literals in dict.fromkeys(_concerns(rule)):
+            table.setdefault(shelf, []).append((position, literals, _inserts(rule)))
+    return table
+
+
+def _concerns(rule: Rule) -> Iterator[tuple[str, Literals]]:
+    for trigger in (*rule.triggers, *rule.wants, *([rule.changed] if rule.changed else [])):
+        yield from _entries(trigger)
+        if trigger.on == "edit":
+            yield "shell", (WRITE_MARKS,)
+    if rule.watches_tree:
+        yield from (("shell", ()), ("after-shell", ()))
+    if rule.counts_turns:
+        yield "prompt", ()
+    if rule.paced:
+        yield from (("compact", ()), ("session-start", ()))
+    if rule.action == "optimize":
+        yield from (("prompt", ()), ("session-start", ()))
+
+
+def _entries(trigger: Trigger) -> Iterator[tuple[str, Literals]]:
+    shelf = SHARED_SHELF.get(trigger.on, trigger.on)
+    if not trigger.patterns:
+        yield shelf, ()
+    yield from ((shelf, pattern.literals) for pattern in trigger.patterns if not pattern.excludes)
+
+
+def _inserts(rule: Rule) -> str | None:
+    if rule.action != "rewrite":
+        return ""
+    # Words are replaced whole. A regex can replace part of one, and so spell anything.
+    whole = all(p.words or p.excludes for trigger in rule.triggers for p in trigger.patterns)
+    return flatten(rule.texts[0][0]) if whole else None

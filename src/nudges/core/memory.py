@@ -1,0 +1,113 @@
+"""The journal as the core sees it: rows to look up, and rows to add."""
+
+from __future__ import annotations
+
+from nudges.core.event import ENDINGS
+from nudges.core.fingerprint import fingerprint, masked
+from nudges.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from nudges.core.event import Event
+
+
+class Row(Record):
+    """`what` is the action that was delivered, or something that was seen:
+
+    paced, followed, rearmed          a hint held back; its `wants` met; the conversation compacted
+    turn                              a prompt, with the turn that it begins or continues
+    changed, passed, failed, hidden   for the gate: a file's earlier digest; how a needed command ended
+    report, blamed                    a shell write that broke a rule; a guarded file's digest before it
+    held, released                    a stop held back by any rule; one let through at our bound
+    prompted, offered, resubmitted    the optimiser's progress
+    fault                             a problem that the user was told about
+    """
+
+    at: float
+    harness: str
+    session: str
+    agent: str
+    rule: str
+    what: str
+    key: str = ""
+    value: str = ""
+    size: int = 0  # Characters that the model was given.
+
+
+class Memory:
+    """Rows that last as long as the process. The journal on disk is a subclass."""
+
+    def __init__(self, rows: Iterable[Row] = ()) -> None:
+        self._rows: dict[tuple[str, str], list[Row]] = {}
+        self.add(rows)
+
+    def usable(self) -> bool:
+        return True
+
+    def find(self, session: str, rule: str, whats: tuple[str, ...], key: str | None = None) -> list[Row]:
+        """The matching rows, oldest first."""
+        rows = self._rows.get((session, rule), ())
+        return [row for row in rows if row.what in whats and key in (None, row.key)]
+
+    def add(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            self._rows.setdefault((row.session, row.rule), []).append(row)
+
+
+class Session:
+    """One event's view of the journal: its agent session's past, and the rows that it is about to add."""
+
+    def __init__(self, event: Event, memory: Memory) -> None:
+        self.event = event
+        self.memory = memory
+        self.id = masked(event.session)
+        self.agent = masked(event.agent)
+        self.added: list[Row] = []
+        self._turn: str | None = None
+
+    def remembers(self) -> bool:
+        return bool(self.id) and self.memory.usable()
+
+    def find(self, rule: str, *whats: str, key: str | None = None) -> list[Row]:
+        return self.memory.find(self.id, rule, whats, key)
+
+    def own(self, rule: str, *whats: str, key: str | None = None) -> list[Row]:
+        return [row for row in self.find(rule, *whats, key=key) if row.agent == self.agent]
+
+    def add(self, rule: str, what: str, key: str = "", value: str = "", size: int = 0) -> None:
+        event = self.event
+        self.added.append(Row(event.at, event.harness, self.id, self.agent, rule, what, key, value, size))
+
+    @property
+    def turn(self) -> str:
+        """The person's turn: it begins with a prompt that they typed, and takes in all that follows from it.
+
+        Harnesses have no id for this. Some have none at all; others issue a new one to a subagent, or
+        when a background task reports back.
+        """
+        if self._turn is None:
+            self._turn = self._find_turn()
+        return self._turn
+
+    def note_prompt(self) -> None:
+        event, own_id = self.event, masked(self.event.turn)
+        if event.agent:
+            return
+        latest = self.find("", "turn")[-1:] if event.automatic else ()
+        self._turn = latest[0].value if latest else own_id or fingerprint(repr(event.at))
+        self.add("", "turn", own_id, self._turn)
+
+    def _find_turn(self) -> str:
+        event, own_id = self.event, masked(self.event.turn)
+        if own_id and not event.agent:
+            return next((row.value for row in self.find("", "turn", key=own_id)), own_id)
+        latest = self.find("", "turn")[-1:]
+        unprompted = not latest or latest[0].key == "stop"
+        if unprompted and not own_id and not event.agent and event.kind in ENDINGS and not event.automatic:
+            # No id, and no prompt hook either: a first stop is the only sign of a new turn.
+            turn = fingerprint(repr(event.at))
+            self.add("", "turn", "stop", turn)
+            return turn
+        return latest[0].value if latest else own_id

@@ -1,0 +1,98 @@
+"""Trying a trigger's patterns on a subject: a text, a path or a command."""
+
+from __future__ import annotations
+
+from nudges.core.facts import Match, Place, Unavailable
+from nudges.core.gate import fold, present
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Mapping, Sequence
+
+    from nudges.core.rule import Pattern, Trigger
+
+    Groups = Mapping[str, str]
+
+REGEX_SECONDS = 1.0
+
+
+def choose(trigger: Trigger, attempt: Callable[[Pattern], Groups | None]) -> tuple[Pattern, Groups] | None:
+    """The last pattern that matches, with its groups, unless it is one that excludes."""
+    for pattern in reversed(trigger.patterns):
+        groups = attempt(pattern)
+        if groups is None:
+            continue
+        if pattern.excludes:
+            return None
+        for further in trigger.also:
+            if (more := attempt(further)) is None:
+                return None
+            groups = {**groups, **more}
+        return pattern, groups
+    return None
+
+
+def match_text(trigger: Trigger, text: str) -> Groups | None:
+    if not trigger.patterns:
+        return {}
+    chosen = choose(trigger, lambda pattern: try_text(pattern, text))
+    return chosen[1] if chosen else None
+
+
+def match_places(trigger: Trigger, places: Sequence[Place]) -> tuple[Place, Groups] | None:
+    for place in places:
+        if (groups := _match_place(trigger, place)) is not None:
+            return place, groups
+    return None
+
+
+def try_text(pattern: Pattern, text: str) -> Groups | None:
+    if pattern.kind in ("regex", "line"):
+        return next((match.groups for match in scan(pattern, text, fold(text))), None)
+    if pattern.kind == "name":
+        found = text == pattern.source
+    elif pattern.kind == "phrase":
+        found = fold(pattern.source) in fold(text)
+    else:
+        found = present(pattern.literals, fold(text)) and _search(pattern.expression, text)
+    return {} if found else None
+
+
+def scan(pattern: Pattern, text: str, folded: str) -> Iterator[Match]:
+    """Every match of plain text or of a user's regex."""
+    if pattern.kind == "text":
+        start = text.find(pattern.source)
+        while start >= 0:
+            yield Match(start, start + len(pattern.source), {})
+            start = text.find(pattern.source, start + len(pattern.source))
+    elif present(pattern.literals, folded):
+        import regex
+
+        try:
+            for found in regex.finditer(pattern.expression, text, timeout=REGEX_SECONDS):
+                numbered = {str(n): value for n, value in enumerate((found[0], *found.groups("")))}
+                yield Match(found.start(), found.end(), numbered | found.groupdict(""))
+        except (TimeoutError, MemoryError):
+            raise Unavailable(
+                f"its regex was still running after {REGEX_SECONDS:g} s. "
+                "Look for a repetition inside a repetition"
+            ) from None
+
+
+def _match_place(trigger: Trigger, place: Place) -> Groups | None:
+    chosen = choose(trigger, lambda pattern: _try_place(pattern, place))
+    return chosen[1] if chosen else None
+
+
+def _try_place(pattern: Pattern, place: Place) -> Groups | None:
+    if pattern.kind == "absolute":
+        return try_text(pattern, place.path.lstrip("/"))
+    if pattern.kind == "glob" and place.name.startswith("/"):
+        return None
+    return try_text(pattern, place.name)
+
+
+def _search(expression: str, text: str) -> bool:
+    import re
+
+    return re.search(expression, text, re.DOTALL) is not None

@@ -1,0 +1,137 @@
+"""A rule, compiled. Whatever file it came from, it is known to be good."""
+
+from __future__ import annotations
+
+from nudges.core.event import ENDINGS
+from nudges.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from nudges.shell.words import Words
+
+# Text and group names in turn, text first.
+Template = tuple[str, ...]
+# Wherever a pattern matches, the folded text holds a member of each group.
+Literals = tuple[tuple[str, ...], ...]
+
+
+class Pattern(Record):
+    """One entry of a trigger or condition. Its kind says what it is tried on, and how:
+
+    name, text, phrase   equal to the subject; contained in it; contained in any case
+    wildcard             `expression`, made by us, on the subject
+    glob, absolute       the same on a path from the project root; on a whole path
+    regex, line          `expression`, made by the user, on the subject; on a raw shell line
+    words, first         a command that a shell line runs; the line's first word
+    """
+
+    kind: str
+    source: str
+    expression: str = ""
+    words: Words | None = None
+    literals: Literals = ()
+    excludes: bool = False
+    replacement: Template | None = None  # For `line`: substitute this at every match, come what may.
+
+
+class Query(Record):
+    """A tree-sitter query."""
+
+    source: str
+    language: str = ""  # Empty: whatever the file name or the fence says.
+    forced: bool = False  # Parse the text as `language`, whatever the file is called.
+
+
+class Checker(Record):
+    """An outside program that reads the text and objects by its exit status."""
+
+    argv: tuple[str, ...]
+    timeout: float = 1.0  # 0 is none.
+    strict: bool = False  # Failing to start or to finish is an objection, not a fault.
+
+
+class Adds(Record):
+    """What an edit must put into a file."""
+
+    finders: tuple[Pattern | Query | Checker, ...]
+    all_of: bool = False
+    fence: str = ""  # Look only in Markdown fences of this language, one at a time.
+    # "new": matches that the file did not have. "written": all, in a file written whole.
+    # "replaced": all, in the new text of a partial edit.
+    counts: str = "new"
+
+
+class Trigger(Record):
+    on: str
+    patterns: tuple[Pattern, ...] = ()  # The last match decides; with none, the kind of event is enough.
+    also: tuple[Pattern, ...] = ()  # Each of these must match too.
+
+
+class Example(Record):
+    fires: bool
+    line: int
+    options: tuple[tuple[str, str], ...]  # Those of `nudges try`.
+
+
+class Rule(Record):
+    name: str
+    triggers: tuple[Trigger, ...]
+    action: str
+    texts: tuple[Template, ...]  # One, or a checklist's messages.
+
+    branch: tuple[Trigger, ...] = ()  # Each must match.
+    role: str = ""
+    by: str = ""
+    harness: tuple[str, ...] = ()
+    exists: tuple[str, ...] = ()
+    scope: tuple[str, ...] = ()
+    adds: Adds | None = None
+    made_by: Trigger | None = None
+    changed: Trigger | None = None
+    needs: Trigger | None = None
+
+    every: float | str = 0  # Seconds, "turn" or "session".
+    max: int = 0
+    wants: tuple[Trigger, ...] = ()
+    timeout: float = 0
+    after: float | None = None
+
+    file: str = ""
+    line: int = 0
+    preset: str = ""
+    personal: bool = False
+    version: str = ""  # A fingerprint of the source; a checklist starts again when it changes.
+    examples: tuple[Example, ...] = ()
+
+    def on(self, *kinds: str) -> tuple[Trigger, ...]:
+        return tuple(trigger for trigger in self.triggers if trigger.on in kinds)
+
+    @property
+    def paced(self) -> bool:
+        return bool(self.every or self.max or self.wants)
+
+    @property
+    def counts_turns(self) -> bool:
+        return self.every == "turn" or bool(
+            self.on(*ENDINGS) or (self.action == "checklist" and self.on("shell"))
+        )
+
+    @property
+    def checkers(self) -> tuple[Checker, ...]:
+        return tuple(f for f in self.adds.finders if isinstance(f, Checker)) if self.adds else ()
+
+    @property
+    def judges_shell_writes(self) -> bool:
+        if self.adds:
+            return self.adds.counts == "new"
+        return self.action in ("block", "ask") and bool(self.on("edit"))
+
+    @property
+    def watches_tree(self) -> bool:
+        return self.judges_shell_writes or self.changed is not None
+
+
+def fill(template: Template, groups: Mapping[str, str]) -> str:
+    return "".join(groups.get(part, "") if index % 2 else part for index, part in enumerate(template))

@@ -1,0 +1,195 @@
+"""The first half of a decision: which rules hold for an event. It may be slow, so nothing is locked."""
+
+from __future__ import annotations
+
+from nudges.core.event import ENDINGS
+from nudges.core.excerpt import clip, printable
+from nudges.core.facts import Unavailable
+from nudges.core.hit import Hit
+from nudges.core.memory import Session
+from nudges.core.patterns import match_places, match_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from nudges.core.commands import Rewritten, Shell
+    from nudges.core.event import Event
+    from nudges.core.facts import Facts
+    from nudges.core.files import Files
+    from nudges.core.memory import Memory
+    from nudges.core.optimizer import Optimized
+    from nudges.core.rule import Rule, Trigger
+
+
+class Survey:
+    def __init__(self, event: Event, rules: Sequence[Rule], memory: Memory, facts: Facts) -> None:
+        self.event = event
+        self.rules = rules
+        self.hits: list[Hit] = []
+        self.rewrites: list[tuple[Rule, Rewritten]] = []
+        self.followed: list[Rule] = []
+        self.evidence: list[tuple[Rule, str, str]] = []
+        self.optimized: Optimized | None = None
+        self.faults: list[str] = [event.fault] if event.fault else []
+        self.quiet: dict[str, str] = {}  # By rule, why it had nothing to say.
+
+        self._facts = facts
+        self._session = Session(event, memory)
+        self._files: Files | None = None
+        self._original = self.shell = _shell(event.text) if event.kind == "shell" else None
+
+        self._each([r for r in rules if r.action == "rewrite"], self._rewrite)
+        self._each([r for r in rules if r.action != "rewrite"], self._judge)
+        self._each([r for r in rules if r.wants or r.changed], self._observe)
+        if self.shell and self.shell.parsed and self.shell.parsed.too_deep:
+            self.faults.append("a command nests too deeply to be read whole; only its outer part was judged.")
+        if event.kind == "prompt":
+            self._optimize()
+
+    @property
+    def eventful(self) -> bool:
+        """Whether there may be anything to deliver or to record."""
+        moment = self.event.kind in ("prompt", "compact", "session-start")
+        return bool(self.hits or self.rewrites or self.followed or self.evidence or (moment and self.rules))
+
+    def _each(self, rules: Sequence[Rule], step: Callable[[Rule], str | None]) -> None:
+        for rule in rules:
+            try:
+                reason = step(rule)
+            except Unavailable as error:
+                reason = str(error)
+                self.faults.append(f'rule "{rule.name}" was skipped: {error}.')
+            if reason:
+                self.quiet[rule.name] = reason
+
+    def _rewrite(self, rule: Rule) -> str | None:
+        if self.shell is None or self.event.after:
+            return _not_for(rule)
+        from nudges.core.commands import rewrite
+
+        result = rewrite(rule, self.shell)
+        if result is None:
+            return "no command matches, or it is already in the new form"
+        if reason := self._unmet(rule):
+            return reason
+        if result.safe and "input" in self.event.can:
+            self.rewrites.append((rule, result))
+            self.shell = _shell(result.text)
+        else:
+            old, new = result.swaps[0]
+            advice = f"Use `{clip(new)}` here. This command cannot be corrected for you safely."
+            self.hits.append(Hit(rule.replace(action="block", texts=((advice,),)), {}, f"  {clip(old)}"))
+        return None
+
+    def _judge(self, rule: Rule) -> str | None:
+        triggers = [trigger for trigger in rule.triggers if self._concerns(rule, trigger)]
+        if not triggers:
+            return _not_for(rule)
+        # Conditions cost less than content, and may spare the run of a checker.
+        if rule.adds and (reason := self._unmet(rule)):
+            return reason
+        hit = self._fire(rule, triggers, self.shell)
+        if not hit and self.rewrites and rule.personal and rule.action in ("block", "ask"):
+            hit = self._fire(rule, triggers, self._original)
+        if not hit:
+            return "nothing new matches `adds` in a matching file" if rule.adds else "no pattern matches"
+        if reason := self._unmet(rule):
+            return reason
+        if rule.changed and self.event.kind in ENDINGS:
+            from nudges.core.evidence import outstanding
+
+            if (detail := outstanding(rule, self._session, self._facts)) is None:
+                return "no matching file has changed in this turn without a success since"
+            hit = hit.replace(detail=detail)
+        self.hits.append(hit)
+        return None
+
+    def _observe(self, rule: Rule) -> None:
+        wanted = [trigger for trigger in rule.wants if self._concerns(rule, trigger)]
+        if wanted and not self.event.after and self._fire(rule.replace(adds=None), wanted, self.shell):
+            self.followed.append(rule)
+        if rule.changed:
+            from nudges.core.evidence import observe
+
+            self.evidence += [(rule, *row) for row in observe(rule, self.event, self.shell, self._facts)]
+
+    def _optimize(self) -> None:
+        if hits := [hit for hit in self.hits if hit.rule.action == "optimize"]:
+            from nudges.core.optimizer import attempt
+
+            if not any(hit.rule.action == "block" for hit in self.hits):
+                self.optimized = attempt(hits, self._session, self._facts)
+
+    def _concerns(self, rule: Rule, trigger: Trigger) -> bool:
+        event = self.event
+        if trigger.on == "edit" and event.kind == "shell":
+            return True
+        if event.after or (event.kind == "prompt" and (event.automatic or event.agent)):
+            return False
+        if event.kind == "subagent-start":
+            return rule.action == "wrap"
+        return trigger.on == event.kind or (trigger.on == "tool" and bool(event.tool))
+
+    def _fire(self, rule: Rule, triggers: Sequence[Trigger], shell: Shell | None) -> Hit | None:
+        return next(filter(None, (self._match(rule, trigger, shell) for trigger in triggers)), None)
+
+    def _match(self, rule: Rule, trigger: Trigger, shell: Shell | None) -> Hit | None:
+        event = self.event
+        if trigger.on == "edit":
+            if self._files is None:
+                from nudges.core.files import Files
+
+                self._files = Files(self._session, self._facts)
+            return self._files.judge(rule, trigger, shell)
+        if shell and trigger.on == "shell":
+            for found in shell.find(trigger):
+                return Hit(rule, found.groups, f"  {clip(shell.quote(found))}")
+            return None if trigger.patterns else Hit(rule, {})
+        if trigger.on == "read":
+            for path in filter(None, event.targets):
+                if matched := match_places(trigger, self._facts.places(path)):
+                    return Hit(rule, matched[1], printable(matched[0].name))
+            return None
+        subjects = {"fetch": event.targets, "tool": (event.tool,)}.get(trigger.on, (event.text,))
+        for subject in subjects:
+            if (groups := match_text(trigger, subject)) is not None:
+                return Hit(rule, groups, clip(subject) if trigger.on == "fetch" else "")
+        return None
+
+    def _unmet(self, rule: Rule) -> str | None:
+        """The first of the rule's conditions that does not hold."""
+        event = self.event
+        role = "worker" if event.agent else "main"
+        if rule.role not in ("", role):
+            return f"role is {role}, not {rule.role}"
+        if rule.by not in ("", event.by):
+            return f"by is {event.by}, not {rule.by}"
+        if rule.harness and event.harness not in rule.harness:
+            return f"harness is {event.harness or 'not given'}, not {' or '.join(rule.harness)}"
+        if rule.scope and event.chat is not None and not _in_scope(event.chat, rule.scope):
+            return "this chat is outside its scope"
+        for name in rule.exists:
+            if not self._facts.exists(name):
+                return f"{name} does not exist"
+        if rule.branch:
+            branch = self._facts.branch()
+            if branch is None:
+                return "no branch is checked out"
+            if any(match_text(condition, branch) is None for condition in rule.branch):
+                return f"branch is {branch}, which does not match"
+        return None
+
+
+def _shell(text: str) -> Shell:
+    from nudges.core.commands import Shell
+
+    return Shell(text)
+
+
+def _not_for(rule: Rule) -> str:
+    return f"it is for {' or '.join(dict.fromkeys(trigger.on for trigger in rule.triggers))}"
+
+
+def _in_scope(chat: str, scope: tuple[str, ...]) -> bool:
+    return chat.startswith("dm:") and ("dm:*" in scope or chat.lower() in (one.lower() for one in scope))

@@ -1,0 +1,33 @@
+from __future__ import annotations
+
+from nudges.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.core.memory import Row
+
+
+class Verdict(Record):
+    """All that follows from one event. Every field is empty when no rule has anything to say."""
+
+    refusal: str = ""
+    question: str = ""
+    text: str | None = None  # The command or task to use in place of the event's.
+    limit: int | None = None  # The run limit to use in place of the event's.
+    hints: tuple[str, ...] = ()  # For the model.
+    notes: tuple[str, ...] = ()  # For the user.
+    faults: tuple[str, ...] = ()  # For the user too, but once in an agent session is enough.
+    rows: tuple[Row, ...] = ()
+
+    @property
+    def context(self) -> str:
+        return "\n\n".join(self.hints)
+
+    @property
+    def note(self) -> str:
+        return "\n".join(f"nudges: {note}" for note in (*self.notes, *self.faults))
+
+
+def is_ours(text: str) -> bool:
+    """Whether this opens as our refusals do: some harnesses feed a held stop's reason back as a prompt."""
+    return text.lstrip().startswith(("NUDGE ", "nudges ("))
