@@ -1,0 +1,85 @@
+"""Codex CLI."""
+
+from __future__ import annotations
+
+from nudges.harnesses import Harness, dialect, patched, table, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.core.event import Event
+    from nudges.core.verdict import Verdict
+    from nudges.harnesses import Payload
+
+# What the terminal interface submits when the person accepts a plan.
+PLAN_ACCEPTED = "Implement the plan."
+
+
+def parse(payload: Payload, _name: str = "") -> Event | None:
+    event = dialect.envelope(payload, "turn_id")
+    if event is None or payload.get("review_only") is True:
+        return None
+    given = table(payload, "tool_input")
+    if event.kind == "prompt":
+        return event.replace(automatic=event.text == PLAN_ACCEPTED)
+    if event.tool == "Bash":
+        return event.replace(kind="shell", text=text(given, "command"))
+    if event.tool == "apply_patch":
+        return event.replace(kind="edit") if event.after else patched(event, text(given, "command"))
+    if event.tool == "view_image":
+        return event.replace(kind="read", targets=(text(given, "path"),))
+    if event.tool.endswith("spawn_agent"):
+        return event.replace(kind="spawn")  # The task may be ciphertext, so it is neither read nor changed.
+    return event.replace(waits=event.waits or (event.tool == "request_user_input" and not event.after))
+
+
+def refine(event: Event, payload: Payload) -> Event:
+    """What the payload leaves out is in the transcript."""
+    if event.kind not in ("stop", "subagent-start") and not (event.kind == "shell" and event.after):
+        return event
+    from nudges.harnesses import rollout
+
+    path = text(payload, "transcript_path")
+    if event.kind == "shell":
+        code = rollout.exit_code(path, event.call, event.turn)
+        return event.replace(succeeded=None if code is None else code == 0)
+    thread = rollout.thread(path)
+    if event.kind == "subagent-start":
+        # A brief depends on who spawns, not on who is spawned.
+        return event.replace(agent=thread.parent if thread.depth > 1 else "")
+    if thread.depth:
+        return event.replace(
+            kind="subagent-stop", agent=event.agent or thread.id
+        )  # As older versions send it.
+    return event.replace(kind="exit-plan-mode") if rollout.is_planning(path, event.turn) else event
+
+
+def render(verdict: Verdict, _event: Event, payload: Payload) -> Payload:
+    extra: Payload = {}
+    if verdict.text is not None:
+        # Codex drops a rewrite that comes without "allow", and takes "allow" as no approval of anything.
+        changed = {**table(payload, "tool_input"), "command": verdict.text}
+        extra = {"permissionDecision": "allow", "updatedInput": changed}
+    return dialect.reply(verdict, payload, extra)
+
+
+HARNESS = Harness(
+    name="codex",
+    title="Codex",
+    version="0.177.3",
+    parse=parse,
+    render=render,
+    refine=refine,
+    delivers={
+        "session-start": "context note",
+        "prompt": "context block note optimize supersede",
+        "tool": "context block note",
+        "shell": "context block input note",
+        "after-tool": "context note",
+        "subagent-start": "context",
+        "exit-plan-mode": "block note",
+        "stop": "block note",
+        "subagent-stop": "block note",
+    },
+    marks=("CODEX_THREAD_ID", "CODEX_SESSION_ID"),
+    nested=("codex", "exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only", "-"),
+)

@@ -1,0 +1,63 @@
+"""The hook dialect that Claude Code began and Codex speaks too."""
+
+from __future__ import annotations
+
+from nudges.core.event import Event
+from nudges.harnesses import text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.core.verdict import Verdict
+    from nudges.harnesses import Payload
+
+KINDS = {
+    "SessionStart": "session-start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "tool",
+    "PostToolUse": "tool",
+    "PostToolUseFailure": "tool",
+    "PermissionRequest": "waiting",
+    "Notification": "waiting",
+    "Stop": "stop",
+    "SubagentStart": "subagent-start",
+    "SubagentStop": "subagent-stop",
+    "PostCompact": "compact",
+}
+ORIGINS = {"resume": "resumed", "fork": "resumed", "compact": "compacted"}
+
+
+def envelope(payload: Payload, turn_field: str) -> Event | None:
+    """The event, except for what depends on the tool."""
+    name = text(payload, "hook_event_name")
+    if name not in KINDS:
+        return None
+    kind = KINDS[name]
+    return Event(
+        kind,
+        cwd=text(payload, "cwd"),
+        session=text(payload, "session_id"),
+        agent=text(payload, "agent_id"),
+        turn=text(payload, turn_field),
+        tool=text(payload, "tool_name") if kind == "tool" else "",
+        call=text(payload, "tool_use_id"),
+        text=text(payload, "prompt"),
+        after=name.startswith("PostToolUse"),
+        origin=ORIGINS.get(text(payload, "source"), ""),
+        automatic=payload.get("stop_hook_active") is True,
+        waits=kind == "waiting",
+    )
+
+
+def reply(verdict: Verdict, payload: Payload, before_tool: Payload) -> Payload:
+    """`before_tool` is what the harness adds for a call that goes on. Codex rejects any other field."""
+    name = text(payload, "hook_event_name")
+    top: Payload = {"systemMessage": verdict.note} if verdict.note else {}
+    specific: Payload = {"additionalContext": verdict.context} if verdict.hints else {}
+    if name == "PreToolUse":
+        denial = {"permissionDecision": "deny", "permissionDecisionReason": verdict.refusal}
+        specific |= denial if verdict.refusal else before_tool
+    elif verdict.refusal:
+        top |= {"decision": "block", "reason": verdict.refusal}
+    if specific:
+        top["hookSpecificOutput"] = {"hookEventName": name, **specific}
+    return top

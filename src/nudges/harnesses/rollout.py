@@ -1,0 +1,98 @@
+"""Looking things up in a Codex transcript, which may be huge and is still being written."""
+
+from __future__ import annotations
+
+import os
+
+from nudges import jsonio
+from nudges.harnesses import table, text
+from nudges.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from nudges.harnesses import Payload
+
+BLOCK = 1 << 16
+LONGEST_LINE = 16 << 20
+
+
+class Thread(Record):
+    id: str = ""
+    parent: str = ""
+    depth: int = 0  # 0 is the main agent.
+
+
+def thread(path: str) -> Thread:
+    if not os.path.isfile(path):
+        return Thread()
+    try:
+        with open(path, "rb") as file:
+            meta = _payload(file.readline(LONGEST_LINE))
+    except OSError:
+        return Thread()
+    subagent = table(table(meta, "source"), "subagent")
+    if meta.get("thread_source") != "subagent" and "thread_spawn" not in subagent:
+        return Thread(text(meta, "id"))
+    spawn = table(subagent, "thread_spawn")
+    depth = spawn.get("depth")
+    known = isinstance(depth, int) and depth > 0
+    return Thread(
+        text(meta, "id") or "subagent", text(spawn, "parent_thread_id"), spawn["depth"] if known else 1
+    )
+
+
+def is_planning(path: str, turn: str) -> bool:
+    for entry in _this_turn(path, turn, b'"task_started"') if turn else ():
+        if entry.get("type") == "task_started" and entry.get("turn_id") == turn:
+            return entry.get("collaboration_mode_kind") == "plan"
+    return False
+
+
+def exit_code(path: str, call: str, turn: str) -> int | None:
+    for entry in _this_turn(path, turn, call.encode("utf-8", "replace")) if call else ():
+        item = table(entry, "item")
+        if entry.get("type") == "item_completed" and item.get("id") == call:
+            code = item.get("exit_code")
+            return code if isinstance(code, int) else None
+    return None
+
+
+def _this_turn(path: str, turn: str, needle: bytes) -> Iterator[Payload]:
+    """The entries that hold the needle, newest first, back to the start of the turn."""
+    try:
+        for line in _backwards(path):
+            if needle in line or b'"task_started"' in line:
+                entry = _payload(line)
+                yield entry
+                if entry.get("type") == "task_started" and entry.get("turn_id") == turn:
+                    return
+    except OSError:
+        return
+
+
+def _backwards(path: str) -> Iterator[bytes]:
+    if not os.path.isfile(path):
+        return
+    with open(path, "rb") as file:
+        position = file.seek(0, os.SEEK_END)
+        pieces: list[bytes] = []  # Of the line that reaches into the block before, last piece first.
+        while position:
+            size = min(BLOCK, position)
+            position = file.seek(position - size)
+            head, *lines = file.read(size).split(b"\n")
+            if lines:
+                yield b"".join([lines.pop(), *reversed(pieces)])
+                yield from reversed(lines)
+                pieces = []
+            if len(pieces) * BLOCK < LONGEST_LINE:
+                pieces.append(head)
+        yield b"".join(reversed(pieces))
+
+
+def _payload(line: bytes) -> Payload:
+    try:
+        return table(jsonio.loads(line), "payload")
+    except ValueError:
+        return {}
