@@ -1,0 +1,1 @@
+"""From files on disk to rules that are known to be good."""

@@ -1,0 +1,147 @@
+"""Finding the project that an event belongs to, and the rule files that apply to it."""
+
+from __future__ import annotations
+
+import os
+from os.path import dirname, isdir, isfile, join
+
+from nudges import folders
+from nudges.record import Record
+
+# Each file name, with the module that reads it.
+RULE_FILES = {
+    "nudges.yaml": "native",
+    "nudges.yml": "native",
+    ".nudges.json": "nudges_json",
+    ".nudge.yaml": "nudge_yaml",
+    ".nudge.yml": "nudge_yaml",
+}
+
+
+class Source(Record):
+    path: str
+    reader: str
+    personal: bool = False
+    text: str | None = None  # For rules that are in no file; `path` is then what to call them.
+
+
+class Project(Record):
+    root: str
+    sources: tuple[Source, ...] = ()
+    git_root: str = ""
+
+    @property
+    def git_dir(self) -> str:
+        """A linked worktree has its own."""
+        marker = join(self.git_root, ".git")
+        if not self.git_root or isdir(marker):
+            return self.git_root and marker
+        try:
+            with open(marker, "rb") as file:
+                target = os.fsdecode(file.read().removeprefix(b"gitdir:").strip())
+        except OSError:
+            return ""
+        folder = os.path.normpath(join(self.git_root, target))
+        return folder if isdir(folder) else ""
+
+    @property
+    def state_dir(self) -> str:
+        """Under the Git directory, since a sandboxed `git commit` cannot write to the home directory."""
+        if chosen := os.environ.get("NUDGE_STATE_DIR"):
+            return os.path.abspath(chosen)
+        git_dir = self.git_dir
+        return join(git_dir, "nudges") if git_dir else join(folders.xdg("STATE"), "projects", self._slug)
+
+    @property
+    def cache_dir(self) -> str:
+        return join(folders.xdg("CACHE"), self._slug)
+
+    @property
+    def _slug(self) -> str:
+        path = os.fsencode(self.root)
+        number = int.from_bytes(path) % (2**61 - 1)  # A hash that needs no import.
+        return f"{os.path.basename(self.root)[:40]}-{number:x}"
+
+    def label(self, path: str) -> str:
+        """A path as it is shown to people: from the project root, or from their home."""
+        if within(path, self.root):
+            return os.path.relpath(path, self.root)
+        home = os.path.expanduser("~")
+        return join("~", os.path.relpath(path, home)) if within(path, home) else path
+
+
+def discover(start: str = "", agent_dir: str = "") -> Project:
+    """`agent_dir` is the agent's own idea of the project; it serves when the agent has wandered off."""
+    if chosen := os.environ.get("NUDGE_PROJECT_DIR"):
+        root = os.path.abspath(chosen)
+        sources, git_root = sources_in(root), _climb(root)[1]
+    else:
+        agent_dir = agent_dir and os.path.abspath(agent_dir)
+        root, sources, git_root = _search(os.path.abspath(start or agent_dir), agent_dir)
+    if chosen := os.environ.get("NUDGE_CONFIG_FILE"):
+        sources = [source for source in sources if source.reader != "nudges_json"]
+        sources.append(Source(join(root, chosen), "nudges_json"))
+    personal = personal_sources()
+    own = [source for source in sources if all(source.path != other.path for other in personal)]
+    return Project(root, (*own, *personal), git_root)
+
+
+def sources_in(folder: str) -> list[Source]:
+    paths = ((f"{folder.rstrip('/')}/{name}", reader) for name, reader in RULE_FILES.items())
+    sources = [Source(path, reader) for path, reader in paths if os.access(path, os.F_OK)]
+    if isdir(more := join(folder, ".nudge")):
+        found = (join(parent, name) for parent, _, names in os.walk(more) for name in names)
+        sources += [Source(path, "nudge_yaml") for path in sorted(found) if path.endswith((".yaml", ".yml"))]
+    return sources
+
+
+def personal_sources() -> list[Source]:
+    config = folders.xdg("CONFIG")
+    paths = (join(config, "nudges.yaml"), "native"), (join(dirname(config), "nudge/rules.yaml"), "nudge_yaml")
+    return [Source(path, reader, personal=True) for path, reader in paths if isfile(path)]
+
+
+def within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
+
+
+def spellings(path: str, cwd: str) -> tuple[str, ...]:
+    """The whole path as it was written and, if that differs, where it really leads."""
+    whole = join(cwd, os.path.expanduser(path) if path.startswith("~/") else path)
+    try:
+        return tuple(dict.fromkeys((os.path.normpath(whole), os.path.realpath(whole))))
+    except ValueError:  # No file can have this name.
+        return (os.path.normpath(whole),)
+
+
+def _search(start: str, agent_dir: str) -> tuple[str, list[Source], str]:
+    chain, git_root = _climb(start)
+    if not git_root:
+        # With no Git root to stop at: the agent's project from the outside in, then the nearest of our own.
+        inside = [folder for folder in chain if agent_dir and within(folder, agent_dir)]
+        chain = [*reversed(inside), *chain[len(inside) :]]
+    for folder in reversed(chain) if git_root else chain:
+        if (sources := sources_in(folder)) and (git_root or _may_hold_rules(folder, start, agent_dir)):
+            return folder, sources, git_root
+    if agent_dir and agent_dir != start:
+        elsewhere = _search(agent_dir, agent_dir)
+        if elsewhere[1] or not git_root:
+            return elsewhere
+    return git_root or start, [], git_root
+
+
+def _may_hold_rules(folder: str, start: str, agent_dir: str) -> bool:
+    if folder == start or (agent_dir and within(folder, agent_dir)):
+        return True
+    status = os.stat(folder)
+    return folders.is_own(status) and not status.st_mode & 0o002  # Anyone can leave a file in /tmp.
+
+
+def _climb(start: str) -> tuple[list[str], str]:
+    """The folders from here up to the Git root, and that root; outside Git, all the way up."""
+    chain = [start]
+    while not os.access(join(chain[-1], ".git"), os.F_OK):
+        if dirname(chain[-1]) == chain[-1]:
+            return chain, ""
+        chain.append(dirname(chain[-1]))
+    return chain, chain[-1]

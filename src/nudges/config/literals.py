@@ -1,0 +1,67 @@
+"""Text that every match of a pattern must hold. It lets the gate pass over a rule without running it."""
+
+from __future__ import annotations
+
+import importlib
+import re
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+from nudges.core.rule import Literals
+
+# What `regex` gives a meaning and `re` takes as plain text: POSIX classes, fuzzy matching, set operators.
+MISREAD = re.compile(r"\[:|(?<!\\)\{[^}]*[^\d,}]|&&|--\[|\|\||~~")
+# A shell line loses these before the gate sees it, and case is folded only for ASCII.
+BREAKS = re.compile(r"""[\\'"\n]|[^\x00-\x7f]""")
+MOST_GROUPS = 3
+
+
+def of_text(*runs: str) -> Literals:
+    return _best((piece.lower(),) for run in runs for piece in BREAKS.split(run))
+
+
+def of_glob(glob: str) -> Literals:
+    certain = glob.partition("[")[0] if "\\" in glob else re.sub(r"\[.*\]", "*", glob)
+    return of_text(*re.split(r"[*?/\[ ]", certain))
+
+
+def of_regex(source: str) -> Literals:
+    """Read with the standard library's parser, since `regex` shows none. On any doubt there are none."""
+    if MISREAD.search(source):
+        return ()
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            parsed = importlib.import_module("re._parser").parse(re.sub(r"\(\?<(?=\w)", "(?P<", source))
+    except (re.error, ImportError, RecursionError, OverflowError):
+        return ()
+    return () if parsed.state.flags & re.VERBOSE or re.search(r"\(\?\w*x", source) else _required(parsed)
+
+
+def _required(sequence: Any) -> Literals:
+    groups: list[tuple[str, ...]] = []
+    run = ""
+    for code, argument in [*sequence, ("END", sequence)]:
+        name = str(code)
+        if name == "LITERAL":
+            run += chr(argument)
+            continue
+        groups += of_text(run)
+        if name == "SUBPATTERN":
+            groups += _required(argument[3])
+        elif name.endswith("_REPEAT") and argument[0] > 0:
+            groups += _required(argument[2])
+        elif name == "BRANCH":
+            # The parser has moved what the branches start with into the run; put it back.
+            start = [("LITERAL", ord(character)) for character in run]
+            each = [_required([*start, *branch]) for branch in argument[1]]
+            if all(each):
+                groups.append(tuple(dict.fromkeys(text for found in each for text in found[0])))
+        run = ""
+    return _best(groups)
+
+
+def _best(groups: Iterable[tuple[str, ...]]) -> Literals:
+    """The most selective first, and only a few: each one costs the gate a search."""
+    useful = dict.fromkeys(group for group in groups if all(text.strip() for text in group))
+    return tuple(sorted(useful, key=lambda group: -min(map(len, group)))[:MOST_GROUPS])

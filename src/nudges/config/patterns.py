@@ -1,0 +1,111 @@
+"""Compiling patterns and templates. Each function raises `Bad` for one that cannot work."""
+
+from __future__ import annotations
+
+import fnmatch
+import os
+import re
+import warnings
+from collections.abc import Collection, Iterable
+
+import regex
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+from nudges.config import literals
+from nudges.config.problems import Bad, unknown
+from nudges.core.rule import Pattern, Template
+from nudges.shell import words as shell_words
+
+PLACEHOLDER = re.compile(r"\\(\{\{)|\{\{\s*\$?(\w[\w.-]*)\s*\}\}")
+# `regex` unrolls counted repetitions as it compiles, with no timeout.
+MOST_REPEATS = 100_000
+
+
+def words(source: str) -> Pattern:
+    try:
+        compiled = shell_words.compile_words(source)
+    except ValueError as error:
+        raise Bad(str(error)) from None
+    groups = tuple(group for group in shell_words.literals(compiled) if "".join(group).isascii())
+    return Pattern("words", source, words=compiled, literals=groups)
+
+
+def first(source: str) -> Pattern:
+    if source.split() != [source]:
+        raise Bad(f'"first" takes one word, not "{source}". For more, give the words without "first".')
+    return words(source).replace(kind="first", literals=literals.of_text(source))
+
+
+def user_regex(source: str, kind: str = "regex") -> Pattern:
+    repeats = 1
+    for number in re.findall(r"\)\{(\d+)", source) + sorted(re.findall(r"[^)]\{(\d+)", source), key=int)[-1:]:
+        repeats *= max(1, int(number[:9]))
+    if repeats > MOST_REPEATS:
+        raise Bad(f"the regex repeats its parts over {MOST_REPEATS:,} times. Use + or * instead.")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            regex.compile(source)
+    except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+        raise Bad(f"the regex does not compile: {error}. Escape a literal bracket or * with \\.") from None
+    return Pattern(kind, source, source, literals=literals.of_regex(source))
+
+
+def glob(source: str) -> Pattern:
+    """As in .gitignore, from the project root; `~/` and `//` start a path anywhere on the machine."""
+    kind, body = "glob", re.sub(r"^\./", "/", source)
+    if source.startswith(("~/", "//")):
+        kind, body = "absolute", "/" + os.path.expanduser(source).lstrip("/")
+    if re.search(r"(?<!\\)\{[^{}]*,[^{}]*\}", source):
+        raise Bad(f'a glob has no {{a,b}}, so "{source}" would match nothing. Give a list of globs.')
+    if re.search(r"(^|/)\.\.(/|$)", source):
+        raise Bad(f'"{source}" leaves the project. Start it with ~/ or // to name a path elsewhere.')
+    if re.search(r"\\[\w*]", source) and "/" not in source and not source.startswith("\\"):
+        raise Bad(f'"{source}" has a backslash. Separate folders with /, or use {{regex: ...}}.')
+    try:
+        expression, _ = GitIgnoreSpecPattern.pattern_to_regex(re.sub(r"^([#!])", r"\\\1", body))
+        re.compile(expression or "(")
+    except (ValueError, re.error):
+        raise Bad(f'"{source}" is not a valid glob. Close each [ and end on no backslash.') from None
+    return Pattern(kind, source, str(expression), literals=literals.of_glob(body))
+
+
+def wildcard(source: str) -> Pattern:
+    """`*` matches anything, slashes too."""
+    if not set(source) & set("*?["):
+        return name(source)
+    return Pattern("wildcard", source, rf"\A{fnmatch.translate(source)}", literals=literals.of_glob(source))
+
+
+def name(source: str) -> Pattern:
+    return Pattern("name", source, literals=literals.of_text(source))
+
+
+def phrase(source: str) -> Pattern:
+    return Pattern("phrase", source, literals=literals.of_text(source))
+
+
+def group_names(patterns: Iterable[Pattern]) -> set[str]:
+    names: set[str] = set()
+    for pattern in patterns:
+        if pattern.kind in ("regex", "line") and not pattern.excludes:
+            compiled = regex.compile(pattern.expression)
+            names |= {*compiled.groupindex, *map(str, range(compiled.groups + 1))}
+    return names
+
+
+def template(source: str, names: Collection[str]) -> Template:
+    parts, position = [""], 0
+    for found in PLACEHOLDER.finditer(source):
+        escaped, group = found.groups()
+        parts[-1] += source[position : found.start()]
+        position = found.end()
+        if escaped or (group not in names and "." in group):  # As in ${{ secrets.TOKEN }}.
+            parts[-1] += escaped or found[0]
+        elif group in names:
+            parts += group, ""
+        elif names:
+            raise Bad(unknown("group", group, sorted(names)))
+        else:
+            raise Bad(f"no regex of this rule has a group to fill {found[0]}. For plain braces write \\{{{{.")
+    parts[-1] += source[position:]
+    return tuple(parts)

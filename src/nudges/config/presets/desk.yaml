@@ -1,0 +1,20 @@
+# The person's notifications. They are built in, and silent until `nudges notifications on`.
+rules:
+  away-from-timer:
+    on: away-from-timer
+    after: 90s
+    notify: Your timer is still running.
+
+  morning-triage:
+    on: morning-triage
+    notify: Your open steps are waiting. Go through them with `nudges triage`.
+
+  steps-idle:
+    on: steps-idle
+    after: 15m
+    notify: "Next step: {{ step }}"
+
+  agent-waiting:
+    on: agent-waiting
+    after: 60s
+    notify: Your agent is waiting in {{ project }}.

@@ -1,0 +1,103 @@
+"""Reading the keys of `nudges.yaml` that hold patterns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from nudges.config import keys, patterns, values
+from nudges.config.document import Node
+from nudges.config.problems import Bad
+from nudges.core.event import ENDINGS, GIT
+from nudges.core.rule import Adds, Checker, Pattern, Query, Trigger
+
+PLAIN: dict[str, Callable[[str], Pattern]] = {
+    "shell": patterns.words,
+    "edit": patterns.glob,
+    "read": patterns.glob,
+    "fetch": patterns.wildcard,
+    "tool": patterns.wildcard,
+    "prompt": patterns.phrase,
+    "event": patterns.wildcard,
+    "branch": patterns.wildcard,
+}
+FORMS: dict[str, Callable[[str], Pattern]] = {
+    "regex": patterns.user_regex,
+    "line": lambda source: patterns.user_regex(source, "line"),
+    "first": patterns.first,
+}
+# Each form of `adds`, with the key that may go with it.
+FINDERS = {"regex": "", "query": "language", "run": "timeout"}
+
+
+def triggers(key: str, node: Node) -> tuple[Trigger, ...]:
+    if key == "on":
+        return tuple(Trigger(values.choice(item, "moment", keys.MOMENTS)) for item in values.items(node))
+    found = trigger(key, node)
+    for pattern in found.patterns:
+        if key == "event" and pattern.source in (*GIT, *ENDINGS):
+            raise Bad(f"{pattern.source} is a moment of its own. Write `on: {pattern.source}`.")
+        if key == "fetch" and pattern.kind == "name" and "://" not in pattern.source:
+            raise Bad(f'the whole URL has to match. Write "*://{pattern.source}/*".')
+    return (found,)
+
+
+def trigger(on: str, node: Node) -> Trigger:
+    compiled = tuple(_pattern(on, item) for item in values.items(node))
+    if compiled[-1].excludes and all(pattern.excludes for pattern in compiled):
+        raise Bad('every pattern here excludes, so nothing matches. Put what to include first, such as "*".')
+    if compiled[0].excludes:
+        raise Bad("the last match wins, so this exclusion does nothing. Move it to the end of the list.")
+    return Trigger(on, compiled)
+
+
+def adds(node: Node) -> Adds:
+    return Adds(tuple(_finder(item) for item in values.items(node)))
+
+
+def _pattern(on: str, node: Node) -> Pattern:
+    try:
+        if not isinstance(node.value, dict):
+            source = values.text(node)
+            excludes = source.startswith("!")
+            body = values.text(node.replace(value=source[1:])) if excludes else source
+            return PLAIN[on](body.strip()).replace(excludes=excludes)
+        forms = values.mapping(node, [*FORMS, "not"] if on == "shell" else ["regex", "not"])
+        if len(forms) != 1:
+            raise Bad("a pattern has one form. For several, give a list.")
+        ((form, inner),) = forms.items()
+        return (
+            _pattern(on, inner).replace(excludes=True) if form == "not" else FORMS[form](values.text(inner))
+        )
+    except Bad as error:
+        raise Bad(error.message, error.line or node.line) from None
+
+
+def _finder(node: Node) -> Pattern | Query | Checker:
+    if not isinstance(node.value, dict):
+        return Pattern("text", values.text(node))
+    given = values.mapping(node, [*FINDERS, *filter(None, FINDERS.values())])
+    form = next((key for key in given if key in FINDERS), "")
+    if not form or given.keys() - {form, FINDERS[form]}:
+        raise Bad("adds takes text, {regex}, {query, language} or {run, timeout}.", node.line)
+    try:
+        if form == "regex":
+            return patterns.user_regex(values.text(given[form]))
+        return _checker(given) if form == "run" else _query(given)
+    except Bad as error:
+        raise Bad(error.message, error.line or given[form].line) from None
+
+
+def _checker(given: Mapping[str, Node]) -> Checker:
+    if not isinstance(given["run"].value, list):
+        raise Bad("run takes a list, as in [ruff, check, -]: no shell is involved.")
+    checker = Checker(values.texts(given["run"]))
+    return checker.replace(timeout=values.duration(given["timeout"])) if "timeout" in given else checker
+
+
+def _query(given: Mapping[str, Node]) -> Query:
+    from nudges.workspace import syntax
+
+    language = ""
+    if "language" in given:
+        language = syntax.NAMES[values.choice(given["language"], "language", syntax.NAMES)]
+    return Query(values.text(given["query"]), language)

@@ -1,0 +1,64 @@
+"""The person's own folders, and writing safely in them."""
+
+from __future__ import annotations
+
+import os
+
+DEFAULTS = {"CONFIG": ".config", "CACHE": ".cache", "STATE": ".local/state"}
+
+
+def xdg(kind: str) -> str:
+    """Our folder for CONFIG, CACHE or STATE. It may not exist yet."""
+    base = os.environ.get(f"XDG_{kind}_HOME", "")
+    if not os.path.isabs(base):
+        base = os.path.join(os.path.expanduser("~"), DEFAULTS[kind])
+    return os.path.join(base, "nudges")
+
+
+def is_own(status: os.stat_result) -> bool:
+    return not hasattr(os, "geteuid") or status.st_uid == os.geteuid()
+
+
+def require_own(path: str) -> None:
+    """Through a link, or in another user's file, someone else would choose what we read and overwrite."""
+    if os.path.islink(path):
+        raise PermissionError(f"{path} is a symbolic link")
+    if os.path.exists(path) and not is_own(os.stat(path)):
+        raise PermissionError(f"{path} belongs to another user")
+
+
+def private(folder: str) -> str:
+    """The folder, made if need be and closed to other users."""
+    os.makedirs(folder, 0o700, exist_ok=True)
+    require_own(folder)
+    return folder
+
+
+def write_whole(path: str, data: bytes) -> None:
+    """A reader sees the old file or the new one, even if we are killed halfway."""
+    private(os.path.dirname(path))
+    draft = f"{path}.{os.getpid()}.tmp"
+    try:
+        with open(draft, "wb") as file:
+            file.write(data)
+        os.replace(draft, path)
+    except OSError:
+        discard(draft)
+        raise
+
+
+def discard(path: str) -> None:
+    try:
+        os.unlink(path)
+    except OSError:
+        pass
+
+
+def sweep(folder: str, before: float) -> None:
+    """Remove the files in the folder that were last written before that time."""
+    try:
+        for entry in os.scandir(folder):
+            if entry.stat(follow_symlinks=False).st_mtime < before:
+                discard(entry.path)
+    except OSError:
+        pass
