@@ -1,0 +1,1 @@
+"""What fired and what was seen, in SQLite."""

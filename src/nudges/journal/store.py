@@ -1,0 +1,158 @@
+"""The journal on disk. No fault of its own escapes: it is noted in `faults`, and nothing is remembered."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+
+from nudges import folders
+from nudges.core.memory import Memory, Row
+from nudges.journal.schema import COLUMNS, MIGRATIONS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Sequence
+    from typing import Any
+
+    from nudges.core.verdict import Verdict
+
+FILE = "journal.sqlite"
+MOST_ROWS = 100_000
+PRUNED_AT_ONCE = 64
+PATIENCE = 10.0  # Seconds to wait for other hooks.
+CORRUPT = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class Journal(Memory):
+    """It is opened, and made if need be, when it is first asked something."""
+
+    def __init__(self, folder: str) -> None:
+        self.path = os.path.join(folder, FILE)
+        self.faults: list[str] = []
+        self._db: sqlite3.Connection | None = None
+        self._failed = False
+        self._inode = 0
+
+    def usable(self) -> bool:
+        return self._connection() is not None
+
+    def find(self, session: str, rule: str, whats: tuple[str, ...], key: str | None = None) -> list[Row]:
+        where = f"session = ? AND rule = ? AND what IN ({', '.join('?' * len(whats))})"
+        keyed = () if key is None else (key,)
+        sql = f"SELECT {COLUMNS} FROM rows WHERE {where}{' AND key = ?' * len(keyed)} ORDER BY id"
+        return [Row(*row) for row in self.query(sql, (session, rule, *whats, *keyed))]
+
+    def add(self, rows: Iterable[Row]) -> None:
+        rows = list(rows)
+        for row in rows:
+            values = [_storable(getattr(row, column)) for column in Row._fields]
+            self.query(f"INSERT INTO rows ({COLUMNS}) VALUES ({', '.join('?' * len(values))})", values)
+        if rows:
+            # A few at a time, by primary key, so that no hook ever pays for a backlog.
+            oldest = "SELECT id FROM rows WHERE id <= last_insert_rowid() - ? ORDER BY id LIMIT ?"
+            self.query(f"DELETE FROM rows WHERE id IN ({oldest})", (MOST_ROWS, len(rows) + PRUNED_AT_ONCE))
+
+    def record(self, settle: Callable[[], Verdict]) -> Verdict:
+        """Settle a verdict and add its rows, with no other process in between."""
+        for _ in range(2):  # The second time with a new file, if the first turned out to be corrupt.
+            self.query("BEGIN IMMEDIATE")
+            if (db := self._db) is None:
+                continue
+            verdict = settle()
+            if self._db is db:
+                self.add(verdict.rows)
+            if self._db is db:
+                self.query("COMMIT")
+            if self._db is db:
+                return verdict
+        # A verdict that counts on rows which were not stored could hold an action back for ever.
+        self._failed = True
+        self.close()
+        return settle()
+
+    def query(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]:
+        db = self._connection()
+        try:
+            return db.execute(sql, arguments).fetchall() if db else []
+        except sqlite3.Error as error:
+            self._fail(error)
+            return []
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
+
+    def _connection(self) -> sqlite3.Connection | None:
+        while self._db is None and not self._failed:
+            try:
+                self._open()
+            except (sqlite3.Error, OSError) as error:
+                self._fail(error)
+        return self._db
+
+    def _open(self) -> None:
+        folders.private(os.path.dirname(self.path))
+        folders.require_own(self.path)
+        if not os.path.exists(self.path):
+            os.close(os.open(self.path, os.O_CREAT | os.O_RDONLY, 0o600))
+        self._inode = os.stat(self.path).st_ino
+        db = self._db = sqlite3.connect(self.path, timeout=PATIENCE, isolation_level=None)
+        if _version(db) < len(MIGRATIONS):
+            _migrate(db)
+        db.execute("PRAGMA synchronous = NORMAL")
+
+    def _fail(self, error: Exception) -> None:
+        self.close()
+        corrupt = getattr(error, "sqlite_errorcode", 0) & 0xFF in CORRUPT or "no such table" in str(error)
+        if corrupt and len(self.faults) < 2 and self._set_aside():
+            self.faults.append(f"the journal was corrupt. It is kept beside the new one, {self.path}.")
+            return
+        self._failed = True
+        self.faults.append(
+            f"the journal {self.path} cannot be used: {error}. "
+            "Until it can, paced hints are silent and checklists let the action pass."
+        )
+
+    def _set_aside(self) -> bool:
+        aside = f"{self.path}.corrupt-{time.time_ns()}"
+        try:
+            if os.stat(self.path).st_ino == self._inode:  # Or another hook has just done it.
+                for suffix in ("-wal", "-shm", ""):
+                    if os.path.exists(self.path + suffix):
+                        os.rename(self.path + suffix, aside + suffix)
+        except OSError as error:
+            return isinstance(error, FileNotFoundError)
+        return True
+
+
+def _version(db: sqlite3.Connection) -> int:
+    version: int = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > len(MIGRATIONS):
+        raise sqlite3.NotSupportedError("a newer version of nudges wrote it, so upgrade this one")
+    return version
+
+
+def _migrate(db: sqlite3.Connection) -> None:
+    deadline = time.monotonic() + PATIENCE
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:
+            # When many processes open a new file, this can fail at once despite the busy timeout.
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+    db.execute("BEGIN IMMEDIATE")
+    for migration in MIGRATIONS[_version(db) :]:
+        for statement in migration:
+            db.execute(statement)
+    db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+    db.execute("COMMIT")
+
+
+def _storable(value: object) -> object:
+    """A file name that is not UTF-8 has no exact form in SQLite's text."""
+    return value.encode("utf-8", "replace").decode() if isinstance(value, str) else value
