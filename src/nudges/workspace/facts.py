@@ -1,0 +1,110 @@
+"""The facts of a real project. Each is fetched when a rule first asks for it."""
+
+from __future__ import annotations
+
+import os
+
+from nudges.config.discovery import spellings, within
+from nudges.core.facts import Facts, Match, Place, Unavailable
+from nudges.harnesses import NESTED_GUARD
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from nudges.config.discovery import Project
+    from nudges.core.facts import Fence, Written
+    from nudges.core.rule import Checker, Query
+
+OPTIMISER_SECONDS = 100.0  # The prompt hook's own timeout is 120 s.
+FILE_ARGUMENT = "{file}"
+
+
+class Workspace(Facts):
+    def __init__(self, project: Project, cwd: str = "", nested: Sequence[str] = ()) -> None:
+        self.project = project
+        self.cwd = cwd or project.root
+        self.changes: Sequence[Written] = ()
+        self._nested = nested
+        self._roots = spellings(project.root, "/")
+        self._places: dict[str, tuple[Place, ...]] = {}
+        self._texts: dict[str, str | None] = {}
+        self._given_up: dict[Checker, Unavailable] = {}
+
+    def place(self, whole: str) -> Place:
+        """A whole path, taken as it is."""
+        root = next((root for root in self._roots if within(whole, root)), None)
+        return Place(whole if root is None else whole[len(root) :].lstrip("/") or ".", whole)
+
+    def places(self, path: str) -> tuple[Place, ...]:
+        if path not in self._places:
+            places = [self.place(whole) for whole in spellings(path, self.cwd)]
+            if os.path.isdir(places[0].path):  # Removing a folder removes what is in it.
+                places += [Place(f"{place.name}/", f"{place.path}/") for place in places]
+            self._places[path] = tuple(places)
+        return self._places[path]
+
+    def read(self, path: str) -> str | None:
+        from nudges.workspace import files
+
+        whole = self.places(path)[0].path
+        if whole not in self._texts:
+            self._texts[whole] = files.read(whole)
+        return self._texts[whole]
+
+    def exists(self, name: str) -> bool:
+        return os.path.exists(os.path.join(self.project.root, name))
+
+    def branch(self) -> str | None:
+        from nudges.workspace import git
+
+        return git.branch(self.project.git_dir) if self.project.git_dir else None
+
+    def written(self) -> Sequence[Written]:
+        return self.changes
+
+    def fences(self, text: str) -> Sequence[Fence]:
+        from nudges.workspace import markdown
+
+        return markdown.fences(text)
+
+    def query(self, query: Query, name: str, text: str) -> Sequence[Match]:
+        from nudges.workspace import syntax
+
+        return syntax.find(query, name, text)
+
+    def check(self, checker: Checker, name: str, text: str) -> Sequence[Match]:
+        import shlex
+
+        from nudges.workspace import programs
+
+        # A file must not be able to pass for an option by its name.
+        safe_name = f"./{name}" if name.startswith("-") else name
+        argv = [checker.argv[0], *(word.replace(FILE_ARGUMENT, safe_name) for word in checker.argv[1:])]
+        about = {"checker": shlex.join(checker.argv)}
+        try:
+            if checker in self._given_up:
+                raise self._given_up[checker]
+            done = programs.run(argv, text, self.project.root, checker.timeout, {})
+        except Unavailable as error:
+            self._given_up[checker] = error
+            if checker.strict:
+                return [Match(0, 0, about | {"status": str(error)}, str(error))]
+            raise
+        if done.status == 0:
+            return []
+        about["status"] = f"exit status {done.status}"
+        remarks = [line for line in f"{done.output}\n{done.errors}".splitlines() if line.strip()]
+        return [Match(0, 0, about, remark) for remark in remarks or [""]]
+
+    def optimize(self, request: str) -> str:
+        from nudges.workspace import programs
+
+        done = programs.run(self._nested, request, self.project.root, OPTIMISER_SECONDS, {NESTED_GUARD: "1"})
+        if done.status:
+            raise Unavailable(
+                f"{self._nested[0]} ended with status {done.status}; check that it is logged in"
+            )
+        if not done.output.strip():
+            raise Unavailable(f"{self._nested[0]} gave no answer")
+        return done.output.strip()

@@ -1,0 +1,184 @@
+"""What a shell command changed, from `git status` before and after it.
+
+Git knows what a clean file held. For one that was already dirty, the snapshot keeps fingerprints: of its
+content, and of each rule's matches in it. No content is copied.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import time
+
+from nudges import folders
+from nudges.core.facts import Unavailable, Written
+from nudges.core.fingerprint import digest, fingerprint
+from nudges.core.patterns import match_places
+from nudges.record import Record
+from nudges.workspace import files
+from nudges.workspace.git import answer, blobs, git
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from nudges.core.event import Event
+    from nudges.core.facts import Mark
+    from nudges.core.rule import Rule
+    from nudges.workspace.facts import Workspace
+
+    # A dirty file's size and times, its digest, and its marks by the rule's version.
+    Dirt = tuple[tuple[int, ...], str, dict[str, list[Mark]]]
+
+# Git commands whose changes are not the agent's writing. The second kind leaves them uncommitted.
+BRINGING = ("checkout", "switch", "pull", "merge", "rebase", "cherry-pick", "revert", "am", "bisect")
+BRINGING_DIRT = ("stash", "restore", "reset")
+MARKING_SECONDS = 2.0
+PLAIN_FILE = "100"  # How the modes of plain files start, unlike those of links and submodules.
+
+
+class Entry(Record):
+    committed: str  # The blob at HEAD, if there is one.
+    as_git_left_it: bool  # The same as in the index, or in conflict.
+
+
+class Watch:
+    def __init__(self, event: Event, rules: Sequence[Rule], workspace: Workspace) -> None:
+        self._event = event
+        self._rules = rules
+        self._workspace = workspace
+        self._root = workspace.project.git_root
+        self._folder = os.path.join(workspace.project.state_dir, "watch")
+        call = fingerprint(event.session, event.agent, event.call or event.text)
+        self._snapshot = os.path.join(self._folder, call)
+        self._latest = os.path.join(self._folder, "latest")
+
+    def begin(self) -> None:
+        head, entries = self._status()
+        known = (_load(self._latest) or ("", {}))[1]
+        deadline = time.monotonic() + MARKING_SECONDS
+        dirt = {name: self._dirt(name, known.get(name), deadline) for name in entries if self._matters(name)}
+        try:
+            folders.write_whole(self._snapshot, marshal.dumps((head, dirt)))
+        except OSError as error:
+            raise Unavailable(f"its snapshot cannot be saved ({error.strerror})") from None
+
+    def end(self) -> list[Written]:
+        before = _load(self._snapshot)
+        if before is None:
+            return []
+        try:
+            os.replace(self._snapshot, self._latest)
+        except OSError:
+            pass
+        old_head, dirt = before
+        head, entries = self._status()
+        # What each clean file held before: as at the old HEAD, which a commit may since have moved.
+        held = {name: entry.committed for name, entry in entries.items()}
+        if head != old_head:
+            held |= self._moved(old_head, head)
+        names = [name for name in held if name not in dirt and self._matters(name)]
+        names += [name for name in dirt if dirt[name][0] != _stamp(self._path(name))]
+        if names:
+            names = self._not_brought(names, entries, head != old_head)
+        contents = blobs(self._root, [held[name] for name in names if name not in dirt and held[name]])
+        found = []
+        for name in sorted(names):
+            if name in dirt:
+                file = Written(self._path(name), dirt[name][1], marks=dirt[name][2])
+            else:
+                text = files.decode(contents[held[name]]) if held[name] in contents else None
+                file = Written(self._path(name), digest(text), text or "")
+            if file.digest != digest(self._workspace.read(file.path)):
+                found.append(file)
+        return found
+
+    def _status(self) -> tuple[str, dict[str, Entry]]:
+        options = ("--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules", "-uall", "-z")
+        head = ""
+        entries: dict[str, Entry] = {}
+        for line in os.fsdecode(git(self._root, "status", "--porcelain=v2", *options)).split("\0"):
+            if line.startswith("# branch.oid ") and "(" not in line:
+                head = line.split()[2]
+            elif line.startswith("? "):
+                entries.setdefault(line[2:], Entry("", False))
+            elif line.startswith("1 "):
+                _, states, _, mode, _, _, blob, _, name = line.split(" ", 8)
+                entries[name] = Entry(blob * mode.startswith(PLAIN_FILE), states[1] == ".")
+            elif line.startswith("u "):
+                _, _, _, _, mode, _, _, _, blob, _, name = line.split(" ", 10)
+                entries[name] = Entry(blob * mode.startswith(PLAIN_FILE), True)
+        return head, entries
+
+    def _moved(self, old_head: str, head: str) -> dict[str, str]:
+        nothing = "" if old_head and head else answer(self._root, "hash-object", "-t", "tree", os.devnull)
+        raw = git(self._root, "diff-tree", "-r", "-z", "--no-renames", old_head or nothing, head or nothing)
+        fields = os.fsdecode(raw).split("\0")
+        changes = zip(fields[::2], fields[1::2], strict=False)
+        return {name: about.split()[2] * about.startswith(PLAIN_FILE, 1) for about, name in changes}
+
+    def _not_brought(self, names: list[str], entries: dict[str, Entry], head_moved: bool) -> list[str]:
+        from nudges.shell.commands import read
+        from nudges.shell.words import compile_words, matches
+        from nudges.shell.writes import targets
+
+        line = read(self._event.text)
+
+        def runs(*subcommands: str) -> bool:
+            patterns = [compile_words(f"git {subcommand}") for subcommand in subcommands]
+            return any(matches(words, command) for words in patterns for command in line.commands)
+
+        # A script may have run Git for the agent, which only the reflog shows.
+        by_script = head_moved and not answer(self._root, "reflog", "-1", "--format=%gs").startswith("commit")
+        dirt_too = runs(*BRINGING_DIRT)
+        if not (dirt_too or runs(*BRINGING) or (by_script and not runs("commit"))):
+            return names
+        shown = {place.path for target in targets(line) for place in self._workspace.places(target.path)}
+        edited = () if dirt_too else {name for name, entry in entries.items() if not entry.as_git_left_it}
+        return [name for name in names if name in edited or self._path(name) in shown]
+
+    def _dirt(self, name: str, known: Dirt | None, deadline: float) -> Dirt:
+        path = self._path(name)
+        stamp = _stamp(path)
+        _, content, marks = known if known and known[0] == stamp else (stamp, digest(files.read(path)), {})
+        for rule in self._concerned(name):
+            if rule.adds and rule.version not in marks and time.monotonic() < deadline:
+                from nudges.core.content import Text, find
+                from nudges.core.content import marks as marks_of
+
+                text = Text(self._workspace.places(path)[0].name, files.read(path) or "")
+                try:
+                    marks[rule.version] = marks_of(text.text, find(rule.adds, text, self._workspace))
+                except Unavailable:
+                    continue  # Nothing is known of the file, so nothing in it will be called new.
+        return stamp, content, marks
+
+    def _matters(self, name: str) -> bool:
+        return any(True for _ in self._concerned(name))
+
+    def _concerned(self, name: str) -> Iterator[Rule]:
+        places = (self._workspace.place(self._path(name)),)
+        for rule in self._rules:
+            triggers = (rule.changed,) if rule.changed else rule.on("edit")
+            if any(match_places(trigger, places) for trigger in triggers):
+                yield rule
+
+    def _path(self, name: str) -> str:
+        return os.path.join(self._root, name)
+
+
+def _stamp(path: str) -> tuple[int, ...]:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def _load(path: str) -> tuple[str, dict[str, Dirt]] | None:
+    try:
+        with open(path, "rb") as file:
+            head, dirt = marshal.load(file)
+    except (OSError, ValueError, EOFError, TypeError):
+        return None
+    return head, dirt
