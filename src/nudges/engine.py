@@ -1,0 +1,98 @@
+"""Behind the gate: one event, judged with the real journal and the real project."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from nudges import folders
+from nudges.core.decide import settle
+from nudges.core.facts import Unavailable
+from nudges.core.survey import Survey
+from nudges.core.verdict import Verdict
+from nudges.journal.store import Journal
+from nudges.workspace.facts import Workspace
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from nudges.config.discovery import Project
+    from nudges.core.event import Event
+    from nudges.core.rule import Rule
+
+STALE_SECONDS = 7 * 86400
+
+
+def respond(
+    event: Event,
+    rules: Sequence[Rule],
+    project: Project,
+    nested: Sequence[str] = (),
+    problems: Sequence[str] = (),
+) -> Verdict:
+    """Decide, and record the outcome. `problems` are those of the rule files, for the user to hear of."""
+    event = event.replace(at=time.time())
+    faults = list(problems)
+    rules = _approved(rules, project, faults)
+    workspace = Workspace(project, event.cwd, nested)
+    watched = [rule for rule in rules if rule.watches_tree] if event.kind == "shell" else []
+    if watched and event.after:
+        _watch(event, watched, workspace, faults)
+
+    journal = Journal(project.state_dir)
+    try:
+        survey = Survey(event, rules, journal, workspace)
+        if survey.eventful:
+            verdict = journal.record(lambda: settle(survey, journal, time.time()))
+        else:
+            verdict = Verdict(faults=tuple(survey.faults))
+        if watched and not event.after and not verdict.refusal:
+            _watch(event.replace(text=verdict.text or event.text), watched, workspace, faults)
+        verdict = verdict.replace(faults=(*faults, *verdict.faults, *journal.faults))
+        if verdict.faults:
+            from nudges.faults import once
+
+            verdict = once(verdict, event, project, journal)
+    finally:
+        journal.close()
+
+    if event.kind == "session-start":
+        _tidy(project, event.at - STALE_SECONDS)
+    if "later" in event.can or event.after:
+        from nudges import mailbox
+
+        verdict = mailbox.exchange(verdict, event, project)
+    return verdict
+
+
+def _approved(rules: Sequence[Rule], project: Project, faults: list[str]) -> Sequence[Rule]:
+    if not any(rule.checkers for rule in rules):
+        return rules
+    from nudges.config import trust
+
+    skipped = trust.unapproved(project, rules)
+    faults += map(trust.complaint, skipped)
+    return [rule for rule in rules if rule not in skipped]
+
+
+def _watch(event: Event, rules: Sequence[Rule], workspace: Workspace, faults: list[str]) -> None:
+    from nudges.workspace.watch import Watch
+
+    try:
+        if not workspace.project.git_root:
+            raise Unavailable("this project is not in Git")
+        watch = Watch(event, rules, workspace)
+        if event.after:
+            workspace.changes = watch.end()
+        else:
+            watch.begin()
+    except Unavailable as error:
+        faults.append(f"files that shell commands change are not watched: {error}.")
+
+
+def _tidy(project: Project, before: float) -> None:
+    """Remove what calls that never finished and sessions long over have left."""
+    folders.sweep(os.path.join(project.state_dir, "watch"), before)
+    for name in ("mail", "told"):
+        folders.sweep(os.path.join(project.cache_dir, name), before)

@@ -1,0 +1,87 @@
+"""Telling the user what was skipped and why, once in each agent session."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from nudges import folders
+from nudges.core.fingerprint import fingerprint
+from nudges.core.hit import fit
+from nudges.core.memory import Session
+from nudges.core.verdict import Verdict
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.config.discovery import Project
+    from nudges.core.event import Event
+    from nudges.journal.store import Journal
+
+MOST_TOLD = 10
+LARGEST_LOG = 1 << 20
+RELAY = "Tell the user that nudges reports this, then go on with your work:"
+
+
+def once(verdict: Verdict, event: Event, project: Project | None, journal: Journal | None) -> Verdict:
+    """The verdict with only those faults that are news, in a form that the reply can carry."""
+    if not event.can & {"note", "context"}:
+        return verdict.replace(faults=())
+    faults = list(dict.fromkeys(verdict.faults))
+    if len(faults) > MOST_TOLD:
+        faults[MOST_TOLD:] = [f"and {len(faults) - MOST_TOLD} more. See them with `nudges validate`."]
+    news = tuple(fault for fault in faults if _is_news(fault, event, project))
+    if journal and news:
+        session = Session(event, journal)
+        for fault in news:
+            session.add("", "fault", value=fault)
+        journal.add(session.added)
+    if "note" in event.can or not news:
+        return verdict.replace(faults=news)
+    return verdict.replace(faults=(), hints=(*verdict.hints, fit(["\n".join((RELAY, *news))], 2000)))
+
+
+def survive(error: Exception, expected: bool, event: Event, project: Project | None) -> Verdict:
+    """The verdict for a call that could not be judged at all."""
+    from nudges.journal.store import Journal
+
+    fault = str(error)
+    if not expected:
+        fault = f"a call passed without being judged, because of a {type(error).__name__} in nudges itself."
+        fault += _log(error)
+    journal = Journal(project.state_dir) if project else None
+    verdict = once(Verdict(faults=(fault,)), event.replace(at=time.time()), project, journal)
+    if journal:
+        journal.close()
+    return verdict
+
+
+def _is_news(fault: str, event: Event, project: Project | None) -> bool:
+    """Kept apart from the journal, since the fault may be the journal's."""
+    if not (event.session and project):
+        return True
+    try:
+        folder = folders.private(os.path.join(project.cache_dir, "told"))
+        marker = os.path.join(folder, fingerprint(event.session, fault))
+        os.close(os.open(marker, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
+    except FileExistsError:
+        return False
+    except OSError:
+        # Nothing can be remembered. Better too often than never, but not on every tool call.
+        return not event.tool
+    return True
+
+
+def _log(error: Exception) -> str:
+    import traceback
+
+    path = os.path.join(folders.xdg("STATE"), "faults.log")
+    # Not the error's message, which may quote the call.
+    entry = f"{time.ctime()}\n{''.join(traceback.format_tb(error.__traceback__))}{type(error).__name__}\n\n"
+    try:
+        folders.private(os.path.dirname(path))
+        full = os.path.exists(path) and os.path.getsize(path) > LARGEST_LOG
+        with open(path, "w" if full else "a", encoding="utf-8", errors="replace") as log:
+            log.write(entry)
+    except OSError:
+        return ""
+    return f" Please report it with the traceback in {path}."

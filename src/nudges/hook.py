@@ -1,0 +1,148 @@
+"""The hook path: JSON in, JSON out, and exit 0 whatever happens. It holds the project's only catch-all."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from nudges import folders, harnesses, jsonio
+from nudges.config import cache
+from nudges.config.discovery import discover, spellings
+from nudges.core import gate
+from nudges.core.event import Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import BinaryIO, NoReturn
+
+    from nudges.config.discovery import Project
+    from nudges.core.verdict import Verdict
+    from nudges.harnesses import Harness, Payload
+
+LARGEST_PAYLOAD = 32 << 20
+SCOPES = ("--local", "--user")
+
+
+class BadInput(Exception):
+    """The message quotes nothing of the payload."""
+
+
+def main(arguments: Sequence[str], only: str = "") -> NoReturn:
+    try:
+        reply = Call(arguments, only).answer(sys.stdin.buffer)
+        if reply:
+            sys.stdout.buffer.write(f"{jsonio.dumps(reply)}\n".encode())
+            sys.stdout.buffer.flush()
+    except Exception as error:  # Wrong arguments or a closed pipe: there is nobody to reply to.
+        print(f"nudges: {error}", file=sys.stderr, flush=True)
+    finally:
+        # Tearing the interpreter down would take a fifth of a quiet call's time.
+        os._exit(0)
+
+
+class Call:
+    """One run of `nudges hook HARNESS [EVENT] [--local | --user]`."""
+
+    def __init__(self, arguments: Sequence[str], only: str = "") -> None:
+        words = [word for word in arguments if word not in SCOPES]
+        if not 1 <= len(words) <= 2:
+            raise BadInput("usage: nudges hook AGENT [EVENT] [--local | --user], with JSON on stdin")
+        self.entry = self.harness = harnesses.load(words[0])
+        self.name = words[1] if len(words) > 1 else ""
+        self.scope = next((word[2:] for word in arguments if word in SCOPES), "project")
+        self.only = only
+        self.payload: Payload = {}
+        self.event = Event("unknown", can=frozenset({"note"}))
+        self.project: Project | None = None
+
+    def answer(self, stdin: BinaryIO) -> Payload:
+        try:
+            verdict = self._judge(stdin)
+            return self.harness.render(verdict, self.event, self.payload) if verdict else {}
+        except Exception as error:
+            from nudges import faults
+
+            verdict = faults.survive(error, isinstance(error, BadInput), self.event, self.project)
+            return self.harness.render(verdict, self.event, self.payload)
+
+    def _judge(self, stdin: BinaryIO) -> Verdict | None:
+        self.payload = _read(stdin)
+        if os.environ.get(harnesses.NESTED_GUARD) == "1":
+            return None
+        if self.entry.caller:
+            self.harness = harnesses.load(self.entry.caller(self.payload))
+        parsed = self.harness.parse(self.payload, self.name)
+        if parsed is None:
+            return None
+        agent_dir = os.environ.get(self.harness.project_variable) or _working_directory()
+        cwd = os.path.join(agent_dir, parsed.cwd)
+        event = self.event = self.harness.able(parsed.replace(cwd=cwd))
+        project = self.project = discover(cwd, agent_dir)
+        if self.harness.source:
+            project = project.replace(sources=(*project.sources, self.harness.source(self.payload)))
+        _note_heard(project, self.harness)
+        book = cache.rulebook(project)
+        chosen = gate.candidates(event, book.shelf, lambda path: spellings(path, cwd))
+        desk = os.access(os.path.join(folders.xdg("STATE"), "desk", "on"), os.F_OK)
+        mail = event.after and os.access(os.path.join(project.cache_dir, "mail"), os.F_OK)
+        housekeeping = event.kind == "session-start" and project.sources
+        if not (chosen or book.problems or desk or mail or housekeeping or (event.fault and book.packed)):
+            return None
+
+        from nudges import engine
+
+        if self._yields(project):
+            return None
+        if self.harness.refine:
+            event = self.event = self.harness.able(self.harness.refine(event, self.payload))
+        if self.only not in ("", event.kind):
+            return None
+        verdict = engine.respond(event, book.rules(chosen), project, self.harness.nested, book.problems)
+        if desk:
+            from nudges.desk import agents
+
+            agents.observe(event, verdict, project)
+        return verdict
+
+    def _yields(self, project: Project) -> bool:
+        """Whether another entry of ours is in force for this same call, and comes first."""
+        if self.scope == "project" and self.harness is self.entry:
+            return False
+        from nudges.install import precedence
+
+        return precedence.yields(self.harness, self.entry, self.scope, project)
+
+
+def _read(stdin: BinaryIO) -> Payload:
+    data = b"" if stdin.isatty() else stdin.read(LARGEST_PAYLOAD + 1)
+    if len(data) > LARGEST_PAYLOAD:
+        while stdin.read(1 << 20):  # The agent may take a pipe closed early for a failure.
+            pass
+        raise BadInput(f"a call of more than {LARGEST_PAYLOAD >> 20} MB passed without being judged.")
+    try:
+        payload = jsonio.loads(data)
+    except ValueError:
+        payload = None
+    if not isinstance(payload, dict):
+        raise BadInput("a call passed without being judged: the hook's input was not a JSON object.")
+    return payload
+
+
+def _working_directory() -> str:
+    try:
+        return os.getcwd()
+    except OSError:  # The agent has removed it.
+        return "/"
+
+
+def _note_heard(project: Project, harness: Harness) -> None:
+    """For `nudges doctor`. A file's time is all that a quiet call can afford to record."""
+    path = os.path.join(project.cache_dir, f"heard-{harness.name}")
+    try:
+        os.utime(path)
+    except OSError:
+        try:
+            folders.write_whole(path, b"")
+        except OSError:
+            pass
