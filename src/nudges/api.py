@@ -1,0 +1,40 @@
+"""Loading rules and deciding an event from Python. `nudges` itself offers these names."""
+
+from __future__ import annotations
+
+import os
+
+from nudges.config.discovery import discover
+from nudges.config.load import load
+from nudges.config.problems import Loaded, Problem
+from nudges.core.decide import decide
+from nudges.core.event import Edit, Event
+from nudges.core.facts import Facts
+from nudges.core.memory import Memory
+from nudges.core.rule import Rule
+from nudges.core.verdict import Verdict
+from nudges.workspace.facts import Workspace
+
+__all__ = [
+    "Edit",
+    "Event",
+    "Facts",
+    "Loaded",
+    "Memory",
+    "Problem",
+    "Rule",
+    "Verdict",
+    "decide",
+    "load_rules",
+    "project_facts",
+]
+
+
+def load_rules(folder: str | os.PathLike[str] = ".") -> Loaded:
+    """The rules that apply in a folder, the person's included, and what is wrong with the rest."""
+    return load(discover(os.fspath(folder)))
+
+
+def project_facts(folder: str | os.PathLike[str] = ".") -> Facts:
+    """The project's files and branch, for one decision. Outside checkers run with no `nudges trust`."""
+    return Workspace(discover(os.fspath(folder)), os.path.abspath(folder))

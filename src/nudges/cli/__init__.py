@@ -1,0 +1,94 @@
+"""The command line, one module for each command. A hook never imports it."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+
+import typer
+
+from nudges import __version__
+
+# By the heading that `--help` shows them under, each command's module and function. "" hides a command.
+COMMANDS: dict[str, dict[str, str]] = {
+    "Set up": {
+        "init": "init.init",
+        "install": "install.install",
+        "uninstall": "install.uninstall",
+        "update": "release.update",
+        "whats-new": "release.whats_new",
+    },
+    "Write rules": {
+        "try": "attempt.attempt",
+        "validate": "validate.validate",
+        "test": "examples.test",
+        "presets": "presets.presets",
+        "docs": "docs.docs",
+        "syntaxtree": "syntaxtree.syntaxtree",
+        "trust": "trust.trust",
+    },
+    "Run rules": {
+        "hook": "event.hook",
+        "event": "event.event",
+        "check": "check.check",
+        "status": "progress.status",
+        "reset": "progress.reset",
+    },
+    "See what they do": {
+        "doctor": "doctor.doctor",
+        "log": "log.log",
+        "stats": "stats.stats",
+        "replay": "replay.replay",
+    },
+    "For you": {
+        "notifications": "notifications.notifications",
+        "timer": "timer.timer",
+        "steps": "steps.steps",
+        "triage": "triage.triage",
+        "signal": "bus.signal",
+        "tick": "bus.tick",
+    },
+    "": {"claude": "aliases.claude", "codex": "aliases.codex"},
+}
+
+
+def build(only: str = "") -> typer.Typer:
+    """With `only`, just that command is imported."""
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
+    app.callback()(_options)
+    known = any(only in commands for commands in COMMANDS.values())
+    for heading, commands in COMMANDS.items():
+        for name, target in commands.items():
+            if known and name != only:
+                continue
+            module, _, attribute = target.rpartition(".")
+            command = getattr(importlib.import_module(f"nudges.cli.{module}"), attribute)
+            if isinstance(command, typer.Typer):
+                app.add_typer(command, name=name, rich_help_panel=heading, hidden=not heading)
+            else:
+                settings = getattr(command, "context_settings", None)
+                app.command(name, rich_help_panel=heading, hidden=not heading, context_settings=settings)(
+                    command
+                )
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    build(sys.argv[1] if sys.argv[1:] else "")(prog_name="nudges")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"nudges {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    """The right instruction at the moment it matters, through the hooks of coding agents and Git."""

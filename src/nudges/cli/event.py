@@ -1,0 +1,47 @@
+from __future__ import annotations
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from nudges import engine, harnesses
+from nudges.cli.output import FINDINGS, WRONG_USAGE, say, warn
+from nudges.config.discovery import discover
+from nudges.config.load import load
+from nudges.harnesses import git
+
+
+def event(
+    name: Annotated[str, typer.Argument(help="pre-commit, pre-push, or a name of your own.")],
+    arguments: Annotated[list[str] | None, typer.Argument(help="The hook's or wrapper's own.")] = None,
+) -> None:
+    """What Git and wrappers call. Exit 1 holds the action back."""
+    if os.environ.get(harnesses.NESTED_GUARD) == "1":
+        return
+    project = discover()
+    loaded = load(project, remember=True)
+    if any(problem.holds for problem in loaded.problems):
+        warn(loaded.problems)
+        raise typer.Exit(WRONG_USAGE)
+    piped = name == "pre-push" and sys.stdin is not None and not sys.stdin.isatty()
+    refs = os.fsdecode(sys.stdin.buffer.read()) if piped else ""
+    happening = git.parse(name, arguments or [], refs, project)
+    rules = [rule for rule in loaded.rules if rule.on(happening.kind)]
+    verdict = engine.respond(happening, rules, project)
+    warn([*loaded.problems, *verdict.note.splitlines()])
+    if verdict.refusal:
+        say(verdict.refusal, err=True)
+        raise typer.Exit(FINDINGS)
+
+
+# Whatever follows the name is the wrapper's, options included.
+event.context_settings = {"allow_interspersed_args": False}  # type: ignore[attr-defined]
+
+
+def hook(agent: str, event: Annotated[str, typer.Argument()] = "") -> None:
+    """What agents call: JSON in, JSON out. `nudges init` sets it up."""
+    from nudges.hook import main
+
+    main([agent, event])

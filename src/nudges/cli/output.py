@@ -1,0 +1,65 @@
+"""What commands have in common: their exit codes, and how they print."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+FINDINGS = 1
+WRONG_USAGE = 2
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def say(text: str = "", colour: str | None = None, *, err: bool = False) -> None:
+    """Users' text is never taken for markup, and colour appears only on a terminal."""
+    typer.secho(text, fg=colour, err=err)
+
+
+def fail(message: str) -> NoReturn:
+    say(f"nudges: {message}", "red", err=True)
+    raise typer.Exit(WRONG_USAGE)
+
+
+def warn(problems: Iterable[object]) -> None:
+    for problem in problems:
+        say(str(problem), "yellow", err=True)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def console(*, err: bool = False) -> Console:
+    """When piped, it wraps no line."""
+    from rich.console import Console
+
+    made = Console(stderr=err, markup=False, highlight=False, emoji=False)
+    if not made.is_terminal:
+        made.width = 10_000
+    return made
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], numbers: Sequence[str] = ()) -> None:
+    """`numbers` are the headings of the columns to align right."""
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for heading in headings:
+        table.add_column(heading, justify="right" if heading in numbers else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*row)
+    screen = console()
+    with screen.capture() as captured:
+        screen.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))

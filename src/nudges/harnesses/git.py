@@ -1,0 +1,49 @@
+"""Git's hooks, and any wrapper that calls `nudges event`. Their reply is an exit status."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from nudges import harnesses
+from nudges.config.discovery import Project
+from nudges.core.event import ENDINGS, GIT, Event
+from nudges.core.facts import Unavailable
+from nudges.core.fingerprint import fingerprint
+from nudges.workspace.git import answer, git
+
+# What pre-commit and prek pass on of a push, having read Git's own list themselves.
+PUSH_VARIABLES = ("PRE_COMMIT_REMOTE_NAME", "PRE_COMMIT_REMOTE_BRANCH", "PRE_COMMIT_TO_REF")
+
+
+def parse(name: str, arguments: Sequence[str], refs: str, project: Project) -> Event:
+    """`refs` is what Git gives a pre-push hook on stdin."""
+    context = os.environ.get("NUDGE_CONTEXT") or _context(name, arguments, refs, project)
+    marks = (mark for agent in harnesses.NAMES for mark in harnesses.load(agent).marks)
+    return Event(
+        name if name in (*GIT, *ENDINGS) else "event",
+        harness="git" if name in GIT else "event",
+        cwd=os.getcwd(),
+        text=name,
+        by="agent" if any(os.environ.get(mark) for mark in marks) else "human",
+        cycle=fingerprint(project.root, context),
+        can=frozenset({"block", "note"}),
+    )
+
+
+def _context(name: str, arguments: Sequence[str], refs: str, project: Project) -> str:
+    # Not the project root: Git may name the index relative to where it started the hook.
+    here = os.getcwd() if project.git_root and not os.environ.get("NUDGE_PROJECT_DIR") else project.root
+    if name == "pre-commit":
+        # The index, which for `commit -a` and `commit PATH` is a temporary one that GIT_INDEX_FILE names.
+        # Listing it needs no write access, as `write-tree` would.
+        try:
+            return fingerprint(os.fsdecode(git(here, "ls-files", "--stage", "--full-name", "-z", ":/")))
+        except Unavailable:
+            return ""
+    if name == "pre-push" and refs.strip():
+        # Each line is: local ref, local id, remote ref, remote id. The remote's may move between attempts.
+        pushed = sorted(" ".join(line.split()[-3:-1]) for line in refs.splitlines() if line.strip())
+        return fingerprint(*arguments[:1], *pushed)
+    passed_on = (os.environ.get(variable, "") for variable in PUSH_VARIABLES if name == "pre-push")
+    return fingerprint(*arguments, *passed_on, answer(here, "rev-parse", "--verify", "--quiet", "HEAD"))

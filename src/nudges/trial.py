@@ -1,0 +1,77 @@
+"""Trying rules on a made-up event, for `nudges try` and the rules' examples. No state is read or changed."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping, Sequence
+
+from nudges import harnesses
+from nudges.config import keys
+from nudges.config.discovery import Project
+from nudges.core.decide import settle
+from nudges.core.edits import unix
+from nudges.core.event import Edit, Event
+from nudges.core.memory import Memory
+from nudges.core.rule import Example, Rule
+from nudges.core.survey import Survey
+from nudges.core.verdict import Verdict
+from nudges.workspace.facts import Workspace
+
+
+class Supposed(Workspace):
+    """The real project, except for what the options suppose."""
+
+    def __init__(self, project: Project, cwd: str, options: Mapping[str, str]) -> None:
+        super().__init__(project, cwd)
+        self._options = options
+
+    def read(self, path: str) -> str | None:
+        return unix(self._options["before"]) if "before" in self._options else super().read(path)
+
+    def branch(self) -> str | None:
+        return self._options.get("branch") or super().branch()
+
+
+def event_of(options: Mapping[str, str]) -> Event:
+    """`options` are those of `nudges try`, with exactly one trigger among them."""
+    ((key, subject),) = ((key, value) for key, value in options.items() if key in keys.TRIGGERS)
+    event = Event(
+        subject if key == "on" else key,
+        at=time.time(),
+        session="trial",
+        turn="trial",
+        agent="trial" if options.get("role") == "worker" or subject == "subagent-stop" else "",
+        by=options.get("by", "agent"),
+        tool=subject if key == "tool" else "",
+        text=subject if key in ("shell", "prompt", "event") else options.get("content", "(the task)"),
+        targets=(subject,) if key in ("read", "fetch") else (),
+        edits=(Edit(subject, options.get("content", "")),) if key == "edit" else (),
+    )
+    if "harness" not in options or event.kind not in keys.AGENT_KINDS:
+        return event
+    event = harnesses.load(options["harness"]).able(event)
+    return event.replace(can=event.can - {"optimize"})
+
+
+def attempt(
+    options: Mapping[str, str], rules: Sequence[Rule], project: Project, cwd: str = ""
+) -> tuple[Survey, Verdict]:
+    event, memory = event_of(options), Memory()
+    survey = Survey(event, rules, memory, Supposed(project, cwd, options))
+    return survey, settle(survey, memory, event.at)
+
+
+def failure(rule: Rule, example: Example, project: Project) -> str:
+    """Why the example does not come out as its rule says; empty if it does.
+
+    The result depends on no checkout: a file starts empty, and a condition holds unless the example sets it.
+    """
+    options = {"before": "", **dict(example.options)}
+    unset = {key: getattr(Rule, key) for key in ("branch", "role", "by", "harness") if key not in options}
+    survey, verdict = attempt(options, [rule.replace(exists=(), changed=None, **unset)], project)
+    if survey.faults:
+        return " ".join(verdict.faults)
+    fired = bool(survey.hits or survey.rewrites)
+    if fired == example.fires:
+        return ""
+    return "should be quiet, but fires" if fired else f"should fire, but {survey.quiet[rule.name]}"
