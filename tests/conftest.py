@@ -1,4 +1,26 @@
+import os
+
+import pytest
 from hypothesis import settings
+
+from tests.scratch import Scratch
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def scratch(tmp_path):
+    """An empty Git repository on `main`, with a home of its own."""
+    return Scratch(tmp_path / "project", tmp_path / "home")
+
+
+@pytest.fixture
+def inside(scratch, monkeypatch):
+    """`scratch`, with this process moved into it, for tests that call the package directly."""
+    for name in set(os.environ) - {"CI", "PYTEST_CURRENT_TEST"}:
+        monkeypatch.delenv(name)
+    for name, value in scratch.env.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(scratch.root)
+    return scratch

@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test check test-agents bench picture
+
+demo: .venv/ready
+	@$(BIN)/python examples/demo.py
+
+test: check
+	$(BIN)/pytest -q -n auto --ignore tests/agents
+
+check: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# One agent alone: make test-agents AGENT=codex
+test-agents: .venv/ready
+	$(BIN)/python -m tests.agents.install $(AGENT)
+	$(BIN)/pytest -q -n 2 tests/agents $(addprefix --agent=,$(AGENT))
+
+bench: .venv/ready
+	$(BIN)/python -m bench $(ONLY)
+
+picture: .venv/ready
+	$(BIN)/python docs/picture.py
+
+.venv/ready: pyproject.toml requirements-dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@

@@ -1,0 +1,84 @@
+"""A scratch project with a scratch home, used the way a person or an agent would use it."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+PAYLOADS = Path(__file__).parent / "payloads"
+RECORDED_PROJECT = "/home/dev/project"
+BIN = Path(sys.executable).parent
+NUDGES = str(BIN / "nudges")
+
+
+def environment(home):
+    """Built from nothing, so that no test depends on who or what runs it."""
+    return {
+        "HOME": str(home),
+        "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+        "LANG": "C.UTF-8",
+        "GIT_CONFIG_NOSYSTEM": "1",
+        **{f"GIT_{who}_NAME": "Test" for who in ("AUTHOR", "COMMITTER")},
+        **{f"GIT_{who}_EMAIL": "test@example.com" for who in ("AUTHOR", "COMMITTER")},
+    }
+
+
+class Scratch:
+    def __init__(self, root, home, *, git=True):
+        self.root, self.home = Path(root), Path(home)
+        self.env = environment(home)
+        self.root.mkdir(parents=True, exist_ok=True)
+        self.home.mkdir(parents=True, exist_ok=True)
+        if git:
+            self.git("init", "--quiet", "--initial-branch", "main")
+
+    def write(self, name, content=""):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def rules(self, text):
+        return self.write("nudges.yaml", textwrap.dedent(text))
+
+    def personal_rules(self, text):
+        return self.write(self.home / ".config/nudges/nudges.yaml", textwrap.dedent(text))
+
+    def run(self, *argv, stdin="", cwd="", env=None, check=False):
+        done = subprocess.run(
+            [str(word) for word in argv],
+            input=stdin,
+            cwd=self.root / cwd,
+            env=self.env | (env or {}),
+            capture_output=True,
+            encoding="utf-8",
+            errors="surrogateescape",
+            timeout=120,
+        )
+        assert not (check and done.returncode), done.stdout + done.stderr
+        return done
+
+    def nudges(self, *arguments, **options):
+        return self.run(NUDGES, *arguments, **options)
+
+    def git(self, *arguments, check=True, **options):
+        return self.run("git", *arguments, check=check, **options)
+
+    def commit(self):
+        """Commit everything, past any hook."""
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--no-verify", "--allow-empty", "--message", "Change")
+
+    def payload(self, name, /, **changes):
+        """A recorded payload, such as `claude/Stop`, moved to this project."""
+        text = (PAYLOADS / f"{name}.json").read_text()
+        return json.loads(text.replace(RECORDED_PROJECT, json.dumps(str(self.root))[1:-1])) | changes
+
+    def hook(self, payload, *arguments, **options):
+        """The reply of `nudges hook ARGUMENTS`, which has to exit 0 and not to crash."""
+        done = self.nudges("hook", *arguments, stdin=json.dumps(payload), check=True, **options)
+        log = self.home / ".local/state/nudges/faults.log"
+        assert not log.exists(), log.read_text()
+        return json.loads(done.stdout or "{}")
