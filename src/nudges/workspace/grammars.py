@@ -1,0 +1,73 @@
+"""The languages that can be parsed: their names, their files and their tree-sitter grammars."""
+
+from __future__ import annotations
+
+import importlib
+import sys
+from functools import cache
+from importlib.machinery import PathFinder
+
+from nudges.core.facts import Unavailable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+
+    from tree_sitter import Language
+
+# By grammar: what rules and fences call it, the suffixes of its files, and the function that loads it.
+GRAMMARS = {
+    "python": ("python py", "py pyi pyw", "tree_sitter_python.language"),
+    "javascript": ("javascript js jsx", "js jsx mjs cjs", "tree_sitter_javascript.language"),
+    "typescript": ("typescript ts", "ts mts cts", "tree_sitter_typescript.language_typescript"),
+    "tsx": ("tsx", "tsx", "tree_sitter_typescript.language_tsx"),
+    "rust": ("rust rs", "rs", "tree_sitter_rust.language"),
+    "go": ("go golang", "go", "tree_sitter_go.language"),
+    "java": ("java", "java", "tree_sitter_java.language"),
+    "csharp": ("csharp c-sharp cs", "cs csx", "tree_sitter_c_sharp.language"),
+    "kotlin": ("kotlin kt kts", "kt kts", "tree_sitter_kotlin.language"),
+    "haskell": ("haskell hs", "hs", "tree_sitter_haskell.language"),
+}
+# TSX has a grammar of its own, but to a rule it is TypeScript.
+LANGUAGE = {grammar: grammar for grammar in GRAMMARS} | {"tsx": "typescript"}
+BY_NAME = {name: grammar for grammar, (names, _, _) in GRAMMARS.items() for name in names.split()}
+BY_SUFFIX = {one: grammar for grammar, (_, suffixes, _) in GRAMMARS.items() for one in suffixes.split()}
+NAMES = {name: LANGUAGE[grammar] for name, grammar in BY_NAME.items()}
+
+MARKDOWN = ("md", "markdown", "mdx")
+OTHER_SUFFIXES = {
+    *("c", "cc", "cpp", "h", "hpp", "lua", "php", "rb", "scala", "sh", "sql", "swift", "zig"),
+    *("cfg", "css", "csv", "html", "ini", "json", "lock", "rst", "svg", "toml", "txt", "xml", "yaml", "yml"),
+}
+
+
+def suffix(name: str) -> str:
+    _, dot, last = name.rpartition("/")[2].rpartition(".")
+    return last.lower() if dot else ""
+
+
+def of_language(language: str) -> list[str]:
+    """With no language, every grammar."""
+    return [grammar for grammar in GRAMMARS if language in ("", LANGUAGE[grammar])]
+
+
+@cache
+def load(grammar: str) -> Language:
+    package, _, function = GRAMMARS[grammar][2].partition(".")
+    language: Language = extension("tree_sitter").Language(getattr(extension(package), function)())
+    return language
+
+
+@cache
+def extension(package: str) -> ModuleType:
+    """A package's compiled half. The other half imports `typing` or `importlib.resources` to no purpose of
+    ours, which takes longer than parsing a file."""
+    outer = None if package in sys.modules else PathFinder.find_spec(package)
+    inner = outer and PathFinder.find_spec(f"{package}._binding", outer.submodule_search_locations)
+    try:
+        if inner and inner.loader and (module := inner.loader.create_module(inner)):
+            inner.loader.exec_module(module)
+            return sys.modules.setdefault(inner.name, module)
+        return importlib.import_module(package)
+    except ImportError:
+        raise Unavailable(f"{package} cannot be loaded. Install nudges again") from None
