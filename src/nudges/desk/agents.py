@@ -1,0 +1,82 @@
+"""Which agents are waiting for the person. A hook calls this after every event, so work costs one unlink."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from nudges.core.fingerprint import fingerprint
+from nudges.desk import bell, processes, store, tmux
+from nudges.desk.situation import Visit, Wait
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.config.discovery import Project
+    from nudges.core.event import Event
+    from nudges.core.verdict import Verdict
+
+FOLDER = "waiting"
+
+
+def observe(event: Event, verdict: Verdict, project: Project) -> None:
+    try:
+        _observe(event, verdict, project)
+    except Exception:  # The hook's own catch-all would drop the verdict, and that may be a block.
+        _log_fault()
+
+
+def waits() -> tuple[Wait, ...]:
+    """No event tells us that an agent has quit, but one that has is not waiting."""
+    return tuple(wait for wait in store.read_all(FOLDER, Wait) if processes.alive(wait.pid))
+
+
+def forget(before: float) -> None:
+    for wait in store.read_all(FOLDER, Wait):
+        if wait.since < before:
+            store.remove(f"{FOLDER}/{wait.session}")
+
+
+def _observe(event: Event, verdict: Verdict, project: Project) -> None:
+    # A subagent at work says nothing of the main agent, which may be waiting meanwhile.
+    if event.agent and event.kind != "subagent-start":
+        return
+    session = fingerprint(event.harness, event.session or project.root)
+    name = f"{FOLDER}/{session}"
+    if _needs_person(event, verdict):
+        # An agent may announce one question several times.
+        if not (event.kind == "waiting" and store.read(name, Wait)):
+            title = os.path.basename(project.root) or project.root
+            pid = processes.ancestor(event.harness)
+            store.write(name, Wait(session, title, time.time(), tmux.own_pane(), pid))
+        bell.summon()
+        return
+    if store.remove(name):
+        bell.ring()
+    if event.kind == "prompt" and not event.automatic:
+        store.write("visit", Visit(tmux.own_pane()))
+    if event.kind == "session-start":
+        _supersede(processes.ancestor(event.harness))
+        bell.summon()  # The day's first session is what starts the wait for its triage.
+
+
+def _needs_person(event: Event, verdict: Verdict) -> bool:
+    finished = event.kind in ("stop", "exit-plan-mode") and not event.after
+    return not verdict.refusal and (finished or event.waits or bool(verdict.question))
+
+
+def _supersede(pid: int) -> None:
+    """Clearing a conversation begins a new session in the same process, and the old one never replies."""
+    for wait in store.read_all(FOLDER, Wait):
+        if pid and wait.pid == pid:
+            store.remove(f"{FOLDER}/{wait.session}")
+
+
+def _log_fault() -> None:
+    import sys
+    import traceback
+
+    try:
+        with open(store.path(store.FAULTS), "w", encoding="utf-8", errors="replace") as log:
+            traceback.print_exc(file=log)
+    except OSError as error:
+        print(f"nudges: notifications cannot keep their state: {error}", file=sys.stderr, flush=True)

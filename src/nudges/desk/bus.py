@@ -1,0 +1,123 @@
+"""From the real desk to real notifications: gather the signals, plan, record, deliver."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+
+from nudges.config import load
+from nudges.core.memory import Row
+from nudges.core.rule import Rule
+from nudges.core.verdict import Verdict
+from nudges.desk import agents, delivery, focus, steps, store, triggers
+from nudges.desk.plan import Plan, pending, plan
+from nudges.desk.situation import Situation, Timer, Triage, Visit
+from nudges.desk.triggers import DAY, HOUR, MINUTE, Clock, Nudge
+from nudges.journal.schema import COLUMNS
+from nudges.journal.store import Journal
+from nudges.record import Record
+
+
+class Outlook(Record):
+    situation: Situation
+    rules: tuple[Rule, ...]
+    nudges: tuple[Nudge, ...]  # Those that are still pending.
+    problems: tuple[str, ...]
+
+
+class Tick(Record):
+    outcomes: tuple[tuple[Nudge, str], ...]  # Each nudge that was due, with a key of `suppression.OUTCOMES`.
+    wake: float | None
+    problems: tuple[str, ...]
+
+
+def tick(clock: Callable[[], float] = time.time) -> Tick:
+    with closing(open_journal()) as journal:
+        view = outlook(journal, clock())
+        planned = _claim(view, journal, clock)
+        # The journal is no longer locked: a notifier may be slow, and speech is.
+        outcomes = tuple(
+            (nudge, _deliver(nudge, view.situation, journal) if result == "notify" else result)
+            for nudge, result in planned.outcomes
+        )
+    agents.forget(before=clock() - DAY - max((rule.after or 0 for rule in view.rules), default=0))
+    return Tick(outcomes, planned.wake, (*view.problems, *journal.faults))
+
+
+def open_journal() -> Journal:
+    return Journal(store.path())
+
+
+def outlook(journal: Journal, now: float) -> Outlook:
+    loaded = load.notifications()
+    problems = [*map(str, loaded.problems), *_never_due(loaded.rules)]
+    situation = _gather(now, problems)
+    nudges = pending(triggers.nudges(situation, loaded.rules, Clock(now)), journal)
+    known = {report.pane for report in situation.reports}
+    # Also for those that are nearly due: they may be, by the time that the journal is locked.
+    for pane in {nudge.pane for nudge in nudges if nudge.due - MINUTE <= now < nudge.stale} - known:
+        situation = situation.replace(reports=(*situation.reports, *focus.glance(pane, now)))
+    return Outlook(situation, loaded.rules, tuple(nudges), tuple(problems))
+
+
+def running_timer(now: float) -> Timer | None:
+    timer = store.read("timer", Timer)
+    return timer if timer and now < timer.ends else None
+
+
+def deliveries(journal: Journal, now: float) -> list[float]:
+    return [
+        at for (at,) in journal.query("SELECT at FROM rows WHERE what = 'notify' AND at > ?", [now - HOUR])
+    ]
+
+
+def latest(journal: Journal) -> Row | None:
+    rows = journal.query(f"SELECT {COLUMNS} FROM rows ORDER BY id DESC LIMIT 1")
+    return Row(*rows[0]) if rows else None
+
+
+def _gather(now: float, problems: list[str]) -> Situation:
+    timer = running_timer(now)
+    focus.follow(timer.pane if timer else "", now)
+    try:
+        own_steps = tuple(steps.read())
+    except steps.StepsError as error:
+        own_steps = ()
+        problems.append(str(error))
+    triage, visit = store.read("triage", Triage) or Triage(), store.read("visit", Visit) or Visit()
+    return Situation(
+        store.switches(), agents.waits(), timer, own_steps, focus.reports(), triage.shown, visit.pane
+    )
+
+
+def _never_due(rules: Sequence[Rule]) -> list[str]:
+    advice = "for morning-triage, `after` is the time of day, so it has to be under 24h."
+    late = [rule for rule in rules if rule.on("morning-triage") and (rule.after or 0) >= DAY]
+    return [f'{rule.file}:{rule.line}: rule "{rule.name}": {advice}' for rule in late]
+
+
+def _claim(view: Outlook, journal: Journal, clock: Callable[[], float]) -> Plan:
+    """Deliveries are recorded before they are made, so that no other process makes them too."""
+    planned = Plan()
+
+    def settle() -> Verdict:
+        nonlocal planned
+        now = clock()  # Only under the lock is it later than every other process's rows.
+        # With nothing remembered, a nudge would come again at every tick.
+        nudges = view.nudges if journal.usable() else ()
+        planned = plan(view.situation, nudges, journal, deliveries(journal, now), now)
+        return Verdict(rows=planned.rows)
+
+    journal.record(settle)
+    return planned
+
+
+def _deliver(nudge: Nudge, situation: Situation, journal: Journal) -> str:
+    if not all(attempt.failure for attempt in delivery.deliver(nudge.text, speak=situation.switches.speak)):
+        return "notify"
+    journal.query(
+        "UPDATE rows SET what = 'refused' WHERE session = '' AND rule = ? AND what = 'notify' AND key = ?",
+        (nudge.rule, nudge.occasion),
+    )
+    return "refused"

@@ -1,0 +1,76 @@
+"""All that the desk knows at one instant. Times are seconds since the epoch; a pane is one of tmux's."""
+
+from __future__ import annotations
+
+from nudges.record import Record
+
+# Seconds. An editor that crashed never takes back its last word.
+REPORT_LIFE = 4 * 3600
+
+
+class Switches(Record):
+    on: bool = False
+    muted: bool = False
+    speak: bool = False
+    ritual: bool = False
+
+
+class Wait(Record):
+    """A main agent that cannot go on without the person."""
+
+    session: str = ""  # A fingerprint.
+    project: str = ""
+    since: float = 0.0
+    pane: str = ""
+    pid: int = 0  # The agent's own process, if it was found.
+
+
+class Timer(Record):
+    started: float = 0.0
+    ends: float = 0.0
+    pane: str = ""
+
+
+class Step(Record):
+    number: int = 0
+    task: str = ""
+    text: str = ""
+    added: float = 0.0
+    state: str = "open"  # Or "done", or "dropped".
+    closed: float = 0.0
+
+
+class Report(Record):
+    """What one source says of the person's focus."""
+
+    source: str = ""
+    focused: bool = False
+    since: float = 0.0
+    heard: float = 0.0  # When it last said so.
+    pane: str = ""  # It speaks for this pane alone; without one, for the whole desk.
+    pid: int = 0  # It holds only while this process lives.
+
+
+class Visit(Record):
+    """Where the person last dealt with us."""
+
+    pane: str = ""
+
+
+class Triage(Record):
+    shown: float = 0.0
+
+
+class Situation(Record):
+    switches: Switches = Switches()
+    waits: tuple[Wait, ...] = ()
+    timer: Timer | None = None
+    steps: tuple[Step, ...] = ()
+    reports: tuple[Report, ...] = ()
+    triaged: float = 0.0
+    pane: str = ""  # Of the last visit. Steps and triage have none of their own.
+
+    def focus(self, pane: str, now: float) -> Report | None:
+        """The report that decides: any that says focused, or else the last to say away. None is unknown."""
+        heard = [r for r in self.reports if r.pane in ("", pane) and abs(now - r.heard) < REPORT_LIFE]
+        return max(heard, key=lambda report: (report.focused, report.since), default=None)

@@ -1,0 +1,83 @@
+"""The desk's passing state: an empty file for each switch, and a small JSON file for each record.
+
+Each file is replaced whole, so nothing is locked, and one that cannot be understood counts as absent.
+"""
+
+from __future__ import annotations
+
+import os
+
+from nudges import folders, jsonio
+from nudges.desk.situation import Switches
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    from nudges.record import Record
+
+    R = TypeVar("R", bound=Record)
+
+FAULTS = "faults.log"
+LATEST_TIME = 1e11  # Beyond it `datetime` overflows.
+
+
+def path(*names: str) -> str:
+    return os.path.join(folders.xdg("STATE"), "desk", *names)
+
+
+def switches() -> Switches:
+    return Switches(*(os.path.exists(path(name)) for name in Switches._fields))
+
+
+def switch(name: str, on: bool) -> None:
+    if on:
+        folders.write_whole(path(name), b"")
+    else:
+        remove(name)
+
+
+def read(name: str, kind: type[R]) -> R | None:
+    try:
+        with open(path(name), "rb") as file:
+            return restore(kind, jsonio.loads(file.read()))
+    except (OSError, ValueError):
+        return None
+
+
+def read_all(folder: str, kind: type[R]) -> tuple[R, ...]:
+    try:
+        names = sorted(name for name in os.listdir(path(folder)) if not name.endswith(".tmp"))
+    except OSError:
+        return ()
+    return tuple(record for name in names if (record := read(f"{folder}/{name}", kind)))
+
+
+def write(name: str, record: Record) -> None:
+    folders.write_whole(path(name), jsonio.dumps(fields(record)).encode())
+
+
+def remove(name: str) -> bool:
+    """Whether it was there."""
+    try:
+        os.unlink(path(name))
+    except FileNotFoundError:
+        return False
+    return True
+
+
+def fields(record: Record) -> dict[str, object]:
+    return {name: getattr(record, name) for name in record._fields}
+
+
+def restore(kind: type[R], given: object) -> R:
+    """Raises ValueError unless every field is given, with the type of its default."""
+    if not isinstance(given, dict) or given.keys() != set(kind._fields):
+        raise ValueError(f"it needs exactly these fields: {', '.join(kind._fields)}")
+    for name, value in given.items():
+        wanted = type(getattr(kind, name))
+        if type(value) is not wanted and (wanted, type(value)) != (float, int):
+            raise ValueError(f'"{name}" is not of type {wanted.__name__}')
+        if wanted is float and not 0 <= value < LATEST_TIME:
+            raise ValueError(f'"{name}" is not a time')
+    return kind(**given)
