@@ -1,0 +1,80 @@
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+import typer
+
+from nudges.cli.install import Local, User, advise, carry_out, refusals, scope_of
+from nudges.cli.output import fail, say
+from nudges.config.discovery import Project, discover
+from nudges.core.event import GIT
+from nudges.install import direnv, git, skill, starter, wiring
+from nudges.install.agents import AGENTS, Agent
+from nudges.install.changes import Plan, Refused
+
+
+def _flag(name: str, about: str = "") -> Any:
+    panel = None if about else "Agents (default: those that are found)"
+    return typer.Option(f"--{name}", help=about, rich_help_panel=panel)
+
+
+def init(
+    context: typer.Context,
+    claude: Annotated[bool, _flag("claude")] = False,
+    codex: Annotated[bool, _flag("codex")] = False,
+    gemini: Annotated[bool, _flag("gemini")] = False,
+    copilot: Annotated[bool, _flag("copilot")] = False,
+    opencode: Annotated[bool, _flag("opencode")] = False,
+    openclaw: Annotated[bool, _flag("openclaw")] = False,
+    no_agents: Annotated[bool, _flag("no-agents", "Wire no agent.")] = False,
+    no_git: Annotated[bool, _flag("no-git", "Leave Git's hooks alone.")] = False,
+    no_skill: Annotated[bool, _flag("no-skill", "Do not teach agents to write rules.")] = False,
+    force: Annotated[bool, _flag("force", "Write nudges.yaml anew, and keep a backup.")] = False,
+    local: Local = False,
+    user: User = False,
+) -> None:
+    """Write a first rule file, and wire your agents and Git to it."""
+    project, scope = discover(), scope_of(local, user)
+    agents = [agent for name, agent in AGENTS.items() if context.params.get(name)]
+    if agents and no_agents:
+        fail(f"choose one of --no-agents and --{agents[0].name}.")
+    with refusals(project):
+        plan = starter.plan(project, personal=user, force=force)
+        if not (agents or no_agents):
+            agents, notes = _detected(project, scope)
+            plan += Plan(notes=notes)
+        for agent in agents:
+            own_scope = wiring.scope_for(agent, scope)
+            plan += wiring.install(agent, own_scope, project)
+            plan += Plan() if no_skill else skill.install(agent, own_scope, project)
+        if project.git_root and not (user or no_git):
+            plan += _git_hooks(project, shared=not local)
+        if scope == "project" and direnv.applies(project):
+            plan += direnv.install(project)
+        carry_out(plan, project)
+    advise(plan.notes, [agent.name for agent in agents], scope, project)
+    say("\nWrite rules with `nudges docs` at hand, and check the set-up with `nudges doctor`.")
+
+
+def _detected(project: Project, scope: str) -> tuple[list[Agent], tuple[str, ...]]:
+    """Settings for every project are changed only on request."""
+    found = wiring.detect(project)
+    notes = tuple(
+        f"{agent.name} is wired for all projects at once. For that, run `nudges init --{agent.name}`."
+        for agent in found
+        if scope not in agent.files
+    )
+    if not found:
+        notes = (f"No agent was found. Name yours: nudges init --{' --'.join(AGENTS)}",)
+    return [agent for agent in found if scope in agent.files], notes
+
+
+def _git_hooks(project: Project, *, shared: bool) -> Plan:
+    """Nobody asked for these by name, so one that cannot be had is no reason to stop."""
+    plan = Plan()
+    for hook in GIT:
+        try:
+            plan += git.install(project, [hook], shared=shared)
+        except Refused as refusal:
+            plan += Plan(notes=(refusal.told(project),))
+    return plan

@@ -1,0 +1,101 @@
+"""`install` and `uninstall`."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from nudges.cli.output import fail, say
+from nudges.config.discovery import Project, discover
+from nudges.install import advice, changes, targets, wiring
+from nudges.install.agents import AGENTS
+from nudges.install.changes import Plan, Refused
+
+TARGETS = (
+    f"An agent ({', '.join(AGENTS)}); `git [pre-commit] [pre-push]`; `direnv`; `skill [AGENT]`; "
+    "or one moment and then claude or codex: "
+    f"{', '.join(name for name in targets.TARGETS if name.startswith('agent-'))}."
+)
+Local = Annotated[bool, typer.Option("--local", help="Only for you, in this project.")]
+User = Annotated[bool, typer.Option("--user", help="Only for you, in every project.")]
+COLOURS = {"created": "green", "updated": "green", "removed": "yellow"}
+
+
+def install(
+    words: Annotated[list[str], typer.Argument(metavar="TARGET...", help=TARGETS)],
+    local: Local = False,
+    user: User = False,
+) -> None:
+    """Wire an agent, Git or direnv to nudges."""
+    project, scope = discover(), scope_of(local, user)
+    with refusals(project):
+        chosen = targets.parse(words)
+        plan = sum((targets.install(*target, scope, project) for target in chosen), Plan())
+        carry_out(plan, project)
+    hooked = (word for name, rest in chosen if name != "skill" for word in (name, *rest))
+    advise(plan.notes, [word for word in hooked if word in AGENTS], scope, project)
+
+
+def uninstall(
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="[TARGET...]", help=f"{TARGETS} Default: all.")
+    ] = None,
+    local: Local = False,
+    user: User = False,
+) -> None:
+    """Remove what `init` and `install` added, and nothing else. Rule files stay."""
+    project, scope = discover(), scope_of(local, user)
+    with refusals(project):
+        chosen = targets.parse(words or targets.everything(scope, project))
+        plan = sum((targets.uninstall(*target, scope, project) for target in chosen), Plan())
+        changed = carry_out(plan, project, quiet=True)
+    if not changed:
+        say("There was nothing of ours to remove.")
+    if scope != "user" and not words and (left := targets.wired(project, "user")):
+        names = ", ".join(agent.name for agent in left)
+        say(f"Still wired for every project: {names}. Undo that with `nudges uninstall --user`.")
+
+
+def scope_of(local: bool, user: bool) -> str:
+    if local and user:
+        fail("choose one of --local and --user.")
+    return "local" if local else "user" if user else "project"
+
+
+@contextmanager
+def refusals(project: Project) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        fail(refusal.told(project))
+    except OSError as error:
+        fail(f"{project.label(str(error.filename))}: {error.strerror}. Put that right, then try again.")
+
+
+def carry_out(plan: Plan, project: Project, *, quiet: bool = False) -> bool:
+    """Whether anything changed. With `quiet`, what stayed as it was is not listed."""
+    changed = False
+    for path, outcome in changes.apply(plan.changes):
+        changed |= outcome in COLOURS
+        if outcome in COLOURS or not quiet:
+            say(f"{outcome:>9}  {project.label(path)}", COLOURS.get(outcome))
+    return changed
+
+
+def advise(notes: Iterable[str], agents: Sequence[str], scope: str, project: Project) -> None:
+    notes = list(notes)
+    scopes = {name: wiring.scope_for(AGENTS[name], scope) for name in agents}
+    for name, own_scope in scopes.items():
+        notes += advice.remaining(AGENTS[name], own_scope, project)
+    if scope == "project" and set(scopes.values()) != {"user"}:
+        notes += advice.about_path(project)
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 10_000
+    wrapper = textwrap.TextWrapper(width, "- ", "  ", break_long_words=False, break_on_hyphens=False)
+    if notes:
+        say("\n".join(["", *map(wrapper.fill, notes)]), "yellow")

@@ -1,0 +1,53 @@
+"""What stands between entries that are written and entries that work."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from nudges import harnesses
+from nudges.config.discovery import Project
+from nudges.install import entries, force, program
+from nudges.install.agents import Agent
+
+# attunehq/nudge, whose rule files we read too.
+RIVAL = re.compile(r"""(^|[/\s])nudge['"]?\s+(claude|codex)\s+hook\b""")
+
+
+def remaining(agent: Agent, scope: str, project: Project) -> Iterator[str]:
+    """What the person still has to do for an agent that has just been wired."""
+    title, path = harnesses.load(agent.name).title, agent.path(scope, project.root)
+    listed = entries.read(agent, path)
+    if path not in (read := force.files(agent, scope, project.root, project)):
+        yield f"{title} reads {project.label(read[0])} here, not this copy. Run the same command there."
+    elif force.approved(agent, listed, project.root, project) != listed:
+        yield f"{title} runs no hook until you approve. {agent.approval}"
+    if has_rival(agent, path):
+        yield f"{project.label(path)} also runs `nudge`, so its rules would come twice. Remove those entries."
+
+
+def about_path(project: Project) -> Iterator[str]:
+    """Entries that are shared call nudges by its bare name."""
+    found, folder = program.find(), project.label(os.path.dirname(program.own()))
+    if not found:
+        yield f"nudges is not on PATH, so agents will not find it. Add {folder} to PATH, or use --local."
+    elif not program.is_ours(found):
+        yield f"The nudges on PATH, {project.label(found)}, is another program. Put {folder} before it."
+    if shadow(project):
+        yield (
+            "node_modules/.bin/nudges shadows this one under npm scripts, husky and direnv. "
+            "Remove it: npm uninstall @snevins/nudges"
+        )
+
+
+def shadow(project: Project) -> bool:
+    paths = (
+        os.path.join(root, "node_modules/.bin/nudges") for root in {project.root, project.git_root} if root
+    )
+    return any(os.path.exists(path) and not program.is_ours(path) for path in paths)
+
+
+def has_rival(agent: Agent, path: str) -> bool:
+    commands = entries.handlers(agent, entries.load(path)) if agent.events else ()
+    return any(RIVAL.search(one.command) for one in commands)

@@ -1,0 +1,97 @@
+"""The JavaScript that plugin hosts load, and OpenClaw's settings for it."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from importlib import resources
+
+from nudges.harnesses import table
+from nudges.install import entries, program
+from nudges.install.agents import Agent
+from nudges.install.changes import Change, Refused
+from nudges.install.entries import COMMAND_LINE, FLAGS_LINE, PLUGIN_ID
+from nudges.install.jsonedit import Settings, branch, edited, prune
+
+BRIDGES = resources.files("nudges.harnesses") / "bridges"
+
+
+def script(agent: Agent, scope: str) -> str:
+    source = (BRIDGES / f"{agent.name}.js").read_text("utf-8")
+    return source if scope == "project" else _filled(source, [f"--{scope}"])
+
+
+def place_script(agent: Agent, scope: str, old: str | None) -> str:
+    if old and COMMAND_LINE not in old:
+        raise Refused("this file is not ours. Give it another name, then try again.")
+    return script(agent, scope)
+
+
+def remove_script(old: str | None) -> str | None:
+    return None if old and COMMAND_LINE in old else old
+
+
+def plugin_files(agent: Agent) -> dict[str, str]:
+    """By the path where each belongs. The host's PATH is a service's, so the command is always absolute."""
+    folder = entries.plugin_folder(agent)
+    files = sorted((file for file in (BRIDGES / agent.name).iterdir() if file.is_file()), key=str)
+    return {os.path.join(folder, file.name): _filled(file.read_text("utf-8"), []) for file in files}
+
+
+def place_plugin(agent: Agent) -> tuple[Change, ...]:
+    """The files first: the host refuses to start with settings that name a folder that is not there."""
+    files = (_whole(agent, path, text) for path, text in plugin_files(agent).items())
+    settings = Change(
+        agent.path("user", ""),
+        lambda old: edited(old, lambda value: _enable(value, entries.plugin_folder(agent)), comments=True),
+        mode=0o600,
+    )
+    return (*files, settings)
+
+
+def remove_plugin(agent: Agent) -> tuple[Change, ...]:
+    settings = Change(
+        agent.path("user", ""),
+        lambda old: edited(old, lambda value: _disable(value, entries.plugin_folder(agent)), comments=True),
+        hollow="{}\n",
+    )
+    return (settings, *(_whole(agent, path, None) for path in plugin_files(agent)))
+
+
+def _whole(agent: Agent, path: str, text: str | None) -> Change:
+    return Change(path, lambda _: text, mode=0o644, tidy_to=os.path.dirname(agent.folder))
+
+
+def _filled(source: str, flags: list[str]) -> str:
+    values = {COMMAND_LINE: program.own(), FLAGS_LINE: flags}
+    line = re.compile(f"^({COMMAND_LINE}|{FLAGS_LINE}).*;$", re.M)
+    return line.sub(lambda match: f"{match[1]}{json.dumps(values[match[1]])};", source)
+
+
+def _enable(settings: Settings, folder: str) -> None:
+    plugins = branch(settings, "plugins")
+    if "$include" in plugins or ("$include" in settings and len(plugins) == 0):
+        raise Refused('the plugins may be set in an "$include" file. Move "plugins" here, then try again.')
+    paths = branch(branch(plugins, "load"), "paths", list)
+    paths += [folder] * (folder not in paths)
+    entry = branch(branch(plugins, "entries"), PLUGIN_ID)
+    entry["enabled"] = True
+    branch(entry, "hooks")["allowConversationAccess"] = True
+    # With no list, or an empty one, every plugin is allowed: starting one would turn the others off.
+    if plugins.get("allow") and PLUGIN_ID not in branch(plugins, "allow", list):
+        plugins["allow"].append(PLUGIN_ID)
+
+
+def _disable(settings: Settings, folder: str) -> None:
+    plugins = table(settings, "plugins")
+    if folder in (paths := table(plugins, "load").get("paths") or []):
+        paths.remove(folder)
+        prune(settings, "plugins", "load", "paths")
+    # Emptying the list would allow every plugin.
+    if isinstance(allowed := plugins.get("allow"), list) and PLUGIN_ID in allowed and len(allowed) > 1:
+        allowed.remove(PLUGIN_ID)
+    if entry := table(table(plugins, "entries"), PLUGIN_ID):
+        entry.pop("enabled", None)
+        table(entry, "hooks").pop("allowConversationAccess", None)
+        prune(settings, "plugins", "entries", PLUGIN_ID, "hooks")

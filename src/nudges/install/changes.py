@@ -1,0 +1,140 @@
+"""Changes to other programs' files: all tried before any is made, then each locked and atomic."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import stat
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from nudges.config.discovery import Project
+from nudges.record import Record
+
+
+class Refused(Exception):
+    """Says what is wrong and what to do. `path` is filled in on the way out."""
+
+    def __init__(self, message: str, line: int = 0, path: str = "") -> None:
+        super().__init__(message)
+        self.line = line
+        self.path = path
+
+    def told(self, project: Project) -> str:
+        place = project.label(self.path) + f":{self.line}" * bool(self.line)
+        return f"{place}: {self}" if self.path else str(self)
+
+
+class Change(Record):
+    path: str
+    edit: Callable[[str | None], str | None]  # From the old text to the new; None is no file.
+    mode: int = 0o666  # For a new file.
+    hollow: str = ""  # What is left in place of a file that cannot go, because a link leads to it.
+    tidy_to: str = ""  # Folders below this one go with their last file.
+    quiet: bool = False  # Worth no mention unless it changes.
+
+
+class Plan(Record):
+    changes: tuple[Change, ...] = ()
+    notes: tuple[str, ...] = ()  # What the person has to know, or still has to do.
+
+    def __add__(self, other: Plan) -> Plan:
+        return Plan(self.changes + other.changes, tuple(dict.fromkeys(self.notes + other.notes)))
+
+
+def apply(changes: Sequence[Change]) -> Iterator[tuple[str, str]]:
+    """Yields each path with "created", "updated", "removed" or "unchanged"; nothing for one still absent."""
+    for change in changes:
+        with _blamed(change.path):
+            _rehearse(change)
+    for change in changes:
+        with _blamed(change.path):
+            old, new = _rehearse(change)
+            if new != old:
+                old, new = _make(change)
+        if new != old or not (old is None or change.quiet):
+            changed = "created" if old is None else "removed" if new is None else "updated"
+            yield change.path, "unchanged" if new == old else changed
+
+
+def read(path: str) -> str | None:
+    try:
+        with open(path, encoding="utf-8", errors="surrogateescape", newline="") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def _rehearse(change: Change) -> tuple[str | None, str | None]:
+    old = read(change.path)
+    new = change.edit(old)
+    if new is None and old is not None and os.path.islink(change.path):
+        new = change.hollow
+    if new != old and old is not None and not os.stat(change.path).st_mode & stat.S_IWUSR:
+        raise Refused("the file is read-only. Make it writable, then try again.")
+    return old, new
+
+
+def _make(change: Change) -> tuple[str | None, str | None]:
+    real = os.path.realpath(change.path)
+    with _locked(os.path.dirname(real)):
+        old, new = _rehearse(change)
+        if new is not None and new != old:
+            _replace(real, new, change.mode)
+        elif new != old:
+            os.unlink(real)
+            _tidy(os.path.dirname(change.path), change.tidy_to)
+    return old, new
+
+
+@contextmanager
+def _locked(folder: str) -> Iterator[None]:
+    """The folder itself is the lock, so none is left lying in a project."""
+    os.makedirs(folder, exist_ok=True)
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # Some network file systems lock nothing. The write is still atomic.
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _replace(path: str, text: str, mode: int) -> None:
+    # One name will do under the lock, and the next run clears away what a killed one left.
+    draft = os.path.join(os.path.dirname(path), f".{os.path.basename(path)}.nudges-draft")
+    try:
+        with suppress(FileNotFoundError):
+            os.unlink(draft)
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            if os.path.exists(path):
+                status = os.stat(path)
+                with suppress(PermissionError):
+                    os.fchown(file.fileno(), status.st_uid, status.st_gid)
+                os.fchmod(file.fileno(), stat.S_IMODE(status.st_mode))
+            file.write(text.encode("utf-8", "surrogateescape"))
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)
+
+
+def _tidy(folder: str, keep: str) -> None:
+    with suppress(OSError):
+        while keep and folder.startswith(keep.rstrip("/") + "/"):
+            os.rmdir(folder)
+            folder = os.path.dirname(folder)
+
+
+@contextmanager
+def _blamed(path: str) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        refusal.path = refusal.path or path
+        raise
+    except OSError as error:
+        message = f"{error.strerror}. The file is as it was; put that right, then try again."
+        raise Refused(message, path=path) from None

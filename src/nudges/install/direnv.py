@@ -1,0 +1,41 @@
+"""Putting a project's own copy of nudges on PATH, for agents started from that shell."""
+
+from __future__ import annotations
+
+import os
+import shlex
+
+from nudges.config.discovery import Project, within
+from nudges.install import blocks, program
+from nudges.install.changes import Change, Plan
+
+USUAL_FOLDER = ".venv/bin"
+
+
+def applies(project: Project) -> bool:
+    in_use = program.find("direnv") or os.path.exists(_path(project))
+    return bool(in_use and _own_folder(project))
+
+
+def install(project: Project) -> Plan:
+    folder = _own_folder(project) or USUAL_FOLDER
+    body = f"PATH_add {shlex.quote(folder)}\n"
+    notes = ["Run `direnv allow`, and start agents from that shell."]
+    if not program.find("direnv"):
+        notes = ["direnv is not installed, so .envrc does nothing yet. Install it and run `direnv allow`."]
+    if not os.path.exists(os.path.join(project.root, folder, program.NAME)):
+        notes.append(f"There is no nudges in {folder} yet. Install it in that environment.")
+    return Plan((Change(_path(project), lambda old: blocks.put(old or "", body)),), tuple(notes))
+
+
+def uninstall(project: Project) -> Plan:
+    return Plan((Change(_path(project), lambda old: old and (blocks.take(old) or None)),))
+
+
+def _path(project: Project) -> str:
+    return os.path.join(project.root, ".envrc")
+
+
+def _own_folder(project: Project) -> str:
+    folder, root = os.path.realpath(os.path.dirname(program.own())), os.path.realpath(project.root)
+    return os.path.relpath(folder, root) if within(folder, root) else ""

@@ -1,0 +1,138 @@
+"""Recognising our entries in an agent's files. Hooks use this, so it imports nothing slow."""
+
+from __future__ import annotations
+
+import os
+
+from nudges import jsonio
+from nudges.harnesses import table, tables, text
+from nudges.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from nudges.harnesses import Payload
+    from nudges.install.agents import Agent
+
+ONE_MOMENT = ("stop-hook", "subagent-stop-hook", "exit-plan-hook", "user-prompt-submit-hook")
+COMMAND_KEYS = {"grouped": "command", "flat": "bash"}
+COMMAND_LINE, FLAGS_LINE = "const COMMAND = ", "const FLAGS = "
+PLUGIN_ID = "nudges"
+
+
+class Entry(Record):
+    """One place where an agent calls us."""
+
+    path: str = ""
+    program: str = "nudges"
+    scope: str = "project"
+    verb: str = "hook"  # Or one of ONE_MOMENT.
+    command: str = ""  # The whole line of shell; empty for a bridge, which serves every event.
+    event: str = ""
+    matcher: str = ""
+    position: tuple[int, int] = (0, 0)  # Of its group, and within that.
+    handler: Payload | None = None
+
+
+def recognise(command: str) -> Entry | None:
+    """The call of a hook of ours in a line of shell, whatever stands around it."""
+    words = _words(command)
+    for program, verb, following in zip(words, words[1:], words[2:], strict=False):
+        if os.path.basename(program).partition("@")[0] != "nudges":
+            continue
+        if verb in ("hook", *ONE_MOMENT) or following == "hook":
+            verb = verb if verb in ONE_MOMENT else "hook"
+            return Entry(program=program, scope=_scope(words), verb=verb, command=command)
+    return None
+
+
+def handlers(agent: Agent, settings: object) -> Iterator[Entry]:
+    """Every command in the settings, ours or not."""
+    hooks = table(settings, "hooks")
+    for event in hooks:
+        for outer, group in enumerate(tables(hooks, event)):
+            for inner, handler in enumerate(tables(group, "hooks") if agent.shape == "grouped" else [group]):
+                yield Entry(
+                    command=text(handler, COMMAND_KEYS[agent.shape]),
+                    event=event,
+                    matcher=text(group, "matcher"),
+                    position=(outer, inner),
+                    handler=handler,
+                )
+
+
+def read(agent: Agent, path: str) -> list[Entry]:
+    """Our entries in one of the agent's files. A file that cannot be read has none."""
+    if agent.shape == "script":
+        return _in_bridge(path)
+    if agent.shape == "plugin":
+        folders = table(table(load(path), "plugins"), "load").get("paths")
+        listed = isinstance(folders, list) and plugin_folder(agent) in folders
+        found = _in_bridge(os.path.join(plugin_folder(agent), "index.js")) if listed else []
+        return [entry.replace(path=path, scope="user") for entry in found]
+    return [
+        one.replace(path=path, program=ours.program, scope=ours.scope, verb=ours.verb)
+        for one in handlers(agent, load(path, comments=agent.comments))
+        if "nudges" in one.command and (ours := recognise(one.command))
+    ]
+
+
+def missing(agent: Agent, entries: list[Entry]) -> list[str]:
+    """The agent's events for which none of the entries passes on every call."""
+    served = {entry.event for entry in entries if entry.verb == "hook" and entry.matcher in ("", "*", ".*")}
+    return [event for event in agent.events if event not in served]
+
+
+def plugin_folder(agent: Agent) -> str:
+    return os.path.join(agent.folder, f"{PLUGIN_ID}-plugin")
+
+
+def load(path: str, *, comments: bool = True) -> object:
+    """None for a file that is absent or does not parse."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read()
+    except OSError:
+        return None
+    try:
+        return jsonio.loads(data)
+    except ValueError:
+        if not comments:
+            return None
+    from nudges.install import jsontext
+
+    try:
+        return jsontext.parse(data.decode("utf-8", "replace")).value
+    except jsontext.BadJson:
+        return None
+
+
+def _in_bridge(path: str) -> list[Entry]:
+    try:
+        with open(path, "rb") as file:
+            lines = file.read().decode("utf-8", "replace").splitlines()
+        program, flags = (
+            jsonio.loads(next(line[len(start) : -1] for line in lines if line.startswith(start)).encode())
+            for start in (COMMAND_LINE, FLAGS_LINE)
+        )
+    except (OSError, ValueError, RuntimeError):  # `next` found no such line.
+        return []
+    return [Entry(path, str(program), _scope(flags))] if isinstance(flags, list) else []
+
+
+def _scope(words: list[str]) -> str:
+    return next((word[2:] for word in words if word in ("--local", "--user")), "project")
+
+
+def _words(command: str) -> list[str]:
+    """Enough of the shell's quoting to read a path."""
+    words, quote = [""], ""
+    for character in command:
+        if character == quote or (not quote and character in "'\""):
+            quote = "" if quote else character
+        elif quote or character not in " \t\n;&|()":
+            words[-1] += character
+        elif words[-1]:
+            words.append("")
+    return words

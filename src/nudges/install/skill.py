@@ -1,0 +1,30 @@
+"""The skill that teaches an agent to write a rule."""
+
+from __future__ import annotations
+
+import os
+from importlib import resources
+
+from nudges.config.discovery import Project
+from nudges.install.agents import Agent
+from nudges.install.changes import Change, Plan
+
+MARK = "<!-- Written by nudges."
+
+
+def install(agent: Agent, scope: str, project: Project) -> Plan:
+    text = (resources.files("nudges.install") / "SKILL.md").read_text("utf-8")
+    return _plan(agent, scope, project, text)
+
+
+def uninstall(agent: Agent, scope: str, project: Project) -> Plan:
+    return _plan(agent, scope, project, None)
+
+
+def _plan(agent: Agent, scope: str, project: Project, text: str | None) -> Plan:
+    if scope == "local":  # No agent has a place for skills that is both the project's and personal.
+        return Plan()
+    base, folder = (agent.folder, "skills") if scope == "user" else (project.root, agent.skills)
+    path = os.path.join(base, folder, "nudges", "SKILL.md")
+    keep = os.path.dirname(base) if scope == "user" else base
+    return Plan((Change(path, lambda old: old if old and MARK not in old else text, tidy_to=keep),))

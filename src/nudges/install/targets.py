@@ -1,0 +1,85 @@
+"""From the words after `install` or `uninstall` to a plan."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from nudges.config.discovery import Project
+from nudges.config.problems import unknown
+from nudges.core.event import GIT
+from nudges.install import direnv, entries, git, skill, wiring
+from nudges.install.agents import AGENTS, Agent
+from nudges.install.changes import Plan, Refused
+from nudges.install.settings import MOMENTS
+
+# Each target, with the words that may follow it.
+TARGETS: dict[str, Sequence[str]] = {
+    **dict.fromkeys(AGENTS, ()),
+    "git": GIT,
+    "direnv": (),
+    "skill": tuple(AGENTS),
+    **{moment: tuple(events) for moment, (_, events) in MOMENTS.items()},
+}
+
+
+def parse(words: Sequence[str]) -> list[tuple[str, list[str]]]:
+    targets: list[tuple[str, list[str]]] = []
+    for word in words:
+        following = TARGETS[targets[-1][0]] if targets else ()
+        if word in following:
+            targets[-1][1].append(word)
+        elif word in TARGETS:
+            targets.append((word, []))
+        else:
+            raise Refused(unknown("target", word, [*following, *TARGETS]))
+    for target, operands in targets:
+        if target in MOMENTS and not operands:
+            raise Refused(f"{target} needs an agent. Add {' or '.join(TARGETS[target])}.")
+    return targets
+
+
+def install(target: str, operands: Sequence[str], scope: str, project: Project) -> Plan:
+    if target == "git":
+        return git.install(project, operands or GIT)
+    if target == "direnv":
+        return direnv.install(project)
+    if target == "skill":
+        agents = [AGENTS[name] for name in operands] or wired(project, scope) or wiring.detect(project)
+        if scope == "local" or not agents:
+            raise Refused("say whose skill, as in `nudges install skill claude`, with or without --user.")
+        return sum((skill.install(one, wiring.scope_for(one, scope), project) for one in agents), Plan())
+    if target in MOMENTS:
+        return sum((wiring.install(AGENTS[name], scope, project, target) for name in operands), Plan())
+    agent = AGENTS[target]
+    scope = wiring.scope_for(agent, scope)
+    return wiring.install(agent, scope, project) + skill.install(agent, scope, project)
+
+
+def uninstall(target: str, operands: Sequence[str], scope: str, project: Project) -> Plan:
+    """The project's scope takes the person's entries in that project with it."""
+    scopes = ("project", "local") if scope == "project" else (scope,)
+    if target == "git":
+        return git.uninstall(project, operands or GIT)
+    if target == "direnv":
+        return direnv.uninstall(project)
+    if target == "skill":
+        agents = [AGENTS[name] for name in operands] or having(scope)
+        return sum((skill.uninstall(one, wiring.scope_for(one, scope), project) for one in agents), Plan())
+    if target in MOMENTS:
+        return sum((wiring.uninstall(AGENTS[name], scopes, project, target) for name in operands), Plan())
+    return wiring.uninstall(AGENTS[target], scopes, project) + uninstall("skill", [target], scope, project)
+
+
+def everything(scope: str, project: Project) -> list[str]:
+    """What `uninstall` means with no target. Settings that never mention us are not even parsed."""
+    scopes = ("project", "local") if scope == "project" else (scope,)
+    names = [agent.name for agent in having(scope) if wiring.mentions_us(agent, scopes, project)]
+    return [*names, *["git", "direnv"] * (scope == "project"), "skill"]
+
+
+def having(scope: str) -> list[Agent]:
+    return [agent for agent in AGENTS.values() if scope in agent.files]
+
+
+def wired(project: Project, scope: str) -> list[Agent]:
+    return [agent for agent in having(scope) if entries.read(agent, agent.path(scope, project.root))]
