@@ -61,7 +61,7 @@ def _take_note(survey: Survey, session: Session) -> None:
 
 def _refuse(survey: Survey, session: Session) -> Verdict:
     event = session.event
-    if event.after or not survey.hits:
+    if event.after or not (survey.hits or survey.optimized):
         return Verdict()
     blocks, checklists = _hits(survey, "block"), _hits(survey, "checklist")
     if "ask" not in event.can:

@@ -48,23 +48,26 @@ Submit it again to go on without the optimiser, or remove the rule. Your prompt 
 class Optimized(Record):
     """The optimiser's answer or its failure; with neither, the prompt passes as it is."""
 
-    rule: str
+    rule: str = ""
     text: str = ""
     failure: str = ""
     offer: str = ""  # The offer that this prompt takes up.
 
 
 def attempt(hits: Sequence[Hit], session: Session, facts: Facts) -> Optimized | None:
-    event, rule = session.event, hits[0].rule.name
-    command = event.text.split(maxsplit=1)[:1]
-    if not command or (command[0].startswith("/") and command[0].count("/") == 1):
+    """None for a prompt that does not count as the session's first."""
+    event = session.event
+    if "optimize" not in event.can or event.automatic or event.agent or _is_command(event.text):
         return None
-    if "optimize" not in event.can or session.find("", "prompted"):
+    if offer := _open_offer(session):
+        return Optimized(offer=offer)
+    if session.find("", "prompted"):
         return None
+    if not hits:
+        return Optimized()
+    rule = hits[0].rule.name
     if not session.remembers():
         return Optimized(rule, failure="there is no record of which prompt is the first")
-    if offer := _open_offer(session):
-        return Optimized(rule, offer=offer)
     instruction = "\n".join(hit.message for hit in hits)
     try:
         return Optimized(rule, facts.optimize(REQUEST.format(instruction=instruction, prompt=event.text)))
@@ -74,9 +77,11 @@ def attempt(hits: Sequence[Hit], session: Session, facts: Facts) -> Optimized | 
 
 def deliver(result: Optimized, session: Session) -> Verdict:
     event, rule = session.event, result.rule
-    session.add("", "prompted")
+    if session.id:
+        session.add("", "prompted")
     if result.offer:
         session.added.append(Row(event.at, event.harness, "", "", "", "resubmitted", result.offer))
+    if not (result.text or result.failure):
         return Verdict()
     if result.failure and (event.headless or not session.remembers()):
         return Verdict(faults=(f'rule "{rule}" was skipped: {result.failure}.',))
@@ -93,6 +98,12 @@ def deliver(result: Optimized, session: Session) -> Verdict:
         return Verdict(refusal=FAILED.format(rule=rule, failure=result.failure, prompt=event.text))
     session.add(rule, "optimize")
     return Verdict(refusal=RESUBMIT.format(rule=rule, optimized=result.text))
+
+
+def _is_command(prompt: str) -> bool:
+    """Such as `/init`, but not a path."""
+    first = "".join(prompt.split(maxsplit=1)[:1])
+    return not first or (first.startswith("/") and first.count("/") == 1)
 
 
 def _open_offer(session: Session) -> str:

@@ -112,14 +112,15 @@ class Survey:
         if rule.changed:
             from nudges.core.evidence import observe
 
-            self.evidence += [(rule, *row) for row in observe(rule, self.event, self.shell, self._facts)]
+            self.evidence += [(rule, *row) for row in observe(rule, self._session, self.shell, self._facts)]
 
     def _optimize(self) -> None:
-        if hits := [hit for hit in self.hits if hit.rule.action == "optimize"]:
+        blocked = any(hit.rule.action == "block" for hit in self.hits)
+        if not blocked and any(rule.action == "optimize" for rule in self.rules):
             from nudges.core.optimizer import attempt
 
-            if not any(hit.rule.action == "block" for hit in self.hits):
-                self.optimized = attempt(hits, self._session, self._facts)
+            hits = [hit for hit in self.hits if hit.rule.action == "optimize"]
+            self.optimized = attempt(hits, self._session, self._facts)
 
     def _concerns(self, rule: Rule, trigger: Trigger) -> bool:
         event = self.event

@@ -1,0 +1,201 @@
+"""The gate never changes a verdict."""
+
+import json
+
+import regex
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from nudges.config import literals, native, patterns
+from nudges.config.problems import Bad
+from nudges.core import gate
+from nudges.core.decide import decide
+from nudges.core.event import Edit, Event
+from nudges.core.index import index
+from nudges.core.memory import Memory
+from tests.story import World
+
+one_of = st.sampled_from
+COMMANDS = [
+    "npm install",
+    "pnpm",
+    "pnpm install",
+    "git push --force",
+    "pytest",
+    "uv run pytest",
+    "yarn",
+    "A=1 git",
+]
+REGEXES = ["^npm", "(?i)PUSH|test", "n?pm i", "(yarn|pytest)$", "np", "x{0,2}git", r"\bsrc/\w"]
+GLOBS = ["*.py", "src/", "src/**/*.py", "uv.lock", "*", "[ab].py", "//tmp/*"]
+PATHS = ["a.py", "src/b.py", "src/../uv.lock", "/tmp/A.PY", "README"]
+LINES = [
+    *COMMANDS,
+    *(
+        "npm i",
+        "n'p'm add",
+        "g\\it pu\\\nsh -f",
+        "$'\\x6epm' install",
+        "bash -c 'npm install'",
+        "python3 -m pytest",
+    ),
+    *("echo > uv.lock", "cd src && rm b.py", "ls", "export A=1", "git status", "echo PU\u017fH"),
+]
+
+
+def trigger(plain, forms=("regex",)):
+    pattern = one_of(plain) | st.builds(lambda form, source: {form: source}, one_of(forms), one_of(REGEXES))
+    return st.lists(pattern | pattern.map(lambda one: {"not": one}), max_size=2).flatmap(
+        lambda rest: pattern.map(lambda first: [first, *rest])
+    )
+
+
+SHELL = trigger(COMMANDS, ("regex", "line")) | st.just({"first": "git"})
+TRIGGERS = st.one_of(
+    st.fixed_dictionaries({"shell": SHELL}),
+    st.fixed_dictionaries({"edit": trigger(GLOBS)}, optional={"adds": st.just("print")}),
+    st.fixed_dictionaries({"read": trigger(GLOBS)}),
+    st.fixed_dictionaries({"tool": trigger(["Ba*", "Read"])}),
+    st.fixed_dictionaries({"prompt": trigger(["Push", "STRASSE"])}),
+    st.fixed_dictionaries({"fetch": trigger(["*://a/*"])}),
+    st.fixed_dictionaries({"on": one_of(["search", "prompt", "session-start"])}),
+)
+PACING = {"every": one_of(["turn", "session", "5s"]), "wants": st.fixed_dictionaries({"shell": SHELL})}
+ACTIONS = st.fixed_dictionaries({"hint": st.uuids().map(str)}, optional=PACING) | one_of(
+    [{"block": "B"}, {"ask": "A"}]
+)
+RULES = st.one_of(
+    st.builds(lambda trigger, action: trigger | action, TRIGGERS, ACTIONS),
+    st.fixed_dictionaries({"shell": SHELL, "rewrite": one_of([*COMMANDS, "yar"])}),
+    st.fixed_dictionaries({"shell": SHELL, "checklist": st.just(["C"])}),
+    st.fixed_dictionaries(
+        {"on": one_of(["stop", "subagent-stop", "exit-plan-mode"]), "checklist": st.just(["C"])}
+    ),
+    st.fixed_dictionaries(
+        {"on": st.just("stop"), "changed": trigger(GLOBS), "needs": SHELL, "block": st.just("B")}
+    ),
+    one_of([{"on": "spawn", "wrap": "W"}, {"prompt": "push", "optimize": "O"}]),
+)
+LINE = st.lists(one_of(LINES), min_size=1, max_size=2).map(" && ".join)
+EVENTS = st.one_of(
+    st.builds(lambda line: Event("shell", tool="Bash", text=line), LINE),
+    st.builds(lambda line: Event("shell", tool="Bash", text=line, after=True, succeeded=True), LINE),
+    st.builds(lambda path: Event("edit", tool="Write", edits=(Edit(path, "print"),)), one_of(PATHS)),
+    st.builds(lambda path: Event("read", tool="Read", targets=(path,)), one_of(PATHS)),
+    st.builds(
+        lambda text: Event("prompt", text=text, can=Event("").can | {"optimize"}), one_of([*LINES, "Strasse"])
+    ),
+    one_of(
+        [
+            Event("fetch", targets=("http://a/npm",)),
+            Event("spawn", text="T"),
+            Event("session-start", origin="resumed"),
+        ]
+    ),
+    one_of(["search", "stop", "subagent-stop", "exit-plan-mode", "compact", "subagent-start"]).map(Event),
+)
+
+
+def chosen(event, rules, world):
+    table = index(rules)
+    names = lambda path: [place.path for place in world.places(path)]  # noqa: E731
+    return [rules[position] for position in gate.candidates(event, lambda name: table.get(name, []), names)]
+
+
+@settings(max_examples=400)
+@given(st.lists(RULES, min_size=1, max_size=6), st.lists(EVENTS, min_size=4, max_size=10))
+def test_the_gate_never_changes_a_verdict(definitions, events):
+    text = json.dumps({"rules": {f"r{n}": one for n, one in enumerate(definitions)}})
+    rules = native.read(text, "nudges.yaml", personal=False).rules
+    world, memory = World(answer="Better."), Memory()
+    for at, event in enumerate(events):
+        event = event.replace(session="s", at=at)
+        verdict = decide(event, rules, memory, world)
+        assert decide(event, chosen(event, rules, world), memory, world) == verdict
+        memory.add(verdict.rows)
+        world.files |= {edit.path: str(at) for edit in event.edits}
+
+
+def test_the_gate_ends_a_call_that_concerns_no_rule():
+    rules = native.read("use: [code-index, safe-git, uv, pnpm]", "nudges.yaml", personal=False).rules
+    assert not chosen(Event("shell", tool="Bash", text="git status --short"), rules, World())
+    assert [rule.name for rule in chosen(Event("shell", text="git push -f"), rules, World())] == [
+        "no-force-push"
+    ]
+
+
+PIECES = [
+    "a",
+    "b",
+    "ab",
+    "S",
+    "k",
+    "i",
+    ".",
+    "|",
+    "(",
+    ")",
+    "(?:",
+    "(?i)",
+    "(?i:",
+    "(?!",
+    "(?<n>",
+    "(?x)",
+    " ",
+    "#",
+]
+PIECES += [
+    "?",
+    "*",
+    "+",
+    "{2}",
+    "{0}",
+    "{,2}",
+    "{e<=1}",
+    "[",
+    "]",
+    "[[:alpha:]]",
+    "\\b",
+    "\\.",
+    "'",
+    "^",
+    "$",
+    "(*F)",
+]
+
+
+@settings(max_examples=1500)
+@given(
+    st.lists(one_of(PIECES), max_size=7).map("".join),
+    st.lists(st.text("abABsS\u017fk\u212aiI\u0130\u0131.' #]", max_size=6), min_size=12, max_size=12),
+)
+def test_every_match_of_a_regex_holds_its_literals(source, texts):
+    try:
+        pattern = patterns.user_regex(source)
+    except Bad:
+        return
+    for text in (*texts, source):
+        if regex.search(source, text):
+            assert gate.present(pattern.literals, gate.fold(text))
+            assert gate.present(pattern.literals, gate.flatten(text) or gate.fold(text))
+
+
+@given(
+    st.lists(
+        one_of(["a", "B", ".", "/", "*", "**", "?", "[ab]", "[!a]", "\\*", " "]), min_size=1, max_size=6
+    ),
+    st.data(),
+)
+def test_every_match_of_a_glob_holds_its_literals(pieces, data):
+    try:
+        pattern = patterns.glob("".join(pieces))
+    except Bad:
+        assume(False)
+    path = data.draw(st.from_regex(pattern.expression))
+    assert gate.present(pattern.literals, gate.fold(path))
+
+
+def test_literals_are_found_in_everyday_regexes():
+    assert literals.of_regex(r"\bconsole\.(log|debug)\(")[0] == ("console.",)
+    assert literals.of_regex("(?i)TODO|FIXME") == (("todo", "fixme"),)
+    assert literals.of_regex("print|pprint")[0] == ("print", "pprint")
