@@ -27,8 +27,9 @@ LAST_RUN = {
 }
 
 
-def observe(rule: Rule, event: Event, shell: Shell | None, facts: Facts) -> list[tuple[str, str]]:
+def observe(rule: Rule, session: Session, shell: Shell | None, facts: Facts) -> list[tuple[str, str]]:
     """What this event adds to the rule's record, in order, as each row's `what` and `value`."""
+    event = session.event
     if rule.changed is None or event.after != (shell is not None):
         return []
     changes = [("changed", value) for value in _changes(rule.changed, event, facts)]
@@ -38,8 +39,15 @@ def observe(rule: Rule, event: Event, shell: Shell | None, facts: Facts) -> list
     shown = [command for command in runs if command is None or command.shows_status]
     if not shown or event.succeeded is None:
         return [*changes, ("hidden", "")]
-    run = ("passed" if event.succeeded else "failed", "")
-    return [run, *changes] if changes and _changed_later(shell, shown[-1]) else [*changes, run]
+    if not event.succeeded:
+        return [*changes, ("failed", "")]
+    # A change that was put aside during the run, as by `git stash`, is untested if it comes back.
+    earliest = _earliest(session.find(rule.name, "changed", key=session.turn))
+    aside = [
+        ("changed", f"{was} {path}") for path, was in earliest.items() if digest(facts.read(path)) == was
+    ]
+    run = [("passed", ""), *aside]
+    return [*run, *changes] if changes and _changed_later(shell, shown[-1]) else [*changes, *run]
 
 
 def outstanding(rule: Rule, session: Session, facts: Facts) -> str | None:
@@ -79,9 +87,15 @@ def _changed_later(shell: Shell, run: Command | None) -> bool:
 
 
 def _differing(rows: list[Row], facts: Facts) -> list[str]:
+    paths = (path for path, was in _earliest(rows).items() if digest(facts.read(path)) != was)
+    return [facts.places(path)[0].name for path in paths]
+
+
+def _earliest(rows: list[Row]) -> dict[str, str]:
+    """By path, the digest before the first of these changes."""
     earliest: dict[str, str] = {}
     for row in rows:
         if row.what == "changed":
-            earlier, _, path = row.value.partition(" ")
-            earliest.setdefault(path, earlier)
-    return [facts.places(path)[0].name for path, was in earliest.items() if digest(facts.read(path)) != was]
+            was, _, path = row.value.partition(" ")
+            earliest.setdefault(path, was)
+    return earliest

@@ -15,6 +15,9 @@ from nudges.core.facts import Unavailable, Written
 from nudges.core.fingerprint import digest, fingerprint
 from nudges.core.patterns import match_places
 from nudges.record import Record
+from nudges.shell.commands import read
+from nudges.shell.words import compile_words, matches
+from nudges.shell.writes import targets
 from nudges.workspace import files
 from nudges.workspace.git import answer, blobs, git
 
@@ -25,21 +28,24 @@ if TYPE_CHECKING:
     from nudges.core.event import Event
     from nudges.core.facts import Mark
     from nudges.core.rule import Rule
+    from nudges.shell.commands import Line
     from nudges.workspace.facts import Workspace
 
     # A dirty file's size and times, its digest, and its marks by the rule's version.
     Dirt = tuple[tuple[int, ...], str, dict[str, list[Mark]]]
 
 # Git commands whose changes are not the agent's writing. The second kind leaves them uncommitted.
-BRINGING = ("checkout", "switch", "pull", "merge", "rebase", "cherry-pick", "revert", "am", "bisect")
+BRINGING_COMMITS = ("checkout", "switch", "pull", "merge", "rebase", "cherry-pick", "revert", "am", "bisect")
 BRINGING_DIRT = ("stash", "restore", "reset")
 MARKING_SECONDS = 2.0
-PLAIN_FILE = "100"  # How the modes of plain files start, unlike those of links and submodules.
 
 
 class Entry(Record):
-    committed: str  # The blob at HEAD, if there is one.
-    as_git_left_it: bool  # The same as in the index, or in conflict.
+    """A file that `git status` lists. Its blobs are empty where there is no plain file."""
+
+    committed: str = ""
+    staged: str = ""
+    edited: bool = True  # It differs from the index, and not by a conflict.
 
 
 class Watch:
@@ -79,8 +85,13 @@ class Watch:
             held |= self._moved(old_head, head)
         names = [name for name in held if name not in dirt and self._matters(name)]
         names += [name for name in dirt if dirt[name][0] != _stamp(self._path(name))]
-        if names:
-            names = self._not_brought(names, entries, head != old_head)
+        line = read(self._event.text) if names else None
+        if line and (brought := self._brought(line, head != old_head)):
+            # Only what was written on top of Git's work is the agent's, and it is judged against that.
+            shown = {place.path for target in targets(line) for place in self._workspace.places(target.path)}
+            edited = {name for name, entry in entries.items() if entry.edited and brought == "commits"}
+            names = [name for name in names if name in edited or self._path(name) in shown]
+            held |= {name: entries[name].staged for name in edited}
         contents = blobs(self._root, [held[name] for name in names if name not in dirt and held[name]])
         found = []
         for name in sorted(names):
@@ -101,13 +112,13 @@ class Watch:
             if line.startswith("# branch.oid ") and "(" not in line:
                 head = line.split()[2]
             elif line.startswith("? "):
-                entries.setdefault(line[2:], Entry("", False))
+                entries.setdefault(line[2:], Entry())
             elif line.startswith("1 "):
-                _, states, _, mode, _, _, blob, _, name = line.split(" ", 8)
-                entries[name] = Entry(blob * mode.startswith(PLAIN_FILE), states[1] == ".")
+                _, states, _, mode, staged_mode, _, blob, staged, name = line.split(" ", 8)
+                entries[name] = Entry(_plain(mode, blob), _plain(staged_mode, staged), states[1] != ".")
             elif line.startswith("u "):
                 _, _, _, _, mode, _, _, _, blob, _, name = line.split(" ", 10)
-                entries[name] = Entry(blob * mode.startswith(PLAIN_FILE), True)
+                entries[name] = Entry(_plain(mode, blob), edited=False)
         return head, entries
 
     def _moved(self, old_head: str, head: str) -> dict[str, str]:
@@ -115,27 +126,23 @@ class Watch:
         raw = git(self._root, "diff-tree", "-r", "-z", "--no-renames", old_head or nothing, head or nothing)
         fields = os.fsdecode(raw).split("\0")
         changes = zip(fields[::2], fields[1::2], strict=False)
-        return {name: about.split()[2] * about.startswith(PLAIN_FILE, 1) for about, name in changes}
+        return {name: _plain(about[1:], about.split()[2]) for about, name in changes}
 
-    def _not_brought(self, names: list[str], entries: dict[str, Entry], head_moved: bool) -> list[str]:
-        from nudges.shell.commands import read
-        from nudges.shell.words import compile_words, matches
-        from nudges.shell.writes import targets
-
-        line = read(self._event.text)
+    def _brought(self, line: Line, head_moved: bool) -> str:
+        """What Git put into the work tree during the call: "commits", "dirt", or nothing."""
 
         def runs(*subcommands: str) -> bool:
             patterns = [compile_words(f"git {subcommand}") for subcommand in subcommands]
             return any(matches(words, command) for words in patterns for command in line.commands)
 
-        # A script may have run Git for the agent, which only the reflog shows.
-        by_script = head_moved and not answer(self._root, "reflog", "-1", "--format=%gs").startswith("commit")
-        dirt_too = runs(*BRINGING_DIRT)
-        if not (dirt_too or runs(*BRINGING) or (by_script and not runs("commit"))):
-            return names
-        shown = {place.path for target in targets(line) for place in self._workspace.places(target.path)}
-        edited = () if dirt_too else {name for name, entry in entries.items() if not entry.as_git_left_it}
-        return [name for name in names if name in edited or self._path(name) in shown]
+        if runs(*BRINGING_DIRT):
+            return "dirt"
+        if runs(*BRINGING_COMMITS):
+            return "commits"
+        if not head_moved or runs("commit"):
+            return ""
+        # A script has run Git for the agent, and only the reflog shows what for.
+        return "" if answer(self._root, "reflog", "-1", "--format=%gs").startswith("commit") else "commits"
 
     def _dirt(self, name: str, known: Dirt | None, deadline: float) -> Dirt:
         path = self._path(name)
@@ -165,6 +172,11 @@ class Watch:
 
     def _path(self, name: str) -> str:
         return os.path.join(self._root, name)
+
+
+def _plain(mode: str, blob: str) -> str:
+    """Not a link, a submodule or a file that is absent."""
+    return blob if mode.startswith("100") else ""
 
 
 def _stamp(path: str) -> tuple[int, ...]:
