@@ -1,0 +1,129 @@
+"""How `log`, `stats` and `replay` present times and figures."""
+
+from __future__ import annotations
+
+import textwrap
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from functools import cache
+from typing import Annotated, Any
+
+import typer
+
+from nudges.cli.output import console, fail, plural, print_table, say, warn
+from nudges.config.discovery import Project
+from nudges.config.values import seconds
+from nudges.core.excerpt import printable
+from nudges.core.rule import Rule
+from nudges.journal.reports import Figures, History
+
+Since = Annotated[
+    str, typer.Option(metavar="WHEN", help="Only from then on: a length of time such as 7d, or a date.")
+]
+# One rule's figures, as `--json` prints them.
+Summary = dict[str, Any]
+
+AGES = (("d", 86400), ("h", 3600), ("m", 60), ("s", 1))
+
+
+def summary(name: str, figures: Figures, rule: Rule | None) -> Summary:
+    # Of a rule that is gone, only a row can show that it had `wants`.
+    wants = bool(rule.wants if rule else figures.followed or figures.unprompted)
+    return {
+        "rule": name,
+        "action": rule.action if rule else figures.action or None,
+        "fired": figures.fired,
+        "paced": figures.paced,
+        "tokens": figures.tokens,
+        "retries_saved": figures.rewrites,
+        "hinted": figures.hinted if wants else None,
+        "followed": figures.followed if wants else None,
+        "follow_rate": figures.follow_rate(wants),
+        "unprompted": figures.unprompted if wants else None,
+        "released": figures.released,
+        "faults": figures.faults,
+        "last_fired": stamp(figures.last),
+    }
+
+
+def ranked(report: Iterable[Summary]) -> list[Summary]:
+    return sorted(report, key=lambda one: -one["tokens"])
+
+
+def totals(report: Sequence[Summary]) -> str:
+    fired, tokens = (sum(one[figure] for one in report) for figure in ("fired", "tokens"))
+    return f"{plural(fired, 'nudge')}, about {plural(tokens, 'token')}"
+
+
+def print_figures(report: Iterable[Summary], without: Sequence[str] = ()) -> None:
+    rows = [_cells(one) for one in report if one["fired"] or one["paced"]]
+    if rows:
+        headings = [heading for heading in rows[0] if heading not in without]
+        say()
+        print_table(headings, ([row[heading] for heading in headings] for row in rows), headings[2:])
+
+
+def _cells(one: Summary) -> Mapping[str, str]:
+    rate = one.get("follow_rate")
+    return {
+        "Rule": printable(one["rule"]),
+        "Action": one["action"] or "-",
+        "Fired": f"{one['fired']:,}",
+        "Paced": f"{one['paced']:,}" if one["paced"] else "-",
+        "Tokens": f"{one['tokens']:,}",
+        "Saved": f"{one['retries_saved']:,}" if one["retries_saved"] else "-",
+        "Followed": "-" if rate is None else f"{one['followed']:,}/{one['hinted']:,} {rate:.0%}",
+        "Last": _age(one["last_fired"]) if one["last_fired"] else "-",
+    }
+
+
+def _age(when: str) -> str:
+    elapsed = time.time() - datetime.fromisoformat(when).timestamp()
+    return next((f"{elapsed // size:.0f}{unit} ago" for unit, size in AGES if elapsed >= size), "now")
+
+
+def moment(since: str) -> float:
+    """The time that `--since` names; 0 without it."""
+    if not since:
+        return 0
+    try:
+        return (
+            time.time() - seconds(since) if since[-1] in "smhd" else datetime.fromisoformat(since).timestamp()
+        )
+    except (ValueError, OverflowError):
+        fail(f'--since: "{printable(since)}" is not a time. Write it like 90m, 7d or 2026-03-01.')
+
+
+def history_of(project: Project) -> History:
+    history = History(project.state_dir)
+    if casualties := history.casualties():
+        kept = project.label(casualties[-1])
+        warn([f"An earlier journal was corrupt, so its rows are missing here. It is kept as {kept}."])
+    return history
+
+
+def nothing_yet(since: str) -> str:
+    return f"Nothing has fired here {'in that time' if since else 'yet'}."
+
+
+def stamp(at: float | None) -> str | None:
+    return None if at is None else datetime.fromtimestamp(at).astimezone().isoformat(timespec="seconds")
+
+
+def local(at: float, form: str = "%Y-%m-%d %H:%M") -> str:
+    return datetime.fromtimestamp(at).strftime(form)
+
+
+def say_wrapped(text: str, indent: str = "", colour: str | None = None) -> None:
+    """On a terminal, further lines hang below the first. Piped, it stays one line."""
+    options: dict[str, Any] = {"break_on_hyphens": False, "break_long_words": False}
+    say(
+        textwrap.fill(text, width(), initial_indent=indent, subsequent_indent=f"{indent}  ", **options),
+        colour,
+    )
+
+
+@cache
+def width() -> int:
+    return console().width

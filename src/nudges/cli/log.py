@@ -1,0 +1,135 @@
+from __future__ import annotations
+
+import json as jsonlib
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Annotated
+
+import typer
+
+from nudges.cli.figures import Since, history_of, local, moment, nothing_yet, say_wrapped, stamp, width
+from nudges.cli.output import Json, console, fail, print_json, say
+from nudges.config.discovery import discover
+from nudges.config.load import load
+from nudges.config.problems import unknown
+from nudges.core.excerpt import printable
+from nudges.core.memory import Row
+from nudges.journal.reports import FIRED, History, Unreadable, named_in
+
+POLL_SECONDS = 0.25
+WIDEST_NAME = 24
+SHOWN = (*FIRED, "followed", "released", "fault")
+QUIET = ("paced", "rearmed", "passed", "failed", "hidden")
+MEANINGS = {
+    "report": "after a shell write",
+    "released": "a stop let through unmet",
+    "rearmed": "after a compaction",
+    "hidden": "exit status not seen",
+}
+COLOURS = {
+    "red": ("block", "report", "fault"),
+    "yellow": ("ask", "checklist", "released"),
+    "green": ("rewrite", "followed", "passed"),
+    "cyan": ("hint", "wrap", "optimize"),
+}
+
+
+def log(
+    rule: Annotated[str, typer.Option(metavar="NAME", help="Only this rule, and faults that name it.")] = "",
+    since: Since = "",
+    lines: Annotated[
+        int | None,
+        typer.Option(
+            "--lines", "-n", min=0, metavar="N", help="The last N; 0 is all. Default: 20, or all --since."
+        ),
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also hints held back, compactions and runs of needed commands.")
+    ] = False,
+    follow: Annotated[bool, typer.Option("--follow", "-f", help="Wait for more, until Ctrl-C.")] = False,
+    json: Json = False,
+) -> None:
+    """Show what fired and every fault, oldest first."""
+    project, start = discover(), moment(since)
+    history, whats = history_of(project), (*SHOWN, *QUIET) if everything else SHOWN
+    loaded = load(project)
+    names = [one.name for one in loaded.rules] + [problem.rule for problem in loaded.problems if problem.rule]
+    try:
+        if rule and rule not in names and rule not in (known := [*names, *history.names()]):
+            fail(
+                printable(unknown("rule", rule, dict.fromkeys(known)))
+                if known
+                else "there are no rules here."
+            )
+        origin = history.origin()
+        most = (0 if since else 20) if lines is None else lines
+        found = history.latest(whats, rule=rule, since=start, most=most)
+        rows = [row for _, row in found]
+        if follow:
+            _print(rows, [*names, *map(_name, rows)], json)
+            for row in _arrivals(history, origin, found[-1][0] if found else 0, whats, rule, start):
+                _print([row], [*names, *map(_name, rows)], json)
+        elif json:
+            print_json([_entry(row) for row in rows])
+        elif rows:
+            _print(rows, map(_name, rows), json)
+        else:
+            say(f'Rule "{printable(rule)}" has no entry.' if rule else nothing_yet(since), err=True)
+    except Unreadable as error:
+        fail(str(error))
+    except KeyboardInterrupt:
+        pass
+
+
+def _arrivals(
+    history: History, origin: object, last: int, whats: Sequence[str], rule: str, since: float
+) -> Iterator[Row]:
+    while True:
+        time.sleep(POLL_SECONDS)
+        if (now := history.origin()) != origin:
+            origin, last = now, 0
+        for number, row in history.latest(whats, rule=rule, since=since, after=last):
+            last = number
+            yield row
+
+
+def _print(rows: Iterable[Row], names: Iterable[str], json: bool) -> None:
+    """`names` are those to leave room for."""
+    room = min(WIDEST_NAME, max(map(len, names), default=1))
+    terminal = console().is_terminal
+    for row in rows:
+        if json:
+            say(jsonlib.dumps(_entry(row)))
+            continue
+        colour = next((colour for colour, whats in COLOURS.items() if row.what in whats), None)
+        when = local(row.at, "%b %d %H:%M:%S" if terminal else "%Y-%m-%d %H:%M:%S")
+        head = f"{when}  {printable(row.harness or '-'):8}  {printable(_name(row) or '-'):{room}}  "
+        detail = printable(", ".join(filter(None, (_detail(row), "subagent" * bool(row.agent)))))
+        line = f"{head}{typer.style(row.what, colour)}"
+        rest = f"{' ' * (9 - len(row.what))}  {detail}".rstrip()
+        if terminal and len(head + row.what + rest) > width():
+            say(line)
+            say_wrapped(detail, "  ")
+        else:
+            say(line + rest)
+
+
+def _entry(row: Row) -> dict[str, object]:
+    return {
+        "at": stamp(row.at),
+        "harness": row.harness,
+        "rule": _name(row) or None,
+        "action": row.what,
+        "detail": _detail(row),
+        "characters": row.size,
+        "session": row.session or None,
+        "subagent": row.agent or None,
+    }
+
+
+def _name(row: Row) -> str:
+    return row.rule or named_in(row.value)
+
+
+def _detail(row: Row) -> str:
+    return row.value if row.what in ("fault", "checklist") else MEANINGS.get(row.what, "")
