@@ -1,0 +1,169 @@
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
+from rich.text import Text
+
+from nudges.cli.figures import (
+    Since,
+    Summary,
+    local,
+    moment,
+    print_figures,
+    ranked,
+    say_wrapped,
+    stamp,
+    summary,
+    totals,
+    width,
+)
+from nudges.cli.output import Json, console, fail, plural, print_json, say, warn
+from nudges.config.discovery import Project, discover
+from nudges.config.load import load
+from nudges.config.problems import unknown
+from nudges.core.excerpt import printable
+from nudges.core.rule import Rule
+from nudges.replay import claude, codex, limits, sessions
+from nudges.replay.lines import LONGEST, Reading
+from nudges.replay.moments import Transcript
+from nudges.replay.run import Replay
+
+SKIPPED = {
+    "broken": "cut off or not JSON",
+    "oversized": f"over {LONGEST >> 20} MB or too complex",
+    "unknown": "of an unknown kind",
+}
+# The agent never saw these nudges, so nothing that it did was a response to one.
+NOT_REPLAYED = ("hinted", "followed", "follow_rate", "unprompted", "faults")
+
+
+def replay(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[TRANSCRIPT]...", help="Files or folders. Default: this project's."),
+    ] = None,
+    rule: Annotated[str, typer.Option(metavar="NAME", help="Show only this rule. All rules still run.")] = "",
+    since: Since = "",
+    examples: Annotated[int, typer.Option(min=0, metavar="N", help="Examples for each rule.")] = 3,
+    json: Json = False,
+) -> None:
+    """Show what today's rules would have done in past Claude Code and Codex sessions.
+
+    Nothing is changed, and no outside checker is run. The figures are those of `nudges stats --help`.
+    """
+    project, start, reading = discover(), moment(since), Reading()
+    loaded = load(project)
+    warn(printable(str(problem)) for problem in loaded.problems)
+    if not loaded.rules:
+        fail("there are no rules to replay. Start with `nudges init`, or see `nudges validate`.")
+    names = dict.fromkeys(one.name for one in loaded.rules)
+    if rule and rule not in names:
+        fail(printable(unknown("rule", rule, names)))
+    found = sessions.grouped(_transcripts(paths or (), project, start, reading))
+    run = Replay(loaded.rules, project.root, start, examples)
+    _play(run, found, reading)
+    warn(f"Not read: {printable(problem)}." for problem in reading.unreadable)
+    report = ranked(_summary(name, loaded.rules, run) for name in ([rule] if rule else names))
+    if json:
+        first, last = run.period or (None, None)
+        counts = {"sessions": len(found), "transcripts": sum(map(len, found)), "calls": run.calls}
+        skipped = {kind: reading.skipped[kind] for kind in SKIPPED}
+        read = {"lines": reading.lines, "skipped_lines": skipped, "unreadable": reading.unreadable}
+        print_json(
+            {
+                "from": stamp(first),
+                "to": stamp(last),
+                **counts,
+                **read,
+                "faults": run.faults[""],
+                "rules": report,
+            }
+        )
+    elif run.period:
+        days = " to ".join(dict.fromkeys(local(at, "%Y-%m-%d") for at in run.period))
+        say(f"Replayed {plural(run.calls, 'tool call')} of {plural(len(found), 'session')}, {days}.")
+        _show(report, run, reading)
+    else:
+        places = paths or (claude.home(), codex.home())
+        looked = " or ".join(printable(project.label(str(place))) for place in places)
+        what = f"No session{' of this project' * (not paths)}{' in that time' * bool(since)}"
+        say_wrapped(f"{what} is in {looked}. To look elsewhere: `nudges replay PATH`.")
+
+
+def _transcripts(paths: Sequence[Path], project: Project, since: float, reading: Reading) -> list[Transcript]:
+    try:
+        return sessions.named(paths, reading) if paths else sessions.of_project(project, since, reading)
+    except sessions.NotATranscript as error:
+        fail(f"{printable(str(error))}. Name a .jsonl transcript, or a folder of them.")
+
+
+def _play(run: Replay, found: Sequence[Sequence[Transcript]], reading: Reading) -> None:
+    screen = console(err=True)
+    columns = ("Replaying", BarColumn(), DownloadColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as progress:
+        task = progress.add_task("", total=sum(one.size for session in found for one in session))
+        if screen.is_terminal:
+            reading.advance = lambda size: progress.advance(task, size)
+        for session in found:
+            run.play(session, reading)
+
+
+def _summary(name: str, rules: Iterable[Rule], run: Replay) -> Summary:
+    parts = [
+        rule for rule in rules if rule.name == name
+    ]  # One rule of a foreign format may be several of ours.
+    judged = [rule for rule in parts if rule in run.rules]
+    reasons = [
+        reason
+        for rule in parts
+        for reason in limits.reasons(limits.PARTIAL if rule in judged else limits.UNJUDGED, rule)
+    ]
+    figures = summary(name, run.tally.rules[name], parts[0])
+    return {key: value for key, value in figures.items() if key not in NOT_REPLAYED} | {
+        "judged": bool(judged),
+        "limits": list(dict.fromkeys(reasons)),
+        "skipped": run.faults[name],
+        "examples": [asdict(one) | {"at": stamp(one.at)} for one in run.examples[name].values()],
+    }
+
+
+def _show(report: Sequence[Summary], run: Replay, reading: Reading) -> None:
+    say(f"Today's rules would have given {totals(report)}.")
+    print_figures(report, without=("Followed", "Last"))
+    for one in report:
+        if one["examples"]:
+            say(f"\n{typer.style(printable(one['rule']), bold=True)}")
+        for example in run.examples[one["rule"]].values():
+            fallback = f"({example.action}) " * (example.action != one["action"])
+            text = printable(example.text.replace("\t", " "))
+            line = Text(f"  {local(example.at)}  {example.harness:6}  {fallback}{text}")
+            line.truncate(width(), overflow="ellipsis")
+            say(line.plain)
+    if quiet := [one["rule"] for one in report if one["judged"] and not (one["fired"] or one["skipped"])]:
+        say()
+        say_wrapped(f"Would not have fired: {', '.join(map(printable, quiet))}.")
+    faults = (pair for name in ("", *(one["rule"] for one in report)) for pair in run.faults[name].items())
+    sections = {
+        "Cannot be judged afterwards": _by_reason(one for one in report if not one["judged"]),
+        "Not judged every time": [f"{plural(count, 'time')}, {fault}" for fault, count in faults],
+        "Judged only in part": _by_reason(one for one in report if one["judged"]),
+        "Skipped": [f"{plural(count, 'line')} {SKIPPED[kind]}." for kind, count in reading.skipped.items()],
+    }
+    for heading, lines in sections.items():
+        if lines:
+            say(f"\n{heading}:", "yellow")
+        for text in lines:
+            say_wrapped(printable(text), "  ")
+
+
+def _by_reason(report: Iterable[Summary]) -> list[str]:
+    names: dict[str, list[str]] = {}
+    for one in report:
+        for reason in one["limits"]:
+            names.setdefault(reason, []).append(one["rule"])
+    return [f"{reason}: {', '.join(rules)}." for reason, rules in names.items()]

@@ -1,0 +1,35 @@
+"""What a transcript cannot tell about a rule."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from nudges.core.event import ENDINGS, GIT
+from nudges.core.rule import Rule
+from nudges.replay.sessions import FORMATS
+
+ELSEWHERE = (*GIT, "event")
+Limits = dict[str, Callable[[Rule], object]]
+
+# Each reason, with the rules that it applies to.
+UNJUDGED: Limits = {
+    "A replay runs no outside checker": lambda rule: rule.checkers,
+    "A replay runs no agent to optimise a prompt": lambda rule: rule.action == "optimize",
+    "Git's hooks and `nudges event` are in no transcript": lambda rule: rule.on(*ELSEWHERE) == rule.triggers,
+    "Only Claude Code and Codex are replayed": lambda rule: (
+        rule.harness and not FORMATS.keys() & rule.harness
+    ),
+}
+PARTIAL: Limits = {
+    "What a shell command wrote is not recorded": lambda rule: rule.watches_tree,
+    "Attempts that a hold would have caused never happened": lambda rule: (
+        rule.action == "checklist" or rule.on(*ENDINGS)
+    ),
+    "A branch switched outside the agent may be missed": lambda rule: rule.branch,
+    "Resuming a session is not recorded": lambda rule: rule.on("session-start"),
+    "Git's hooks and `nudges event` are in no transcript": lambda rule: rule.on(*ELSEWHERE),
+}
+
+
+def reasons(limits: Limits, rule: Rule) -> list[str]:
+    return [reason for reason, applies in limits.items() if applies(rule)]

@@ -1,0 +1,118 @@
+"""Judging past moments the way a hook judges a present one: the same parsers, gate and core."""
+
+from __future__ import annotations
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from nudges import harnesses
+from nudges.config.discovery import spellings
+from nudges.core import gate
+from nudges.core.decide import settle
+from nudges.core.event import Event
+from nudges.core.excerpt import clip
+from nudges.core.index import index
+from nudges.core.rule import Rule
+from nudges.core.survey import Survey
+from nudges.core.verdict import Verdict
+from nudges.journal.reports import FIRED, Tally, named_in
+from nudges.replay import limits, sessions
+from nudges.replay.lines import Reading
+from nudges.replay.moments import Moment, Transcript
+from nudges.replay.past import Files, Past, Recent
+
+# Parsed, a command can take a thousand times its size.
+LONGEST_COMMAND = 1 << 16
+
+
+@dataclass(frozen=True)
+class Example:
+    at: float
+    harness: str
+    action: str
+    text: str
+    transcript: str
+    line: int
+
+
+class Replay:
+    """Feed it sessions, then read `tally`, `examples` and `faults`. Each example of a rule is different."""
+
+    def __init__(self, rules: Sequence[Rule], root: str, since: float = 0, examples: int = 3) -> None:
+        self.rules = [rule for rule in rules if not limits.reasons(limits.UNJUDGED, rule)]
+        self.tally = Tally(since=since)
+        self.examples: defaultdict[str, dict[str, Example]] = defaultdict(dict)
+        self.faults: defaultdict[str, Counter[str]] = defaultdict(Counter)  # By rule; "" for no rule's.
+        self.calls = 0
+        self.period: tuple[float, float] | None = None
+        self._roots = spellings(root, "/")
+        self._since = since
+        self._most_examples = examples
+        self._shelves = index(self.rules)
+
+    def play(self, session: Sequence[Transcript], reading: Reading) -> None:
+        memory, files, clock = Recent(self.rules), Files(), 0.0
+        for moment in sessions.moments(session, reading):
+            # To the core, a clock that goes back would end every cooldown.
+            clock = max(clock, moment.at)
+            if (event := _event(moment, clock)) is None:
+                continue
+            facts = Past(event, moment, sessions.root_then(event.cwd, session[0].cwd, self._roots), files)
+            survey = Survey(event, self._concerned(event, facts), memory, facts)
+            verdict = settle(survey, memory, clock)
+            memory.add(verdict.rows)
+            self.tally.add(verdict.rows)
+            if clock >= self._since:
+                self._note(moment, survey, verdict)
+            moment.refused, moment.rewritten = bool(verdict.refusal), verdict.text
+            if moment.applied:
+                facts.apply()
+
+    def _concerned(self, event: Event, facts: Past) -> list[Rule]:
+        chosen = gate.candidates(
+            event, lambda name: self._shelves.get(name, ()), lambda path: [facts.whole(path)]
+        )
+        return [self.rules[position] for position in chosen]
+
+    def _note(self, moment: Moment, survey: Survey, verdict: Verdict) -> None:
+        event = survey.event
+        first, last = self.period or (event.at, event.at)
+        self.period = min(first, event.at), max(last, event.at)
+        self.calls += bool(event.tool and not event.after)
+        for fault in verdict.faults:
+            self.faults[named_in(fault)][fault] += 1
+        for row in verdict.rows:
+            if row.what in FIRED:
+                text, kept = _subject(row.rule, survey), self.examples[row.rule]
+                kept.pop(text, None)
+                kept[text] = Example(row.at, row.harness, row.what, text, moment.transcript.path, moment.line)
+                if len(kept) > self._most_examples:
+                    del kept[next(iter(kept))]
+
+
+def _event(moment: Moment, clock: float) -> Event | None:
+    harness, before = harnesses.load(moment.transcript.harness), moment.before
+    event = harness.parse(moment.payload, "")
+    if event is None or (before and before.refused):
+        return None
+    if before and before.rewritten is not None:
+        event = event.replace(text=before.rewritten)
+    if event.kind == "shell" and len(event.text) > LONGEST_COMMAND:
+        fault = f"only the first {LONGEST_COMMAND >> 10} KB of a command were judged."
+        event = event.replace(text=event.text[:LONGEST_COMMAND], fault="" if event.after else fault)
+    cwd = posixpath.join(moment.transcript.cwd, event.cwd)
+    return harness.able(event.replace(at=clock, cwd=cwd, **moment.refined))
+
+
+def _subject(name: str, survey: Survey) -> str:
+    """What the rule fired on, in one line."""
+    event = survey.event
+    for rule, result in survey.rewrites:
+        if rule.name == name:
+            return " -> ".join(map(clip, result.swaps[0]))
+    hit = next(hit for hit in survey.hits if hit.rule.name == name)
+    place, *rest = hit.detail.strip().split("\n")
+    source = rest[0].partition(" | ")[2].strip() if rest and hit.rule.adds else ""
+    return clip(f"{place}  {source}".strip() or event.text or event.tool or event.kind)
