@@ -54,6 +54,7 @@ def read_all(folder: str, kind: type[R]) -> tuple[R, ...]:
 
 
 def write(name: str, record: Record) -> None:
+    folders.private(path())
     folders.write_whole(path(name), jsonio.dumps(fields(record)).encode())
 
 

@@ -7,12 +7,13 @@ rules:
 
   morning-triage:
     on: morning-triage
-    notify: Your open steps are waiting. Go through them with `nudges triage`.
+    after: 10h # The time of day: 10:00.
+    notify: "Time to plan the day: nudges triage"
 
   steps-idle:
     on: steps-idle
     after: 15m
-    notify: "Next step: {{ step }}"
+    notify: "Next step for {{ task }}: {{ step }}"
 
   agent-waiting:
     on: agent-waiting

@@ -1,0 +1,93 @@
+"""`nudges steps`: break a task down, and tick the steps off."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from nudges.cli.bus import explained, mention_silence
+from nudges.cli.output import Json, print_json, say
+from nudges.desk import api
+from nudges.desk.delivery import one_line
+from nudges.desk.situation import Step
+from nudges.desk.status import stamp
+from nudges.desk.steps import read
+
+NAMES_HELP = "A step's number or text, or a task's name for all of its steps."
+Names = Annotated[list[str], typer.Argument(metavar="STEP|TASK...", help=NAMES_HELP)]
+
+steps = typer.Typer(help="Break a task into steps, and be nudged if you do not get started.")
+
+
+@steps.callback(invoke_without_command=True)
+def _list(
+    context: typer.Context,
+    everything: Annotated[bool, typer.Option("--all", help="Show closed steps too.")] = False,
+    as_json: Json = False,
+) -> None:
+    if not context.invoked_subcommand:
+        with explained():
+            _show([step for step in read() if everything or step.state == "open"], as_json)
+
+
+@steps.command()
+def add(
+    task: Annotated[str, typer.Argument(metavar="TASK")],
+    texts: Annotated[list[str], typer.Argument(metavar="STEP...")],
+    as_json: Json = False,
+) -> None:
+    """Add steps to a task, new or not."""
+    with explained():
+        _show(api.add_steps(task, *texts), as_json)
+    if not as_json:
+        mention_silence()
+
+
+@steps.command()
+def done(
+    names: Annotated[list[str] | None, typer.Argument(metavar="[STEP|TASK]...", help=NAMES_HELP)] = None,
+    as_json: Json = False,
+) -> None:
+    """Complete steps or whole tasks; with no argument, the first open step."""
+    with explained():
+        _show(api.complete(*names or ()), as_json)
+
+
+@steps.command()
+def drop(names: Names, as_json: Json = False) -> None:
+    """Close steps that you will not do."""
+    with explained():
+        _show(api.mark("dropped", *names), as_json)
+
+
+@steps.command()
+def reopen(names: Names, as_json: Json = False) -> None:
+    """Open closed steps again."""
+    with explained():
+        _show(api.mark("open", *names), as_json)
+
+
+def as_data(step: Step) -> dict[str, object]:
+    times = {"added": stamp(step.added), "closed": stamp(step.closed) if step.closed else None}
+    return {"number": step.number, "task": step.task, "text": step.text, "state": step.state, **times}
+
+
+def by_task(chosen: Sequence[Step]) -> dict[str, list[Step]]:
+    tasks: dict[str, list[Step]] = {}
+    for step in chosen:
+        tasks.setdefault(step.task, []).append(step)
+    return tasks
+
+
+def _show(chosen: Sequence[Step], as_json: bool) -> None:
+    if as_json:
+        print_json([as_data(step) for step in chosen])
+        return
+    if not chosen:
+        say("No step is open. Add some with `nudges steps add TASK STEP...`.")
+    for task, own in by_task(chosen).items():
+        say(one_line(task), "cyan")
+        for step in own:
+            say(f"{step.number:>4}  {one_line(step.text)}{f' ({step.state})' * (step.state != 'open')}")
