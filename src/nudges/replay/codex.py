@@ -18,7 +18,7 @@ from urllib.parse import unquote
 from nudges.harnesses import rollout, table, tables, text
 from nudges.replay import script
 from nudges.replay.lines import parsed, time_of
-from nudges.replay.moments import Entry, Moment, Reader, Transcript
+from nudges.replay.moments import LONGEST_COMMAND, Entry, Moment, Reader, Transcript
 
 BOOKKEEPING = ("world_state", "token_usage_record", "inter_agent_communication_metadata")
 SHELLS = ("exec_command", "shell_command", "shell")
@@ -165,7 +165,7 @@ class Codex(Reader):
                 call.applied = "Success. Updated the following files" in said
                 if call.payload["tool_name"] == "Bash" and code:
                     self._finish(call, int(code[1]), said)
-                elif call.payload["tool_name"] == "Bash":
+                elif call.payload["tool_name"] == "Bash" and len(_input(call)) <= LONGEST_COMMAND:
                     self._unfinished.append(call)
 
     def _command_ran(self, item: Entry) -> None:

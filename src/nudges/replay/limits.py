@@ -22,6 +22,7 @@ UNJUDGED: Limits = {
 }
 PARTIAL: Limits = {
     "What a shell command wrote is not recorded": lambda rule: rule.watches_tree,
+    "Where a file's earlier text is missing, an edit is judged alone": lambda rule: rule.adds,
     "Attempts that a hold would have caused never happened": lambda rule: (
         rule.action == "checklist" or rule.on(*ENDINGS)
     ),

@@ -15,6 +15,7 @@ from nudges.replay.lines import LONGEST, Line, Reading, lines, time_of
 Entry = dict[str, Any]
 
 MOST_WAITING = 256
+LONGEST_COMMAND = 1 << 16  # Parsed, a command can take a thousand times its size.
 CHECKOUT = re.compile(r"\bgit (?:checkout|switch)\b(?![^\n;&|]{0,200} -- )")
 SWITCHED = re.compile(r"^(?:Switched to (?:a new |and reset )?branch|Already on) '(.+)'$", re.MULTILINE)
 
@@ -116,20 +117,21 @@ class Reader(ABC):
             reading.unreadable.append(f"{self.transcript.path}: {error.strerror}")
 
     def _in_order(self, source: Iterator[Line], reading: Reading) -> Iterator[Moment]:
-        queue: deque[tuple[Moment, int]] = deque()
-        weight = 0
+        queue: deque[tuple[Moment, int]] = deque()  # Each with the bytes that had been read before its line.
+        position = 0
         for line in source:
             self._line, self.at = line.number, time_of(text(line.entry, "timestamp")) or self.at
             if not self.take(line.entry):
                 reading.skipped["unknown"] += 1
-            for moment in self._made:
-                queue.append((moment, line.size // len(self._made)))
-                weight += queue[-1][1]
+            queue += ((moment, position) for moment in self._made)
             self._made.clear()
-            # An answer may never come, and the lines behind it must not pile up.
-            while queue and (not queue[0][0].waiting or weight > LONGEST or len(queue) > MOST_WAITING):
-                moment, size = queue.popleft()
-                weight -= size
+            position += line.size
+            while queue:
+                moment, start = queue[0]
+                # An answer may never come, and what follows must not pile up behind it.
+                if moment.waiting and position - start <= LONGEST and len(queue) <= MOST_WAITING:
+                    break
+                queue.popleft()
                 self.forget(moment)
                 yield moment
         yield from (moment for moment, _ in queue)

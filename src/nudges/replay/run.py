@@ -20,11 +20,8 @@ from nudges.core.verdict import Verdict
 from nudges.journal.reports import FIRED, Tally, named_in
 from nudges.replay import limits, sessions
 from nudges.replay.lines import Reading
-from nudges.replay.moments import Moment, Transcript
+from nudges.replay.moments import LONGEST_COMMAND, Moment, Transcript
 from nudges.replay.past import Files, Past, Recent
-
-# Parsed, a command can take a thousand times its size.
-LONGEST_COMMAND = 1 << 16
 
 
 @dataclass(frozen=True)
