@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from os.path import dirname, isdir, isfile, join
+from os.path import dirname, exists, isdir, isfile, join
 
 from nudges import folders
 from nudges.record import Record
@@ -88,7 +88,7 @@ def discover(start: str = "", agent_dir: str = "") -> Project:
 
 def sources_in(folder: str) -> list[Source]:
     paths = ((f"{folder.rstrip('/')}/{name}", reader) for name, reader in RULE_FILES.items())
-    sources = [Source(path, reader) for path, reader in paths if os.access(path, os.F_OK)]
+    sources = [Source(path, reader) for path, reader in paths if exists(path)]
     if isdir(more := join(folder, ".nudge")):
         found = (join(parent, name) for parent, _, names in os.walk(more) for name in names)
         sources += [Source(path, "nudge_yaml") for path in sorted(found) if path.endswith((".yaml", ".yml"))]
@@ -140,7 +140,7 @@ def _may_hold_rules(folder: str, start: str, agent_dir: str) -> bool:
 def _climb(start: str) -> tuple[list[str], str]:
     """The folders from here up to the Git root, and that root; outside Git, all the way up."""
     chain = [start]
-    while not os.access(join(chain[-1], ".git"), os.F_OK):
+    while not exists(join(chain[-1], ".git")):
         if dirname(chain[-1]) == chain[-1]:
             return chain, ""
         chain.append(dirname(chain[-1]))

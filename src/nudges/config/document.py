@@ -147,6 +147,8 @@ def _mapping(children: list[Node], line: int) -> Node:
     for key, node in zip(children[::2], children[1::2], strict=True):
         if not isinstance(key.value, str):
             return Node("", line, flaw="a value that starts with { needs quotes.")
+        if key.value.startswith("\u00a0"):
+            raise Bad("this line is indented with a no-break space. Use plain spaces.", key.line)
         if key.value == "<<":
             for other in node.value if isinstance(node.value, list) else [node]:
                 if not isinstance(other.value, dict):
