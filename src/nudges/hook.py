@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -29,6 +30,7 @@ class BadInput(Exception):
 
 
 def main(arguments: Sequence[str], only: str = "") -> NoReturn:
+    gc.disable()  # The process is over before any garbage matters.
     try:
         reply = Call(arguments, only).answer(sys.stdin.buffer)
         if reply:

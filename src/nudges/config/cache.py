@@ -6,10 +6,10 @@ gate is packed by itself, and unpacked only when an event needs it.
 
 from __future__ import annotations
 
+import _imp
 import marshal
 import os
 import sys
-from zlib import crc32
 
 import nudges
 from nudges import folders
@@ -54,7 +54,7 @@ def rulebook(project: Project) -> Rulebook:
     book, last_good = compile_book(project, contents, last_good)
     data = marshal.dumps((key, book, last_good))
     try:
-        folders.write_whole(_path(project), crc32(data).to_bytes(4) + data)
+        folders.write_whole(_path(project), _checksum(data) + data)
     except OSError:
         pass  # Slower next time, and no less right.
     return Rulebook(*book)
@@ -89,6 +89,11 @@ def _build() -> tuple[str, int, int]:
     return nudges.__version__, sys.hexversion, os.stat(nudges.__file__).st_mtime_ns
 
 
+def _checksum(data: bytes) -> bytes:
+    # The hash that guards .pyc files: the only one that needs no import.
+    return _imp.source_hash(0, data)
+
+
 def _path(project: Project) -> str:
     # A harness that brings rules of its own must not push out the others' cache on every call.
     brought = (source.reader for source in project.sources if source.text is not None)
@@ -98,8 +103,8 @@ def _path(project: Project) -> str:
 def _stored(project: Project) -> tuple[object, tuple[Any, ...], dict[str, bytes]]:
     try:
         with open(_path(project), "rb") as file:
-            checksum, data = file.read(4), file.read()
-            if folders.is_own(os.fstat(file.fileno())) and checksum == crc32(data).to_bytes(4):
+            checksum, data = file.read(8), file.read()
+            if folders.is_own(os.fstat(file.fileno())) and checksum == _checksum(data):
                 key, book, good = marshal.loads(data)
                 return key, book, good
     except (OSError, ValueError, EOFError, TypeError):

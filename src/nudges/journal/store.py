@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import _sqlite3 as sqlite3  # All that we use of `sqlite3`, without its import of `datetime`.
 import os
-import sqlite3
 import time
 
 from nudges import folders

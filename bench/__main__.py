@@ -1,0 +1,164 @@
+import os
+import platform
+import sqlite3
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from bench import setup
+from bench.measure import Case, interleave
+from bench.setup import NUDGES, PYTHON, content_rules, mixed_rules, payload, project, source
+
+# What was measured, the figure, and its limit if it has one.
+Figure = tuple[str, float, float | None]
+
+ROUNDS = 100
+HOOK = [NUDGES, "hook", "claude"]
+QUIET = "git status --short && ls -la src"
+WORDS = "cd infra && terraform task003 -auto 2>&1 | tail -5"
+REWRITE = "cd infra && terraform task006 -auto 2>&1 | tail -5"
+REGEX = "cd infra && terraform task007 --env prod"
+QUERY = '((call function: (identifier) @name) @call (#eq? @name "eval"))'
+
+
+def shell(folder: Path, command: str, reply: str = "", event: str = "PreToolUse") -> Case:
+    return Case(HOOK, folder, payload(folder, "Bash", {"command": command}, event), reply)
+
+
+def write(folder: Path, content: str, reply: str) -> Case:
+    return Case(HOOK, folder, payload(folder, "Write", {"file_path": "app.py", "content": content}), reply)
+
+
+def hook(scratch: Path) -> Iterator[Figure]:
+    """One call: CPU time as a ratio to `python -I -S -c pass`"""
+    cases: list[tuple[str, Case, float | None]] = []
+    plain = [PYTHON, str(Path(__file__).with_name("plain_hook.py")), "nudges.yaml"]
+    for count, quiet, words, regex in ((50, 1.6, 3.8, 5.2), (500, 1.8, 4.5, None)):
+        folder = project(scratch / f"mixed{count}", mixed_rules(count))
+        cases += [
+            (f"{count} rules, none concerned, before a tool", shell(folder, QUIET), quiet),
+            (
+                f"{count} rules, none concerned, after a tool",
+                shell(folder, QUIET, event="PostToolUse"),
+                quiet,
+            ),
+            (f"{count} rules, one of shell words fires", shell(folder, WORDS, "Hint 3."), words),
+            (f"{count} rules, a rewrite fires", shell(folder, REWRITE, "terraform other6 -auto"), words),
+            (f"{count} rules, a regex fires", shell(folder, REGEX, "Reason 7."), regex),
+            (
+                f"{count} rules, a plain Python hook, none concerned",
+                Case(plain, folder, shell(folder, QUIET).stdin),
+                None,
+            ),
+        ]
+    rule = {"edit": "*.py", "adds": {"query": QUERY}, "block": "No eval."}
+    folder = project(scratch / "syntax", {"no-eval": rule})
+    (folder / "app.py").write_text(source(500))
+    change = {"file_path": "app.py", "old_string": "limit=50)", "new_string": 'limit=eval("50"))'}
+    cases.append(
+        (
+            "a tree-sitter rule on a 500-line file",
+            Case(HOOK, folder, payload(folder, "Edit", change), "app.py:251"),
+            7,
+        )
+    )
+    if peer := setup.peer():
+        cases.append(("cc-safety-net, allowing", Case(peer, folder, shell(folder, QUIET).stdin), None))
+        cases.append(
+            (
+                "cc-safety-net, blocking",
+                Case(peer, folder, shell(folder, "git reset --hard").stdin, "deny"),
+                None,
+            )
+        )
+    baseline = interleave(scratch, [case for _, case, _ in cases], ROUNDS)
+    yield "the baseline, in ms", baseline.cpu * 1000, None
+    yield from ((name, case.cpu / baseline.cpu, limit) for name, case, limit in cases)
+
+
+def large_input(scratch: Path) -> Iterator[Figure]:
+    """A large write against 50 content rules, one of which fires"""
+    folder = project(scratch / "content", content_rules(50))
+    text = source(500_000)
+    one, ten = (write(folder, text[:size] + "\nold_api_48(1)\n", "Reason 48.") for size in (10**6, 10**7))
+    baseline = interleave(scratch, [one, ten], ROUNDS // 3)
+    yield "1 MB, as a ratio to the baseline", one.cpu / baseline.cpu, 8
+    yield "10 MB, as a ratio to 1 MB", ten.cpu / one.cpu, 10
+    yield "10 MB, peak memory in MB", ten.megabytes(), 150
+
+
+def journal(scratch: Path) -> Iterator[Figure]:
+    """A paced hint, as the journal fills"""
+    cases = []
+    for rows in (10_000, 100_000):
+        rule = {"shell": "terraform", "hint": "Paced.", "every": "1ms", "wants": {"shell": "helm"}}
+        cases.append(shell(folder := project(scratch / f"journal{rows}", {"paced": rule}), WORDS, "Paced."))
+        cases[-1].run()
+        with closing(sqlite3.connect(folder / ".git/nudges/journal.sqlite")) as db, db:
+            old = ((time.time(), f"{n // 50:032x}") for n in range(rows))
+            db.executemany(
+                "INSERT INTO rows VALUES (NULL, ?, 'claude', ?, '', 'paced', 'hint', '', '', 6)", old
+            )
+    interleave(scratch, cases, ROUNDS)
+    yield "100,000 rows, as a ratio to 10,000", cases[1].cpu / cases[0].cpu, 1.1
+
+
+def tree(scratch: Path) -> Iterator[Figure]:
+    """Large repositories"""
+    gate = {"on": "stop", "changed": "*.py", "needs": "pytest", "block": "Run pytest."}
+    unwatched = project(scratch / "unwatched", mixed_rules(50))
+    checks = []
+    for files in (5_000, 50_000):
+        folder = project(scratch / f"tree{files}", content_rules(10) | {"tested": gate}, files)
+        for n in range(5):
+            (folder / f"src/part0/module{n}.py").write_text("# Dirty before the call.\n")
+        time.sleep(1.1)  # Git reads in full every file that is as new as its index.
+        Case(["git", "status", "--porcelain"], folder, reply="module0.py").run()
+        status = Case(["git", "--no-optional-locks", "status", "--porcelain"], folder, reply="module0.py")
+        watched, quiet = (
+            [shell(one, QUIET, event=e) for e in ("PreToolUse", "PostToolUse")] for one in (folder, unwatched)
+        )
+        firing = shell(unwatched, WORDS, "Hint 3.")
+        interleave(scratch, [status, *watched, *quiet, firing], ROUNDS // 3)
+        added = sum(case.cpu for case in watched) - sum(case.cpu for case in quiet)
+        yield f"{files:,} files, one git status, in ms", status.cpu * 1000, None
+        yield (
+            f"{files:,} files, watching adds to a shell call, in ms",
+            added * 1000,
+            (3 * status.cpu + firing.cpu) * 1000,
+        )
+        checks.append(Case([NUDGES, "check"], folder, reply=f"{files:,} files"))
+    interleave(scratch, checks, 3)
+    yield "check, 50,000 files, in seconds on the clock", checks[1].wall, None
+    yield "check, 50,000 files, cores in use", checks[1].cpu / checks[1].wall, None
+    yield "check, 50,000 files, CPU as a ratio to 5,000", checks[1].cpu / checks[0].cpu, 10
+    yield "check, 50,000 files, peak memory of a process in MB", checks[1].megabytes(), 300
+
+
+PARTS = {"hook": hook, "input": large_input, "journal": journal, "tree": tree}
+
+
+def main(names: list[str]) -> int:
+    if set(names) - set(PARTS):
+        raise SystemExit(f"usage: python -m bench [{'] ['.join(PARTS)}]")
+    setup.install()
+    print(
+        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {sys.version.split()[0]}"
+    )
+    over = 0
+    for name in names or PARTS:
+        print(f"\n{PARTS[name].__doc__}")
+        with tempfile.TemporaryDirectory() as scratch:
+            for label, figure, limit in PARTS[name](Path(scratch)):
+                missed = limit is not None and figure > limit
+                over += missed
+                bound = "" if limit is None else f"  limit {limit:.4g}{'  OVER' * missed}"
+                print(f"  {label:54}{figure:8.2f}{bound}", flush=True)
+    return 1 if over else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
