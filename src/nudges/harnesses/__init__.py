@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from nudges.core.event import TOOLS, Event
+import os
+
+from nudges.core.event import TOOLS, Edit, Event, Swap
 from nudges.record import Record
 
 TYPE_CHECKING = False
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from nudges.core.verdict import Verdict
 
     Payload = dict[str, Any]
+    Tools = Mapping[str, str]  # `called` explains the entries.
 
 NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "openclaw")
 # Set for the optimiser's nested agent, where it turns every nudge off. The name is that of @snevins/nudges.
@@ -57,7 +60,8 @@ class Harness(Record):
         """The event, with what a reply to it can carry."""
         moment = "after-tool" if event.after else event.kind
         words = self.delivers.get(moment, self.delivers["tool"] if moment in TOOLS else "")
-        return event.replace(harness=self.name, can=frozenset(words.split()))
+        # `parse` says `later` itself where only some replies of a moment never reach the model.
+        return event.replace(harness=self.name, can=frozenset(words.split()) | (event.can & {"later"}))
 
 
 def load(name: str) -> Harness:
@@ -81,6 +85,48 @@ def table(source: object, key: str) -> Payload:
 def tables(source: object, key: str) -> list[Payload]:
     value = source.get(key) if isinstance(source, dict) else None
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def called(event: Event, tools: Tools, given: Payload) -> Event:
+    """The event of a call to `event.tool`, whose entry in `tools` says what it does with which arguments:
+
+    shell COMMAND [FOLDER]      spawn TASK [LIMIT]    read PATH     fetch URL
+    write PATH CONTENT          patch TEXT            search        exit-plan-mode
+    swap PATH OLD NEW [ALL]     question (for the person)
+
+    A tool with no entry is known by its name alone.
+    """
+    kind, *names = tools.get(event.tool, "tool").split()
+    first, second, *_ = (*(text(given, name) for name in names), "", "")
+    match kind:
+        case "shell":
+            folder = os.path.join(event.cwd, second) if second else event.cwd
+            return event.replace(kind=kind, text=first, cwd=folder)
+        case "spawn":
+            return event.replace(kind=kind, text=first, limit=given.get(names[1]) if names[1:] else None)
+        case "read" | "fetch":
+            return event.replace(kind=kind, targets=(first,))
+        case "write":
+            return event.replace(kind="edit", edits=(Edit(first, second),))
+        case "swap":
+            swaps = tuple(_swap(one, *names[1:]) for one in tables(given, "edits") or [given])
+            return event.replace(kind="edit", edits=(Edit(first, parts=swaps),))
+        case "patch":
+            return event.replace(kind="edit") if event.after else patched(event, first)
+        case "question":
+            return event.replace(waits=not event.after)
+    return event.replace(kind=kind)
+
+
+def changes(verdict: Verdict, event: Event, tools: Tools) -> Payload:
+    """The arguments that the verdict changes, by the tool's own names for them."""
+    names = tools.get(event.tool, "tool").split()[1:]
+    pairs = zip(names, (verdict.text, verdict.limit), strict=False)
+    return {name: value for name, value in pairs if value is not None}
+
+
+def _swap(given: Payload, old: str, new: str, everywhere: str = "") -> Swap:
+    return Swap(text(given, old), text(given, new), given.get(everywhere) is True)
 
 
 def patched(event: Event, patch: str) -> Event:

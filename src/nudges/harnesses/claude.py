@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from nudges.core.event import Edit, Event, Swap
-from nudges.harnesses import Harness, dialect, table, tables, text
+from nudges.core.event import Edit, Event
+from nudges.harnesses import Harness, called, changes, dialect, table, tables, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,13 +13,34 @@ if TYPE_CHECKING:
     from nudges.harnesses import Payload
 
 STOP_HOLDS = 8
-REWRITABLE = {"shell": "command", "spawn": "prompt"}
 QUESTIONS = ("permission_prompt", "elicitation_dialog")
+TOOLS = {
+    "Bash": "shell command",
+    "Read": "read file_path",
+    "Write": "write file_path content",
+    "Edit": "swap file_path old_string new_string replace_all",
+    "MultiEdit": "swap file_path old_string new_string replace_all",
+    "Grep": "search",
+    "Glob": "search",
+    "WebFetch": "fetch url",
+    "Agent": "spawn prompt",
+    "Task": "spawn prompt",
+    "ExitPlanMode": "exit-plan-mode",
+    "AskUserQuestion": "question",
+}
+
+
+def caller(payload: Payload) -> str:
+    """Copilot runs these entries too. Variables cannot tell, since one agent may have started the other."""
+    transcript = text(payload, "transcript_path")
+    is_copilot = "timestamp" in payload and (not transcript or transcript.endswith("events.jsonl"))
+    return "copilot" if is_copilot else "claude"
 
 
 def parse(payload: Payload, _name: str = "") -> Event | None:
     event = dialect.envelope(payload, "prompt_id")
-    if event is None:
+    # Cursor runs these entries with arguments that it does not document. Silence cannot be misread.
+    if event is None or "cursor_version" in payload:
         return None
     if event.kind == "tool":
         return _tool(event, payload)
@@ -42,39 +63,18 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     if verdict.question:
         extra |= {"permissionDecision": "ask", "permissionDecisionReason": verdict.question}
     if verdict.text is not None:
-        extra["updatedInput"] = {**table(payload, "tool_input"), REWRITABLE[event.kind]: verdict.text}
+        extra["updatedInput"] = table(payload, "tool_input") | changes(verdict, event, TOOLS)
     return dialect.reply(verdict, payload, extra)
 
 
 def _tool(event: Event, payload: Payload) -> Event:
     given = table(payload, "tool_input")
-    path = text(given, "file_path")
-    match event.tool:
-        case "Bash":
-            return event.replace(kind="shell", text=text(given, "command"), succeeded=_succeeded(payload))
-        case "Read":
-            return event.replace(kind="read", targets=(path,))
-        case "Write":
-            return event.replace(kind="edit", edits=(Edit(path, text(given, "content")),))
-        case "Edit" | "MultiEdit":
-            swaps = tuple(
-                Swap(text(one, "old_string"), text(one, "new_string"), one.get("replace_all") is True)
-                for one in tables(given, "edits") or [given]
-            )
-            return event.replace(kind="edit", edits=(Edit(path, parts=swaps),))
-        case "NotebookEdit":
-            cell = "" if given.get("edit_mode") == "insert" else text(given, "cell_id")
-            edit = Edit(text(given, "notebook_path"), text(given, "new_source"), cell=cell)
-            return event.replace(kind="edit", edits=(edit,))
-        case "Grep" | "Glob":
-            return event.replace(kind="search")
-        case "WebFetch":
-            return event.replace(kind="fetch", targets=(text(given, "url"),))
-        case "Agent" | "Task":
-            return event.replace(kind="spawn", text=text(given, "prompt"))
-        case "ExitPlanMode":
-            return event.replace(kind="exit-plan-mode")
-    return event.replace(waits=event.tool == "AskUserQuestion" and not event.after)
+    if event.tool == "NotebookEdit":
+        cell = "" if given.get("edit_mode") == "insert" else text(given, "cell_id")
+        edit = Edit(text(given, "notebook_path"), text(given, "new_source"), cell=cell)
+        return event.replace(kind="edit", edits=(edit,))
+    event = called(event, TOOLS, given)
+    return event.replace(succeeded=_succeeded(payload)) if event.kind == "shell" else event
 
 
 def _succeeded(payload: Payload) -> bool | None:
@@ -102,6 +102,7 @@ HARNESS = Harness(
     version="2.1.358",
     parse=parse,
     render=render,
+    caller=caller,
     delivers={
         "session-start": "context note",
         "prompt": "context block note optimize",

@@ -1,0 +1,90 @@
+// Connects OpenClaw to nudges. `nudges init --openclaw` writes this file; the rules are in nudges.yaml.
+import { execFile } from "node:child_process";
+
+const COMMAND = "nudges";
+const FLAGS = [];
+
+const PATIENCE_MS = 10_000; // After 15 s, OpenClaw gives up on a hook and blocks the tool.
+const MOST_SESSIONS = 1000;
+const PLAIN_HOOKS = ["before_tool_call", "before_agent_finalize", "after_compaction"];
+
+// Not in `register`, which OpenClaw calls several times in one process.
+const sessions = new Map();
+let warned = false;
+
+function session(key) {
+  const known = sessions.get(key) ?? {};
+  sessions.delete(key);
+  sessions.set(key, known);
+  if (sessions.size > MOST_SESSIONS) sessions.delete(sessions.keys().next().value);
+  return known;
+}
+
+function run(hook, payload, deadline) {
+  return new Promise((resolve, reject) => {
+    const timeout = Math.max(1, deadline - Date.now());
+    const options = { timeout, killSignal: "SIGKILL", maxBuffer: Infinity };
+    const done = (error, output) => (error ? reject(error) : resolve(output));
+    const child = execFile(COMMAND, ["hook", "openclaw", hook, ...FLAGS], options, done);
+    child.stdin.on("error", () => {}).end(JSON.stringify(payload));
+  });
+}
+
+function outcome(error) {
+  if (error instanceof SyntaxError) return "bad-reply";
+  if (error?.killed) return "timeout";
+  return error?.code === "ENOENT" ? "not-installed" : "failed";
+}
+
+function register(api) {
+  // A throw would block the tool, so every fault of ours ends here.
+  const safely = (work) => async (event, ctx) => {
+    try {
+      return await work(event, ctx);
+    } catch (error) {
+      const warning = `nudges: rules are not being applied (${outcome(error)}). Check with \`nudges doctor\`.`;
+      if (!warned) api.logger?.warn?.(warning);
+      warned = true;
+    }
+  };
+
+  async function ask(hook, { messages, ...event }, ctx) {
+    const deadline = Date.now() + PATIENCE_MS;
+    const own = session(ctx.sessionKey);
+    own.id = ctx.sessionId ?? own.id;
+    own.workspace = ctx.workspaceDir ?? own.workspace;
+    await own.pending;
+    const added = { config: api.pluginConfig, workspace: own.workspace, parent: own.parent };
+    const output = await run(hook, { event, ctx, ...added }, deadline);
+    return output ? JSON.parse(output) : undefined;
+  }
+
+  // OpenClaw's own session_start comes only under a gateway, and cannot give the model anything.
+  async function onPrompt(event, ctx) {
+    const own = session(ctx.sessionKey);
+    if (own.opened !== ctx.sessionId) {
+      own.opened = ctx.sessionId;
+      own.opening = await ask("session_start", { resumedFrom: event.messages?.length && ctx.sessionId }, ctx);
+    }
+    return { ...own.opening, ...(await ask("before_prompt_build", event, ctx)) };
+  }
+
+  // OpenClaw does not wait for this hook, so the session's next one does.
+  function afterTool(event, ctx) {
+    session(ctx.sessionKey).pending = safely(() => ask("after_tool_call", event, ctx))();
+  }
+
+  function onSpawned(_event, ctx) {
+    const requester = session(ctx.requesterSessionKey);
+    session(ctx.childSessionKey).parent = requester.parent ?? requester.id;
+  }
+
+  const forward = (hook) => safely((event, ctx) => ask(hook, event, ctx));
+  for (const hook of PLAIN_HOOKS) api.on(hook, forward(hook));
+  api.on("before_prompt_build", safely(onPrompt));
+  api.on("after_tool_call", safely(afterTool));
+  api.on("subagent_spawned", safely(onSpawned));
+  api.registerAgentToolResultMiddleware(forward("tool_result_middleware"), { runtimes: ["openclaw"] });
+}
+
+export default { id: "nudges", name: "nudges", register };

@@ -1,0 +1,146 @@
+"""GitHub Copilot CLI, through its own entries or through those of Claude Code, which it also runs."""
+
+from __future__ import annotations
+
+from nudges.core.event import Event
+from nudges.core.verdict import is_ours
+from nudges.harnesses import Harness, called, changes, patched, table, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.core.verdict import Verdict
+    from nudges.harnesses import Payload
+
+STOP_HOLDS = 8
+# In lower case, which is all that most of the two formats' names differ by.
+# Not permissionRequest: it also fires for calls that are then allowed unasked.
+KINDS = {
+    "sessionstart": "session-start",
+    "userpromptsubmitted": "prompt",
+    "userpromptsubmit": "prompt",
+    "pretooluse": "tool",
+    "posttooluse": "tool",
+    "posttoolusefailure": "tool",
+    "agentstop": "stop",
+    "stop": "stop",
+    "subagentstop": "subagent-stop",
+    "precompact": "compact",
+    "notification": "waiting",
+}
+QUESTIONS = ("permission_prompt", "elicitation_dialog")
+TOOLS = {
+    "bash": "shell command",
+    "view": "read path",
+    "create": "write path file_text",
+    "edit": "swap path old_str new_str",
+    "apply_patch": "patch input",
+    "grep": "search",
+    "rg": "search",
+    "glob": "search",
+    "web_fetch": "fetch url",
+    "task": "spawn prompt",
+    "exit_plan_mode": "exit-plan-mode",
+    "ask_user": "question",
+}
+# Claude's format renames the tools, but not their arguments.
+OWN_TOOLS = {
+    "Bash": "bash",
+    "Read": "view",
+    "Write": "create",
+    "Edit": "edit",
+    "Grep": "grep",
+    "Glob": "glob",
+    "WebFetch": "web_fetch",
+    "Agent": "task",
+    "AskUserQuestion": "ask_user",
+}
+OWN_FIELDS = {
+    "session_id": "sessionId",
+    "agent_id": "agentId",
+    "parent_agent_id": "parentAgentId",
+    "tool_name": "toolName",
+    "tool_input": "toolArgs",
+    "tool_result": "toolResult",
+}
+
+
+def parse(payload: Payload, name: str = "") -> Event | None:
+    name = (name or text(payload, "hook_event_name")).lower()
+    payload = _in_own_words(payload)
+    kind, agent, prompt = KINDS.get(name), text(payload, "agentId"), text(payload, "prompt")
+    if kind is None or (kind == "stop" and agent):  # A subagent's end fires both stops.
+        return None
+    if kind == "waiting" and payload.get("notification_type") not in QUESTIONS:
+        return None
+    event = Event(
+        kind,
+        cwd=text(payload, "cwd"),
+        session=text(payload, "parentAgentId") or text(payload, "sessionId"),
+        agent=agent,
+        text=prompt,
+        after=name.startswith("posttooluse"),
+        origin="resumed" if payload.get("source") == "resume" else "",
+        automatic=payload.get("stop_hook_active") is True or is_ours(prompt),
+        waits=kind == "waiting",
+        holds=STOP_HOLDS,
+    )
+    return _tool(event, payload) if kind == "tool" else event
+
+
+def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
+    # Never "allow": that would skip the user's approval.
+    reply: Payload = {"additionalContext": verdict.context} if verdict.hints else {}
+    if not event.tool or event.after:
+        return {"decision": "block", "reason": verdict.refusal} if verdict.refusal else reply
+    if verdict.refusal:
+        reply = {"permissionDecision": "deny", "permissionDecisionReason": verdict.refusal}
+    in_claudes_format = "hook_event_name" in payload
+    if verdict.text is not None:
+        changed = table(_in_own_words(payload), "toolArgs") | changes(verdict, event, TOOLS)
+        reply["updatedInput" if in_claudes_format else "modifiedArgs"] = changed
+    if reply and in_claudes_format:  # Only before a tool does it read Claude's nesting.
+        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **reply}}
+    return reply
+
+
+def _in_own_words(payload: Payload) -> Payload:
+    return {OWN_FIELDS.get(key, key): value for key, value in payload.items()}
+
+
+def _tool(event: Event, payload: Payload) -> Event:
+    tool = text(payload, "toolName")
+    event = event.replace(tool=OWN_TOOLS.get(tool, tool))
+    if event.tool in ("edit", "apply_patch") and (patch := text(payload, "toolArgs")):
+        event = event.replace(tool="apply_patch", kind="edit")
+        return event if event.after else patched(event, patch)
+    event = called(event, TOOLS, table(payload, "toolArgs"))
+    return event.replace(succeeded=_succeeded(payload)) if event.kind == "shell" and event.after else event
+
+
+def _succeeded(payload: Payload) -> bool | None:
+    if "error" in payload:
+        return False
+    result = table(payload, "toolResult")
+    said = text(result, "textResultForLlm") or text(result, "text_result_for_llm")
+    _, ended, code = said.rpartition("<shellId: ")[2].partition(" completed with exit code ")
+    return code == "0>" if ended else None
+
+
+HARNESS = Harness(
+    name="copilot",
+    title="Copilot CLI",
+    version="1.0.102",
+    parse=parse,
+    render=render,
+    delivers={
+        "session-start": "context",
+        "prompt": "context",
+        "tool": "context block input",
+        "after-tool": "context",
+        "exit-plan-mode": "context block",
+        "stop": "block",
+        "subagent-stop": "block",
+    },
+    marks=("COPILOT_CLI",),
+    project_variable="COPILOT_PROJECT_DIR",
+)

@@ -1,0 +1,118 @@
+"""Gemini CLI."""
+
+from __future__ import annotations
+
+from nudges.core.event import Event
+from nudges.core.verdict import is_ours
+from nudges.harnesses import Harness, called, changes, table, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.core.verdict import Verdict
+    from nudges.harnesses import Payload
+
+# Not PreCompress: it fires before every call to the model, whether or not anything is compressed.
+KINDS = {
+    "SessionStart": "session-start",
+    "BeforeAgent": "prompt",
+    "BeforeTool": "tool",
+    "AfterTool": "tool",
+    "AfterAgent": "stop",
+    "Notification": "waiting",
+}
+TOOLS = {
+    "run_shell_command": "shell command dir_path",
+    "read_file": "read file_path",
+    "write_file": "write file_path content",
+    "replace": "swap file_path old_string new_string allow_multiple",
+    "grep_search": "search",
+    "glob": "search",
+    "list_directory": "search",
+    "invoke_agent": "spawn prompt",
+    "exit_plan_mode": "exit-plan-mode",
+    "ask_user": "question",
+}
+# What the shell tool puts after a command's output when that did not simply succeed.
+FAILURES = ("Exit Code: ", "Signal: ", "Error: ")
+
+
+def parse(payload: Payload, _name: str = "") -> Event | None:
+    name = text(payload, "hook_event_name")
+    if name not in KINDS:
+        return None
+    prompt = _typed(text(payload, "prompt")) if name == "BeforeAgent" else ""
+    event = Event(
+        KINDS[name],
+        cwd=text(payload, "cwd"),
+        session=text(payload, "session_id"),
+        text=prompt,
+        after=name == "AfterTool",
+        origin="resumed" if payload.get("source") == "resume" else "",
+        automatic=payload.get("stop_hook_active") is True or is_ours(prompt),
+        waits=name == "Notification",
+    )
+    return _tool(event, payload) if event.kind == "tool" else event
+
+
+def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
+    reply: Payload = {"systemMessage": verdict.note} if verdict.note else {}
+    if verdict.refusal:
+        return reply | {"decision": "deny", "reason": verdict.refusal}
+    specific: Payload = {"additionalContext": verdict.context} if verdict.hints else {}
+    if verdict.text is not None:
+        # Its documentation says that this is merged, but it replaces the input.
+        specific["tool_input"] = table(payload, "tool_input") | changes(verdict, event, TOOLS)
+    if specific:
+        reply["hookSpecificOutput"] = {"hookEventName": text(payload, "hook_event_name"), **specific}
+    return reply
+
+
+def _typed(prompt: str) -> str:
+    """The first prompt arrives behind the context from the session's start."""
+    return prompt.partition("</hook_context>\n\n")[2] if prompt.startswith("<hook_context>") else prompt
+
+
+def _tool(event: Event, payload: Payload) -> Event | None:
+    tool, given = text(payload, "tool_name"), table(payload, "tool_input")
+    if tool == "complete_task":  # The only sign of a subagent that hooks get.
+        return None if event.after else event.replace(kind="subagent-stop")
+    event = called(event.replace(tool=tool), TOOLS, given)
+    if tool == "web_fetch":
+        return event.replace(kind="fetch", targets=_urls(f"{text(given, 'url')} {text(given, 'prompt')}"))
+    if event.kind == "shell" and event.after:
+        return event.replace(succeeded=_succeeded(given, table(payload, "tool_response")))
+    return event
+
+
+def _urls(prose: str) -> tuple[str, ...]:
+    starts = ((word, word.lower().find("http")) for word in prose.split() if "://" in word)
+    return tuple(word[start:].rstrip(".,;:!?)]>\"'`") for word, start in starts if start >= 0)
+
+
+def _succeeded(given: Payload, response: Payload) -> bool | None:
+    if response.get("error"):
+        return False
+    lines = text(response, "llmContent").removesuffix("\n</untrusted_context>").split("\n")
+    if given.get("is_background") or not lines[-1].startswith("Process Group PGID: "):
+        return None
+    return not lines[-2].startswith(FAILURES) if lines[1:] else None
+
+
+HARNESS = Harness(
+    name="gemini",
+    title="Gemini CLI",
+    version="0.72.0",
+    parse=parse,
+    render=render,
+    delivers={
+        "session-start": "context note",
+        "prompt": "context block note",
+        "tool": "context later block input note",
+        "after-tool": "context note",
+        "exit-plan-mode": "block note",
+        "stop": "block note",
+        "subagent-stop": "block note",
+    },
+    marks=("GEMINI_CLI",),
+    project_variable="GEMINI_PROJECT_DIR",
+)

@@ -1,0 +1,142 @@
+"""OpenClaw, through bridges/openclaw.
+
+A payload is a hook's `event` and `ctx`, and what they leave out: the plugin's `config`, the `workspace`,
+and for a subagent the `parent` session. The reply is what that hook returns to OpenClaw.
+"""
+
+from __future__ import annotations
+
+from nudges import jsonio
+from nudges.config.discovery import Source
+from nudges.core.event import Event
+from nudges.core.verdict import is_ours
+from nudges.harnesses import Harness, called, changes, table, tables, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.core.verdict import Verdict
+    from nudges.harnesses import Payload
+
+REVISIONS = 3
+KINDS = {
+    "session_start": "session-start",
+    "before_prompt_build": "prompt",
+    "before_tool_call": "tool",
+    "after_tool_call": "tool",
+    "tool_result_middleware": "tool",
+    "before_agent_finalize": "stop",
+    "after_compaction": "compact",
+}
+TOOLS = {
+    "exec": "shell command workdir",
+    "read": "read path",
+    "write": "write path content",
+    "edit": "swap path oldText newText",
+    "apply_patch": "patch input",
+    "ls": "search",
+    "web_fetch": "fetch url",
+    "sessions_spawn": "spawn task runTimeoutSeconds",
+}
+INNER_CALL = "tool_search_code:"  # How the id starts of a call made through `tool_call` or Code Mode.
+REVISION = "Before accepting the previous final answer"
+WORKERS = ("subagent", "acp", "cron", "hook")
+DIRECT, GROUPS = ("direct", "dm"), ("group", "channel")
+
+
+def parse(payload: Payload, name: str = "") -> Event | None:
+    if name not in KINDS:
+        return None
+    given, context = table(payload, "event"), table(payload, "ctx")
+    own, key = text(context, "sessionId"), text(context, "sessionKey").lower().split(":")[2:]
+    is_worker = bool(key) and key[0] in WORKERS
+    event = Event(
+        KINDS[name],
+        cwd=text(context, "workspaceDir") or text(payload, "workspace") or text(given, "cwd"),
+        session=text(payload, "parent") or own,
+        agent=own if is_worker else "",
+        turn=text(context, "runId"),
+        chat="" if is_worker else _chat(key),
+        origin="resumed" if given.get("resumedFrom") else "",
+        holds=REVISIONS,
+    )
+    if event.kind == "tool":
+        return _tool(event.replace(after=name != "before_tool_call"), given, name)
+    if event.kind == "prompt":
+        prompt = text(given, "prompt")
+        relayed = text(table(context, "inputProvenance"), "kind") not in ("", "external_user")
+        typed = prompt and not relayed and text(context, "trigger") in ("", "user")
+        return event.replace(
+            text=prompt, automatic=not typed or prompt.startswith(REVISION) or is_ours(prompt)
+        )
+    if is_worker and event.kind == "stop":
+        return event.replace(kind="subagent-stop")
+    return None if is_worker and event.kind == "session-start" else event
+
+
+def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
+    if verdict.refusal:
+        if event.tool:
+            return {"block": True, "blockReason": verdict.refusal}
+        return {"action": "revise", "reason": verdict.refusal}
+    if changed := changes(verdict, event, TOOLS):
+        return {"params": table(table(payload, "event"), "params") | changed}
+    if not verdict.hints:
+        return {}
+    if event.after:
+        result = table(table(payload, "event"), "result")
+        content = [*tables(result, "content"), {"type": "text", "text": verdict.context}]
+        return {"result": result | {"content": content}}
+    return {"prependContext" if event.kind == "prompt" else "appendSystemContext": verdict.context}
+
+
+def source(payload: Payload) -> Source:
+    config = payload.get("config")
+    written = jsonio.dumps({} if config is None else config)
+    return Source("OpenClaw's plugins.entries.nudges.config", "headcrab", personal=True, text=written)
+
+
+def _chat(key: list[str]) -> str:
+    """From the parts of a session key after `agent:<name>`: `main`, or `[channel:[account:]]direct:<id>`."""
+    if key == ["main"]:
+        return "dm:"
+    for position, part in enumerate(key[:3]):
+        if part in GROUPS:
+            break
+        if part in DIRECT and (peer := ":".join(key[position + 1 :]).partition(":thread:")[0]):
+            return f"dm:{peer}"
+    return ""
+
+
+def _tool(event: Event, given: Payload, name: str) -> Event | None:
+    tool, call = text(given, "toolName"), text(given, "toolCallId")
+    arguments = table(given, "params") or table(given, "args")
+    # What a wrapper calls is judged under its own name. The wrapper's result only carries the hints.
+    if tool == "tool_call" or (tool == "exec" and ("code" in arguments or "toolKind" in given)):
+        return event if name == "tool_result_middleware" else None
+    if name == "after_tool_call":
+        if not call.startswith(INNER_CALL):
+            return None  # The middleware has seen this one.
+        event = event.replace(can=frozenset({"later"}))
+    event = called(event.replace(tool=tool, call=call), TOOLS, arguments)
+    code = table(table(given, "result"), "details").get("exitCode")
+    return event.replace(succeeded=code == 0) if isinstance(code, int) else event
+
+
+HARNESS = Harness(
+    name="openclaw",
+    title="OpenClaw",
+    version="2026.9.6",
+    parse=parse,
+    render=render,
+    source=source,
+    delivers={
+        "session-start": "context",
+        "prompt": "context",
+        "tool": "context later block input",
+        "spawn": "context later block input limit",
+        "after-tool": "context",
+        "stop": "block",
+        "subagent-stop": "block",
+    },
+    marks=("OPENCLAW_SHELL",),
+)

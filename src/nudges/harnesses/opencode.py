@@ -1,0 +1,97 @@
+"""OpenCode, through bridges/opencode.js.
+
+A payload is a hook's arguments, and what they leave out: the `directory`, and for a subagent the
+`parent` session. OpenCode's hooks return nothing, so the reply is in words of our own.
+"""
+
+from __future__ import annotations
+
+from nudges.core.event import Event
+from nudges.core.verdict import is_ours
+from nudges.harnesses import Harness, called, changes, table, tables, text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.core.verdict import Verdict
+    from nudges.harnesses import Payload
+
+KINDS = {
+    "session.created": "session-start",
+    "chat.message": "prompt",
+    "tool.execute.before": "tool",
+    "tool.execute.after": "tool",
+    "session.idle": "stop",
+    "session.compacted": "compact",
+    "permission.asked": "waiting",
+}
+TOOLS = {
+    "bash": "shell command workdir",
+    "read": "read filePath",
+    "write": "write filePath content",
+    "edit": "swap filePath oldString newString replaceAll",
+    "apply_patch": "patch patchText",
+    "grep": "search",
+    "glob": "search",
+    "webfetch": "fetch url",
+    "task": "spawn prompt",
+    "plan_exit": "exit-plan-mode",
+    "question": "question",
+}
+
+
+def parse(payload: Payload, name: str = "") -> Event | None:
+    if name not in KINDS:
+        return None
+    about = table(payload, "input") or table(table(payload, "event"), "properties")
+    info, output = table(about, "info"), table(payload, "output")
+    own, parent = text(about, "sessionID"), text(payload, "parent") or text(info, "parentID")
+    event = Event(
+        KINDS[name],
+        cwd=text(payload, "directory") or text(info, "directory"),
+        session=parent or own,
+        agent=own if parent else "",
+        tool=text(about, "tool"),
+        call=text(about, "callID"),
+        after=name == "tool.execute.after",
+        waits=name == "permission.asked",
+    )
+    if event.kind == "tool":
+        event = called(event, TOOLS, table(about if event.after else output, "args"))
+        code = table(output, "metadata").get("exit")
+        return event.replace(succeeded=code == 0) if isinstance(code, int) else event
+    if event.kind == "prompt":
+        typed = [text(part, "text") for part in tables(output, "parts") if not part.get("synthetic")]
+        prompt = "\n".join(filter(None, typed))
+        return event.replace(text=prompt, automatic=not typed or is_ours(prompt))
+    if parent and event.kind == "stop":
+        return event.replace(kind="subagent-stop")
+    return None if parent and event.kind == "session-start" else event
+
+
+def render(verdict: Verdict, event: Event, _payload: Payload) -> Payload:
+    reply = {
+        "refusal": verdict.refusal,
+        "args": changes(verdict, event, TOOLS),
+        "context": verdict.context,
+        "note": verdict.note,
+    }
+    return {key: value for key, value in reply.items() if value}
+
+
+HARNESS = Harness(
+    name="opencode",
+    title="OpenCode",
+    version="1.19.5",
+    parse=parse,
+    render=render,
+    # No `note`: only the terminal interface shows one, and a fault has to be told everywhere.
+    delivers={
+        "session-start": "context",
+        "prompt": "context",
+        "tool": "context later block input",
+        "after-tool": "context",
+        "exit-plan-mode": "block",
+        "stop": "block",
+    },
+    marks=("OPENCODE",),
+)
