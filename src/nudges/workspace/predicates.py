@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
     from tree_sitter import Node
 
-TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|;[^\n]*|[#@]?[\w.-]+(?:[?!](?=\s+[@"\w]))?|\S', re.DOTALL)
+TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|;[^\n]*|(?:#|\.(?=\w))[\w.-]+[?!]?|@?[\w.-]+|\S', re.DOTALL)
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
 # By name: the comparison, the outcome that it should have, and for how many of a capture's nodes.
 PREDICATES = {
@@ -72,6 +72,14 @@ def with_regexes(source: str, change: Callable[[str], str]) -> str:
     return source
 
 
+def with_captures(source: str) -> str:
+    """A pattern that captures nothing gets a capture of all that it matches."""
+    for pattern in reversed(patterns(source)):
+        if not any(token[0][0] == "@" for token in pattern):
+            source = f"{source[: pattern[-1].end()]} @match{source[pattern[-1].end() :]}"
+    return source
+
+
 def disguised(source: str) -> str:
     for name, _ in reversed(list(calls(source))):
         source = f"{source[: name.start() + 1]}{OURS}{source[name.start() + 1 :]}"
@@ -80,22 +88,22 @@ def disguised(source: str) -> str:
 
 def required(source: str) -> list[str]:
     """Texts that a file must hold for the query to match. On any doubt there are none."""
-    words = [token[0] for token in tokens(source)]
-    if len(patterns(source)) != 1 or any(word in ("[", "*") or word[-1] == "?" for word in _shape(words)):
+    if len(patterns(source)) != 1 or any(token[0] in ("[", "*", "?") for token in tokens(source)):
         return []
     compared = (arguments[-1][0] for name, arguments in calls(source) if name[0] == "#eq?" and arguments)
-    return [unquoted(word) for word in compared if word[0] == '"']
+    # To the parser what is not UTF-8 is a question mark, and a line in a fence may have lost its start.
+    return [piece for word in compared if word[0] == '"' for piece in re.split(r"[?\n]", unquoted(word))]
 
 
-def patterns(source: str) -> list[list[str]]:
+def patterns(source: str) -> list[list[re.Match[str]]]:
     """The tokens of each outermost pattern."""
-    found: list[list[str]] = []
+    found: list[list[re.Match[str]]] = []
     depth = 0
     for token in tokens(source):
         word = token[0]
-        if not found or (depth == 0 and word[0] in '(["_' and found[-1][-1] != ":"):
+        if not found or (depth == 0 and word[0] in '(["_' and found[-1][-1][0] != ":"):
             found.append([])
-        found[-1].append(word)
+        found[-1].append(token)
         depth += (word in ("(", "[")) - (word in (")", "]"))
     return found
 
@@ -128,10 +136,6 @@ def holds(
     else:
         outcomes = [(text, "string") in arguments[1:] for text in texts(subject)]
     return quantifier(outcome == wanted for outcome in outcomes)
-
-
-def _shape(words: Sequence[str]) -> Iterator[str]:
-    return (word for word in words if word[0] != "#")
 
 
 def _search(expression: str, text: str) -> bool:

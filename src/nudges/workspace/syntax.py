@@ -39,7 +39,7 @@ def validate(query: Query, globs: Sequence[str]) -> set[str]:
             raise ValueError(_rejection(query.source, candidates))
     except Unavailable as error:
         raise ValueError(f"{error}.") from None
-    for pattern in predicates.patterns(query.source) or [[]]:
+    for pattern in [[token[0] for token in one] for one in predicates.patterns(query.source)] or [[]]:
         if pattern[1:] and pattern[1][0] == "#":
             raise ValueError(
                 f"{pattern[1]} stands outside its pattern, where it does nothing. "
