@@ -1,0 +1,89 @@
+"""Running the content rules over many files, on every core."""
+
+from __future__ import annotations
+
+import os
+import signal
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from nudges.config.discovery import Project
+from nudges.core.facts import Unavailable
+from nudges.core.patterns import match_text
+from nudges.core.rule import Rule
+from nudges.workspace.facts import Workspace
+from nudges.workspace.findings import Judge, Report
+from nudges.workspace.listing import Listed
+
+SMALLEST_BATCH = 32  # Fewer files are judged sooner than a process starts.
+LARGEST_BATCH = 128
+# Conditions on who writes a file, which the file does not show.
+UNKNOWABLE = {"role": "role", "by": "by", "harness": "harness", "made_by": "made-by"}
+
+_judge: Judge | None = None  # In a worker.
+
+
+def applicable(project: Project, rules: Sequence[Rule]) -> tuple[list[Rule], dict[str, str]]:
+    """The content rules to run, and by name why each of the others is left out."""
+    facts = Workspace(project)
+    reasons = [(rule, _unmet(rule, facts)) for rule in rules if rule.adds and rule.on("edit")]
+    return [rule for rule, why in reasons if not why], {rule.name: why for rule, why in reasons if why}
+
+
+def sweep(
+    project: Project, rules: Sequence[Rule], listed: Sequence[Listed]
+) -> Iterator[tuple[int, list[Report]]]:
+    """Batch by batch and in order: how many files it had, and the reports on them."""
+    judge = Judge(project, rules)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    smallest = 1 if any(rule.checkers for rule in rules) else SMALLEST_BATCH
+    size = max(smallest, min(LARGEST_BATCH, len(listed) // (cores * 4)))
+    batches = [listed[start : start + size] for start in range(0, len(listed), size)]
+    workers = min(cores, len(batches))
+    reports = _in_parallel(judge, batches, workers) if workers > 1 else map(judge.reports, batches)
+    return zip(map(len, batches), reports, strict=True)
+
+
+def _unmet(rule: Rule, facts: Workspace) -> str:
+    for field, key in UNKNOWABLE.items():
+        if getattr(rule, field):
+            return f"it has `{key}`, and a file does not show who wrote it"
+    for name in rule.exists:
+        if not facts.exists(name):
+            return f"{name} does not exist"
+    if not rule.branch:
+        return ""
+    if (branch := facts.branch()) is None:
+        return "it has `branch`, and no branch is checked out"
+    holds = all(match_text(condition, branch) is not None for condition in rule.branch)
+    return "" if holds else f"it is not for the branch {branch}"
+
+
+def _in_parallel(judge: Judge, batches: Sequence[Sequence[Listed]], workers: int) -> Iterator[list[Report]]:
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+
+    pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(judge,))
+    # Only a few batches are ahead of the reader, so findings do not pile up behind a slow pipe.
+    ahead: deque[Future[list[Report]]] = deque()
+    try:
+        for batch in batches:
+            ahead.append(pool.submit(_work, batch))
+            if len(ahead) > workers * 4:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+    except BrokenExecutor:
+        raise Unavailable("a worker process died, perhaps for lack of memory") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker(judge: Judge) -> None:
+    global _judge
+    _judge = judge
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C reaches us all; the parent answers it.
+
+
+def _work(batch: Sequence[Listed]) -> list[Report]:
+    assert _judge
+    return _judge.reports(batch)
