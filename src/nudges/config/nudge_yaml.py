@@ -1,0 +1,168 @@
+"""Reading the `.nudge.yaml` of attunehq/nudge. Each entry under a rule's `on` becomes one rule of ours."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from nudges.config import document, rust_glob, values
+from nudges.config.document import CURLY, Node
+from nudges.config.nudge_matchers import Matcher, fields, groups, language, listed, matchers, tag, template
+from nudges.config.problems import Bad, Loaded, Problem, unknown
+from nudges.core.fingerprint import fingerprint
+from nudges.core.rule import Adds, Pattern, Rule, Trigger
+from nudges.record import Record
+
+
+class Entry(Record):
+    """One kind of entry under `on`."""
+
+    on: str
+    key: str  # Of its matchers.
+    subject: str
+    optional: tuple[str, ...] = ()
+    counts: str = ""
+
+
+PROMPT = Entry("prompt", "prompt", "regex")
+TOOLS = {
+    "Write": Entry("edit", "content", "file", ("file", "target"), "written"),
+    "Edit": Entry("edit", "new_content", "file", ("file", "target"), "replaced"),
+    "Bash": Entry("shell", "command", "line", ("project_state",)),
+    "WebFetch": Entry("fetch", "url", "regex"),
+}
+TARGETS = {"Content": (), "MarkdownCodeBlock": ("language",)}
+FENCE_NAMES = groups(
+    {
+        "markdown_language": "fence_language",
+        "markdown_info": "fence_info",
+        "markdown_block_start_line": "fence_line",
+        "markdown_block_index": "fence_number",
+    }
+)
+SECTIONS = ("version", "rules", "learn")
+
+
+def read(text: str, file: str, personal: bool) -> Loaded:
+    top = _without_comment_doubts(document.parse(text))
+    if top.value is None:
+        return Loaded()
+    sections = values.mapping(top)
+    problems = [
+        Problem(file, node.line, unknown("key", key, SECTIONS))
+        for key, node in sections.items()
+        if key not in SECTIONS
+    ]
+    if "version" not in sections:
+        problems.append(Problem(file, top.line, '"version" is missing. Add `version: 1`.'))
+    elif values.text(sections["version"]) != "1":
+        raise Bad("only `version: 1` of this format can be read.", sections["version"].line)
+    given = sections.get("rules", Node(None, 0))
+    rules: list[Rule] = []
+    for node in [] if given.value is None else listed(given, "rules"):
+        base = Rule(_name(node), (), "", (), file=file, line=node.line, personal=personal)
+        for result in _rules(base, node):
+            if isinstance(result, Bad):
+                problems.append(Problem(file, result.line or node.line, result.message, base.name))
+            else:
+                rules.append(result)
+    return Loaded(tuple(rules), tuple(sorted(dict.fromkeys(problems), key=lambda problem: problem.line)))
+
+
+def _without_comment_doubts(node: Node) -> Node:
+    """`tool: Write #why` works in the tool that these files were written for, so it has to work here."""
+    if isinstance(node.value, dict):
+        return node.replace(value={key: _without_comment_doubts(one) for key, one in node.value.items()})
+    if isinstance(node.value, list):
+        return node.replace(value=[_without_comment_doubts(one) for one in node.value])
+    return node.replace(flaw="") if node.plain and node.value and node.value[0] not in CURLY else node
+
+
+def _name(node: Node) -> str:
+    name = node.value["name"].value if isinstance(node.value, dict) and "name" in node.value else ""
+    return name if isinstance(name, str) and name.isprintable() else ""
+
+
+def _rules(base: Rule, node: Node) -> Iterator[Rule | Bad]:
+    try:
+        given = fields(node, ("name", "on"), ("description", "action", "message"))
+        if values.text(given["name"]) != base.name:
+            raise Bad("the rule's name holds an unprintable character. Rename it.", given["name"].line)
+        action = tag(node, "action", ("block", "substitute")) if "action" in given else "block"
+        if action == "block" and "message" not in given:
+            raise Bad('"message" is missing. Add the text that the agent is to see.')
+        message = values.text(given["message"]).strip() if "message" in given else ""
+        entries = listed(given["on"], "on")
+        if not entries:
+            raise Bad("on is empty, so the rule never fires. Add an entry.", given["on"].line)
+    except Bad as error:
+        yield error
+        return
+    for entry in entries:
+        try:
+            rule = _rule(base, entry, action, message)
+            source = repr((rule.triggers, rule.texts, rule.adds, rule.branch))
+            yield rule.replace(version=fingerprint(rule.name, source))
+        except Bad as error:
+            yield Bad(error.message, error.line or entry.line)
+
+
+def _rule(base: Rule, node: Node, action: str, message: str) -> Rule:
+    for_tool = tag(node, "hook", ("PreToolUse", "UserPromptSubmit")) == "PreToolUse"
+    entry = TOOLS[tag(node, "tool", TOOLS)] if for_tool else PROMPT
+    given = fields(node, ("hook", "tool") if for_tool else ("hook",), (entry.key, *entry.optional))
+    found = matchers(given[entry.key], entry.key, entry.subject) if entry.key in given else []
+    if not found:
+        raise Bad(f"an entry with no matcher under {entry.key} never fires. Add one, such as the Regex '^'.")
+    if action == "substitute" and entry.on != "shell" and (for_tool or not message):
+        raise Bad("substitute works on Bash only, so this entry does nothing. Remove it.")
+
+    if entry.on == "edit":
+        fence = _fence(given["target"]) if "target" in given else ""
+        adds = Adds(tuple(one.finder for one in found), all_of=True, fence=fence, counts=entry.counts)
+        texts = (template(message, found, FENCE_NAMES if fence else {}),)
+        return base.replace(triggers=(_files(given.get("file")),), action="block", texts=texts, adds=adds)
+
+    trigger = _all_of(entry.on, found, replacing=action == "substitute")
+    branch = tuple(_branch(given["project_state"])) if "project_state" in given else ()
+    rule = base.replace(triggers=(trigger,), branch=branch)
+    if action == "block" or not for_tool:
+        return rule.replace(action="block" if for_tool else "hint", texts=(template(message, found),))
+    replacements = [one.replacement for one in (*trigger.patterns, *trigger.also) if one.replacement]
+    if not replacements:
+        raise Bad("no matcher has a `replace`, so nothing is substituted. Add one.")
+    return rule.replace(action="rewrite", texts=(replacements[0],))
+
+
+def _all_of(on: str, found: Sequence[Matcher], *, replacing: bool = False) -> Trigger:
+    regexes = [one.finder for one in found if isinstance(one.finder, Pattern)]
+    kept = tuple(one if replacing else one.replace(replacement=None) for one in regexes)
+    return Trigger(on, kept[:1], kept[1:])
+
+
+def _branch(node: Node) -> Iterator[Trigger]:
+    for state in listed(node, "project_state"):
+        tag(state, "kind", ("Git",))
+        given = fields(state, ("kind",), ("branch",))
+        yield _all_of("branch", matchers(given["branch"], "branch", "regex") if "branch" in given else [])
+
+
+def _fence(node: Node) -> str:
+    given: Mapping[str, Node] = fields(node, ("kind", *TARGETS[tag(node, "kind", TARGETS)]))
+    return language(given["language"]) if "language" in given else ""
+
+
+def _files(node: Node | None) -> Trigger:
+    if node is None:
+        return Trigger("edit", (rust_glob.glob("**/*"),))
+    globs = []
+    for item in values.items(node):
+        source = values.text(item)
+        excludes = source.startswith("!") and item is not node  # Outside a list, ! is part of the name.
+        try:
+            body = values.text(item.replace(value=source[1:])) if excludes else source
+            globs.append(rust_glob.glob(body).replace(excludes=excludes))
+        except Bad as error:
+            raise Bad(error.message, item.line) from None
+    if all(one.excludes for one in globs):
+        raise Bad('every glob here excludes, so nothing matches. Put "**/*" first.', node.line)
+    return Trigger("edit", tuple(globs))
