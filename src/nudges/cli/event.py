@@ -2,11 +2,12 @@ from __future__ import annotations
 
 import os
 import sys
+from contextlib import suppress
 from typing import Annotated
 
 import typer
 
-from nudges import engine, harnesses
+from nudges import engine, folders, harnesses
 from nudges.cli.output import FINDINGS, WRONG_USAGE, say, warn
 from nudges.config.discovery import discover
 from nudges.config.load import load
@@ -28,6 +29,9 @@ def event(
     piped = name == "pre-push" and sys.stdin is not None and not sys.stdin.isatty()
     refs = os.fsdecode(sys.stdin.buffer.read()) if piped else ""
     happening = git.parse(name, arguments or [], refs, project)
+    if happening.harness == "git":
+        with suppress(OSError):  # For `nudges doctor`. A sandbox may well forbid it.
+            folders.write_whole(os.path.join(project.cache_dir, "heard-git"), b"")
     rules = [rule for rule in loaded.rules if rule.on(happening.kind)]
     verdict = engine.respond(happening, rules, project)
     warn([*loaded.problems, *verdict.note.splitlines()])

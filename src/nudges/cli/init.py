@@ -53,7 +53,7 @@ def init(
             plan += direnv.install(project)
         carry_out(plan, project)
     advise(plan.notes, [agent.name for agent in agents], scope, project)
-    say("\nWrite rules with `nudges docs` at hand, and check the set-up with `nudges doctor`.")
+    say("\n`nudges docs` explains rules, and `nudges doctor` checks the set-up.")
 
 
 def _detected(project: Project, scope: str) -> tuple[list[Agent], tuple[str, ...]]:

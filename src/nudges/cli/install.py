@@ -95,7 +95,11 @@ def advise(notes: Iterable[str], agents: Sequence[str], scope: str, project: Pro
         notes += advice.remaining(AGENTS[name], own_scope, project)
     if scope == "project" and set(scopes.values()) != {"user"}:
         notes += advice.about_path(project)
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 10_000
-    wrapper = textwrap.TextWrapper(width, "- ", "  ", break_long_words=False, break_on_hyphens=False)
     if notes:
-        say("\n".join(["", *map(wrapper.fill, notes)]), "yellow")
+        say("\n".join(["", *(wrapped(note, "- ", "  ") for note in notes)]), "yellow")
+
+
+def wrapped(text: str, first: str = "", rest: str = "") -> str:
+    """With those indents. When piped, it stays one line."""
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+    return textwrap.TextWrapper(width, first, rest, break_long_words=False, break_on_hyphens=False).fill(text)

@@ -8,10 +8,10 @@ import re
 from importlib import resources
 
 from nudges.harnesses import table
-from nudges.install import entries, program
+from nudges.install import changes, entries, program
 from nudges.install.agents import Agent
 from nudges.install.changes import Change, Refused
-from nudges.install.entries import COMMAND_LINE, FLAGS_LINE, PLUGIN_ID
+from nudges.install.entries import COMMAND_LINE, FLAGS_LINE, PLUGIN_ID, Entry
 from nudges.install.jsonedit import Settings, branch, edited, prune
 
 BRIDGES = resources.files("nudges.harnesses") / "bridges"
@@ -57,6 +57,12 @@ def remove_plugin(agent: Agent) -> tuple[Change, ...]:
         hollow="{}\n",
     )
     return (settings, *(_whole(agent, path, None) for path in plugin_files(agent)))
+
+
+def is_current(agent: Agent, entry: Entry) -> bool:
+    """Whether the installed copy is this version's, whichever command it names."""
+    files = plugin_files(agent) if agent.shape == "plugin" else {entry.path: script(agent, entry.scope)}
+    return all(_filled(changes.read(path) or "", []) == _filled(text, []) for path, text in files.items())
 
 
 def _whole(agent: Agent, path: str, text: str | None) -> Change:

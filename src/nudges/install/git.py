@@ -95,6 +95,13 @@ def calls_us(project: Project, hook: str) -> bool:
     return bool(framework and re.search(rf"^[^#\n]*(id: *nudges-|nudges event ){hook}\b", config, re.M))
 
 
+def program_in(path: str) -> str:
+    """The command that our block in that hook would run."""
+    pinned = re.match(r"nudges_command=('[^']*'|\S+)\n", blocks.body(changes.read(path) or ""))
+    chosen = pinned[1].strip("'") if pinned else program.NAME
+    return chosen if program.find(chosen) else program.NAME
+
+
 def is_husky(path: str) -> bool:
     return basename(dirname(path)) == ".husky"
 

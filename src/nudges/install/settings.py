@@ -81,16 +81,22 @@ def _unwire_moment(agent: Agent, scope: str, settings: Settings, moment: str) ->
     _settle(agent, settings, heirs, goes)
 
 
-def _entry(agent: Agent, scope: str, event: str, verb: str = "hook", matcher: str = "") -> Entry:
+def line(agent: Agent, call: Entry) -> str:
     """Whatever happens to the call, the line exits 0: for some agents a failing hook blocks every tool."""
-    words = [program.NAME if scope == "project" else program.own(), verb, agent.name]
-    words += [event] * (agent.shape == "flat") + [f"--{scope}"] * (scope != "project")
+    words = [call.program, call.verb, agent.name, *[call.event] * (agent.shape == "flat")]
+    words += [f"--{call.scope}"] * (call.scope != "project")
     relay = "" if agent.warns_by == "systemMessage" else "Tell the user: "
     warning = f"echo {shlex.quote(json.dumps({agent.warns_by: relay + MISSING}))}"
-    command = f"{shlex.join(words)} 2>/dev/null || {warning if event == agent.events[0] else 'true'}"
+    return f"{shlex.join(words)} 2>/dev/null || {warning if call.event == agent.events[0] else 'true'}"
+
+
+def _entry(agent: Agent, scope: str, event: str, verb: str = "hook", matcher: str = "") -> Entry:
+    named = program.NAME if scope == "project" else program.own()
+    call = Entry(program=named, scope=scope, verb=verb, event=event, matcher=matcher)
+    command = line(agent, call)
     timeout = agent.prompt_timeout if event == agent.events[1] else None
     handler = {"type": "command", COMMAND_KEYS[agent.shape]: command, **(timeout or {})}
-    return Entry(scope=scope, verb=verb, command=command, event=event, matcher=matcher, handler=handler)
+    return call.replace(command=command, handler=handler)
 
 
 def _moment_entry(agent: Agent, scope: str, moment: str) -> Entry:

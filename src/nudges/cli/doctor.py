@@ -1,0 +1,50 @@
+from __future__ import annotations
+
+import os
+import platform
+
+import typer
+
+from nudges import __version__
+from nudges.cli.install import refusals, wrapped
+from nudges.cli.output import FINDINGS, Json, plural, print_json, say
+from nudges.config.discovery import discover
+from nudges.install.doctor import examine
+from nudges.install.doctor.findings import Finding
+
+COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
+MARGIN = " " * 11
+
+
+def doctor(json: Json = False) -> None:
+    """Check that agents started here, and Git, really reach the rules."""
+    project = discover()
+    with refusals(project):
+        report = examine(project, os.getcwd())
+    problems = sum(finding.level == "problem" for found in report.values() for finding in found)
+    about = {"version": __version__, "python": platform.python_version(), "system": platform.system()}
+    if json:
+        findings = [
+            {"subject": subject, "level": one.level, "text": one.text, "fix": one.fix}
+            for subject, found in report.items()
+            for one in found
+        ]
+        print_json({**about, "problems": problems, "findings": findings})
+    else:
+        say("nudges {version}, Python {python}, {system}".format_map(about))
+        for subject, found in report.items():
+            say("\n" + typer.style(subject, bold=True))
+            for finding in found:
+                _show(finding)
+        say(
+            f"\n{plural(problems, 'problem') if problems else 'No problems'}.", "red" if problems else "green"
+        )
+    if problems:
+        raise typer.Exit(FINDINGS)
+
+
+def _show(finding: Finding) -> None:
+    level = typer.style(f"  {finding.level}".ljust(len(MARGIN)), fg=COLOURS[finding.level])
+    say(level + wrapped(finding.text, MARGIN, MARGIN).removeprefix(MARGIN))
+    if finding.fix:
+        say(wrapped(finding.fix, f"{MARGIN}Fix: ", f"{MARGIN}     "))

@@ -1,0 +1,50 @@
+"""Whether the rules are live: a finding for each link from an agent to a rule."""
+
+from __future__ import annotations
+
+from nudges import harnesses
+from nudges.config import trust
+from nudges.config.discovery import Project
+from nudges.config.load import load
+from nudges.config.problems import Loaded
+from nudges.core.event import GIT
+from nudges.install import advice, git
+from nudges.install.agents import AGENTS
+from nudges.install.doctor import agent, degraded, git_hooks
+from nudges.install.doctor.findings import Finding, fine, note, problem, scrubbed
+
+
+def examine(project: Project, launch: str) -> dict[str, list[Finding]]:
+    """By subject. `launch` is the folder in which an agent would be started."""
+    loaded = load(project)
+    report = {"Rules": _rules(project, loaded)}
+    wired = []
+    for row in AGENTS.values():
+        harness, checkup = harnesses.load(row.name), agent.Checkup(row, project, launch)
+        report[harness.title] = list(checkup.findings())
+        if checkup.listed:
+            wired.append(row.name)
+            report[harness.title] += degraded.findings(loaded.rules, harness)
+    report["Git"] = list(git_hooks.findings(project, loaded.rules, wired))
+    if not (wired or (project.git_root and any(git.calls_us(project, hook) for hook in GIT))):
+        report["Rules"].append(problem("Nothing calls nudges here.", "Run `nudges init`."))
+    if advice.shadow(project):
+        text = "node_modules/.bin/nudges is another program, and comes first under npm, husky and direnv."
+        report["Rules"].append(problem(text, "Run `npm uninstall @snevins/nudges`."))
+    return {subject: [scrubbed(one) for one in found] for subject, found in report.items() if found}
+
+
+def _rules(project: Project, loaded: Loaded) -> list[Finding]:
+    if not project.sources:
+        return [problem("There is no rule file.", "Run `nudges init`.")]
+    files = ", ".join(project.label(source.path) for source in project.sources)
+    count = f"{len(loaded.rules)} rule{'s' * (len(loaded.rules) != 1)} from {files}."
+    waiting = trust.unapproved(project, loaded.rules)
+    return [
+        fine(count) if loaded.rules else note(count, "Write one; `nudges docs` shows how."),
+        *(problem(str(one), "Mend it, and check with `nudges validate`.") for one in loaded.problems),
+        *(
+            problem(f'Rule "{rule.name}" runs a program and is not approved.', "Run `nudges trust`.")
+            for rule in waiting
+        ),
+    ]

@@ -1,0 +1,120 @@
+"""The check-up of one agent, as if it were started in a given folder."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from nudges.config.discovery import Project
+from nudges.install import advice, bridges, changes, entries, force, jsontext, precedence, wiring
+from nudges.install.agents import SCOPES, Agent
+from nudges.install.doctor import probe, switches
+from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem, unresolved
+from nudges.install.entries import Entry
+
+
+class Checkup:
+    def __init__(self, agent: Agent, project: Project, launch: str) -> None:
+        self.agent, self.project, self.launch = agent, project, launch
+        by_scope = (force.files(agent, scope, launch, project) for scope in SCOPES)
+        self.paths = list(dict.fromkeys(path for paths in by_scope for path in paths))
+        self.listed = [entry for path in self.paths for entry in entries.read(agent, path)]
+        # Entries of a later scope stand back once an earlier one takes every call.
+        first = next((s for s in SCOPES if precedence.handles(agent, s, launch, project)), SCOPES[-1])
+        self.active = [entry for entry in self.listed if SCOPES.index(entry.scope) <= SCOPES.index(first)]
+
+    def findings(self) -> Iterator[Finding]:
+        faults = [*self._unreadable(), *self._unread()]
+        yield from faults
+        if not self.listed:
+            if not faults and self.agent in wiring.detect(self.project):
+                yield note("Found, but not wired.", f"Run `nudges install {self.agent.name}`.")
+            return
+        yield fine(f"Wired in {self._files(self.active)}.")
+        faults = [*switches.findings(self.agent, self.paths, self.project), *self._unresolved()]
+        yield from (*faults, *self._unapproved(), *self._incomplete(), *self._twice(), *self._stale())
+        before_tool = ("", *self.agent.events[2:3])
+        tried = [entry for entry in self.active if entry.verb == "hook" and entry.event in before_tool]
+        if tried and not faults:
+            yield probe.through_agent(self.agent, tried[0], self.project, self.launch)
+        yield last_heard(self.project, self.agent.name)
+
+    def _unreadable(self) -> Iterator[Finding]:
+        for path in self.paths if self.agent.shape != "script" else ():
+            try:
+                text = changes.read(path) or ""
+                if "nudges" in text:
+                    jsontext.parse(text, comments=self.agent.comments)
+            except jsontext.BadJson as error:
+                yield problem(f"{self.project.label(path)}:{error.line}: {error}.", "Mend the file.")
+            except OSError as error:
+                yield note(f"{self.project.label(path)}: {error.strerror}.", "Check its permissions.")
+
+    def _unread(self) -> Iterator[Finding]:
+        """Entries at the project's root that the agent does not look at from here."""
+        agent, label = self.agent, self.project.label
+        own = (agent.path(scope, self.project.root) for scope in agent.reads)
+        for path in dict.fromkeys(path for path in own if path not in self.paths):
+            if not entries.read(agent, path):
+                continue
+            if force.main_checkout(self.project) != self.project.git_root and "main" in agent.reads.values():
+                text = f"In a linked worktree it reads {label(self.paths[0])}, not this one's {label(path)}."
+                fix = f"Run `nudges install {agent.name}` in the main checkout."
+            else:
+                text = f"Started in {label(self.launch)}, it does not read {label(path)}."
+                flag = "--local" if agent.reads["local"] != "launch" else "--user"
+                fix = f"Start it in the project's root, or run `nudges install {agent.name} {flag}`."
+            yield note(text) if self.listed else problem(text, fix)
+
+    def _unresolved(self) -> Iterator[Finding]:
+        for named, scope in dict.fromkeys((entry.program, entry.scope) for entry in self.active):
+            if finding := unresolved(named, self.project, self._install(scope)):
+                yield finding
+
+    def _unapproved(self) -> Iterator[Finding]:
+        approved = force.approved(self.agent, self.active, self.launch, self.project)
+        if waiting := [entry for entry in self.active if entry not in approved]:
+            some = f" for {_events(waiting)}" if approved else ""
+            yield problem(f"{self._files(waiting)} is untrusted{some}, and is skipped.", self.agent.approval)
+        elif self.agent.approval and any(entry.scope != "user" for entry in approved):
+            yield fine("Trusted.")
+
+    def _incomplete(self) -> Iterator[Finding]:
+        if absent := entries.missing(self.agent, self.active):
+            fix = f"Run `{self._install(self.active[0].scope)}`."
+            if all(entry.verb != "hook" or entry.event == self.agent.events[0] for entry in self.active):
+                yield note(f"Only these moments are wired: {_events(self.active)}.", fix)
+            else:
+                yield problem(f"No entry passes on every {', '.join(absent)}.", fix)
+
+    def _twice(self) -> Iterator[Finding]:
+        running = force.approved(self.agent, self.active, self.launch, self.project)
+        counts = Counter((entry.event, entry.verb) for entry in running)
+        twice = [
+            entry
+            for entry in running
+            if counts[entry.event, entry.verb] > 1 or (entry.verb != "hook" and counts[entry.event, "hook"])
+        ]
+        if twice:
+            text = f"Several entries handle {_events(twice) or 'each call'}, so nudges come twice."
+            yield problem(text, f"Run `{self._install(twice[0].scope)}`, or delete all but one.")
+        for path in (path for path in self.paths if advice.has_rival(self.agent, path)):
+            text = f"{self.project.label(path)} also runs `nudge`, which reads the same rule files."
+            yield problem(text, "Delete its entries, or its rules come twice.")
+
+    def _stale(self) -> Iterator[Finding]:
+        """A bridge is a copy, which an upgrade leaves behind."""
+        for entry in (entry for entry in self.active if not entry.command):
+            if not bridges.is_current(self.agent, entry):
+                fix = f"Run `{self._install(entry.scope)}`."
+                yield problem("Its plugin is not the one of this version of nudges.", fix)
+
+    def _files(self, listed: Iterable[Entry]) -> str:
+        return " and ".join(dict.fromkeys(self.project.label(entry.path) for entry in listed))
+
+    def _install(self, scope: str) -> str:
+        return f"nudges install {self.agent.name}" + f" --{scope}" * (scope != "project")
+
+
+def _events(listed: Iterable[Entry]) -> str:
+    return ", ".join(dict.fromkeys(entry.event for entry in listed))

@@ -1,0 +1,87 @@
+"""A made-up event, sent through the installed command. It meets a rule and a journal of its own."""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from nudges.config.discovery import Project, within
+from nudges.install import program, settings
+from nudges.install.agents import Agent
+from nudges.install.doctor.findings import Finding, fine, note, problem
+from nudges.install.entries import Entry
+
+COMMAND, ANSWER = "nudges-doctor", "The doctor's rule was reached."
+RULES = f"rules: {{doctor: {{shell: {COMMAND}, on: [pre-commit, pre-push], block: {json.dumps(ANSWER)}}}}}"
+SECONDS = 30
+_INPUT = {"command": COMMAND}
+
+# For each agent: what follows its name on a bridge's command line, and a shell call about to run in a folder.
+CALLS: Mapping[str, tuple[str, Callable[[str], object]]] = {
+    "claude": ("", lambda cwd: _dialect("PreToolUse", "Bash", cwd)),
+    "codex": ("", lambda cwd: _dialect("PreToolUse", "Bash", cwd)),
+    "gemini": ("", lambda cwd: _dialect("BeforeTool", "run_shell_command", cwd)),
+    "copilot": ("", lambda cwd: {"sessionId": "doctor", "cwd": cwd, "toolName": "bash", "toolArgs": _INPUT}),
+    "opencode": (
+        "tool.execute.before",
+        lambda _: {"input": {"tool": "bash", "sessionID": "doctor"}, "output": {"args": _INPUT}},
+    ),
+    "openclaw": (
+        "before_tool_call",
+        lambda _: {"event": {"toolName": "exec", "params": _INPUT}, "ctx": {"sessionKey": "agent:main:main"}},
+    ),
+}
+
+
+def through_agent(agent: Agent, entry: Entry, project: Project, launch: str) -> Finding:
+    event, payload = CALLS[agent.name]
+    flags = [f"--{entry.scope}"] * (entry.scope != "project" and agent.shape != "plugin")
+    argv = [entry.program, "hook", agent.name, event, *flags]
+    if entry.command:
+        argv = ["/bin/sh", "-c", entry.command]
+    # A project's files come from others, and asking for a check-up is no consent to run what they say.
+    if (entry.command and entry.command != settings.line(agent, entry)) or _planted(entry.program, project):
+        return note("The entry is not as nudges writes it, so no test event was sent.")
+    return _send(argv, json.dumps(payload(launch)), launch)
+
+
+def through_git(named: str, hook: str, project: Project) -> Finding:
+    if _planted(named, project):
+        return note("The hook calls a program inside the project, so no test event was sent.")
+    return _send([named, "event", hook], "", project.git_root)
+
+
+def _planted(named: str, project: Project) -> bool:
+    real = os.path.realpath(program.find(named))
+    inside = within(real, os.path.realpath(project.git_root or project.root))
+    return inside and named != program.NAME and real != os.path.realpath(program.own())
+
+
+def _send(argv: Sequence[str], payload: str, cwd: str) -> Finding:
+    with tempfile.TemporaryDirectory(prefix="nudges-doctor-") as folder:
+        Path(folder, "nudges.yaml").write_text(RULES, "utf-8")
+        moved = ("NUDGE_PROJECT_DIR", "NUDGE_STATE_DIR", "XDG_CACHE_HOME", "XDG_STATE_HOME")
+        kept = {name: value for name, value in os.environ.items() if not name.startswith("NUDGE")}
+        try:
+            done = subprocess.run(
+                argv,
+                input=payload.encode(),
+                cwd=cwd,
+                env=kept | dict.fromkeys(moved, folder),
+                capture_output=True,
+                timeout=SECONDS,
+            )
+        except (OSError, subprocess.TimeoutExpired):
+            done = None
+    if done and ANSWER.encode() in done.stdout + done.stderr:
+        return fine("A test event was answered.")
+    return problem("A test event got no answer.", "Install nudges again; `nudges update` says how.")
+
+
+def _dialect(event: str, tool: str, cwd: str) -> object:
+    call = {"tool_name": tool, "tool_input": _INPUT}
+    return {"hook_event_name": event, "session_id": "doctor", "cwd": cwd, **call}

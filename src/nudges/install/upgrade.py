@@ -1,0 +1,45 @@
+"""How to upgrade, worked out from how this copy was installed.
+
+No command here names the package alone: in a registry that name is someone else's.
+"""
+
+from __future__ import annotations
+
+import json
+import shlex
+from collections.abc import Mapping
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+
+def commands(distribution: metadata.Distribution, python: str, prefix: Path) -> list[str]:
+    """Empty if the installer left no record of the source."""
+    origin = json.loads(distribution.read_text("direct_url.json") or "{}")
+    if "url" not in origin:
+        return []
+    source = _source(origin)
+    editable = ["--editable"] * bool(origin.get("dir_info", {}).get("editable"))
+    if (prefix / "uv-receipt.toml").exists():
+        installer = ["uv", "tool", "install", "--force", "--reinstall"]
+    elif (prefix / "pipx_metadata.json").exists():
+        installer = ["pipx", "install", "--force"]
+    elif (distribution.read_text("INSTALLER") or "").strip() == "uv":
+        installer = ["uv", "pip", "install", "--python", python, "--reinstall"]
+    else:
+        installer = [python, "-m", "pip", "install", "--force-reinstall"]
+    pull = [["git", "-C", source, "pull"]] * ("dir_info" in origin and Path(source, ".git").exists())
+    return [shlex.join(argv) for argv in (*pull, [*installer, *editable, source])]
+
+
+def _source(origin: Mapping[str, Any]) -> str:
+    url: str = origin["url"]
+    folder = origin.get("subdirectory", "")
+    if vcs := origin.get("vcs_info"):
+        revision = vcs.get("requested_revision", "")
+        follows = revision and not vcs.get("commit_id", "").startswith(revision)  # A commit never moves on.
+        url = f"{vcs['vcs']}+{url}" + f"@{revision}" * bool(follows)
+    elif url.startswith("file:"):
+        return str(Path(unquote(urlsplit(url).path), folder))
+    return url + f"#subdirectory={folder}" * bool(folder)
