@@ -13,7 +13,7 @@ from nudges.replay import sessions
 from nudges.replay.lines import Reading
 from nudges.replay.run import Replay
 from tests.reports.record import RECORDED
-from tests.reports.transcripts import Claude
+from tests.reports.transcripts import Claude, Codex
 from tests.scratch import NUDGES
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "40"))
@@ -106,6 +106,10 @@ def large_results_behind_a_call_with_no_answer(scratch, file):
     file.writelines(f"{line}\n" for line in session.lines)
 
 
+def one_dense_script(scratch, _file):
+    Codex(scratch).begin().script("a;" * 130_000).script("a;" * 32_000).save()
+
+
 def one_huge_command(scratch, file):
     file.writelines(f"{line}\n" for line in Claude(scratch).shell("a;" * 1_500_000 + "rm").lines)
 
@@ -117,6 +121,7 @@ def one_huge_command(scratch, file):
         many_containers,
         large_files_with_no_answer,
         large_results_behind_a_call_with_no_answer,
+        one_dense_script,
         one_huge_command,
     ],
 )

@@ -105,3 +105,9 @@ def test_a_fork_does_not_repeat_its_parents_turns(scratch):
 )
 def test_a_script_is_read_without_guessing(source, argument, certain):
     assert script.calls(source) == [script.Call("t", argument, certain)]
+
+
+def test_a_constant_is_decoded_once_however_often_it_is_used():
+    first, second = script.calls(r"const patch = 'a\nb'; tools.t(patch); tools.t(patch)")
+    assert first.argument == "a\nb"
+    assert first.argument is second.argument

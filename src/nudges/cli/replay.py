@@ -71,7 +71,7 @@ def replay(
     report = ranked(_summary(name, loaded.rules, run) for name in ([rule] if rule else names))
     if json:
         first, last = run.period or (None, None)
-        counts = {"sessions": len(found), "transcripts": sum(map(len, found)), "calls": run.calls}
+        counts = {"sessions": run.sessions, "transcripts": sum(map(len, found)), "calls": run.calls}
         skipped = {kind: reading.skipped[kind] for kind in SKIPPED}
         read = {"lines": reading.lines, "skipped_lines": skipped, "unreadable": reading.unreadable}
         print_json(
@@ -86,7 +86,7 @@ def replay(
         )
     elif run.period:
         days = " to ".join(dict.fromkeys(local(at, "%Y-%m-%d") for at in run.period))
-        say(f"Replayed {plural(run.calls, 'tool call')} of {plural(len(found), 'session')}, {days}.")
+        say(f"Replayed {plural(run.calls, 'tool call')} of {plural(run.sessions, 'session')}, {days}.")
         _show(report, run, reading)
     else:
         places = paths or (claude.home(), codex.home())

@@ -42,7 +42,7 @@ class Replay:
         self.tally = Tally(since=since)
         self.examples: defaultdict[str, dict[str, Example]] = defaultdict(dict)
         self.faults: defaultdict[str, Counter[str]] = defaultdict(Counter)  # By rule; "" for no rule's.
-        self.calls = 0
+        self.sessions = self.calls = 0
         self.period: tuple[float, float] | None = None
         self._roots = spellings(root, "/")
         self._since = since
@@ -66,6 +66,7 @@ class Replay:
             moment.refused, moment.rewritten = bool(verdict.refusal), verdict.text
             if moment.applied:
                 facts.apply()
+        self.sessions += clock > self._since
 
     def _concerned(self, event: Event, facts: Past) -> list[Rule]:
         chosen = gate.candidates(

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
 import tree_sitter_javascript
 from tree_sitter import Language, Node, Parser
 
-LONGEST = 256 << 10  # A syntax tree can take a hundred times its source.
+LONGEST = 64 << 10  # A syntax tree can take four hundred times its source.
 MOST_CALLS = 100
 # What is inside these may run once, often or never.
 UNCERTAIN = re.compile(
@@ -28,11 +28,12 @@ class Call:
 
 
 def calls(source: str) -> list[Call]:
+    """In the order of the source; none if it is too long or does not parse."""
     data = source.encode("utf-8", "replace")
     if len(data) > LONGEST:
         return []
     root = _parser().parse(data).root_node
-    constants = dict(_constants(root))
+    constants = _constants(root)
     found: list[Call] = []
     stack = [] if root.has_error else [(root, True)]
     while stack:
@@ -58,27 +59,28 @@ def _tool(node: Node) -> str:
     return ""
 
 
-def _constants(root: Node) -> Iterator[tuple[str, Node]]:
+def _constants(root: Node) -> dict[str, object]:
+    constants: dict[str, object] = {}
     for statement in root.named_children:
         if statement.type == "lexical_declaration" and statement.children[0].type == "const":
             for declarator in _parts(statement):
                 if value := declarator.child_by_field_name("value"):
-                    yield _source(declarator.child_by_field_name("name")), value
+                    constants[_source(declarator.child_by_field_name("name"))] = _argument(value, constants)
+    return constants
 
 
-def _argument(node: Node, constants: Mapping[str, Node]) -> str | dict[str, str | None] | None:
-    node = _resolved(node, constants)
+def _argument(node: Node, constants: Mapping[str, object]) -> object:
     if node.type != "object":
-        return _string(node)
+        return _value(node, constants)
     fields = {}
     for part in _parts(node):
         key, value = (part.child_by_field_name(name) or part for name in ("key", "value"))
-        fields[_string(key) or _source(key)] = _string(_resolved(value, constants))
+        fields[_string(key) or _source(key)] = _value(value, constants)
     return fields
 
 
-def _resolved(node: Node, constants: Mapping[str, Node]) -> Node:
-    return constants.get(_source(node), node) if node.type.endswith("identifier") else node
+def _value(node: Node, constants: Mapping[str, object]) -> object:
+    return constants.get(_source(node)) if node.type.endswith("identifier") else _string(node)
 
 
 def _string(node: Node) -> str | None:
