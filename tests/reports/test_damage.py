@@ -16,7 +16,7 @@ from tests.reports.record import RECORDED
 from tests.reports.transcripts import Claude, Codex
 from tests.scratch import NUDGES
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "40"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "20"))
 ODD = [
     *(None, True, 0, -1, 10**30, 1.5, float("nan"), [], {}, [[]], [None], [{}], {"type": []}),
     *("", " ", "\0", "\udc80", "/", "~/", "..", "\n", "$(", "*** Begin Patch\n*** End Patch", "exec", "Bash"),

@@ -70,20 +70,7 @@ def replay(
     warn(f"Not read: {printable(problem)}." for problem in reading.unreadable)
     report = ranked(_summary(name, loaded.rules, run) for name in ([rule] if rule else names))
     if json:
-        first, last = run.period or (None, None)
-        counts = {"sessions": run.sessions, "transcripts": sum(map(len, found)), "calls": run.calls}
-        skipped = {kind: reading.skipped[kind] for kind in SKIPPED}
-        read = {"lines": reading.lines, "skipped_lines": skipped, "unreadable": reading.unreadable}
-        print_json(
-            {
-                "from": stamp(first),
-                "to": stamp(last),
-                **counts,
-                **read,
-                "faults": run.faults[""],
-                "rules": report,
-            }
-        )
+        print_json({**_extent(run, reading), "rules": report})
     elif run.period:
         days = " to ".join(dict.fromkeys(local(at, "%Y-%m-%d") for at in run.period))
         say(f"Replayed {plural(run.calls, 'tool call')} of {plural(run.sessions, 'session')}, {days}.")
@@ -113,19 +100,32 @@ def _play(run: Replay, found: Sequence[Sequence[Transcript]], reading: Reading) 
             run.play(session, reading)
 
 
+def _extent(run: Replay, reading: Reading) -> dict[str, object]:
+    first, last = run.period or (None, None)
+    return {
+        "from": stamp(first),
+        "to": stamp(last),
+        "sessions": run.sessions,
+        "calls": run.calls,
+        "lines": reading.lines,
+        "skipped_lines": {kind: reading.skipped[kind] for kind in SKIPPED},
+        "unreadable": reading.unreadable,
+        "faults": run.faults[""],
+    }
+
+
 def _summary(name: str, rules: Iterable[Rule], run: Replay) -> Summary:
-    parts = [
-        rule for rule in rules if rule.name == name
-    ]  # One rule of a foreign format may be several of ours.
-    judged = [rule for rule in parts if rule in run.rules]
-    reasons = [
+    # One rule of a foreign format may be several of ours.
+    parts = [rule for rule in rules if rule.name == name]
+    obstacles = [limits.reasons(limits.UNJUDGED, rule) for rule in parts]
+    reasons = (
         reason
-        for rule in parts
-        for reason in limits.reasons(limits.PARTIAL if rule in judged else limits.UNJUDGED, rule)
-    ]
+        for rule, found in zip(parts, obstacles, strict=True)
+        for reason in found or limits.reasons(limits.PARTIAL, rule)
+    )
     figures = summary(name, run.tally.rules[name], parts[0])
     return {key: value for key, value in figures.items() if key not in NOT_REPLAYED} | {
-        "judged": bool(judged),
+        "judged": not all(obstacles),
         "limits": list(dict.fromkeys(reasons)),
         "skipped": run.faults[name],
         "examples": [asdict(one) | {"at": stamp(one.at)} for one in run.examples[name].values()],
