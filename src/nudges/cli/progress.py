@@ -93,9 +93,9 @@ def _shown(rule: Rule, event: str, project: Project, journal: Journal) -> int:
         session = Session(git.parse(event, (), "", project), journal)
         return len(session.own(rule.name, "checklist", key=cycle(rule, session)))
     sql = f"SELECT key, value FROM rows WHERE rule = ? AND {OF_EVENT} ORDER BY id DESC LIMIT 1"
-    return next(
-        (int(value.partition("/")[0]) for key, value in journal.query(sql, (rule.name, event)) if key), 0
-    )
+    last = (value.split()[0].split("/") for key, value in journal.query(sql, (rule.name, event)) if key)
+    # A row with another total is of a checklist that has changed since.
+    return next((int(shown) for shown, total in last if int(total) == len(rule.texts)), 0)
 
 
 def _state(one: dict[str, object]) -> str:

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from nudges import harnesses
-from nudges.config.discovery import Project
-from nudges.install import entries, force, program
+from nudges.config.discovery import Project, within
+from nudges.install import direnv, entries, force, program
 from nudges.install.agents import Agent
 
 # attunehq/nudge, whose rule files we read too.
@@ -34,6 +34,8 @@ def about_path(project: Project) -> Iterator[str]:
         yield f"nudges is not on PATH, so agents will not find it. Add {folder} to PATH, or use --local."
     elif not program.is_ours(found):
         yield f"The nudges on PATH, {project.label(found)}, is another program. Put {folder} before it."
+    elif within(found, project.root) and not direnv.applies(project):
+        yield f"Agents find nudges only while {folder} is on PATH. Use `nudges install direnv`, or --local."
     if shadow(project):
         yield (
             "node_modules/.bin/nudges shadows this one under npm scripts, husky and direnv. "
@@ -42,9 +44,8 @@ def about_path(project: Project) -> Iterator[str]:
 
 
 def shadow(project: Project) -> bool:
-    paths = (
-        os.path.join(root, "node_modules/.bin/nudges") for root in {project.root, project.git_root} if root
-    )
+    roots = (project.root, project.git_root or project.root)
+    paths = (os.path.join(root, "node_modules/.bin/nudges") for root in roots)
     return any(os.path.exists(path) and not program.is_ours(path) for path in paths)
 
 

@@ -45,10 +45,10 @@ class Plan(Record):
 def apply(changes: Sequence[Change]) -> Iterator[tuple[str, str]]:
     """Yields each path with "created", "updated", "removed" or "unchanged"; nothing for one still absent."""
     for change in changes:
-        with _blamed(change.path):
+        with blamed(change.path):
             _rehearse(change)
     for change in changes:
-        with _blamed(change.path):
+        with blamed(change.path):
             old, new = _rehearse(change)
             if new != old:
                 old, new = _make(change)
@@ -129,7 +129,7 @@ def _tidy(folder: str, keep: str) -> None:
 
 
 @contextmanager
-def _blamed(path: str) -> Iterator[None]:
+def blamed(path: str) -> Iterator[None]:
     try:
         yield
     except Refused as refusal:

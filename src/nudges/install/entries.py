@@ -41,7 +41,7 @@ def recognise(command: str) -> Entry | None:
     for program, verb, following in zip(words, words[1:], words[2:], strict=False):
         if os.path.basename(program).partition("@")[0] != "nudges":
             continue
-        if verb in ("hook", *ONE_MOMENT) or following == "hook":
+        if verb in ("hook", *ONE_MOMENT) or (verb in ("claude", "codex") and following == "hook"):
             verb = verb if verb in ONE_MOMENT else "hook"
             return Entry(program=program, scope=_scope(words), verb=verb, command=command)
     return None

@@ -17,7 +17,8 @@ def own() -> str:
 
 def find(program: str = NAME) -> str:
     """Where the shell would find it; empty if nowhere."""
-    paths = [program] if "/" in program else (os.path.join(folder, program) for folder in os.get_exec_path())
+    folders = os.environ.get("PATH", os.defpath).split(os.pathsep)
+    paths = [program] if "/" in program else (os.path.join(folder, program) for folder in folders)
     return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), "")
 
 

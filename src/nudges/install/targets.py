@@ -39,8 +39,10 @@ def parse(words: Sequence[str]) -> list[tuple[str, list[str]]]:
 
 
 def install(target: str, operands: Sequence[str], scope: str, project: Project) -> Plan:
+    if (target, scope) in (("git", "user"), ("direnv", "user"), ("direnv", "local")):
+        raise Refused(f"{target} is wired in each project's own files. Leave out --{scope}.")
     if target == "git":
-        return git.install(project, operands or GIT)
+        return git.install(project, operands or GIT, shared=scope == "project")
     if target == "direnv":
         return direnv.install(project)
     if target == "skill":

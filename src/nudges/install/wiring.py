@@ -21,10 +21,12 @@ def detect(project: Project) -> list[Agent]:
     return [
         agent
         for agent in AGENTS.values()
-        if program.find(agent.name)
-        or os.path.isdir(agent.folder)
-        or any(os.path.exists(os.path.join(project.root, sign)) for sign in agent.signs)
+        if is_present(agent) or any(os.path.exists(os.path.join(project.root, sign)) for sign in agent.signs)
     ]
+
+
+def is_present(agent: Agent) -> bool:
+    return bool(program.find(agent.name)) or os.path.isdir(agent.folder)
 
 
 def mentions_us(agent: Agent, scopes: Sequence[str], project: Project) -> bool:

@@ -7,7 +7,6 @@ from nudges.config import trust
 from nudges.config.discovery import Project
 from nudges.config.load import load
 from nudges.config.problems import Loaded
-from nudges.core.event import GIT
 from nudges.install import advice, git
 from nudges.install.agents import AGENTS
 from nudges.install.doctor import agent, degraded, git_hooks
@@ -26,7 +25,7 @@ def examine(project: Project, launch: str) -> dict[str, list[Finding]]:
             wired.append(row.name)
             report[harness.title] += degraded.findings(loaded.rules, harness)
     report["Git"] = list(git_hooks.findings(project, loaded.rules, wired))
-    if not (wired or (project.git_root and any(git.calls_us(project, hook) for hook in GIT))):
+    if not (wired or git.wired(project)):
         report["Rules"].append(problem("Nothing calls nudges here.", "Run `nudges init`."))
     if advice.shadow(project):
         text = "node_modules/.bin/nudges is another program, and comes first under npm, husky and direnv."

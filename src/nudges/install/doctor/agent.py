@@ -75,7 +75,9 @@ class Checkup:
         approved = force.approved(self.agent, self.active, self.launch, self.project)
         if waiting := [entry for entry in self.active if entry not in approved]:
             some = f" for {_events(waiting)}" if approved else ""
-            yield problem(f"{self._files(waiting)} is untrusted{some}, and is skipped.", self.agent.approval)
+            # A team wires agents that not every member has.
+            level = problem if wiring.is_present(self.agent) else note
+            yield level(f"{self._files(waiting)} is untrusted{some}, and is skipped.", self.agent.approval)
         elif self.agent.approval and any(entry.scope != "user" for entry in approved):
             yield fine("Trusted.")
 

@@ -23,12 +23,15 @@ def findings(project: Project, rules: Sequence[Rule], agents: Sequence[str]) -> 
         if needed:
             yield problem("There are rules for Git, but no repository.", "Run `git init`.")
         return
-    wired = [hook for hook in GIT if git.calls_us(project, hook)]
+    wired = git.wired(project)
     for hook in GIT:
         path = git.in_force(project, hook)
         if hook not in wired:
             text = f"{project.label(path)} does not call nudges."
             yield (problem if hook in needed else note)(text, f"Run `{AGAIN}`.")
+        elif git.calls(project, path, hook) > 1:
+            text = f"The {hook} hook calls nudges more than once, so messages come two at a time."
+            yield problem(text, f"Run `nudges uninstall git {hook}`, and leave one call of your own.")
         elif git.is_husky(path) and not os.path.exists(os.path.join(os.path.dirname(path), "_")):
             yield problem(f"Husky is not set up in this checkout, so {hook} is not run.", "Run `npx husky`.")
         elif not (os.access(path, os.X_OK) or git.is_husky(path) or not os.path.exists(path)):
@@ -38,6 +41,9 @@ def findings(project: Project, rules: Sequence[Rule], agents: Sequence[str]) -> 
     if wired:
         yield _reached(project, wired[0])
         yield last_heard(project, "git")
+    if needed and project.root != project.git_root:
+        text = "Git runs hooks at the top of the repository, where these rules are not found."
+        yield problem(text, "Move the rule file there.")
     if needed and "gemini" in agents:
         text = "Gemini CLI turns Git's hooks off for the commands that it runs."
         yield note(text, "For its commits, put the rule on `shell: git commit`.")
