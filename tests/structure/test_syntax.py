@@ -130,11 +130,12 @@ def test_a_text_is_parsed_once_for_all_rules(monkeypatch):
 @pytest.mark.parametrize(
     ("source", "text", "said"),
     [
-        ("(call) @c", "f(1)\n" * 500_000, "still being parsed"),
+        ("(call) @c", "f(1)\n" * 500_000, "over 1 MB"),
+        ("(call) @c", "f(1)\n" * 200_000, "still being parsed"),
         ("(list (_) @a (_) @b (_) @c (_) @d)", f"[{'1,' * 100}]", "query was still running"),
         (r'((string) @s (#match? @s "(a|a)+$"))', f"'{'a' * 60}'", "a regex in its query"),
     ],
-    ids=["parse", "query", "predicate"],
+    ids=["size", "parse", "query", "predicate"],
 )
 def test_a_runaway_is_cut_off(source, text, said):
     with pytest.raises(Unavailable, match=said):

@@ -34,9 +34,14 @@ ASCII_CLASSES = {
 }
 OPERATIONS = {"&&": "(?:(?={1}){0})", "--": "(?:(?!{1}){0})", "~~": "(?:(?!{1}){0}|(?!{0}){1})"}
 PSEUDO_CATEGORIES = {"any": r"\x00-\U0010ffff", "ascii": r"\x00-\x7f", "assigned": r"\P{gc=Cn}"}
-KEYS = {"gc": "gc", "generalcategory": "gc", "sc": "sc", "script": "sc"} | dict.fromkeys(
-    ("scx", "scriptextensions"), "scx"
-)
+KEYS = {
+    "gc": "gc",
+    "generalcategory": "gc",
+    "sc": "sc",
+    "script": "sc",
+    "scx": "scx",
+    "scriptextensions": "scx",
+}
 # Values that `regex` has and Rust has not.
 NOT_IN_RUST = ("cs", "surrogate", "zzzz", "unknown", "hrkt", "katakanaorhiragana")
 # `regex` knows more names than these, but some of those are its own or mean something else.
@@ -45,7 +50,7 @@ PROPERTIES = re.compile(
     "|(ascii)?hexdigit|a?hex|quotationmark|x?id(s|c|start|continue)|(bidi|join)control|variationselector"
     "|emoji(presentation|modifier|modifierbase|component)?|extendedpictographic|regionalindicator"
     "|defaultignorablecodepoint|noncharactercodepoint|pattern(syntax|whitespace)|grapheme(base|extend)"
-    "|(sentenceterminal|terminalpunctuation|unifiedideograph)"
+    "|sentenceterminal|terminalpunctuation|unifiedideograph"
 )
 
 

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = ["NAMES", "find", "forget", "parse", "validate"]
 
 SECONDS = 1.0  # Of processor time, so that a busy machine does not change a verdict.
+LARGEST = 1 << 20  # A tree takes about 80 times the memory of its text.
 LONGEST_GROUP = 1000  # Captures nest, and whole they could take the square of the file's size.
 
 
@@ -62,6 +63,8 @@ def find(query: Query, name: str, text: str, seconds: float = SECONDS) -> Sequen
 
 def parse(grammar: str, text: str, seconds: float = SECONDS) -> tuple[tree_sitter.Tree, bytes]:
     """The tree, and the bytes that its offsets count. What is not UTF-8 has become `?` in them."""
+    if len(text) > LARGEST:
+        raise Unavailable(f"a file of over {LARGEST >> 20} MB is not parsed. Leave it out with a ! glob")
     tree, data = _parsed(grammar, text, seconds)
     if tree is None:
         raise Unavailable(f"a file was still being parsed after {seconds:g} s")
