@@ -37,6 +37,8 @@ class Harness(Record):
     note        text for the user (without it, the model is asked to pass a fault on)
     optimize    a nested run of this agent can rewrite the prompt
     supersede   the model takes context in place of the prompt, so nothing has to be resubmitted
+    if-lasting  a held stop is continued only if the agent's process outlives the turn
+    if-harmless a held stop is continued only if the turn had no side effects, such as a command or an edit
     """
 
     name: str

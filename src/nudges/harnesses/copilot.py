@@ -89,11 +89,15 @@ def parse(payload: Payload, name: str = "") -> Event | None:
 
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     # Never "allow": that would skip the user's approval.
-    reply: Payload = {"additionalContext": verdict.context} if verdict.hints else {}
+    # A fault is left in the verdict only when the payload could not be read at all.
+    context = verdict.note if verdict.faults else verdict.context
+    reply: Payload = {"additionalContext": context} if context else {}
     if not event.tool or event.after:
         return {"decision": "block", "reason": verdict.refusal} if verdict.refusal else reply
     if verdict.refusal:
         reply = {"permissionDecision": "deny", "permissionDecisionReason": verdict.refusal}
+    if verdict.question:
+        reply |= {"permissionDecision": "ask", "permissionDecisionReason": verdict.question}
     in_claudes_format = "hook_event_name" in payload
     if verdict.text is not None:
         changed = table(_in_own_words(payload), "toolArgs") | changes(verdict, event, TOOLS)
@@ -122,8 +126,9 @@ def _succeeded(payload: Payload) -> bool | None:
         return False
     result = table(payload, "toolResult")
     said = text(result, "textResultForLlm") or text(result, "text_result_for_llm")
-    _, ended, code = said.rpartition("<shellId: ")[2].partition(" completed with exit code ")
-    return code == "0>" if ended else None
+    last = said.rstrip().rpartition("\n")[2]
+    code = last.rpartition("<shellId: ")[2].partition(" completed with exit code ")[2]
+    return code == "0>" if code else None
 
 
 HARNESS = Harness(
@@ -134,8 +139,8 @@ HARNESS = Harness(
     render=render,
     delivers={
         "session-start": "context",
-        "prompt": "context",
-        "tool": "context block input",
+        "prompt": "context block",
+        "tool": "context block ask input",
         "after-tool": "context",
         "exit-plan-mode": "context block",
         "stop": "block",

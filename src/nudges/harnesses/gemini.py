@@ -33,7 +33,7 @@ TOOLS = {
     "ask_user": "question",
 }
 # What the shell tool puts after a command's output when that did not simply succeed.
-FAILURES = ("Exit Code: ", "Signal: ", "Error: ")
+FAILURES = ("Exit Code: ", "Signal: ")
 
 
 def parse(payload: Payload, _name: str = "") -> Event | None:
@@ -92,10 +92,12 @@ def _urls(prose: str) -> tuple[str, ...]:
 def _succeeded(given: Payload, response: Payload) -> bool | None:
     if response.get("error"):
         return False
-    lines = text(response, "llmContent").removesuffix("\n</untrusted_context>").split("\n")
-    if given.get("is_background") or not lines[-1].startswith("Process Group PGID: "):
+    said = text(response, "llmContent").removesuffix("\n</untrusted_context>")
+    if given.get("is_background") or not said.rpartition("\n")[2].startswith("Process Group PGID: "):
         return None
-    return not lines[-2].startswith(FAILURES) if lines[1:] else None
+    # The command's own output, which is also on display, may say anything.
+    _, shown, rest = said.partition(f"Output: {text(response, 'returnDisplay')}\n")
+    return not any(line.startswith(FAILURES) for line in (rest if shown else said).split("\n")[-4:])
 
 
 HARNESS = Harness(
@@ -107,6 +109,7 @@ HARNESS = Harness(
     delivers={
         "session-start": "context note",
         "prompt": "context block note",
+        # No `ask`: Gemini would put the question even where its own policy denies the call.
         "tool": "context later block input note",
         "after-tool": "context note",
         "exit-plan-mode": "block note",

@@ -48,7 +48,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
         return None
     given, context = table(payload, "event"), table(payload, "ctx")
     own, key = text(context, "sessionId"), text(context, "sessionKey").lower().split(":")[2:]
-    is_worker = bool(key) and key[0] in WORKERS
+    is_worker = any(part in WORKERS for part in key[:-1])
     event = Event(
         KINDS[name],
         cwd=text(context, "workspaceDir") or text(payload, "workspace") or text(given, "cwd"),
@@ -74,14 +74,22 @@ def parse(payload: Payload, name: str = "") -> Event | None:
 
 
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
+    if verdict.faults:  # Left in the verdict only when the payload could not be read at all.
+        return {"unjudged": True}
     if verdict.refusal:
-        if event.tool:
-            return {"block": True, "blockReason": verdict.refusal}
-        return {"action": "revise", "reason": verdict.refusal}
+        return _refusal(verdict.refusal, event)
+    reply: Payload = {}
     if changed := changes(verdict, event, TOOLS):
-        return {"params": table(table(payload, "event"), "params") | changed}
+        reply["params"] = table(table(payload, "event"), "params") | changed
+    if verdict.question:
+        answers = ["allow-once", "deny"]
+        reply["requireApproval"] = {
+            "title": "nudges",
+            "description": verdict.question,
+            "allowedDecisions": answers,
+        }
     if not verdict.hints:
-        return {}
+        return reply
     if event.after:
         result = table(table(payload, "event"), "result")
         content = [*tables(result, "content"), {"type": "text", "text": verdict.context}]
@@ -95,9 +103,17 @@ def source(payload: Payload) -> Source:
     return Source("OpenClaw's plugins.entries.nudges.config", "headcrab", personal=True, text=written)
 
 
+def _refusal(reason: str, event: Event) -> Payload:
+    if event.tool:
+        return {"block": True, "blockReason": reason}
+    if event.kind == "prompt":  # The bridge returns this from before_agent_run, which comes next.
+        return {"outcome": "block", "reason": "nudges", "message": reason}
+    return {"action": "revise", "reason": reason}
+
+
 def _chat(key: list[str]) -> str:
     """From the parts of a session key after `agent:<name>`: `main`, or `[channel:[account:]]direct:<id>`."""
-    if key == ["main"]:
+    if key[:2] in (["main"], ["main", "thread"]):
         return "dm:"
     for position, part in enumerate(key[:3]):
         if part in GROUPS:
@@ -131,12 +147,12 @@ HARNESS = Harness(
     source=source,
     delivers={
         "session-start": "context",
-        "prompt": "context",
-        "tool": "context later block input",
-        "spawn": "context later block input limit",
+        "prompt": "context block",
+        "tool": "context later block ask input",
+        "spawn": "context later block ask input limit",
         "after-tool": "context",
-        "stop": "block",
-        "subagent-stop": "block",
+        "stop": "block if-harmless",
+        "subagent-stop": "block if-harmless",
     },
     marks=("OPENCLAW_SHELL",),
 )

@@ -87,11 +87,12 @@ HARNESS = Harness(
     # No `note`: only the terminal interface shows one, and a fault has to be told everywhere.
     delivers={
         "session-start": "context",
-        "prompt": "context",
+        "prompt": "context block",
         "tool": "context later block input",
         "after-tool": "context",
         "exit-plan-mode": "block",
-        "stop": "block",
+        "stop": "block if-lasting",
+        "subagent-stop": "block",
     },
     marks=("OPENCODE",),
 )

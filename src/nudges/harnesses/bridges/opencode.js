@@ -25,7 +25,8 @@ function outcome(error) {
 export const Nudges = async ({ client, directory }) => {
   const parents = new Map(); // A subagent's session, to the one that the person talks to.
   const openings = new Map(); // A new session, to the reply that waits for its first prompt.
-  const interrupted = new Set();
+  const lastPrompts = new Map();
+  const interrupted = new Set(); // Turns that broke or that the person cut short: never continued.
   let warned = false;
 
   async function toast(message) {
@@ -36,6 +37,15 @@ export const Nudges = async ({ client, directory }) => {
     }
   }
 
+  function warn(message) {
+    console.error(message);
+    toast(message);
+  }
+
+  function adopt(id, info) {
+    if (info?.parentID) parents.set(id, parents.get(info.parentID) ?? info.parentID);
+  }
+
   // A throw would deny the tool, so every fault of ours ends here.
   async function safely(work) {
     try {
@@ -43,9 +53,7 @@ export const Nudges = async ({ client, directory }) => {
     } catch (error) {
       if (warned) return {};
       warned = true;
-      const warning = `nudges: rules are not being applied (${outcome(error)}). Check with \`nudges doctor\`.`;
-      console.error(warning);
-      toast(warning);
+      warn(`nudges: rules are not being applied (${outcome(error)}). Check with \`nudges doctor\`.`);
       return {};
     }
   }
@@ -57,26 +65,48 @@ export const Nudges = async ({ client, directory }) => {
     return reply;
   }
 
+  // Without its agent, a session in plan mode would go on with every permission.
+  function continuation(id, text) {
+    const { agent, model } = lastPrompts.get(id) ?? {};
+    return { path: { id }, body: { agent, model, parts: [{ type: "text", text }] } };
+  }
+
   async function onEvent(event) {
     const { sessionID: id, info } = event.properties ?? {};
     if (event.type === "session.error") interrupted.add(id);
     if (!EVENTS.includes(event.type)) return;
-    if (info?.parentID) parents.set(id, parents.get(info.parentID) ?? info.parentID);
-    // A turn that the person has cut short, or that broke, is not to be continued.
-    if (event.type === "session.idle" && interrupted.has(id)) return;
+    adopt(id, info);
+    if (event.type === "session.idle" && (interrupted.has(id) || parents.has(id))) return;
     const reply = safely(() => ask(event.type, id, { event }));
     if (event.type === "session.created") openings.set(id, reply);
     const { refusal } = await reply;
-    if (!refusal) return;
-    await client.session.promptAsync({ path: { id }, body: { parts: [{ type: "text", text: refusal }] } });
+    if (refusal) await client.session.promptAsync(continuation(id, refusal));
+  }
+
+  // Nothing waits for a subagent's own idle event, so its stop is judged before its report is handed over.
+  async function finishSubagent(id, output) {
+    const event = { type: "session.idle", properties: { sessionID: id } };
+    while (!interrupted.has(id)) {
+      const { refusal } = await ask(event.type, id, { event });
+      if (!refusal) return;
+      const { data } = await client.session.prompt(continuation(id, refusal));
+      output.output += `\n\n${data.parts.findLast((part) => part.type === "text")?.text ?? ""}`;
+    }
   }
 
   async function onPrompt(input, output) {
     const { sessionID } = input;
     interrupted.delete(sessionID);
+    const resumed = !lastPrompts.has(sessionID) && !openings.has(sessionID);
+    if (resumed) adopt(sessionID, (await client.session.get({ path: { id: sessionID } })).data);
+    lastPrompts.set(sessionID, output.message);
+    const reply = await ask("chat.message", sessionID, { input, output });
+    if (reply.refusal) {
+      warn(reply.refusal); // OpenCode itself shows only "Unexpected server error".
+      return reply;
+    }
     const opening = await openings.get(sessionID);
     openings.delete(sessionID);
-    const reply = await ask("chat.message", sessionID, { input, output });
     const text = [opening?.context, reply.context].filter(Boolean).join("\n\n");
     if (!text) return;
     // Parts are ordered by their ids.
@@ -91,19 +121,23 @@ export const Nudges = async ({ client, directory }) => {
   }
 
   async function afterTool(input, output) {
+    const { sessionId: child, background } = output.metadata ?? {};
+    if (parents.has(child) && !background) await finishSubagent(child, output);
     const { context } = await ask("tool.execute.after", input.sessionID, { input, output });
     if (!context) return;
     if (Array.isArray(output.content)) output.content.push({ type: "text", text: context }); // From MCP.
     else output.output += `\n\n${context}`;
   }
 
+  const refusing = (hook) => async (input, output) => {
+    const { refusal } = await safely(() => hook(input, output));
+    if (refusal) throw new Error(refusal);
+  };
+
   return {
     event: ({ event }) => safely(() => onEvent(event)),
-    "chat.message": (input, output) => safely(() => onPrompt(input, output)),
+    "chat.message": refusing(onPrompt),
+    "tool.execute.before": refusing(beforeTool),
     "tool.execute.after": (input, output) => safely(() => afterTool(input, output)),
-    "tool.execute.before": async (input, output) => {
-      const { refusal } = await safely(() => beforeTool(input, output));
-      if (refusal) throw new Error(refusal);
-    },
   };
 };

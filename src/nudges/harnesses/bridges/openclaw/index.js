@@ -56,17 +56,22 @@ function register(api) {
     await own.pending;
     const added = { config: api.pluginConfig, workspace: own.workspace, parent: own.parent };
     const output = await run(hook, { event, ctx, ...added }, deadline);
-    return output ? JSON.parse(output) : undefined;
+    const reply = output ? JSON.parse(output) : undefined;
+    if (reply?.unjudged) throw new Error();
+    return reply;
   }
 
   // OpenClaw's own session_start comes only under a gateway, and cannot give the model anything.
   async function onPrompt(event, ctx) {
     const own = session(ctx.sessionKey);
+    own.refusal = undefined;
     if (own.opened !== ctx.sessionId) {
       own.opened = ctx.sessionId;
       own.opening = await ask("session_start", { resumedFrom: event.messages?.length && ctx.sessionId }, ctx);
     }
-    return { ...own.opening, ...(await ask("before_prompt_build", event, ctx)) };
+    const reply = await ask("before_prompt_build", event, ctx);
+    if (!reply?.outcome) return { ...own.opening, ...reply };
+    own.refusal = reply;
   }
 
   // OpenClaw does not wait for this hook, so the session's next one does.
@@ -82,6 +87,7 @@ function register(api) {
   const forward = (hook) => safely((event, ctx) => ask(hook, event, ctx));
   for (const hook of PLAIN_HOOKS) api.on(hook, forward(hook));
   api.on("before_prompt_build", safely(onPrompt));
+  api.on("before_agent_run", safely((_event, ctx) => session(ctx.sessionKey).refusal));
   api.on("after_tool_call", safely(afterTool));
   api.on("subagent_spawned", safely(onSpawned));
   api.registerAgentToolResultMiddleware(forward("tool_result_middleware"), { runtimes: ["openclaw"] });
