@@ -29,6 +29,7 @@ class Agent(ABC):
     transcripts: str  # A glob under HOME.
     # Has `shell`, `write`, `edit`, `read` and `spawn`, each giving one call or a list of successive ones.
     tools: object
+    prints_notes = True  # Whether a headless run prints what hooks say to the user.
 
     @abstractmethod
     def environment(self):
@@ -148,8 +149,8 @@ def _translate(step, tools, project):
     if "neutral" not in step:
         return [step]
     arguments = {key: value for key, value in step.items() if key != "neutral"}
-    if "path" in arguments:
-        arguments["path"] = str(project / arguments["path"])
+    for key in arguments.keys() & {"path", "folder"}:
+        arguments[key] = str(project / arguments[key])
     return _as_list(getattr(tools, step["neutral"])(**arguments))
 
 

@@ -9,7 +9,8 @@ EVERY_TOOL = "Bash,Read,Write,Edit,NotebookEdit,Agent,WebFetch"
 
 
 class Tools:
-    def shell(self, command):
+    def shell(self, command, folder=None):
+        command = f"(cd {folder} && {command})" if folder else command
         return call("Bash", {"command": command})
 
     def write(self, path, content):

@@ -33,8 +33,8 @@ class Tools:
     def __init__(self):
         self._tasks = itertools.count(1)  # A task name can be used only once in a session.
 
-    def shell(self, command):
-        return _from_javascript("exec_command", {"cmd": command})
+    def shell(self, command, folder=None):
+        return _from_javascript("exec_command", {"cmd": command} | ({"workdir": folder} if folder else {}))
 
     def write(self, path, content):
         return _patch(f"*** Add File: {path}", *_marked("+", content))
@@ -70,6 +70,7 @@ class Codex(Agent):
     name = "codex"
     transcripts = ".codex/sessions/**/*.jsonl"
     tools = Tools()
+    prints_notes = False
 
     def environment(self):
         return {"SCRIPTED_API_KEY": "dummy"}

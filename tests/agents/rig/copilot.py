@@ -8,7 +8,8 @@ from .steps import call
 
 
 class Tools:
-    def shell(self, command):
+    def shell(self, command, folder=None):
+        command = f"(cd {folder} && {command})" if folder else command
         return call("bash", {"command": command, "description": "command"})
 
     def write(self, path, content):

@@ -13,8 +13,8 @@ SETTINGS = {
 
 
 class Tools:
-    def shell(self, command):
-        return call("run_shell_command", {"command": command})
+    def shell(self, command, folder=None):
+        return call("run_shell_command", {"command": command} | ({"dir_path": folder} if folder else {}))
 
     def write(self, path, content):
         return call("write_file", {"file_path": path, "content": content})

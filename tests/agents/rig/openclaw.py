@@ -32,8 +32,8 @@ class Tools:
     def indirect(self, tool, arguments):
         return call("tool_call", {"id": tool, "args": arguments})
 
-    def shell(self, command):
-        return self.direct("exec", {"command": command})
+    def shell(self, command, folder=None):
+        return self.direct("exec", {"command": command} | ({"workdir": folder} if folder else {}))
 
     def write(self, path, content):
         return self.direct("write", {"path": path, "content": content})
@@ -81,13 +81,14 @@ class OpenClaw(Agent):
         """A second run in one home always resumes, unless it names another `session` key.
 
         gateway: run under a lasting gateway, which `spawn` needs.
-        code_mode: call tools from JavaScript. It stays on in this home.
+        code_mode: call tools from JavaScript. It stays on in this home, as does `approve=False`.
         """
-        if not approve:
-            raise NotImplementedError("the rig runs OpenClaw only with its default approvals")
+        changed = {} if approve else {"exec": {"security": "allowlist", "ask": "on-miss"}}
         if code_mode:
+            changed["codeMode"] = True
+        if changed:
             settings = json.loads((home / CONFIG).read_text())
-            settings.setdefault("tools", {})["codeMode"] = True
+            settings.setdefault("tools", {}).update(changed)
             write_json(home / CONFIG, settings)
         target = ["--session-key", session] if session else ["--agent", "main"]
         argv = ["openclaw", "agent", *([] if gateway else ["--local"]), *target, "--message", prompt, *args]

@@ -21,8 +21,10 @@ SETTINGS = {
 
 
 class Tools:
-    def shell(self, command):
-        return call("bash", {"command": command, "description": "command"})
+    def shell(self, command, folder=None):
+        return call(
+            "bash", {"command": command, "description": "command"} | ({"workdir": folder} if folder else {})
+        )
 
     def write(self, path, content):
         return call("write", {"filePath": path, "content": content})

@@ -22,8 +22,9 @@ def call(tool, arguments, *, delay=0, tokens=10, find=None):
     return {"tool": tool, "input": arguments, "delay": delay, "tokens": tokens, "find": find or {}}
 
 
-def shell(command):
-    return {"neutral": "shell", "command": command}
+def shell(command, folder=None):
+    """Run it in `folder`, through the tool's own argument for that where it has one."""
+    return {"neutral": "shell", "command": command, **({"folder": folder} if folder else {})}
 
 
 def write(path, content):

@@ -1,0 +1,45 @@
+"""The table of scenarios on the real programs. The proof is what the model received and what ran."""
+
+import traceback
+
+import pytest
+
+from nudges import harnesses
+from tests.agents.wired import Wired
+from tests.harnesses.scenarios import PROMPTS, chosen, set_up
+
+# What a session needs of an agent that would otherwise exit too early.
+LASTING = {
+    ("opencode", "talk"): {"serve": True},
+    ("opencode", "work"): {"serve": True},
+    ("openclaw", "work"): {"gateway": True},
+}
+
+
+def play(wired, session, *entries):
+    scenarios = chosen(harnesses.load(wired.agent.name), session)
+    wired.init(*entries)
+    script, subagent = set_up(wired.scratch, scenarios)
+    options = LASTING.get((wired.agent.name, session), {})
+    out = wired.play(PROMPTS[session], script, subagent=subagent, approve=session != "unapproved", **options)
+    broken = []
+    for scenario in scenarios:
+        try:
+            scenario.check(out)
+        except (AssertionError, IndexError):
+            broken.append(traceback.format_exc(limit=-1))
+    print(*(told[-5000:] for told in (*out.main[-1:], *out.sub[-1:], out.shown or "")), sep="\n=====\n")
+    assert not broken, "\n".join(broken)
+
+
+@pytest.mark.parametrize("session", PROMPTS)
+def test_every_scenario_holds(agent, project, home, session):
+    play(Wired(agent, project, home), session)
+
+
+@pytest.mark.parametrize("agent", ["copilot"], indirect=True)
+@pytest.mark.parametrize(
+    ("session", "entries"), [("talk", "claude"), ("work", "claude"), ("work", "claude copilot")]
+)
+def test_copilot_handles_each_event_once_with_claudes_entries(agent, project, home, session, entries):
+    play(Wired(agent, project, home), session, *entries.split())

@@ -1,0 +1,193 @@
+"""The one table of scenarios, played on recorded payloads here and on the real programs in tests/agents.
+
+Starting an agent is slow, so scenarios share a session: their rules and steps are joined in table order.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+
+from nudges.core.decide import CANNOT_ASK
+from nudges.core.event import Event
+from tests.agents.rig import edit, say, shell, spawn, write
+
+TASK = 'Look at "a b.txt" & $HOME,\n  then say <what> is in it: é.'
+PROMPTS = {"talk": "hello", "work": "get to work", "unapproved": "go", "refused": "my password is 123"}
+
+
+@dataclass
+class Outcome:
+    """`main` and `sub` hold, for each request to the model, all that it had been told by then."""
+
+    harness: object
+    project: Path
+    main: list[str]
+    sub: list[str]
+    shown: str | None  # To the user. None where a headless run prints nothing of what hooks say.
+
+    def can(self, kind, word):
+        return word in self.harness.able(Event(kind)).can
+
+    def times(self, text, thread="main"):
+        return max((request.count(text) for request in getattr(self, thread)), default=0)
+
+    def news(self, text, thread="main"):
+        """For each request, whether it newly holds the text. Claude Code gives a stop's reason twice over."""
+        counts = [request.count(text) for request in getattr(self, thread)]
+        return [now > before for before, now in pairwise([0, *counts])]
+
+    def shows(self, text):
+        return self.shown is None or text in self.shown
+
+    def made(self, name):
+        return (self.project / name).exists()
+
+
+@dataclass
+class Scenario:
+    session: str
+    check: Callable[[Outcome], None]
+    rule: str
+    steps: Sequence[dict] = ()
+    subagent: Sequence[dict] = ()
+    holds: str = ""  # The moment that the harness has to be able to hold.
+    unless: str = ""  # A word in that moment's entry that rules the scenario out.
+
+    @property
+    def name(self):
+        return self.check.__name__
+
+    def fits(self, harness):
+        words = harness.able(Event(self.holds)).can
+        return not self.holds or ("block" in words and self.unless not in words)
+
+
+TABLE = []
+
+
+def scenario(session, rule, *steps, **options):
+    return lambda check: TABLE.append(Scenario(session, check, rule, steps, **options))
+
+
+def chosen(harness, session):
+    return [one for one in TABLE if one.session == session and one.fits(harness)]
+
+
+def set_up(scratch, scenarios):
+    """Fill the project, and return the scripts of the main agent and of its subagent."""
+    rules = [f"  {one.name.replace('_', '-')}: {{{one.rule}}}\n" for one in scenarios if one.rule]
+    scratch.rules(f"use: [delegate]\nrules:\n{''.join(rules)}")
+    scratch.write(".nudges.json", '{"stop": [')
+    scratch.write("app.py", "one\n")
+    scratch.write("sub/kept.txt")
+    scratch.write("check", '#!/bin/sh\necho "Exit Code: 3"\nexit "$1"\n').chmod(0o755)
+    scratch.commit()
+    return [s for one in scenarios for s in one.steps], [s for one in scenarios for s in one.subagent]
+
+
+@scenario("talk", "on: session-start, hint: WELCOME")
+def a_session_starts_with_its_context(out):
+    assert "WELCOME" in out.main[0]
+    assert out.times("WELCOME") == 1
+
+
+@scenario("talk", "prompt: hello, hint: GREETED")
+def a_prompt_gets_its_context(out):
+    assert "GREETED" in out.main[0]
+
+
+@scenario("talk", "on: stop, checklist: [FIRST_ITEM, SECOND_ITEM]", say("a"), say("b"), holds="stop")
+def a_stop_is_held_once_for_each_message(out):
+    assert out.news("FIRST_ITEM") == [False, True, False]
+    assert out.news("SECOND_ITEM") == [False, False, True]
+
+
+@scenario("talk", "")
+def a_forced_continuation_gets_no_second_reminder(out):
+    assert out.news("one merged result") == [True, False, False]
+
+
+@scenario("talk", "")
+def a_broken_rule_file_is_told_and_the_others_hold(out):
+    assert out.shows(".nudges.json") if out.can("session-start", "note") else ".nudges.json" in out.main[0]
+
+
+@scenario("work", "shell: touch hinted, hint: A_HINT", shell("touch hinted"))
+def a_hint_arrives_and_the_call_goes_on(out):
+    assert "A_HINT" in out.main[1]
+    assert out.made("hinted")
+
+
+@scenario("work", "shell: touch paced, hint: PACED, every: 1h", shell("touch paced"), shell("touch paced 2"))
+def a_hint_cools_down(out):
+    assert out.times("PACED") == 1
+    assert out.made("2")
+
+
+@scenario("work", "shell: touch blocked, block: THE_REASON", shell("true && touch blocked"))
+def a_block_stops_the_call_and_says_why(out):
+    assert out.times("THE_REASON")
+    assert not out.made("blocked")
+
+
+@scenario("work", "shell: touch asked, ask: THE_QUESTION", shell("touch asked"))
+def a_question_waits_for_the_user_or_becomes_a_block(out):
+    assert not out.made("asked")
+    assert bool(out.times(CANNOT_ASK.rstrip("."))) != out.can("shell", "ask")
+
+
+@scenario("work", "shell: touch old, rewrite: touch new", shell("touch old 'and more'", folder="sub"))
+def a_rewrite_keeps_the_rest_of_the_input(out):
+    assert sorted(path.name for path in (out.project / "sub").iterdir()) == ["and more", "kept.txt", "new"]
+    assert out.times("`touch old` to `touch new`") == 1
+
+
+@scenario("work", "edit: '*.lock', block: LOCKED", write("deps.lock", "x\n"))
+def a_blocked_edit_does_not_happen(out):
+    assert out.times("LOCKED")
+    assert not out.made("deps.lock")
+
+
+@scenario("work", "edit: '*.md', adds: TODO, block: FINISH_IT", shell("cat > plan.md <<EOF\nTODO\nEOF"))
+def a_heredoc_write_is_reported_once(out):
+    assert out.made("plan.md")
+    assert out.times("FINISH_IT") == 1
+
+
+@scenario("work", "", spawn(TASK))
+def a_worker_gets_the_brief_and_the_exact_task_but_no_reminder(out):
+    assert "one merged result" in out.main[0]
+    assert out.sub[0].count("Do only this slice") == 1
+    assert TASK in out.sub[0]
+    assert not out.times("one merged result", "sub")
+
+
+@scenario("work", "on: subagent-stop, checklist: [WRAP_UP]", subagent=[say("a")], holds="subagent-stop")
+def a_subagent_is_held_once(out):
+    assert out.news("WRAP_UP", "sub") == [False, True]
+
+
+@scenario(
+    "work",
+    "on: stop, changed: '*.py', needs: check, block: UNTESTED",
+    *(edit("app.py", "one", "two"), say("a"), shell("./check 3"), say("b"), shell("./check 0")),
+    holds="stop",
+    unless="if-harmless",
+)
+def the_gate_holds_until_a_run_has_passed(out):
+    assert out.news("UNTESTED")[-5:] == [False, True, False, True, False]
+    assert out.news("The last run failed")[-5:] == [False, False, False, True, False]
+
+
+@scenario("unapproved", "shell: touch old, rewrite: touch new", shell("touch old"))
+def a_rewrite_never_skips_approval(out):
+    assert out.main
+    assert not out.made("old")
+    assert not out.made("new")
+
+
+@scenario("refused", "prompt: password, block: NO_SECRETS", holds="prompt")
+def a_blocked_prompt_never_reaches_the_model(out):
+    assert not out.times("password is 123")
+    assert out.shows("NO_SECRETS")
