@@ -40,19 +40,24 @@ def once(verdict: Verdict, event: Event, project: Project | None, journal: Journ
     return verdict.replace(faults=(), hints=(*verdict.hints, fit(["\n".join((RELAY, *news))], 2000)))
 
 
-def survive(error: Exception, expected: bool, event: Event, project: Project | None) -> Verdict:
-    """The verdict for a call that could not be judged at all."""
+def crash(error: Exception) -> str:
+    """What to tell the user of an error that nothing expected."""
+    cause = (
+        f"{type(error).__name__}: {error.strerror}" if isinstance(error, OSError) else type(error).__name__
+    )
+    return f"a hook stopped early ({cause}), so some nudges may have been skipped.{_log(error)}"
+
+
+def added(fault: str, verdict: Verdict | None, event: Event, project: Project | None) -> Verdict:
+    """Whatever was decided before the hook had to stop, with the reason that it had to."""
     from nudges.journal.store import Journal
 
-    fault = str(error)
-    if not expected:
-        fault = f"a call passed without being judged, because of a {type(error).__name__} in nudges itself."
-        fault += _log(error)
     journal = Journal(project.state_dir) if project else None
-    verdict = once(Verdict(faults=(fault,)), event.replace(at=time.time()), project, journal)
+    news = once(Verdict(faults=(fault,)), event.replace(at=time.time()), project, journal)
     if journal:
         journal.close()
-    return verdict
+    verdict = verdict or Verdict()
+    return verdict.replace(hints=verdict.hints + news.hints, faults=verdict.faults + news.faults)
 
 
 def _is_news(fault: str, event: Event, project: Project | None) -> bool:
@@ -84,4 +89,4 @@ def _log(error: Exception) -> str:
             log.write(entry)
     except OSError:
         return ""
-    return f" Please report it with the traceback in {path}."
+    return f" The traceback is in {path}."

@@ -57,26 +57,27 @@ class Call:
         self.payload: Payload = {}
         self.event = Event("unknown", can=frozenset({"note"}))
         self.project: Project | None = None
+        self.verdict: Verdict | None = None
 
     def answer(self, stdin: BinaryIO) -> Payload:
         try:
-            verdict = self._judge(stdin)
-            return self.harness.render(verdict, self.event, self.payload) if verdict else {}
+            self._handle(stdin)
+            return self.harness.render(self.verdict, self.event, self.payload) if self.verdict else {}
         except Exception as error:
             from nudges import faults
 
-            verdict = faults.survive(error, isinstance(error, BadInput), self.event, self.project)
+            fault = str(error) if isinstance(error, BadInput) else faults.crash(error)
+            verdict = faults.added(fault, self.verdict, self.event, self.project)
             return self.harness.render(verdict, self.event, self.payload)
 
-    def _judge(self, stdin: BinaryIO) -> Verdict | None:
+    def _handle(self, stdin: BinaryIO) -> None:
+        """Each step is kept on `self`, so that a fault in a later one loses none of it."""
         self.payload = _read(stdin)
-        if os.environ.get(harnesses.NESTED_GUARD) == "1":
-            return None
         if self.entry.caller:
             self.harness = harnesses.load(self.entry.caller(self.payload))
         parsed = self.harness.parse(self.payload, self.name)
-        if parsed is None:
-            return None
+        if parsed is None or os.environ.get(harnesses.NESTED_GUARD) == "1":
+            return
         agent_dir = os.environ.get(self.harness.project_variable) or _working_directory()
         cwd = os.path.join(agent_dir, parsed.cwd)
         event = self.event = self.harness.able(parsed.replace(cwd=cwd))
@@ -84,28 +85,27 @@ class Call:
         if self.harness.source:
             project = project.replace(sources=(*project.sources, self.harness.source(self.payload)))
         _note_heard(project, self.harness)
+
         book = cache.rulebook(project)
         chosen = gate.candidates(event, book.shelf, lambda path: spellings(path, cwd))
         desk = os.access(os.path.join(folders.xdg("STATE"), "desk", "on"), os.F_OK)
-        mail = event.after and os.access(os.path.join(project.cache_dir, "mail"), os.F_OK)
-        housekeeping = event.kind == "session-start" and project.sources
-        if not (chosen or book.problems or desk or mail or housekeeping or (event.fault and book.packed)):
-            return None
-
-        from nudges import engine
-
-        if self._yields(project):
-            return None
+        concerned = bool(chosen or book.problems or _has_chores(event, project))
+        if not (concerned or desk) or self._yields(project):
+            return
         if self.harness.refine:
             event = self.event = self.harness.able(self.harness.refine(event, self.payload))
         if self.only not in ("", event.kind):
-            return None
-        verdict = engine.respond(event, book.rules(chosen), project, self.harness.nested, book.problems)
+            return
+        if concerned:
+            from nudges import engine
+
+            self.verdict = engine.respond(
+                event, book.rules(chosen), project, self.harness.nested, book.problems
+            )
         if desk:
             from nudges.desk import agents
 
-            agents.observe(event, verdict, project)
-        return verdict
+            agents.observe(event, self.verdict, project)
 
     def _yields(self, project: Project) -> bool:
         """Whether another entry of ours is in force for this same call, and comes first."""
@@ -129,6 +129,13 @@ def _read(stdin: BinaryIO) -> Payload:
     if not isinstance(payload, dict):
         raise BadInput("a call passed without being judged: the hook's input was not a JSON object.")
     return payload
+
+
+def _has_chores(event: Event, project: Project) -> bool:
+    """Whether the engine has work that no rule asks for: hints that wait, a fault to tell, tidying up."""
+    if event.after:
+        return os.access(os.path.join(project.cache_dir, "mail"), os.F_OK)
+    return bool(project.sources and (event.fault or event.kind == "session-start"))
 
 
 def _working_directory() -> str:

@@ -121,13 +121,14 @@ def test_a_stop_counts_once_the_checklist_lets_it_pass(desk):
     assert len(agents.waits()) == 1
 
 
-def test_a_failure_of_the_desk_keeps_the_verdict_and_is_shown_by_status(desk):
+def test_a_failure_of_the_desk_keeps_the_verdict_and_is_told(desk):
     desk.scratch.rules("rules: {never: {tool: Bash, block: Not here.}}")
     store.switch("on", True)
     (desk.folder / "waiting").write_text("a file in the folder's place")
-    assert desk.hook("claude/PreToolUse-Bash")["hookSpecificOutput"]["permissionDecision"] == "deny"
-    assert "faults.log" in desk.json("notifications", "status")["problems"][0]
-    (desk.folder / "faults.log").unlink()
+    payload = json.dumps(desk.scratch.payload("claude/PreToolUse-Bash"))
+    reply = json.loads(desk.scratch.nudges("hook", "claude", stdin=payload, check=True).stdout)
+    assert reply["hookSpecificOutput"]["permissionDecision"] == "deny"
+    assert "Not a directory" in reply["systemMessage"]
 
 
 def imports(desk, name):

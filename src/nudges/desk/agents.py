@@ -6,6 +6,7 @@ import os
 import time
 
 from nudges.core.fingerprint import fingerprint
+from nudges.core.verdict import Verdict
 from nudges.desk import bell, processes, store, tmux
 from nudges.desk.situation import Visit, Wait
 
@@ -13,16 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from nudges.config.discovery import Project
     from nudges.core.event import Event
-    from nudges.core.verdict import Verdict
 
 FOLDER = "waiting"
-
-
-def observe(event: Event, verdict: Verdict, project: Project) -> None:
-    try:
-        _observe(event, verdict, project)
-    except Exception:  # The hook's own catch-all would drop the verdict, and that may be a block.
-        _log_fault()
 
 
 def waits() -> tuple[Wait, ...]:
@@ -36,13 +29,13 @@ def forget(before: float) -> None:
             store.remove(f"{FOLDER}/{wait.session}")
 
 
-def _observe(event: Event, verdict: Verdict, project: Project) -> None:
+def observe(event: Event, verdict: Verdict | None, project: Project) -> None:
     # A subagent at work says nothing of the main agent, which may be waiting meanwhile.
     if event.agent and event.kind != "subagent-start":
         return
     session = fingerprint(event.harness, event.session or project.root)
     name = f"{FOLDER}/{session}"
-    if _needs_person(event, verdict):
+    if _needs_person(event, verdict or Verdict()):
         # An agent may announce one question several times.
         if not (event.kind == "waiting" and store.read(name, Wait)):
             title = os.path.basename(project.root) or project.root
@@ -69,14 +62,3 @@ def _supersede(pid: int) -> None:
     for wait in store.read_all(FOLDER, Wait):
         if pid and wait.pid == pid:
             store.remove(f"{FOLDER}/{wait.session}")
-
-
-def _log_fault() -> None:
-    import sys
-    import traceback
-
-    try:
-        with open(store.path(store.FAULTS), "w", encoding="utf-8", errors="replace") as log:
-            traceback.print_exc(file=log)
-    except OSError as error:
-        print(f"nudges: notifications cannot keep their state: {error}", file=sys.stderr, flush=True)
