@@ -45,6 +45,7 @@ def complaint(data, reader=native):
         ("on: stop|hint: Hm.", 2, "hint cannot work with stop"),
         ("on: pre-comit|block: No.", 1, 'Did you mean "pre-commit"?'),
         ("on: agent-waiting|notify: Hey.", 2, "person's own file"),
+        ("on: stop|after: 5m|block: No.", 2, "only for notify"),
         ("event: pre-push|block: No.", 1, "on: pre-push"),
         ("edit: '!a'|block: No.", 1, "every pattern here excludes"),
         ("edit: ['!a', '*']|block: No.", 1, "last match wins"),
@@ -185,6 +186,12 @@ def test_a_file_that_cannot_be_read_names_the_cause(data, says):
 )
 def test_a_nudges_json_that_cannot_be_read_names_the_cause(text, says):
     assert says in complaint(text.encode(), nudges_json)
+
+
+@pytest.mark.parametrize(("key", "says"), [("after: 25h", "time of day"), ("branch: main", "cannot work")])
+def test_a_notification_that_could_never_come_is_an_error(key, says):
+    (problem,) = native.read(f"rules: {{morning-triage: {{{key}}}}}", "nudges.yaml", personal=True).problems
+    assert says in problem.message
 
 
 def test_anchors_and_merges_share_keys_between_rules():

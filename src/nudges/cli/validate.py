@@ -8,7 +8,7 @@ import typer
 from nudges.cli.output import WRONG_USAGE, Json, plural, print_json, say, warn
 from nudges.config import trust
 from nudges.config.discovery import RULE_FILES, Project, discover
-from nudges.config.load import load
+from nudges.config.load import load, notifications
 from nudges.config.problems import Problem
 from nudges.workspace.git import answer
 
@@ -17,6 +17,8 @@ def validate(json: Json = False) -> None:
     """Load every rule file and report what cannot work."""
     project = discover()
     loaded = load(project, remember=True)
+    reworded = (rule for rule in notifications().rules if rule.line)
+    loaded = loaded.replace(rules=(*loaded.rules, *reworded))
     files = [project.label(source.path) for source in project.sources]
     notes = [*map(trust.complaint, trust.unapproved(project, loaded.rules)), *map(str, _unused(project))]
     if json:

@@ -69,6 +69,8 @@ FOR_KINDS = {
     "role": AGENT_KINDS,
     "harness": AGENT_KINDS,
     "scope": AGENT_KINDS,
+    "branch": (*AGENT_KINDS, *GIT, "event"),
+    "exists": (*AGENT_KINDS, *GIT, "event"),
 }
 # What a notification's text can name.
 GROUPS_AT = {"agent-waiting": ("project",), "steps-idle": ("task", "step")}

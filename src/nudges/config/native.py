@@ -31,7 +31,8 @@ def read(text: str, file: str, personal: bool) -> Loaded:
         if key not in ("use", "rules", "$schema")
     ]
     inherited: dict[str, tuple[str, dict[str, Node]]] = {}
-    for preset in _used(sections.get("use"), personal):
+    use = sections.get("use")
+    for preset in _used(use, personal):
         if isinstance(preset, Bad):
             problems.append(Problem(file, preset.line, preset.message))
         else:
@@ -44,7 +45,11 @@ def read(text: str, file: str, personal: bool) -> Loaded:
         if isinstance(result, list):
             problems += [Problem(file, error.line, error.message, name) for error in result]
             # A broken override leaves the preset's rule as it was.
-            result = read_rule(base.replace(line=sections.get("use", top).line), given) if preset else None
+            result = (
+                read_rule(base.replace(line=use.line if use and preset != BUILT_IN else 0), given)
+                if preset
+                else None
+            )
         if isinstance(result, Rule):
             rules.append(result)
     used = tuple(dict.fromkeys(preset for preset, _ in inherited.values()))

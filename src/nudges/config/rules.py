@@ -156,6 +156,8 @@ def _conflicts(rule: Rule, given: Mapping[str, Node]) -> Iterator[tuple[str, str
             yield "role", f"at {kind} the role is always {ROLE_AT[kind]}. Remove the role."
     if rule.action == "notify" and not rule.personal:
         yield "notify", "only a person's own file can notify them. Move it to ~/.config/nudges/nudges.yaml."
+    if "morning-triage" in kinds and (rule.after or 0) >= values.UNITS["d"]:
+        yield "after", "for morning-triage, `after` is the time of day, so it has to be under 24h."
     for pattern in (pattern for trigger in rule.on("shell") for pattern in trigger.patterns):
         if rule.action == "rewrite" and pattern.words and ((pattern.source,),) == rule.texts:
             yield "rewrite", "it rewrites a command to itself. Give the new words."

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing
 
 from nudges.config import load
@@ -51,7 +51,7 @@ def open_journal() -> Journal:
 
 def outlook(journal: Journal, now: float) -> Outlook:
     loaded = load.notifications()
-    problems = [*map(str, loaded.problems), *_never_due(loaded.rules)]
+    problems = list(map(str, loaded.problems))
     situation = _gather(now, problems)
     nudges = pending(triggers.nudges(situation, loaded.rules, Clock(now)), journal)
     known = {report.pane for report in situation.reports}
@@ -89,12 +89,6 @@ def _gather(now: float, problems: list[str]) -> Situation:
     return Situation(
         store.switches(), agents.waits(), timer, own_steps, focus.reports(), triage.shown, visit.pane
     )
-
-
-def _never_due(rules: Sequence[Rule]) -> list[str]:
-    advice = "for morning-triage, `after` is the time of day, so it has to be under 24h."
-    late = [rule for rule in rules if rule.on("morning-triage") and (rule.after or 0) >= DAY]
-    return [f'{rule.file}:{rule.line}: rule "{rule.name}": {advice}' for rule in late]
 
 
 def _claim(view: Outlook, journal: Journal, clock: Callable[[], float]) -> Plan:
