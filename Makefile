@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test check test-agents bench picture
+.PHONY: demo test check test-agents test-packaging bench picture
 
 demo: .venv/ready
 	@$(BIN)/python examples/demo.py
 
 test: check
-	$(BIN)/pytest -q -n auto --ignore tests/agents
+	$(BIN)/pytest -q -n auto --ignore tests/agents --ignore tests/packaging
 
 check: .venv/ready
 	$(BIN)/ruff check .
@@ -19,6 +19,9 @@ check: .venv/ready
 test-agents: .venv/ready
 	$(BIN)/python -m tests.agents.install $(AGENT)
 	$(BIN)/pytest -q -n 2 tests/agents $(addprefix --agent=,$(AGENT))
+
+test-packaging: .venv/ready
+	$(BIN)/pytest -q -n 2 tests/packaging
 
 bench: .venv/ready
 	$(BIN)/python -m bench $(ONLY)
