@@ -74,6 +74,14 @@ def test_a_stop_is_blocked_three_times_a_turn_and_then_the_user_is_told_once():
     assert story.stop(turn="2").refusal
 
 
+def test_a_wrappers_stop_is_bounded_too():
+    story, held = Story("rules: {a: {on: stop, block: A.}}"), []
+    for _ in range(5):
+        story.now += 1
+        held.append(bool(story.stop(session="", cycle="one").refusal))
+    assert held == [True] * 3 + [False] * 2
+
+
 def test_a_stop_rule_lets_a_read_pass():
     assert not Story("rules: {a: {on: stop, block: A.}}").tell("read", targets=("a",)).refusal
 

@@ -100,6 +100,10 @@ def test_a_moved_file_keeps_its_old_violations(work, dirty):
     assert not work.shell("mv app.py moved.py").hints
 
 
+def test_a_binary_file_has_no_content_to_judge(work):
+    assert not work.shell(r"printf '\0print(1)' > blob.py").hints
+
+
 def test_ignored_files_and_files_outside_the_project_are_not_blamed(work):
     assert not work.shell("mkdir build; echo 'print(1)' | tee build/a.py ../outside.py").hints
     assert not work.write("../outside.py", "print(2)").refusal

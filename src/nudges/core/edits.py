@@ -22,6 +22,10 @@ def unix(text: str) -> str:
     return text.replace("\r\n", "\n") if "\r" in text else text
 
 
+def is_binary(text: str) -> bool:
+    return "\0" in text[:8000]  # Git's own test.
+
+
 def outcome(edit: Edit, current: str | None) -> Outcome:
     before = current or ""
     if edit.removes:

@@ -47,7 +47,7 @@ class Written(Record):
     path: str
     digest: str
     text: str | None = None  # Known only if Git had it.
-    marks: Mapping[str, Sequence[Mark]] | None = None  # Otherwise its matches, by the rule's version.
+    marks: Mapping[str, Sequence[Mark] | None] = {}  # Otherwise its matches, by the rule's version.
 
 
 class Facts:

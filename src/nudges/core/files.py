@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from nudges.core import content
 from nudges.core.content import Text
-from nudges.core.edits import Outcome, fragments, outcome
+from nudges.core.edits import Outcome, fragments, is_binary, outcome
 from nudges.core.excerpt import SHOWN, excerpts, printable
 from nudges.core.fingerprint import digest
 from nudges.core.hit import Hit
@@ -95,7 +95,7 @@ class Files:
             if rule.adds is None:
                 if printable(place.name) not in asked and digest(after) not in self._blamed(rule, place):
                     yield Hit(rule, groups, printable(place.name), (f"{file.digest} {place.name}",))
-            elif after is not None:
+            elif after is not None and not is_binary(after):
                 # A file that is new may be one that was moved, old violations and all.
                 pasts = [file] if file.digest else [f for f in written if self.facts.read(f.path) is None]
                 yield from self._added(rule, rule.adds, place, groups, Outcome("", after), pasts)
@@ -121,8 +121,8 @@ class Files:
             for past in pasts:
                 if past.text is not None:
                     old += self._marks(adds, place, past.text)
-                elif past.marks is not None and rule.version in past.marks:
-                    old += past.marks[rule.version]
+                elif (known := past.marks.get(rule.version)) is not None:
+                    old += known
                 elif past is pasts[0] and self.facts.read(past.path) is not None:
                     return  # Nothing is known of what it held, so nothing in it can be called new.
             matches = content.fresh(after, matches, old) if old else matches

@@ -42,7 +42,7 @@ def hold(blocks: Sequence[Hit], checklists: Sequence[Hit], session: Session) -> 
     event = session.event
     if not (session.memory.usable() and (session.id or event.cycle)):
         return _without_memory(blocks, checklists, session)
-    stop = fingerprint(event.kind, session.turn) if event.kind in ENDINGS else ""
+    stop = fingerprint(event.kind, event.cycle or session.turn) if event.kind in ENDINGS else ""
     held = session.own("", "held", key=stop) if stop else []
     texts: list[str] = []
     notes: tuple[str, ...] = ()

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from nudges.workspace.facts import Workspace
 
     # A dirty file's size and times, its digest, and its marks by the rule's version.
-    Dirt = tuple[tuple[int, ...], str, dict[str, list[Mark]]]
+    Dirt = tuple[tuple[int, ...], str, dict[str, list[Mark] | None]]
 
 # Git commands whose changes are not the agent's writing. The second kind leaves them uncommitted.
 BRINGING_COMMITS = ("checkout", "switch", "pull", "merge", "rebase", "cherry-pick", "revert", "am", "bisect")
@@ -157,7 +157,7 @@ class Watch:
                 try:
                     marks[rule.version] = marks_of(text.text, find(rule.adds, text, self._workspace))
                 except Unavailable:
-                    continue  # Nothing is known of the file, so nothing in it will be called new.
+                    marks[rule.version] = None  # So that the next call does not wait for it again.
         return stamp, content, marks
 
     def _matters(self, name: str) -> bool:
