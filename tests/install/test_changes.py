@@ -116,6 +116,12 @@ def test_a_read_only_disk_gets_a_plain_error(nudges, machine, monkeypatch):
     assert path.read_text() == THEIRS
 
 
+def test_a_file_in_a_folders_place_is_named(nudges, machine):
+    machine.write(".codex")
+    assert ".codex: a folder is needed" in nudges("install claude codex", 2)
+    assert not (machine.root / ".claude").exists()
+
+
 def test_a_file_marked_read_only_is_not_replaced(nudges, machine):
     machine.write(CLAUDE, THEIRS).chmod(0o444)
     assert "the file is read-only" in nudges("install claude", 2)

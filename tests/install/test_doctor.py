@@ -11,6 +11,7 @@ from nudges.config.load import load
 from nudges.install.doctor import degraded
 from nudges.install.doctor.findings import note, scrubbed
 from tests.install.files import EVERY_AGENT, script, settings, snapshot, trust_in_codex
+from tests.scratch import NUDGES
 
 CLAUDE, CODEX = ".claude/settings.json", ".codex/hooks.json"
 
@@ -142,6 +143,13 @@ def test_settings_that_defeat_the_entries_are_named(nudges, machine, problems, n
     nudges(f"init --{agent} --no-git")
     machine.write(name, (machine.root / name).read_text().replace(old, new, 1))
     assert expected in problems()
+
+
+def test_a_wrapper_around_nudges_is_no_problem(nudges, machine, monkeypatch):
+    nudges("init --claude --no-git")
+    monkeypatch.setenv("PATH", str(machine.tools))
+    script(machine, machine.tools / "nudges", f'#!/bin/sh\nexec "{NUDGES}" "$@"\n')
+    assert "A test event was answered" in nudges("doctor")
 
 
 def test_a_line_that_the_project_wrote_is_neither_run_nor_shown(nudges, machine):

@@ -72,7 +72,16 @@ def _rehearse(change: Change) -> tuple[str | None, str | None]:
         new = change.hollow
     if new != old and old is not None and not os.stat(change.path).st_mode & stat.S_IWUSR:
         raise Refused("the file is read-only. Make it writable, then try again.")
+    if new is not None and old is None:
+        _require_folder(os.path.dirname(change.path))
     return old, new
+
+
+def _require_folder(path: str) -> None:
+    while not os.path.exists(path):
+        path = os.path.dirname(path)
+    if not os.path.isdir(path):
+        raise Refused("a folder is needed where this file is. Move it away, then try again.", path=path)
 
 
 def _make(change: Change) -> tuple[str | None, str | None]:

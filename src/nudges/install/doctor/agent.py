@@ -9,7 +9,7 @@ from nudges.config.discovery import Project
 from nudges.install import advice, bridges, changes, entries, force, jsontext, precedence, wiring
 from nudges.install.agents import SCOPES, Agent
 from nudges.install.doctor import probe, switches
-from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem, unresolved
+from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem
 from nudges.install.entries import Entry
 
 
@@ -68,7 +68,7 @@ class Checkup:
 
     def _unresolved(self) -> Iterator[Finding]:
         for named, scope in dict.fromkeys((entry.program, entry.scope) for entry in self.active):
-            if finding := unresolved(named, self.project, self._install(scope)):
+            if finding := probe.unresolved(named, self.project, self._install(scope)):
                 yield finding
 
     def _unapproved(self) -> Iterator[Finding]:

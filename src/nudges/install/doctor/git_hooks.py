@@ -11,7 +11,7 @@ from nudges.core.rule import Rule
 from nudges.install import git
 from nudges.install.changes import Refused
 from nudges.install.doctor import probe
-from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem, unresolved
+from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem
 
 AGAIN = "nudges install git"
 
@@ -54,4 +54,4 @@ def _reached(project: Project, hook: str) -> Finding:
         named = git.program_in(git.in_force(project, hook))
     except Refused as refusal:
         return problem(f"Our block in the {hook} hook is damaged.", f"In it, {refusal}")
-    return unresolved(named, project, AGAIN) or probe.through_git(named, hook, project)
+    return probe.unresolved(named, project, AGAIN) or probe.through_git(named, hook, project)

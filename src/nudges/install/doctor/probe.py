@@ -37,6 +37,21 @@ CALLS: Mapping[str, tuple[str, Callable[[str], object]]] = {
 }
 
 
+def unresolved(named: str, project: Project, again: str) -> Finding | None:
+    """What is wrong with a command that an entry names. `again` writes the entry anew."""
+    found, folder = program.find(named), project.label(os.path.dirname(program.own()))
+    if program.is_ours(found):
+        return None
+    if named != program.NAME:
+        return problem(f"It calls {project.label(named)}, which does not run.", f"Run `{again}`.")
+    if found and through_git(named, "pre-commit", project).level == "ok":  # The person's own wrapper.
+        return None
+    if found:
+        text = f"The nudges on PATH, {project.label(found)}, is another program or is broken."
+        return problem(text, f"Remove it, or put {folder} before it on PATH.")
+    return problem("nudges is not on PATH, so every call is skipped.", f"Add {folder} to PATH.")
+
+
 def through_agent(agent: Agent, entry: Entry, project: Project, launch: str) -> Finding:
     event, payload = CALLS[agent.name]
     flags = [f"--{entry.scope}"] * (entry.scope != "project" and agent.shape != "plugin")
@@ -52,7 +67,7 @@ def through_agent(agent: Agent, entry: Entry, project: Project, launch: str) -> 
 def through_git(named: str, hook: str, project: Project) -> Finding:
     if _planted(named, project):
         return note("The hook calls a program inside the project, so no test event was sent.")
-    return _send([named, "event", hook], "", project.git_root)
+    return _send([named, "event", hook], "", project.git_root or project.root)
 
 
 def _planted(named: str, project: Project) -> bool:
