@@ -137,14 +137,30 @@ def test_each_suggestion_is_filled_from_its_own_matcher(judge):
     assert not judge(write("f", "a1"), guard).refusal
 
 
+def test_an_outside_checker_can_judge_a_command_or_a_prompt(judge):
+    checker = {"kind": "External", "command": ["grep", "-qv", "secret"]}
+    guard = rule(BASH | {"command": [regex("^echo"), checker]}, message="{{ $command }} objects.")
+    assert "grep -qv secret objects." in judge(shell("echo secret"), guard).refusal
+    assert not judge(shell("echo hello"), guard).refusal
+    assert not judge(shell("cat secret"), guard).refusal
+    reminder = rule({"hook": "UserPromptSubmit", "prompt": [checker]})
+    assert [judge(Event("prompt", text=text), reminder).hints for text in ("a secret", "hi")] == [
+        ("No.",),
+        (),
+    ]
+
+
 def test_all_matchers_must_match_one_fence(judge):
     target = {"kind": "MarkdownCodeBlock", "language": "typescript"}
     entry = WRITE | {"target": target, "content": [regex("one"), regex("two")]}
-    guard = rule(entry, message="In {{ $markdown_info }}.")
+    guard = rule(
+        entry,
+        message="In {{ $markdown_info }}, {{ $markdown_block_index }} at {{ $markdown_block_start_line }}.",
+    )
     apart = "one two\n```ts\none\n```\n```ts\ntwo\n```\n```js\none two\n```\n"
     assert not judge(write("a.md", apart), guard).refusal
     refusal = judge(write("a.md", f"{apart}```tsx title\none two\n```\n"), guard).refusal
-    assert "In tsx title.\na.md:12:1" in refusal
+    assert "In tsx title, 3 at 11.\na.md:12:1" in refusal
 
 
 def test_a_query_parses_as_its_language_and_its_regexes_are_rusts(judge):
@@ -205,7 +221,7 @@ def test_a_prompt_rule_adds_context_and_a_url_rule_blocks(judge):
         ("tool: Bash", "tool: bash", 8, 'Did you mean "Bash"?'),
         ("tool: Bash", "tool: WebFetch", 9, 'unknown key "command"'),
         ("kind: Regex, ", "", 10, '"kind" is missing'),
-        ("kind: Regex, ", "kind: External, ", 10, "a file's content only"),
+        ("kind: Regex, ", "kind: External, ", 10, 'unknown key "pattern"'),
         ("(?P<rest>.*)", "(?P<rest>.*)(?!x)", 10, "no lookahead"),
         ("(?P<rest>.*)", "(?P<rest>.*)*", 10, "can be empty"),
         ("run{{ $rest }}", "run{{ $rst }}", 10, 'Did you mean "rest"?'),

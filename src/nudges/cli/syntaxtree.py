@@ -11,6 +11,7 @@ import typer
 
 from nudges.cli.output import fail, say, warn
 from nudges.config.problems import unknown
+from nudges.core.edits import is_binary
 from nudges.core.excerpt import clip
 from nudges.core.facts import Unavailable
 from nudges.workspace import files, grammars, syntax
@@ -36,7 +37,7 @@ def syntaxtree(
     text = files.decode(sys.stdin.buffer.read()) if source == "-" else source
     suffix = ""
     if os.path.exists(source):
-        if (content := files.read(source)) is None or files.is_binary(content):
+        if (content := files.read(source)) is None or is_binary(content):
             fail(f"{source} cannot be read as text. Give a source file, or the code itself.")
         text, suffix = content, grammars.suffix(source)
     elif re.fullmatch(r"[\w./-]+", source) and grammars.suffix(source) in BY_SUFFIX:

@@ -68,8 +68,8 @@ def matchers(node: Node, key: str, subject: str) -> list[Matcher]:
     found = []
     for number, item in enumerate(listed(node, key)):
         kind = tag(item, "kind", FIELDS)
-        if kind != "Regex" and subject != "file":
-            raise Bad(f"here {kind} works on a file's content only, not on {key}. Use a Regex.", item.line)
+        if kind != "Regex" and key == "branch":
+            raise Bad(f"here {kind} does not work on a branch. Use a Regex.", item.line)
         given = fields(item, ("kind", *FIELDS[kind][0]), FIELDS[kind][1])
         try:
             matcher = _regex(given, f"m{number}_", subject) if kind == "Regex" else OTHERS[kind](given)

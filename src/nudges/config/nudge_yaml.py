@@ -124,9 +124,13 @@ def _rule(base: Rule, node: Node, action: str, message: str) -> Rule:
 
     trigger = _all_of(entry.on, found, replacing=action == "substitute")
     branch = tuple(_branch(given["project_state"])) if "project_state" in given else ()
-    rule = base.replace(triggers=(trigger,), branch=branch)
+    others = tuple(one.finder for one in found if not isinstance(one.finder, Pattern))
+    further = Adds(others, all_of=True, counts="subject") if others else None
+    rule = base.replace(triggers=(trigger,), branch=branch, adds=further)
     if action == "block" or not for_tool:
         return rule.replace(action="block" if for_tool else "hint", texts=(template(message, found),))
+    if others:
+        raise Bad("here substitute takes Regex matchers only. Remove the others.")
     replacements = [one.replacement for one in (*trigger.patterns, *trigger.also) if one.replacement]
     if not replacements:
         raise Bad("no matcher has a `replace`, so nothing is substituted. Add one.")

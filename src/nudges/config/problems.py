@@ -43,4 +43,4 @@ def unknown(what: str, word: str, known: Iterable[str]) -> str:
     close = difflib.get_close_matches(word.strip().lower().replace("_", "-"), choices, n=1)
     shown = word if word.isascii() else ascii(word)[1:-1]
     advice = f'Did you mean "{close[0]}"?' if close else f"Choose from: {', '.join(choices)}."
-    return f'unknown {what} "{shown}". {advice}'
+    return f'unknown {what} "{shown}". {advice if choices else "There are none here."}'

@@ -87,13 +87,13 @@ def _run(finder: Pattern | Query | Checker, text: Text, facts: Facts) -> Iterabl
 
 
 def _find_in_fences(adds: Adds, text: Text, facts: Facts, most: int | None) -> Iterator[Match]:
-    for number, fence in enumerate(facts.fences(text.text), 1):
+    for number, fence in enumerate(fence for fence in facts.fences(text.text) if fence.language):
         if fence.language != adds.fence:
             continue
         about = {
             "fence_language": fence.language,
             "fence_info": fence.info,
-            "fence_line": str(text.text.count("\n", 0, fence.start) + 1),
+            "fence_line": str(text.text.count("\n", 0, fence.start)),
             "fence_number": str(number),
         }
         inner = Text(text.name, text.text[fence.start : fence.end])

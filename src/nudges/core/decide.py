@@ -141,7 +141,7 @@ def _brief(hits: Sequence[Hit], session: Session) -> Verdict:
 
 def _hint(hit: Hit, session: Session, earlier: Sequence[str]) -> list[str]:
     rule = hit.rule
-    text = fit([f"{hit.message}\n{hit.detail}"]) if rule.adds and hit.detail else hit.message
+    text = fit([f"{hit.message}\n{hit.detail}"]) if rule.adds and rule.on("edit") else hit.message
     if text in earlier or (earlier and sum(size(hint) + 2 for hint in earlier) + size(text) > ROOM):
         return []
     if not pacing.due(rule, session):

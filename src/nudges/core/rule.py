@@ -59,7 +59,7 @@ class Adds(Record):
     all_of: bool = False
     fence: str = ""  # Look only in Markdown fences of this language, one at a time.
     # "new": matches that the file did not have. "written": all, in a file written whole.
-    # "replaced": all, in the new text of a partial edit.
+    # "replaced": all, in the new text of a partial edit. "subject": all, in a command, prompt or URL.
     counts: str = "new"
 
 

@@ -133,7 +133,14 @@ class Survey:
         return trigger.on == event.kind or (trigger.on == "tool" and bool(event.tool))
 
     def _fire(self, rule: Rule, triggers: Sequence[Trigger], shell: Shell | None) -> Hit | None:
-        return next(filter(None, (self._match(rule, trigger, shell) for trigger in triggers)), None)
+        hit = next(filter(None, (self._match(rule, trigger, shell) for trigger in triggers)), None)
+        if hit and rule.adds and rule.adds.counts == "subject":
+            from nudges.core import content
+
+            subject = shell.text if shell else "\n".join(self.event.targets) or self.event.text
+            matches = content.find(rule.adds, content.Text("", subject), self._facts, 1)
+            return hit.replace(groups={**matches[0].groups, **hit.groups}) if matches else None
+        return hit
 
     def _match(self, rule: Rule, trigger: Trigger, shell: Shell | None) -> Hit | None:
         event = self.event

@@ -87,9 +87,9 @@ class Workspace(Facts):
                 raise self._given_up[checker]
             done = programs.run(argv, text, self.project.root, checker.timeout, {})
         except Unavailable as error:
-            self._given_up[checker] = error
             if checker.strict:
                 return [Match(0, 0, about | {"status": str(error)}, str(error))]
+            self._given_up[checker] = error
             raise
         if done.status == 0:
             return []

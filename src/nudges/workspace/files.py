@@ -34,7 +34,3 @@ def read(path: str) -> str | None:
             )
     except OSError:
         return None
-
-
-def is_binary(text: str) -> bool:
-    return "\0" in text[:8000]

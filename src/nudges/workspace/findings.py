@@ -12,6 +12,7 @@ from typing import IO
 from nudges.config.discovery import Project
 from nudges.core import content
 from nudges.core.content import Text
+from nudges.core.edits import is_binary
 from nudges.core.excerpt import REMARKS_SHOWN, clip, excerpt, position
 from nudges.core.facts import Fence, Match, Place, Unavailable
 from nudges.core.patterns import match_places
@@ -183,7 +184,7 @@ def _on_disk(path: str) -> str | None:
 def _decoded(stream: IO[bytes], size: int, *, drain: bool = False) -> str | None:
     """None for a binary file. With `drain`, the stream is left after the line end that follows the data."""
     data = stream.read(min(size, HEAD))
-    binary = files.is_binary(files.decode(data))
+    binary = is_binary(files.decode(data))
     if not binary and size <= files.LARGEST:
         data += stream.read(size - len(data))
     left = size + 1 - len(data) if drain else 0
