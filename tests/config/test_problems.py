@@ -77,6 +77,7 @@ def complaint(data, reader=native):
         ("shell: {regex: '(?P<args>a)'}|hint: Use {{ arg }}.", 2, 'Did you mean "args"?'),
         ("shell: a|hint: Hm.|examples: {fire: [a]}", 3, 'Did you mean "fires"?'),
         ("shell: \u201cnpm install\u201d|block: No.", 1, "curly quotes"),
+        ("shell: npm\u00a0install|block: No.", 1, "no-break"),
         ("shell: a|block: See ticket #12.", 2, "drops everything from the #"),
         ('shell: {regex: "\\bnpm"}|block: No.', 1, "single quotes"),
         ("shell: a|rewrite: {{ args }}", 2, "needs quotes"),
@@ -152,6 +153,8 @@ def test_a_file_as_people_save_it_gives_the_clean_files_rules(data):
         (CLEAN.replace("🎉", "é").encode("cp1252"), "f:5: this is not UTF-8"),
         (CLEAN.replace("🎉", "\x07"), "f:5: this line holds a control character"),
         (CLEAN[:-6], "f:5: "),
+        (CLEAN.replace('edit: "*.py"', "edit:\u00a0a"), "f:4: this line holds a no-break space"),
+        (f"```yaml\n{CLEAN}```\n", "f:1: this line is not valid YAML: it is a Markdown fence"),
         (f"{CLEAN}<<<<<<< HEAD\n  a: off\n", "f:6: this line is not valid YAML: it holds a merge conflict"),
         (f"{CLEAN}---\n{CLEAN}", "f:7: a second YAML document"),
         ("rules:\n  - name: a\n", "f:1: rules is a mapping"),
@@ -163,7 +166,7 @@ def test_a_file_as_people_save_it_gives_the_clean_files_rules(data):
             "over 200,000 values",
         ),
     ],
-    ids=range(17),
+    ids=lambda value: ascii(value[-40:]),
 )
 def test_a_file_that_cannot_be_read_names_the_cause(data, says):
     assert says in complaint(data if isinstance(data, bytes) else data.encode())

@@ -27,7 +27,8 @@ CURLY = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 # What a line that does not parse may look like, and what to tell its author.
 CAUSES = (
     (r"^ *\t", "it is indented with a tab. Use spaces"),
-    (r"^ *\u00a0|:\u00a0", "it holds a no-break space. Use plain spaces"),
+    (r"\u00a0", "it holds a no-break space. Use plain spaces"),
+    (r"^```", "it is a Markdown fence. Remove it"),
     (r"^(<{7}|={7}|>{7})", "it holds a merge conflict. Resolve it"),
     (f"[{CURLY}]", "it holds curly quotes. Use straight ones"),
     (r"[:,\[-]\s*[*!&@%`]", "a value that starts with * ! & @ % or ` needs quotes"),
@@ -76,6 +77,8 @@ def _syntax_error(lines: list[str], suspects: list[int], problem: str) -> Bad:
         for pattern, cause in CAUSES if index < len(lines) else ():
             if re.search(pattern, lines[index][:1000]):
                 return Bad(f"this line is not valid YAML: {cause}.", index + 1)
+    if suspects and 0 < suspects[0] <= len(lines) and "\u00a0" in lines[suspects[0] - 1]:
+        return Bad("this line holds a no-break space. Use plain spaces.", suspects[0])
     index = next((n for n in suspects if n < len(lines) and lines[n].strip()), len(lines) - 1)
     return Bad(f"not valid YAML: {problem}. Check the indentation, quotes and brackets here.", index + 1)
 

@@ -63,6 +63,8 @@ def _events(text: str) -> dict[str, object]:
 
 def _syntax_error(text: str, error: json.JSONDecodeError) -> Bad:
     before, rest = text[: error.pos].rstrip(), text[error.pos :]
+    if rest.startswith("```"):
+        return Bad("this is a Markdown fence. Remove it.", error.lineno)
     if rest.startswith(("//", "/*", "#")):
         return Bad("JSON has no comments. Remove this one.", error.lineno)
     if (before.endswith(",") and rest[:1] in ("]", "}")) or re.match(r",\s*[\]}]", rest):

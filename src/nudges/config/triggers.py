@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 
 from nudges.config import keys, patterns, values
@@ -58,6 +59,8 @@ def _pattern(on: str, node: Node) -> Pattern:
     try:
         if not isinstance(node.value, dict):
             source = values.text(node)
+            if re.search("[\u00a0\u200b]", source):
+                raise Bad("the pattern holds a no-break or zero-width space. Type it again with plain ones.")
             excludes = source.startswith("!")
             body = values.text(node.replace(value=source[1:])) if excludes else source
             return PLAIN[on](body.strip()).replace(excludes=excludes)
