@@ -100,3 +100,9 @@ def test_an_openclaw_subagents_change_counts_for_the_gate(scratch):
     scratch.write("new.txt", "hi\n")
 
     assert "UNTESTED" in host(scratch, "openclaw", [stop])["results"][0]["returned"]["reason"]
+
+
+def test_opencode_does_not_loop_without_a_journal(scratch):
+    scratch.rules("rules: {never: {on: stop, block: GO_ON}}")
+    scratch.write(".git/nudges", "in the way of the journal's folder")
+    assert len(host(scratch, "opencode", [event("session.idle", "main")] * 2)["prompts"]) == 1

@@ -144,3 +144,11 @@ def test_input_that_cannot_be_read_is_told_and_refuses_nothing(scratch, name):
     reply = scratch.hook("not an object", name)
     assert len(reply) == 1
     assert reply.keys() <= {"systemMessage", "additionalContext", "note", "unjudged"}
+
+
+def test_a_gemini_subagent_does_not_loop_without_a_journal(scratch):
+    scratch.rules("rules: {never: {on: subagent-stop, block: GO_ON}}")
+    scratch.write(".git/nudges", "in the way of the journal's folder")
+    reply = scratch.hook(scratch.payload("gemini/BeforeTool-complete_task"), "gemini")
+    assert "decision" not in reply
+    assert "let the action pass" in reply["systemMessage"]

@@ -89,6 +89,15 @@ def tables(source: object, key: str) -> list[Payload]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def is_continuation(prompt: str) -> bool:
+    """Whether a prompt is the reason of a stop that we held. A tool call is spared the import."""
+    if not prompt:
+        return False
+    from nudges.core.verdict import is_ours
+
+    return is_ours(prompt)
+
+
 def called(event: Event, tools: Tools, given: Payload) -> Event:
     """The event of a call to `event.tool`, whose entry in `tools` says what it does with which arguments:
 

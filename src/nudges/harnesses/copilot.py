@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from nudges.core.event import Event
-from nudges.core.verdict import is_ours
-from nudges.harnesses import Harness, called, changes, patched, table, text
+from nudges.harnesses import Harness, called, changes, is_continuation, patched, table, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -80,7 +79,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
         text=prompt,
         after=name.startswith("posttooluse"),
         origin="resumed" if payload.get("source") == "resume" else "",
-        automatic=payload.get("stop_hook_active") is True or is_ours(prompt),
+        automatic=payload.get("stop_hook_active") is True or is_continuation(prompt),
         waits=kind == "waiting",
         holds=STOP_HOLDS,
     )

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from nudges.core.event import Event
-from nudges.core.verdict import is_ours
-from nudges.harnesses import Harness, called, changes, table, text
+from nudges.harnesses import Harness, called, changes, is_continuation, table, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,7 +47,7 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
         text=prompt,
         after=name == "AfterTool",
         origin="resumed" if payload.get("source") == "resume" else "",
-        automatic=payload.get("stop_hook_active") is True or is_ours(prompt),
+        automatic=payload.get("stop_hook_active") is True or is_continuation(prompt),
         waits=name == "Notification",
     )
     return _tool(event, payload) if event.kind == "tool" else event
@@ -75,7 +74,8 @@ def _typed(prompt: str) -> str:
 def _tool(event: Event, payload: Payload) -> Event | None:
     tool, given = text(payload, "tool_name"), table(payload, "tool_input")
     if tool == "complete_task":  # The only sign of a subagent that hooks get.
-        return None if event.after else event.replace(kind="subagent-stop")
+        # Nothing says whether it was held before. Taking it so keeps a broken journal from looping it.
+        return None if event.after else event.replace(kind="subagent-stop", automatic=True)
     event = called(event.replace(tool=tool), TOOLS, given)
     if tool == "web_fetch":
         return event.replace(kind="fetch", targets=_urls(f"{text(given, 'url')} {text(given, 'prompt')}"))

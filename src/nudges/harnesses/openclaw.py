@@ -9,8 +9,7 @@ from __future__ import annotations
 from nudges import jsonio
 from nudges.config.discovery import Source
 from nudges.core.event import Event
-from nudges.core.verdict import is_ours
-from nudges.harnesses import Harness, called, changes, table, tables, text
+from nudges.harnesses import Harness, called, changes, is_continuation, table, tables, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,11 +62,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
         return _tool(event.replace(after=name != "before_tool_call"), given, name)
     if event.kind == "prompt":
         prompt = text(given, "prompt")
-        relayed = text(table(context, "inputProvenance"), "kind") not in ("", "external_user")
-        typed = prompt and not relayed and text(context, "trigger") in ("", "user")
-        return event.replace(
-            text=prompt, automatic=not typed or prompt.startswith(REVISION) or is_ours(prompt)
-        )
+        return event.replace(text=prompt, automatic=not _is_typed(prompt, context))
     if is_worker and event.kind == "stop":
         return event.replace(kind="subagent-stop")
     return None if is_worker and event.kind == "session-start" else event
@@ -103,6 +98,14 @@ def source(payload: Payload) -> Source:
     return Source("OpenClaw's plugins.entries.nudges.config", "headcrab", personal=True, text=written)
 
 
+def _is_typed(prompt: str, context: Payload) -> bool:
+    """Revisions, heartbeats and the reports of subagents arrive as prompts too."""
+    if not prompt or prompt.startswith(REVISION) or is_continuation(prompt):
+        return False
+    sender = text(table(context, "inputProvenance"), "kind")
+    return sender in ("", "external_user") and text(context, "trigger") in ("", "user")
+
+
 def _refusal(reason: str, event: Event) -> Payload:
     if event.tool:
         return {"block": True, "blockReason": reason}
@@ -126,8 +129,10 @@ def _chat(key: list[str]) -> str:
 def _tool(event: Event, given: Payload, name: str) -> Event | None:
     tool, call = text(given, "toolName"), text(given, "toolCallId")
     arguments = table(given, "params") or table(given, "args")
+    # Code Mode's JavaScript comes as `exec` too. Only before the call is it marked.
+    is_code = "code" in arguments if event.after else given.get("toolKind") == "code_mode_exec"
     # What a wrapper calls is judged under its own name. The wrapper's result only carries the hints.
-    if tool == "tool_call" or (tool == "exec" and ("code" in arguments or "toolKind" in given)):
+    if tool == "tool_call" or (tool == "exec" and is_code):
         return event if name == "tool_result_middleware" else None
     if name == "after_tool_call":
         if not call.startswith(INNER_CALL):

@@ -1,14 +1,14 @@
 """OpenCode, through bridges/opencode.js.
 
-A payload is a hook's arguments, and what they leave out: the `directory`, and for a subagent the
-`parent` session. OpenCode's hooks return nothing, so the reply is in words of our own.
+A payload is a hook's arguments, and what they leave out: the `directory`, for a subagent the `parent`
+session, and whether a stop is of a turn that was `continued`. OpenCode's hooks return nothing, so the
+reply is in words of our own.
 """
 
 from __future__ import annotations
 
 from nudges.core.event import Event
-from nudges.core.verdict import is_ours
-from nudges.harnesses import Harness, called, changes, table, tables, text
+from nudges.harnesses import Harness, called, changes, is_continuation, table, tables, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,6 +53,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
         tool=text(about, "tool"),
         call=text(about, "callID"),
         after=name == "tool.execute.after",
+        automatic=payload.get("continued") is True,
         waits=name == "permission.asked",
     )
     if event.kind == "tool":
@@ -62,7 +63,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
     if event.kind == "prompt":
         typed = [text(part, "text") for part in tables(output, "parts") if not part.get("synthetic")]
         prompt = "\n".join(filter(None, typed))
-        return event.replace(text=prompt, automatic=not typed or is_ours(prompt))
+        return event.replace(text=prompt, automatic=not typed or is_continuation(prompt))
     if parent and event.kind == "stop":
         return event.replace(kind="subagent-stop")
     return None if parent and event.kind == "session-start" else event

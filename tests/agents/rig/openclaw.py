@@ -33,7 +33,9 @@ class Tools:
         return call("tool_call", {"id": tool, "args": arguments})
 
     def shell(self, command, folder=None):
-        return self.direct("exec", {"command": command} | ({"workdir": folder} if folder else {}))
+        # Otherwise Code Mode moves a command to the background after a second, as a busy machine may take.
+        arguments = {"command": command, "yieldMs": 60_000}
+        return self.direct("exec", arguments | ({"workdir": folder} if folder else {}))
 
     def write(self, path, content):
         return self.direct("write", {"path": path, "content": content})

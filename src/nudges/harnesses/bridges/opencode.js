@@ -26,6 +26,7 @@ export const Nudges = async ({ client, directory }) => {
   const parents = new Map(); // A subagent's session, to the one that the person talks to.
   const openings = new Map(); // A new session, to the reply that waits for its first prompt.
   const lastPrompts = new Map();
+  const continued = new Set();
   const interrupted = new Set(); // Turns that broke or that the person cut short: never continued.
   let warned = false;
 
@@ -59,7 +60,9 @@ export const Nudges = async ({ client, directory }) => {
   }
 
   async function ask(hook, session, payload) {
-    const output = await run(hook, { ...payload, directory, parent: parents.get(session) }, directory);
+    const added = { directory, parent: parents.get(session) };
+    if (hook === "session.idle") added.continued = continued.delete(session);
+    const output = await run(hook, { ...payload, ...added }, directory);
     const reply = JSON.parse(output || "{}") ?? {};
     if (reply.note) toast(reply.note);
     return reply;
@@ -67,6 +70,7 @@ export const Nudges = async ({ client, directory }) => {
 
   // Without its agent, a session in plan mode would go on with every permission.
   function continuation(id, text) {
+    continued.add(id);
     const { agent, model } = lastPrompts.get(id) ?? {};
     return { path: { id }, body: { agent, model, parts: [{ type: "text", text }] } };
   }
