@@ -8,11 +8,12 @@ const warn = (console.error = (line) => seen.warnings.push(line));
 
 let hooks = {};
 if (plugin.default) {
-  plugin.default.register({
-    logger: { warn },
-    on: (name, hook) => (hooks[name] = hook),
-    registerAgentToolResultMiddleware: (hook) => (hooks.tool_result_middleware = hook),
-  });
+  const api = { logger: { warn }, on() {}, registerAgentToolResultMiddleware() {} };
+  plugin.default.register({ ...api, on: (name, hook) => (hooks[name] = hook) });
+  // As OpenClaw does, take the middleware from a second copy of the module.
+  const copy = await import(`${bridge}?again`);
+  const registerAgentToolResultMiddleware = (hook) => (hooks.tool_result_middleware = hook);
+  copy.default.register({ ...api, registerAgentToolResultMiddleware });
 } else {
   const session = { get: async () => ({}), promptAsync: async (request) => seen.prompts.push(request) };
   hooks = await plugin.Nudges({ client: { session }, directory: process.cwd() });

@@ -106,3 +106,11 @@ def test_opencode_does_not_loop_without_a_journal(scratch):
     scratch.rules("rules: {never: {on: stop, block: GO_ON}}")
     scratch.write(".git/nudges", "in the way of the journal's folder")
     assert len(host(scratch, "opencode", [event("session.idle", "main")] * 2)["prompts"]) == 1
+
+
+def test_an_openclaw_result_waits_for_the_judgement_of_the_calls_inside_it(scratch):
+    script = """case $3 in after_tool_call) sleep 0.5; echo '"judged"' > mail;; *) cat mail;; esac"""
+    engine = scratch.write("engine", f"#!/bin/sh\n{script}\n")
+    engine.chmod(0o755)
+    calls = [call(scratch, f"openclaw/{hook}-exec") for hook in ("after_tool_call", "tool_result_middleware")]
+    assert host(scratch, "openclaw", calls, COMMAND=str(engine))["results"][1]["returned"] == "judged"

@@ -8,9 +8,9 @@ const PATIENCE_MS = 10_000; // After 15 s, OpenClaw gives up on a hook and block
 const MOST_SESSIONS = 1000;
 const PLAIN_HOOKS = ["before_tool_call", "before_agent_finalize", "after_compaction"];
 
-// Not in `register`, which OpenClaw calls several times in one process.
-const sessions = new Map();
-let warned = false;
+// OpenClaw loads this file more than once, and takes the middleware from another copy than the hooks.
+const shared = (globalThis[Symbol.for("nudges")] ??= { sessions: new Map(), warned: false });
+const { sessions } = shared;
 
 function session(key) {
   const known = sessions.get(key) ?? {};
@@ -43,8 +43,8 @@ function register(api) {
       return await work(event, ctx);
     } catch (error) {
       const warning = `nudges: rules are not being applied (${outcome(error)}). Check with \`nudges doctor\`.`;
-      if (!warned) api.logger?.warn?.(warning);
-      warned = true;
+      if (!shared.warned) api.logger?.warn?.(warning);
+      shared.warned = true;
     }
   };
 
