@@ -77,6 +77,13 @@ def test_a_stop_that_can_never_pass_ends_after_three_holds(wired):
     assert len(run.bodies()) == 4
 
 
+@both
+def test_a_failure_that_the_agent_takes_lightly_is_no_success_for_the_gate(wired):
+    rules = "rules: {r: {on: stop, changed: '*.py', needs: test -f, block: NOT_YET}}"
+    run = wired(rules, "go", [shell("touch a.py"), shell("test -f absent")])
+    assert "The last run failed." in run.seen()
+
+
 @claude
 def test_a_stop_while_a_subagent_runs_is_not_held_and_the_real_one_is(wired):
     background = call("Agent", {"description": "task", "prompt": "Look", "subagent_type": "general-purpose"})

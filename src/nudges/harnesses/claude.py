@@ -78,9 +78,10 @@ def _tool(event: Event, payload: Payload) -> Event:
 
 
 def _succeeded(payload: Payload) -> bool | None:
-    if payload.get("hook_event_name") == "PostToolUseFailure":
-        return False
     response = table(payload, "tool_response")
+    # Exit 1 from `test`, `grep` or `diff` is reported as a success, with what it means.
+    if payload.get("hook_event_name") == "PostToolUseFailure" or response.get("returnCodeInterpretation"):
+        return False
     # A command sent to the background is reported when it starts.
     unfinished = table(payload, "tool_input").get("run_in_background") or response.get("backgroundTaskId")
     return None if unfinished or response.get("interrupted") else True
