@@ -181,6 +181,12 @@ def test_git_rules_that_would_come_twice_or_never_are_named(machine, problems, m
         ("shell: rm, ask: Sure?", "codex", ["it blocks instead of asking"]),
         ("shell: rm, ask: Sure?, harness: claude", "codex", []),
         ("shell: rm, hint: Careful.", "gemini", [degraded.LATER]),
+        ("on: stop, checklist: [Review.]", "opencode", [degraded.CAVEATS["if-lasting"]]),
+        (
+            "on: stop, changed: a, block: Test.",
+            "openclaw",
+            ["it has no effect here, where a turn that changed files cannot be held"],
+        ),
         ("on: spawn, wrap: Be brief.", "codex", []),
         ("on: spawn, wrap: Be brief., timeout: 5m", "claude", ["its timeout cannot be set here"]),
         (

@@ -54,7 +54,9 @@ def observe(event: Event, verdict: Verdict | None, project: Project) -> None:
 
 def _needs_person(event: Event, verdict: Verdict) -> bool:
     finished = event.kind in ("stop", "exit-plan-mode") and not event.after
-    return not verdict.refusal and (finished or event.waits or bool(verdict.question))
+    # A hold that the harness may discard is no sign of more work; if work does follow, it ends the wait.
+    held = verdict.refusal and "if-harmless" not in event.can
+    return not held and (finished or event.waits or bool(verdict.question))
 
 
 def _supersede(pid: int) -> None:

@@ -115,9 +115,8 @@ _ROWS = (
         skills=".github/skills",
         signs=(".github/hooks", ".github/copilot-instructions.md"),
         events=(
-            *("sessionStart", "userPromptSubmitted", "preToolUse", "permissionRequest", "postToolUse"),
-            *("postToolUseFailure", "subagentStart", "subagentStop", "agentStop", "preCompact"),
-            "notification",
+            *("sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure"),
+            *("subagentStop", "agentStop", "preCompact", "notification"),
         ),
         prompt_timeout={"timeoutSec": 120},
         warns_by="additionalContext",

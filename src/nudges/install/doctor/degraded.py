@@ -21,6 +21,10 @@ NEEDS = {
 }
 NOT_AN_AGENTS = (*GIT, *DESK, "event")
 LATER = "the hint arrives with the tool's result"
+CAVEATS = {
+    "if-harmless": "only a turn with no command and no edit can be held here",
+    "if-lasting": "a stop is held only if the agent's process outlives the turn, as a server's does",
+}
 MOST_NAMED = 5
 
 
@@ -49,3 +53,7 @@ def shortfalls(rule: Rule, harness: Harness) -> Iterator[str]:
             yield LATER
         elif rule.action == "wrap" and rule.timeout and "limit" not in can:
             yield "its timeout cannot be set here"
+        elif "if-harmless" in can and rule.changed:
+            yield "it has no effect here, where a turn that changed files cannot be held"
+        else:
+            yield from (caveat for word, caveat in CAVEATS.items() if word in can)
