@@ -7,12 +7,12 @@ import textwrap
 
 from nudges import engine
 from nudges.config import native
-from nudges.config.discovery import discover
 from nudges.config.load import load
 from nudges.core.decide import decide
 from nudges.core.event import Edit, Event, Swap
 from nudges.core.facts import Facts
 from nudges.core.memory import Memory
+from nudges.project import discover
 
 
 def rules_of(text, *, personal=False):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from nudges.config.discovery import discover
 from nudges.config.load import load
 from nudges.config.problems import Loaded, Problem
 from nudges.core.decide import decide
@@ -13,6 +12,7 @@ from nudges.core.facts import Facts
 from nudges.core.memory import Memory
 from nudges.core.rule import Rule
 from nudges.core.verdict import Verdict
+from nudges.project import discover
 from nudges.workspace.facts import Workspace
 
 __all__ = [

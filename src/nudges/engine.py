@@ -17,9 +17,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from nudges.config.discovery import Project
     from nudges.core.event import Event
     from nudges.core.rule import Rule
+    from nudges.project import Project
 
 STALE_SECONDS = 7 * 86400
 

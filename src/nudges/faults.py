@@ -13,9 +13,9 @@ from nudges.core.verdict import Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from nudges.config.discovery import Project
     from nudges.core.event import Event
     from nudges.journal.store import Journal
+    from nudges.project import Project
 
 MOST_TOLD = 10
 LARGEST_LOG = 1 << 20

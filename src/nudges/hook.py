@@ -6,20 +6,19 @@ import gc
 import os
 import sys
 
-from nudges import folders, harnesses, jsonio
-from nudges.config import cache
-from nudges.config.discovery import discover, spellings
+from nudges import cache, folders, harnesses, jsonio
 from nudges.core import gate
 from nudges.core.event import Event
+from nudges.project import NESTED_GUARD, discover, spellings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import BinaryIO, NoReturn
 
-    from nudges.config.discovery import Project
     from nudges.core.verdict import Verdict
     from nudges.harnesses import Harness, Payload
+    from nudges.project import Project
 
 LARGEST_PAYLOAD = 32 << 20
 SCOPES = ("--local", "--user")
@@ -76,7 +75,7 @@ class Call:
         if self.entry.caller:
             self.harness = harnesses.load(self.entry.caller(self.payload))
         parsed = self.harness.parse(self.payload, self.name)
-        if parsed is None or os.environ.get(harnesses.NESTED_GUARD) == "1":
+        if parsed is None or os.environ.get(NESTED_GUARD) == "1":
             return
         agent_dir = os.environ.get(self.harness.project_variable) or _working_directory()
         cwd = os.path.join(agent_dir, parsed.cwd)

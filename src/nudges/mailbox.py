@@ -12,9 +12,9 @@ from nudges.core.fingerprint import fingerprint
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from nudges.config.discovery import Project
     from nudges.core.event import Event
     from nudges.core.verdict import Verdict
+    from nudges.project import Project
 
 
 def exchange(verdict: Verdict, event: Event, project: Project) -> Verdict:

@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 
 from nudges import harnesses
 from nudges.config import keys
-from nudges.config.discovery import Project
 from nudges.core.decide import settle
 from nudges.core.edits import unix
 from nudges.core.event import Edit, Event
@@ -15,6 +14,7 @@ from nudges.core.memory import Memory
 from nudges.core.rule import Example, Rule
 from nudges.core.survey import Survey
 from nudges.core.verdict import Verdict
+from nudges.project import Project
 from nudges.workspace.facts import Workspace
 
 

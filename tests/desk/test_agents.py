@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from nudges import harnesses
-from nudges.config.discovery import discover
 from nudges.core.verdict import Verdict
 from nudges.desk import agents, api, store
+from nudges.project import discover
 from tests.scratch import NUDGES
 
 STOP = "claude/Stop"

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from nudges.config import nudge_yaml
-from nudges.config.discovery import Project
 from nudges.config.problems import Bad
 from nudges.core.decide import decide
 from nudges.core.event import Edit, Event, Swap
+from nudges.project import Project
 from nudges.workspace.facts import Workspace
 
 BASH = {"hook": "PreToolUse", "tool": "Bash"}

@@ -18,7 +18,7 @@ JSON = st.recursive(
 QUIET_PATH = {
     *("__future__", "_json", "gc"),
     *("nudges", "nudges.__main__", "nudges.hook", "nudges.record", "nudges.jsonio", "nudges.folders"),
-    *("nudges.config", "nudges.config.cache", "nudges.config.discovery"),
+    *("nudges.cache", "nudges.project"),
     *("nudges.core", "nudges.core.event", "nudges.core.gate"),
     *("nudges.harnesses", "nudges.harnesses.claude", "nudges.harnesses.dialect"),
 }

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from nudges import harnesses
-from nudges.config.discovery import discover
 from nudges.config.load import load
 from nudges.install.doctor import degraded
 from nudges.install.doctor.findings import note, scrubbed
+from nudges.project import discover
 from tests.install.files import EVERY_AGENT, script, settings, snapshot, trust_in_codex
 from tests.scratch import NUDGES
 

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from nudges import harnesses
-from nudges.config.discovery import discover
 from nudges.install import precedence
+from nudges.project import discover
 from tests.install.files import commands, script, trust_in_codex
 
 

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from nudges.config.discovery import discover
 from nudges.config.load import load
+from nudges.project import discover
 from nudges.replay import sessions
 from nudges.replay.lines import Reading
 from nudges.replay.run import Replay

@@ -12,12 +12,12 @@ import typer
 from nudges import harnesses, trial
 from nudges.cli.output import FINDINGS, Json, fail, print_json, say, warn
 from nudges.config import keys, trust
-from nudges.config.discovery import discover
 from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core.rule import Rule
 from nudges.core.survey import Survey
 from nudges.core.verdict import Verdict
+from nudges.project import discover
 
 CHOICES = {
     "on": keys.MOMENTS,

@@ -8,14 +8,14 @@ from typing import Annotated
 
 import typer
 
+from nudges.check import listing, sweep
+from nudges.check.listing import Listed
 from nudges.cli import check_formats
 from nudges.cli.output import FINDINGS, WRONG_USAGE, Json, console, fail
-from nudges.config.discovery import Project, discover
 from nudges.config.load import load
 from nudges.config.problems import Bad
 from nudges.core.facts import Unavailable
-from nudges.workspace import listing, sweep
-from nudges.workspace.listing import Listed
+from nudges.project import Project, discover
 
 
 class Format(StrEnum):

@@ -11,11 +11,11 @@ from collections.abc import Callable, Mapping
 
 import typer
 
+from nudges.check.findings import MOST_FINDINGS, Finding, Report
 from nudges.cli.output import plural, say, warn
-from nudges.config.discovery import Project
 from nudges.config.problems import Problem
 from nudges.core.excerpt import printable
-from nudges.workspace.findings import MOST_FINDINGS, Finding, Report
+from nudges.project import Project
 
 COLOURS = {"error": "red", "warning": "yellow"}
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

@@ -8,9 +8,9 @@ import typer
 from nudges import __version__
 from nudges.cli.install import refusals, wrapped
 from nudges.cli.output import FINDINGS, Json, plural, print_json, say
-from nudges.config.discovery import discover
 from nudges.install.doctor import examine
 from nudges.install.doctor.findings import Finding
+from nudges.project import discover
 
 COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 MARGIN = " " * 11

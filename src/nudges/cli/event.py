@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from nudges import engine, folders, harnesses
+from nudges import engine, folders
 from nudges.cli.output import FINDINGS, WRONG_USAGE, say, warn
-from nudges.config.discovery import discover
 from nudges.config.load import load
 from nudges.harnesses import git
+from nudges.project import NESTED_GUARD, discover
 
 
 def event(
@@ -19,7 +19,7 @@ def event(
     arguments: Annotated[list[str] | None, typer.Argument(help="The hook's or wrapper's own.")] = None,
 ) -> None:
     """What Git and wrappers call. Exit 1 holds the action back."""
-    if os.environ.get(harnesses.NESTED_GUARD) == "1":
+    if os.environ.get(NESTED_GUARD) == "1":
         return
     project = discover()
     loaded = load(project, remember=True)

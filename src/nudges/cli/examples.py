@@ -11,12 +11,12 @@ import typer
 
 from nudges import trial
 from nudges.cli.output import FINDINGS, WRONG_USAGE, Json, fail, plural, print_json, say, warn
-from nudges.config.discovery import Project, discover
 from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core.decide import decide
 from nudges.core.event import Edit, Swap
 from nudges.core.rule import Rule
+from nudges.project import Project, discover
 from nudges.workspace import files
 from nudges.workspace.facts import Workspace
 

@@ -12,11 +12,11 @@ from typing import Annotated, Any
 import typer
 
 from nudges.cli.output import console, fail, plural, print_table, say, warn
-from nudges.config.discovery import Project
 from nudges.config.values import seconds
 from nudges.core.excerpt import printable
 from nudges.core.rule import Rule
 from nudges.journal.reports import Figures, History
+from nudges.project import Project
 
 Since = Annotated[
     str, typer.Option(metavar="WHEN", help="Only from then on: a length of time such as 7d, or a date.")

@@ -6,11 +6,11 @@ import typer
 
 from nudges.cli.install import Local, User, advise, carry_out, refusals, scope_of
 from nudges.cli.output import fail, say
-from nudges.config.discovery import Project, discover
 from nudges.core.event import GIT
 from nudges.install import direnv, git, skill, starter, wiring
 from nudges.install.agents import AGENTS, Agent
 from nudges.install.changes import Plan, Refused
+from nudges.project import Project, discover
 
 
 def _flag(name: str, about: str = "") -> Any:

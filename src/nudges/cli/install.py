@@ -12,10 +12,10 @@ from typing import Annotated
 import typer
 
 from nudges.cli.output import fail, say
-from nudges.config.discovery import Project, discover
 from nudges.install import advice, changes, targets, wiring
 from nudges.install.agents import AGENTS
 from nudges.install.changes import Plan, Refused
+from nudges.project import Project, discover
 
 TARGETS = (
     f"An agent ({', '.join(AGENTS)}); `git [pre-commit] [pre-push]`; `direnv`; `skill [AGENT]`; "

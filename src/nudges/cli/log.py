@@ -9,12 +9,12 @@ import typer
 
 from nudges.cli.figures import Since, history_of, local, moment, nothing_yet, say_wrapped, stamp, width
 from nudges.cli.output import Json, console, fail, print_json, say
-from nudges.config.discovery import discover
 from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core.excerpt import printable
 from nudges.core.memory import Row
 from nudges.journal.reports import FIRED, History, Unreadable, named_in
+from nudges.project import discover
 
 POLL_SECONDS = 0.25
 WIDEST_NAME = 24

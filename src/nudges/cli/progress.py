@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from nudges.cli.output import Json, fail, plural, print_json, print_table, say, warn
-from nudges.config.discovery import Project, discover
 from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core.holds import cycle
@@ -16,6 +15,7 @@ from nudges.core.memory import Session
 from nudges.core.rule import Rule
 from nudges.harnesses import git
 from nudges.journal.store import Journal
+from nudges.project import Project, discover
 
 Name = Annotated[str, typer.Argument(metavar="[EVENT]", help="One event, such as pre-commit. Default: all.")]
 # A checklist's row holds "<n>/<total> <event>".

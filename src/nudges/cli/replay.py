@@ -23,11 +23,11 @@ from nudges.cli.figures import (
     width,
 )
 from nudges.cli.output import Json, console, fail, plural, print_json, say, warn
-from nudges.config.discovery import Project, discover
 from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core.excerpt import printable
 from nudges.core.rule import Rule
+from nudges.project import Project, discover
 from nudges.replay import claude, codex, limits, sessions
 from nudges.replay.lines import LONGEST, Reading
 from nudges.replay.moments import Transcript

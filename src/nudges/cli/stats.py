@@ -17,10 +17,10 @@ from nudges.cli.figures import (
     totals,
 )
 from nudges.cli.output import Json, fail, plural, print_json, say, warn
-from nudges.config.discovery import discover
 from nudges.config.load import load
 from nudges.core.excerpt import printable
 from nudges.journal.reports import Tally, Unreadable
+from nudges.project import discover
 
 
 def stats(since: Since = "", json: Json = False) -> None:

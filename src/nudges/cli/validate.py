@@ -7,9 +7,9 @@ import typer
 
 from nudges.cli.output import WRONG_USAGE, Json, plural, print_json, say, warn
 from nudges.config import trust
-from nudges.config.discovery import RULE_FILES, Project, discover
 from nudges.config.load import load, notifications
 from nudges.config.problems import Problem
+from nudges.project import RULE_FILES, Project, discover
 from nudges.workspace.git import answer
 
 

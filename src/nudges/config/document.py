@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 import yaml
 
-from nudges.config.cache import LARGEST_FILE
+from nudges.cache import LARGEST_FILE
 from nudges.config.problems import Bad
 from nudges.record import Record
 

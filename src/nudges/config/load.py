@@ -5,10 +5,11 @@ from __future__ import annotations
 import importlib
 from collections.abc import Mapping
 
-from nudges.config import cache, document, native
-from nudges.config.discovery import Project, Source, personal_sources
+from nudges import cache
+from nudges.config import document, native
 from nudges.config.problems import Bad, Loaded, Problem
 from nudges.core.rule import Rule
+from nudges.project import Project, Source, personal_sources
 
 
 def load(project: Project, *, remember: bool = False) -> Loaded:

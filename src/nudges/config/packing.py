@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
-    from nudges.config.discovery import Project
     from nudges.core.rule import Rule
+    from nudges.project import Project
 
 
 def compile_book(

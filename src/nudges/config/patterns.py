@@ -5,7 +5,6 @@ from __future__ import annotations
 import fnmatch
 import os
 import re
-import warnings
 from collections.abc import Collection, Iterable
 
 import regex
@@ -13,12 +12,11 @@ from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from nudges.config import literals
 from nudges.config.problems import Bad, unknown
+from nudges.core.patterns import regex_flaw
 from nudges.core.rule import Pattern, Template
 from nudges.shell import words as shell_words
 
 PLACEHOLDER = re.compile(r"\\(\{\{)|\{\{\s*\$?(\w[\w.-]*)\s*\}\}")
-# `regex` unrolls counted repetitions as it compiles, with no timeout.
-MOST_REPEATS = 100_000
 
 
 def words(source: str) -> Pattern:
@@ -37,16 +35,8 @@ def first(source: str) -> Pattern:
 
 
 def user_regex(source: str, kind: str = "regex") -> Pattern:
-    repeats = 1
-    for number in re.findall(r"\)\{(\d+)", source) + sorted(re.findall(r"[^)]\{(\d+)", source), key=int)[-1:]:
-        repeats *= max(1, int(number[:9]))
-    if repeats > MOST_REPEATS:
-        raise Bad(f"the regex repeats its parts over {MOST_REPEATS:,} times. Use + or * instead.")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            regex.compile(source)
-    except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
-        raise Bad(f"the regex does not compile: {error}. Escape a literal bracket or * with \\.") from None
+    if flaw := regex_flaw(source):
+        raise Bad(flaw)
     return Pattern(kind, source, source, literals=literals.of_regex(source))
 
 

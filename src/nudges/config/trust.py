@@ -15,8 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from nudges.config.discovery import Project
     from nudges.core.rule import Rule
+    from nudges.project import Project
 
 
 def needs_trust(rule: Rule) -> bool:

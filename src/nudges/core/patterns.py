@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     Groups = Mapping[str, str]
 
 REGEX_SECONDS = 1.0
+MOST_REPEATS = 100_000  # `regex` unrolls counted repetitions as it compiles, with no timeout.
 
 
 def choose(trigger: Trigger, attempt: Callable[[Pattern], Groups | None]) -> tuple[Pattern, Groups] | None:
@@ -77,6 +78,25 @@ def scan(pattern: Pattern, text: str, folded: str) -> Iterator[Match]:
                 f"its regex was still running after {REGEX_SECONDS:g} s. "
                 "Look for a repetition inside a repetition"
             ) from None
+
+
+def regex_flaw(source: str) -> str:
+    """Why a user's regex cannot be run; empty if it can."""
+    import math
+    import warnings
+
+    import regex
+
+    of_groups = regex.findall(r"\)\{([0-9]{1,9})", source)
+    of_atoms = max(map(int, regex.findall(r"[^)]\{([0-9]{1,9})", source)), default=1)
+    if math.prod(max(1, int(count)) for count in (*of_groups, of_atoms)) > MOST_REPEATS:
+        return f"the regex repeats its parts over {MOST_REPEATS:,} times. Use + or * instead."
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            regex.compile(source)
+    except (regex.error, RecursionError, OverflowError, ValueError, KeyError) as error:
+        return f"the regex does not compile: {error}. Escape a literal bracket or * with \\."
+    return ""
 
 
 def _match_place(trigger: Trigger, place: Place) -> Groups | None:

@@ -12,8 +12,8 @@ from nudges.desk.situation import Visit, Wait
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from nudges.config.discovery import Project
     from nudges.core.event import Event
+    from nudges.project import Project
 
 FOLDER = "waiting"
 

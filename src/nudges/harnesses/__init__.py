@@ -12,15 +12,13 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Mapping
     from typing import Any
 
-    from nudges.config.discovery import Source
     from nudges.core.verdict import Verdict
+    from nudges.project import Source
 
     Payload = dict[str, Any]
     Tools = Mapping[str, str]  # `called` explains the entries.
 
 NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "openclaw")
-# Set for the optimiser's nested agent, where it turns every nudge off. The name is that of @snevins/nudges.
-NESTED_GUARD = "NUDGES_USER_PROMPT_SUBMIT_ACTIVE"
 
 
 class Harness(Record):

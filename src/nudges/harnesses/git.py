@@ -6,10 +6,10 @@ import os
 from collections.abc import Sequence
 
 from nudges import harnesses
-from nudges.config.discovery import Project
 from nudges.core.event import ENDINGS, GIT, Event
 from nudges.core.facts import Unavailable
 from nudges.core.fingerprint import fingerprint
+from nudges.project import Project
 from nudges.workspace.git import answer, git
 
 # What pre-commit and prek pass on of a push, having read Git's own list themselves.

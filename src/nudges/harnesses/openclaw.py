@@ -7,9 +7,9 @@ and for a subagent the `parent` session. The reply is what that hook returns to 
 from __future__ import annotations
 
 from nudges import jsonio
-from nudges.config.discovery import Source
 from nudges.core.event import Event
 from nudges.harnesses import Harness, called, changes, is_continuation, table, tables, text
+from nudges.project import Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

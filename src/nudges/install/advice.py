@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 
 from nudges import harnesses
-from nudges.config.discovery import Project, within
 from nudges.install import direnv, entries, force, program
 from nudges.install.agents import Agent
+from nudges.project import Project, within
 
 # attunehq/nudge, whose rule files we read too.
 RIVAL = re.compile(r"""(^|[/\s])nudge['"]?\s+(claude|codex)\s+hook\b""")

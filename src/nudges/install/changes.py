@@ -8,7 +8,7 @@ import stat
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from nudges.config.discovery import Project
+from nudges.project import Project
 from nudges.record import Record
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import shlex
 
-from nudges.config.discovery import Project, within
 from nudges.install import blocks, program
 from nudges.install.changes import Change, Plan
+from nudges.project import Project, within
 
 USUAL_FOLDER = ".venv/bin"
 

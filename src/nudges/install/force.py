@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from os.path import basename, dirname, join
 
-from nudges.config.discovery import Project, within
 from nudges.harnesses import table
 from nudges.install import entries
+from nudges.project import Project, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

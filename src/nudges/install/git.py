@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from functools import partial
 from os.path import basename, dirname, join, realpath
 
-from nudges.config.discovery import Project, within
 from nudges.core.event import GIT
 from nudges.install import blocks, changes, program
 from nudges.install.changes import Change, Plan, Refused
+from nudges.project import Project, within
 from nudges.workspace.git import answer
 
 SHEBANG = "#!/bin/sh\n"

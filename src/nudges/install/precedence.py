@@ -12,9 +12,9 @@ from nudges.install.agents import AGENTS, SCOPES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from nudges.config.discovery import Project
     from nudges.harnesses import Harness
     from nudges.install.agents import Agent
+    from nudges.project import Project
 
 
 def yields(harness: Harness, entry: Harness, scope: str, project: Project) -> bool:

@@ -7,10 +7,10 @@ import json
 import os
 
 from nudges import folders
-from nudges.config.discovery import Project
 from nudges.config.schema import schema
 from nudges.install import changes
 from nudges.install.changes import Change, Plan
+from nudges.project import Project
 
 SCHEMA_FILE = ".nudges.schema.json"
 STARTER = f"""\

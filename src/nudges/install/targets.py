@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nudges.config.discovery import Project
 from nudges.config.problems import unknown
 from nudges.core.event import GIT
 from nudges.install import direnv, entries, git, skill, wiring
 from nudges.install.agents import AGENTS, Agent
 from nudges.install.changes import Plan, Refused
 from nudges.install.settings import MOMENTS
+from nudges.project import Project
 
 # Each target, with the words that may follow it.
 TARGETS: dict[str, Sequence[str]] = {

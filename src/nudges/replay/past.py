@@ -7,13 +7,13 @@ import posixpath
 from collections import OrderedDict, deque
 from collections.abc import Iterable, Sequence
 
-from nudges.config.discovery import Project
 from nudges.core.edits import outcome, unix
 from nudges.core.event import Event
 from nudges.core.facts import Match, Place, Unavailable, Written
 from nudges.core.fingerprint import digest
 from nudges.core.memory import Memory, Row
 from nudges.core.rule import Checker, Rule
+from nudges.project import Project
 from nudges.replay.moments import Moment
 from nudges.shell import commands
 from nudges.shell.writes import targets

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nudges import harnesses
-from nudges.config.discovery import spellings
 from nudges.core import gate
 from nudges.core.decide import settle
 from nudges.core.event import Event
@@ -18,6 +17,7 @@ from nudges.core.rule import Rule
 from nudges.core.survey import Survey
 from nudges.core.verdict import Verdict
 from nudges.journal.reports import FIRED, Tally, named_in
+from nudges.project import spellings
 from nudges.replay import limits, sessions
 from nudges.replay.lines import Reading
 from nudges.replay.moments import LONGEST_COMMAND, Moment, Transcript

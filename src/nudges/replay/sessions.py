@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from nudges.config.discovery import Project, discover, spellings, within
 from nudges.harnesses import text
+from nudges.project import Project, discover, spellings, within
 from nudges.replay import claude, codex
 from nudges.replay.lines import Reading, lines, time_of
 from nudges.replay.moments import Moment, Reader, Transcript

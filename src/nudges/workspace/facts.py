@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import os
 
-from nudges.config.discovery import spellings, within
 from nudges.core.facts import Facts, Match, Place, Unavailable
-from nudges.harnesses import NESTED_GUARD
+from nudges.project import NESTED_GUARD, spellings, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from nudges.config.discovery import Project
     from nudges.core.facts import Fence, Written
     from nudges.core.rule import Checker, Query
+    from nudges.project import Project
 
 OPTIMISER_SECONDS = 100.0  # The prompt hook's own timeout is 120 s.
 FILE_ARGUMENT = "{file}"

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from time import process_time
 
 from nudges.core.facts import Match, Unavailable
+from nudges.core.patterns import regex_flaw
 from nudges.workspace import grammars, predicates
 from nudges.workspace.grammars import BY_NAME, BY_SUFFIX, MARKDOWN, NAMES, OTHER_SUFFIXES
 
@@ -213,10 +214,5 @@ def _rejection(source: str, candidates: Sequence[str]) -> str:
 
 
 def _validate_regex(expression: str) -> None:
-    from nudges.config.patterns import user_regex
-    from nudges.config.problems import Bad
-
-    try:
-        user_regex(expression)
-    except Bad as error:
-        raise ValueError(f"in the query, {error.message} In its strings, double each backslash.") from None
+    if flaw := regex_flaw(expression):
+        raise ValueError(f"in the query, {flaw} In its strings, double each backslash.")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from nudges import harnesses
 from nudges.config import trust
-from nudges.config.discovery import Project
 from nudges.config.load import load
 from nudges.config.problems import Loaded
 from nudges.install import advice, git
 from nudges.install.agents import AGENTS
 from nudges.install.doctor import agent, degraded, git_hooks
 from nudges.install.doctor.findings import Finding, fine, note, problem, scrubbed
+from nudges.project import Project
 
 
 def examine(project: Project, launch: str) -> dict[str, list[Finding]]:

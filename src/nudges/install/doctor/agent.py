@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from nudges.config.discovery import Project
 from nudges.install import advice, bridges, changes, entries, force, jsontext, precedence, wiring
 from nudges.install.agents import SCOPES, Agent
 from nudges.install.doctor import probe, switches
 from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem
 from nudges.install.entries import Entry
+from nudges.project import Project
 
 
 class Checkup:

@@ -6,7 +6,7 @@ import os
 import re
 import time
 
-from nudges.config.discovery import Project
+from nudges.project import Project
 from nudges.record import Record
 
 UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 
-from nudges.config.discovery import Project
 from nudges.core.event import GIT
 from nudges.core.rule import Rule
 from nudges.install import git
 from nudges.install.changes import Refused
 from nudges.install.doctor import probe
 from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem
+from nudges.project import Project
 
 AGAIN = "nudges install git"
 

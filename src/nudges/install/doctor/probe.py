@@ -9,11 +9,11 @@ import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from nudges.config.discovery import Project, within
 from nudges.install import program, settings
 from nudges.install.agents import Agent
 from nudges.install.doctor.findings import Finding, fine, note, problem
 from nudges.install.entries import Entry
+from nudges.project import Project, within
 
 COMMAND, ANSWER = "nudges-doctor", "The doctor's rule was reached."
 RULES = f"rules: {{doctor: {{shell: {COMMAND}, on: [pre-commit, pre-push], block: {json.dumps(ANSWER)}}}}}"

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from nudges.config.discovery import Project
 from nudges.harnesses import table
 from nudges.install import codex_trust, entries
 from nudges.install.agents import Agent
 from nudges.install.doctor.findings import Finding, problem
 from nudges.install.entries import PLUGIN_ID
+from nudges.project import Project
 
 Check = Callable[[object], bool]
 

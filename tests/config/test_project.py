@@ -1,7 +1,7 @@
 import pytest
 
 import nudges
-from nudges.config.discovery import discover
+from nudges.project import discover
 from tests.scratch import Scratch
 
 RULE = "rules: {%s: {shell: ls, hint: Hi.}}"

@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
     from typing import Any
 
-    from nudges.config.discovery import Project
     from nudges.core.gate import Entry
     from nudges.core.rule import Rule
+    from nudges.project import Project
 
 LARGEST_FILE = 2 << 20
 

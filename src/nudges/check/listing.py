@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from pathspec import GitIgnoreSpec
 
 from nudges.config import rust_glob
-from nudges.config.discovery import Project, within
 from nudges.config.problems import Bad
 from nudges.core.facts import Unavailable
+from nudges.project import Project, within
 from nudges.record import Record
 from nudges.workspace import files
 from nudges.workspace.git import answer, git

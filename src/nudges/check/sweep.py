@@ -7,13 +7,13 @@ import signal
 from collections import deque
 from collections.abc import Iterator, Sequence
 
-from nudges.config.discovery import Project
+from nudges.check.findings import Judge, Report
+from nudges.check.listing import Listed
 from nudges.core.facts import Unavailable
 from nudges.core.patterns import match_text
 from nudges.core.rule import Rule
+from nudges.project import Project
 from nudges.workspace.facts import Workspace
-from nudges.workspace.findings import Judge, Report
-from nudges.workspace.listing import Listed
 
 SMALLEST_BATCH = 32  # Fewer files are judged sooner than a process starts.
 LARGEST_BATCH = 128

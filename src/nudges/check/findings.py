@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import IO
 
-from nudges.config.discovery import Project
+from nudges.check.listing import Listed
 from nudges.core import content
 from nudges.core.content import Text
 from nudges.core.edits import is_binary
@@ -17,10 +17,10 @@ from nudges.core.excerpt import REMARKS_SHOWN, clip, excerpt, position
 from nudges.core.facts import Fence, Match, Place, Unavailable
 from nudges.core.patterns import match_places
 from nudges.core.rule import Adds, Checker, Query, Rule, Trigger, fill
+from nudges.project import Project
 from nudges.record import Record
 from nudges.workspace import files, markdown, syntax
 from nudges.workspace.facts import Workspace
-from nudges.workspace.listing import Listed
 
 MOST_FINDINGS = 1000  # Of one rule in one file.
 PARSE_SECONDS = 10.0  # Nobody is waiting as they are for a hook, and a tree has some large files.

@@ -8,6 +8,8 @@ from os.path import dirname, exists, isdir, isfile, join
 from nudges import folders
 from nudges.record import Record
 
+# Set for the optimiser's nested agent, where it turns every nudge off. The name is that of @snevins/nudges.
+NESTED_GUARD = "NUDGES_USER_PROMPT_SUBMIT_ACTIVE"
 # Each file name, with the module that reads it.
 RULE_FILES = {
     "nudges.yaml": "native",

@@ -1,0 +1,1 @@
+"""File rules over a whole tree, for `nudges check`."""
