@@ -63,6 +63,11 @@ class Scratch:
     def nudges(self, *arguments, **options):
         return self.run(NUDGES, *arguments, **options)
 
+    def on_a_full_disk(self, *arguments):
+        # Python would leave its own bytecode cut short, and break every later test.
+        env = {"PYTHONDONTWRITEBYTECODE": "1"}
+        return self.run("sh", "-c", 'ulimit -f 1; exec "$@"', "sh", NUDGES, *arguments, env=env)
+
     def git(self, *arguments, check=True, **options):
         return self.run("git", *arguments, check=check, **options)
 

@@ -172,7 +172,7 @@ def test_a_steps_file_in_doubt_is_never_written_over(nudges, damage, advice):
 
 def test_a_full_disk_loses_no_step(unattended):
     before = editor.add_steps("Ship", "Notes")
-    done = unattended.scratch.run("sh", "-c", 'ulimit -f 1; nudges steps add Blog "$0"', "x" * 5000)
+    done = unattended.scratch.on_a_full_disk("steps", "add", "Blog", "x" * 5000)
     assert (done.returncode, "as they were" in done.stderr) == (2, True)
     assert steps.read() == before
 

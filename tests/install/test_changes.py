@@ -6,7 +6,6 @@ import sys
 from nudges.install.agents import AGENTS
 from nudges.install.settings import MOMENTS
 from tests.install.files import commands, settings, snapshot
-from tests.scratch import NUDGES
 
 CLAUDE = ".claude/settings.json"
 THEIRS = settings(Stop="./notify.sh")
@@ -14,7 +13,7 @@ THEIRS = settings(Stop="./notify.sh")
 # Dies without any clean-up just before its n-th step on the settings, or on their lock.
 MORTAL = """
 import itertools, os, sys
-from nudges.config.discovery import discover
+from nudges.project import discover
 from nudges.install import changes, targets
 
 plan = targets.install("claude", [], "project", discover())
@@ -99,7 +98,7 @@ def test_an_installer_killed_at_any_step_leaves_the_old_file_or_the_new(nudges, 
 def test_a_full_disk_loses_nothing(machine):
     machine.write(CLAUDE, THEIRS)
     before = snapshot(machine.root)
-    done = machine.run("sh", "-c", 'ulimit -f 1; exec "$0" install claude', NUDGES)
+    done = machine.on_a_full_disk("install", "claude")
     assert done.returncode == 2 and f"{CLAUDE}: File too large. The file is as it was" in done.stderr
     assert snapshot(machine.root) == before
 
