@@ -1,0 +1,95 @@
+"""The docs' examples load, pass their own `examples`, and fit the schema."""
+
+import json
+import re
+from pathlib import Path
+
+import jsonschema
+import pytest
+from markdown_it import MarkdownIt
+
+from nudges.config import document, native
+from nudges.config.schema import schema
+from tests.scratch import BIN
+
+REPOSITORY = Path(__file__).parent.parent
+PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md")), *REPOSITORY.glob("src/**/SKILL.md")]
+RULE_FILES = ("nudges.yaml", ".nudges.json", ".nudge.yaml")
+
+
+def fences(*languages):
+    """Each fence's page, content and the file that its title names."""
+    for page in PAGES:
+        for token in MarkdownIt().parse(page.read_text()):
+            language, _, title = token.info.partition(" title=")
+            if token.type == "fence" and language in languages:
+                default = "nudges.yaml" if language == "yaml" else ""
+                yield pytest.param(token.content, title or default, id=f"{page.name}:{token.map[0] + 1}")
+
+
+def as_an_editor_reads(node):
+    if isinstance(node.value, dict):
+        return {key: as_an_editor_reads(inner) for key, inner in node.value.items()}
+    if isinstance(node.value, list):
+        return [as_an_editor_reads(inner) for inner in node.value]
+    return int(node.value) if node.plain and str(node.value).isdigit() else node.value
+
+
+@pytest.mark.parametrize(
+    ("text", "file"), [one for one in fences("yaml", "json") if one.values[1].endswith(RULE_FILES)]
+)
+def test_a_rule_file_in_the_docs_works(scratch, text, file):
+    scratch.write(file.replace("~", str(scratch.home)), text)
+    report = json.loads(scratch.nudges("validate", "--json", check=True).stdout)
+    assert report["files"] == [file]
+    scratch.nudges("test", check=True)
+    if file.endswith("nudges.yaml"):
+        jsonschema.validate(as_an_editor_reads(document.parse(text)), schema())
+
+
+@pytest.mark.parametrize("name", native.presets())
+def test_a_preset_fits_the_schema(name):
+    jsonschema.validate(as_an_editor_reads(document.parse(native.presets()[name])), schema())
+
+
+@pytest.mark.parametrize(("text", "_file"), [one for one in fences("python") if "assert " in one.values[0]])
+def test_python_in_the_docs_runs(scratch, text, _file):
+    scratch.rules("use: [pnpm, code-index]")
+    scratch.run(BIN / "python", "-c", text, check=True)
+
+
+def test_the_readme_shows_what_the_agent_really_sees(scratch):
+    rules, seen = re.findall(r"```(?:yaml|text)\n(.*?)```", PAGES[0].read_text(), re.DOTALL)[:2]
+    scratch.rules(rules)
+    scratch.write("src/app.py", "def total(prices):\n    return sum(prices)\n")
+    change = {"file_path": "src/app.py", "old_string": "return", "new_string": "print(prices)\n    return"}
+    reply = scratch.hook(scratch.payload("claude/PreToolUse-Edit", tool_input=change), "claude")
+    assert reply["hookSpecificOutput"]["permissionDecisionReason"] == seen.rstrip("\n")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page():
+    assert [
+        page.name
+        for page in REPOSITORY.glob("docs/*.md")
+        if f"(docs/{page.name})" not in PAGES[0].read_text()
+    ] == []
+
+
+def test_the_architecture_names_every_part():
+    text = (REPOSITORY / "docs/architecture.md").read_text()
+    parts = [
+        path for path in (REPOSITORY / "src/nudges").glob("[!_]*") if path.is_dir() or path.suffix == ".py"
+    ]
+    assert [part.name for part in parts if f"`{part.name}{'/' * part.is_dir()}`" not in text] == []
+
+
+def test_the_demo_shows_each_kind_of_verdict(scratch):
+    output = scratch.run(BIN / "python", REPOSITORY / "examples/demo.py", check=True).stdout
+    labels = re.findall(r"^  (blocked|becomes|told|passes)", output, re.MULTILINE)
+    assert labels == ["becomes", "told", "blocked", "blocked", "told", "told", "blocked", "passes"]
