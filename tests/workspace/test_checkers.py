@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from tests.programs import require
 from tests.scratch import NUDGES, Scratch
 from tests.story import Work
 
@@ -74,6 +75,7 @@ def test_the_persons_own_checker_needs_no_approval_and_only_new_complaints_count
 
 
 def test_a_runaway_checker_is_ended_with_its_children_and_named(work):
+    require("ps")
     work.scratch.personal_rules(LINT.replace(", timeout: 60s", ""))
     work.scratch.rules("rules: {other: {edit: '*.py', hint: Still here.}}")
     work.scratch.write("lint.sh", "sleep 600 & echo $! > ../child; wait")
