@@ -132,6 +132,14 @@ def test_a_runaway_regex_is_named_and_the_other_rules_hold(monkeypatch):
     assert 'rule "slow" was skipped' in verdict.note
 
 
+def test_the_commands_of_a_line_share_a_regexs_time(monkeypatch):
+    allowed = []
+    monkeypatch.setattr("regex.finditer", lambda *_, timeout: allowed.append(timeout) or ())
+    Story("rules: {r: {shell: {regex: 'a+$'}, block: No.}}").shell("echo aaa!; " * 10)
+    assert len(allowed) == 10
+    assert sum(allowed) <= 1
+
+
 def test_a_command_that_nests_too_deeply_is_said_to():
     verdict = Story("rules: {r: {shell: rm, block: No.}}").shell("rm a; " + "$(" * 500 + "rm b" + ")" * 500)
     assert verdict.refusal

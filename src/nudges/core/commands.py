@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from nudges.shell.rewrite import Splice
 
 LINE_KINDS = ("line", "first")
+LEAST_SHARE = 0.05
 
 
 class Found(Record):
@@ -74,7 +75,9 @@ class Shell:
             return None
         if pattern.words:
             return {} if matches(pattern.words, command) else None
-        attempts = (try_text(pattern, layer.text) for layer in command.texts)
+        # The commands of a line share a regex's time, or many that are each nearly too slow would add up.
+        shares = ((layer.text, max(LEAST_SHARE, len(layer.text) / len(self.text))) for layer in command.texts)
+        attempts = (try_text(pattern, text, share) for text, share in shares)
         return next((groups for groups in attempts if groups is not None), None)
 
     def _attempt_line(self, pattern: Pattern) -> Groups | None:

@@ -47,9 +47,9 @@ def match_places(trigger: Trigger, places: Sequence[Place]) -> tuple[Place, Grou
     return None
 
 
-def try_text(pattern: Pattern, text: str) -> Groups | None:
+def try_text(pattern: Pattern, text: str, share: float = 1) -> Groups | None:
     if pattern.kind in ("regex", "line"):
-        return next((match.groups for match in scan(pattern, text, fold(text))), None)
+        return next((match.groups for match in scan(pattern, text, fold(text), share)), None)
     if pattern.kind == "name":
         found = text == pattern.source
     elif pattern.kind == "phrase":
@@ -59,8 +59,8 @@ def try_text(pattern: Pattern, text: str) -> Groups | None:
     return {} if found else None
 
 
-def scan(pattern: Pattern, text: str, folded: str) -> Iterator[Match]:
-    """Every match of plain text or of a user's regex."""
+def scan(pattern: Pattern, text: str, folded: str, share: float = 1) -> Iterator[Match]:
+    """Every match of plain text or of a user's regex, which gets this share of its time for it."""
     if pattern.kind == "text":
         start = text.find(pattern.source)
         while start >= 0:
@@ -70,12 +70,12 @@ def scan(pattern: Pattern, text: str, folded: str) -> Iterator[Match]:
         import regex
 
         try:
-            for found in regex.finditer(pattern.expression, text, timeout=REGEX_SECONDS):
+            for found in regex.finditer(pattern.expression, text, timeout=REGEX_SECONDS * share):
                 numbered = {str(n): value for n, value in enumerate((found[0], *found.groups("")))}
                 yield Match(found.start(), found.end(), numbered | found.groupdict(""))
         except (TimeoutError, MemoryError):
             raise Unavailable(
-                f"its regex was still running after {REGEX_SECONDS:g} s. "
+                f"its regex is too slow for the {REGEX_SECONDS:g} s that it has. "
                 "Look for a repetition inside a repetition"
             ) from None
 
