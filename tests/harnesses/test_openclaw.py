@@ -3,6 +3,7 @@
 import pytest
 
 from nudges import harnesses
+from nudges.core.verdict import Verdict
 
 SPAWN = "openclaw/before_tool_call-sessions_spawn"
 
@@ -62,3 +63,11 @@ def test_a_workers_run_is_limited_and_wrapped_once(scratch, given, used):
     payload["event"]["params"] = params | {"runTimeoutSeconds": 9999}
     again = scratch.hook(payload, "openclaw", "before_tool_call")["params"]
     assert again == params | {"runTimeoutSeconds": 1800}
+
+
+def test_news_of_a_crash_does_not_displace_a_question_or_a_rewrite():
+    harness = harnesses.load("openclaw")
+    payload = {"event": {"toolName": "exec", "params": {"command": "npm i"}}}
+    verdict = Verdict(question="Sure?", text="pnpm i", hints=("A hook stopped early.",))
+    reply = harness.render(verdict, harness.parse(payload, "before_tool_call"), payload)
+    assert (reply["requireApproval"]["description"], reply["params"]) == ("Sure?", {"command": "pnpm i"})

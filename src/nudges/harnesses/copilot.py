@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nudges.core.event import Event
-from nudges.harnesses import Harness, called, changes, is_continuation, patched, table, text
+from nudges.harnesses import Harness, called, changes, is_continuation, table, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -112,11 +112,10 @@ def _in_own_words(payload: Payload) -> Payload:
 
 def _tool(event: Event, payload: Payload) -> Event:
     tool = text(payload, "toolName")
-    event = event.replace(tool=OWN_TOOLS.get(tool, tool))
-    if event.tool in ("edit", "apply_patch") and (patch := text(payload, "toolArgs")):
-        event = event.replace(tool="apply_patch", kind="edit")
-        return event if event.after else patched(event, patch)
-    event = called(event, TOOLS, table(payload, "toolArgs"))
+    tool, given = OWN_TOOLS.get(tool, tool), table(payload, "toolArgs")
+    if tool in ("edit", "apply_patch") and (patch := text(payload, "toolArgs")):
+        tool, given = "apply_patch", {"input": patch}
+    event = called(event.replace(tool=tool), TOOLS, given)
     return event.replace(succeeded=_succeeded(payload)) if event.kind == "shell" and event.after else event
 
 

@@ -83,7 +83,8 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
             "description": verdict.question,
             "allowedDecisions": answers,
         }
-    if not verdict.hints:
+    # Before a call, a hint is only ever the news of a crash, which must not displace the question.
+    if not verdict.hints or (event.tool and not event.after):
         return reply
     if event.after:
         result = table(table(payload, "event"), "result")
