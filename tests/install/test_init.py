@@ -116,6 +116,8 @@ def test_one_broken_file_stops_init_before_anything_is_written(nudges, machine):
         ("install agent-stop", "Add claude or codex"),
         ("install claude --local --user", "choose one"),
         ("install git --user", "Leave out --user"),
+        ("uninstall git --user", "Leave out --user"),
+        ("uninstall direnv --local", "Leave out --local"),
         ("init --claude --no-agents", "choose one"),
     ],
 )

@@ -52,14 +52,34 @@ class Agent(Record):
         moved = os.environ.get(variable)
         return os.path.abspath(os.path.join(moved, rest)) if moved else os.path.expanduser(self.home)
 
+    @property
+    def start_event(self) -> str:
+        return self.events[0]
+
+    @property
+    def prompt_event(self) -> str:
+        return self.events[1]
+
+    @property
+    def tool_event(self) -> str:
+        """Empty for a bridge, whose one entry serves every event."""
+        return self.events[2] if self.events else ""
+
     def path(self, scope: str, root: str) -> str:
         if self.shape == "plugin" and (chosen := os.environ.get(f"{self.name.upper()}_CONFIG_PATH")):
             return os.path.abspath(os.path.expanduser(chosen))
         return os.path.join(self.folder if scope == "user" else root, self.files[scope])
 
 
-_COMMON = ("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PermissionRequest", "Stop")
-_COMMON_LATER = ("SubagentStart", "SubagentStop", "PostCompact")
+def flags(scope: str) -> list[str]:
+    """What names the scope on a command line."""
+    return [] if scope == "project" else [f"--{scope}"]
+
+
+_COMMON = (
+    *("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PermissionRequest", "Stop"),
+    *("SubagentStart", "SubagentStop", "PostCompact"),
+)
 
 _ROWS = (
     Agent(
@@ -71,7 +91,7 @@ _ROWS = (
         {"project": "launch", "local": "upwards"},
         skills=".claude/skills",
         signs=(".claude", "CLAUDE.md"),
-        events=(*_COMMON, *_COMMON_LATER, "PostToolUseFailure", "Notification"),
+        events=(*_COMMON, "PostToolUseFailure", "Notification"),
         prompt_timeout={"timeout": 120},
     ),
     Agent(
@@ -83,7 +103,7 @@ _ROWS = (
         {"project": "main", "local": "main"},
         skills=".codex/skills",
         signs=(".codex",),
-        events=(*_COMMON, *_COMMON_LATER),
+        events=_COMMON,
         prompt_timeout={"timeout": 120},
         approval="Start `codex` here, trust the folder, and trust the hooks when it asks (or in /hooks).",
     ),

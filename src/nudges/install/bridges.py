@@ -9,7 +9,7 @@ from importlib import resources
 
 from nudges.harnesses import table
 from nudges.install import changes, entries, program
-from nudges.install.agents import Agent
+from nudges.install.agents import Agent, flags
 from nudges.install.changes import Change, Refused
 from nudges.install.entries import COMMAND_LINE, FLAGS_LINE, PLUGIN_ID, Entry
 from nudges.install.jsonedit import Settings, branch, edited, prune
@@ -19,7 +19,7 @@ BRIDGES = resources.files("nudges.harnesses") / "bridges"
 
 def script(agent: Agent, scope: str) -> str:
     source = (BRIDGES / f"{agent.name}.js").read_text("utf-8")
-    return source if scope == "project" else _filled(source, [f"--{scope}"])
+    return source if scope == "project" else _filled(source, flags(scope))
 
 
 def place_script(agent: Agent, scope: str, old: str | None) -> str:
@@ -69,8 +69,8 @@ def _whole(agent: Agent, path: str, text: str | None) -> Change:
     return Change(path, lambda _: text, mode=0o644, tidy_to=os.path.dirname(agent.folder))
 
 
-def _filled(source: str, flags: list[str]) -> str:
-    values = {COMMAND_LINE: program.own(), FLAGS_LINE: flags}
+def _filled(source: str, arguments: list[str]) -> str:
+    values = {COMMAND_LINE: program.own(), FLAGS_LINE: arguments}
     line = re.compile(f"^({COMMAND_LINE}|{FLAGS_LINE}).*;$", re.M)
     return line.sub(lambda match: f"{match[1]}{json.dumps(values[match[1]])};", source)
 

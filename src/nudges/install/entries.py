@@ -112,13 +112,16 @@ def _in_bridge(path: str) -> list[Entry]:
     try:
         with open(path, "rb") as file:
             lines = file.read().decode("utf-8", "replace").splitlines()
-        program, flags = (
-            jsonio.loads(next(line[len(start) : -1] for line in lines if line.startswith(start)).encode())
-            for start in (COMMAND_LINE, FLAGS_LINE)
-        )
-    except (OSError, ValueError, RuntimeError):  # `next` found no such line.
+        program, flags = _constant(lines, COMMAND_LINE), _constant(lines, FLAGS_LINE)
+    except (OSError, ValueError):
         return []
     return [Entry(path, str(program), _scope(flags))] if isinstance(flags, list) else []
+
+
+def _constant(lines: list[str], start: str) -> object:
+    """Raises ValueError if no such line holds JSON."""
+    written = next((line[len(start) : -1] for line in lines if line.startswith(start)), "")
+    return jsonio.loads(written.encode())
 
 
 def _scope(words: list[str]) -> str:

@@ -8,7 +8,7 @@ import shlex
 from collections.abc import Callable, Sequence
 
 from nudges.install import entries, program
-from nudges.install.agents import Agent
+from nudges.install.agents import Agent, flags
 from nudges.install.changes import Refused
 from nudges.install.entries import COMMAND_KEYS, Entry
 from nudges.install.jsonedit import Settings, branch, prune
@@ -84,17 +84,17 @@ def _unwire_moment(agent: Agent, scope: str, settings: Settings, moment: str) ->
 def line(agent: Agent, call: Entry) -> str:
     """Whatever happens to the call, the line exits 0: for some agents a failing hook blocks every tool."""
     words = [call.program, call.verb, agent.name, *[call.event] * (agent.shape == "flat")]
-    words += [f"--{call.scope}"] * (call.scope != "project")
+    words += flags(call.scope)
     relay = "" if agent.warns_by == "systemMessage" else "Tell the user: "
     warning = f"echo {shlex.quote(json.dumps({agent.warns_by: relay + MISSING}))}"
-    return f"{shlex.join(words)} 2>/dev/null || {warning if call.event == agent.events[0] else 'true'}"
+    return f"{shlex.join(words)} 2>/dev/null || {warning if call.event == agent.start_event else 'true'}"
 
 
 def _entry(agent: Agent, scope: str, event: str, verb: str = "hook", matcher: str = "") -> Entry:
     named = program.NAME if scope == "project" else program.own()
     call = Entry(program=named, scope=scope, verb=verb, event=event, matcher=matcher)
     command = line(agent, call)
-    timeout = agent.prompt_timeout if event == agent.events[1] else None
+    timeout = agent.prompt_timeout if event == agent.prompt_event else None
     handler = {"type": "command", COMMAND_KEYS[agent.shape]: command, **(timeout or {})}
     return call.replace(command=command, handler=handler)
 

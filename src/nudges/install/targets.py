@@ -39,8 +39,7 @@ def parse(words: Sequence[str]) -> list[tuple[str, list[str]]]:
 
 
 def install(target: str, operands: Sequence[str], scope: str, project: Project) -> Plan:
-    if (target, scope) in (("git", "user"), ("direnv", "user"), ("direnv", "local")):
-        raise Refused(f"{target} is wired in each project's own files. Leave out --{scope}.")
+    _require_scope(target, scope)
     if target == "git":
         return git.install(project, operands or GIT, shared=scope == "project")
     if target == "direnv":
@@ -58,14 +57,14 @@ def install(target: str, operands: Sequence[str], scope: str, project: Project) 
 
 
 def uninstall(target: str, operands: Sequence[str], scope: str, project: Project) -> Plan:
-    """The project's scope takes the person's entries in that project with it."""
-    scopes = ("project", "local") if scope == "project" else (scope,)
+    _require_scope(target, scope)
+    scopes = _undone(scope)
     if target == "git":
         return git.uninstall(project, operands or GIT)
     if target == "direnv":
         return direnv.uninstall(project)
     if target == "skill":
-        agents = [AGENTS[name] for name in operands] or having(scope)
+        agents = [AGENTS[name] for name in operands] or _having(scope)
         return sum((skill.uninstall(one, wiring.scope_for(one, scope), project) for one in agents), Plan())
     if target in MOMENTS:
         return sum((wiring.uninstall(AGENTS[name], scopes, project, target) for name in operands), Plan())
@@ -74,14 +73,23 @@ def uninstall(target: str, operands: Sequence[str], scope: str, project: Project
 
 def everything(scope: str, project: Project) -> list[str]:
     """What `uninstall` means with no target. Settings that never mention us are not even parsed."""
-    scopes = ("project", "local") if scope == "project" else (scope,)
-    names = [agent.name for agent in having(scope) if wiring.mentions_us(agent, scopes, project)]
+    names = [agent.name for agent in _having(scope) if wiring.mentions_us(agent, _undone(scope), project)]
     return [*names, *["git", "direnv"] * (scope == "project"), "skill"]
 
 
-def having(scope: str) -> list[Agent]:
+def wired(project: Project, scope: str) -> list[Agent]:
+    return [agent for agent in _having(scope) if entries.read(agent, agent.path(scope, project.root))]
+
+
+def _having(scope: str) -> list[Agent]:
     return [agent for agent in AGENTS.values() if scope in agent.files]
 
 
-def wired(project: Project, scope: str) -> list[Agent]:
-    return [agent for agent in having(scope) if entries.read(agent, agent.path(scope, project.root))]
+def _undone(scope: str) -> tuple[str, ...]:
+    """The project's scope takes the person's entries in that project with it."""
+    return ("project", "local") if scope == "project" else (scope,)
+
+
+def _require_scope(target: str, scope: str) -> None:
+    if (target, scope) in (("git", "user"), ("direnv", "user"), ("direnv", "local")):
+        raise Refused(f"{target} is wired in each project's own files. Leave out --{scope}.")

@@ -41,7 +41,8 @@ def scope_for(agent: Agent, wanted: str) -> str:
 
 def install(agent: Agent, scope: str, project: Project, moment: str = "") -> Plan:
     if agent.shape == "plugin":
-        return Plan(bridges.place_plugin(agent), (f"Restart {_title(agent)}'s gateway if it is running.",))
+        title = harnesses.load(agent.name).title
+        return Plan(bridges.place_plugin(agent), (f"Restart {title}'s gateway if it is running.",))
     path = agent.path(scope, project.root)
     if scope == "local" and project.git_root and answer(project.root, "ls-files", "--", path):
         message = "Git tracks this file, so it is no place for a path of this machine. Use --user instead."
@@ -60,17 +61,15 @@ def uninstall(agent: Agent, scopes: Sequence[str], project: Project, moment: str
     plan = Plan()
     keep = os.path.dirname(agent.folder) if "user" in scopes else project.root
     for path in dict.fromkeys(agent.path(scope, project.root) for scope in scopes):
-        unwire = partial(settings.unwire, agent, scopes, moment=moment)
-        in_settings = partial(edited, change=unwire, comments=agent.comments)
-        edit = bridges.remove_script if agent.shape == "script" else in_settings
-        plan += Plan((Change(path, edit, hollow="" if agent.shape == "script" else "{}\n", tidy_to=keep),))
+        if agent.shape == "script":
+            change = Change(path, bridges.remove_script)
+        else:
+            unwire = partial(settings.unwire, agent, scopes, moment=moment)
+            change = Change(path, partial(edited, change=unwire, comments=agent.comments), hollow="{}\n")
+        plan += Plan((change.replace(tidy_to=keep),))
     if "local" in scopes and not moment:
         plan += _hidden(project, agent.path("local", project.root), False)
     return plan
-
-
-def _title(agent: Agent) -> str:
-    return harnesses.load(agent.name).title
 
 
 def _hidden(project: Project, path: str, hide: bool) -> Plan:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from nudges.install import advice, bridges, changes, entries, force, jsontext, precedence, wiring
-from nudges.install.agents import SCOPES, Agent
+from nudges.install.agents import SCOPES, Agent, flags
 from nudges.install.doctor import probe, switches
 from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem
 from nudges.install.entries import Entry
@@ -33,8 +33,8 @@ class Checkup:
         yield fine(f"Wired in {self._files(self.active)}.")
         faults = [*switches.findings(self.agent, self.paths, self.project), *self._unresolved()]
         yield from (*faults, *self._unapproved(), *self._incomplete(), *self._twice(), *self._stale())
-        before_tool = ("", *self.agent.events[2:3])
-        tried = [entry for entry in self.active if entry.verb == "hook" and entry.event in before_tool]
+        before_tool = self.agent.tool_event
+        tried = [entry for entry in self.active if entry.verb == "hook" and entry.event == before_tool]
         if tried and not faults:
             yield probe.through_agent(self.agent, tried[0], self.project, self.launch)
         yield last_heard(self.project, self.agent.name)
@@ -84,7 +84,7 @@ class Checkup:
     def _incomplete(self) -> Iterator[Finding]:
         if absent := entries.missing(self.agent, self.active):
             fix = f"Run `{self._install(self.active[0].scope)}`."
-            if all(entry.verb != "hook" or entry.event == self.agent.events[0] for entry in self.active):
+            if all(entry.verb != "hook" or entry.event == self.agent.start_event for entry in self.active):
                 yield note(f"Only these moments are wired: {_events(self.active)}.", fix)
             else:
                 yield problem(f"No entry passes on every {', '.join(absent)}.", fix)
@@ -115,7 +115,7 @@ class Checkup:
         return " and ".join(dict.fromkeys(self.project.label(entry.path) for entry in listed))
 
     def _install(self, scope: str) -> str:
-        return f"nudges install {self.agent.name}" + f" --{scope}" * (scope != "project")
+        return " ".join(["nudges install", self.agent.name, *flags(scope)])
 
 
 def _events(listed: Iterable[Entry]) -> str:

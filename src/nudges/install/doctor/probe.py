@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from nudges.install import program, settings
-from nudges.install.agents import Agent
+from nudges.install.agents import Agent, flags
 from nudges.install.doctor.findings import Finding, fine, note, problem
 from nudges.install.entries import Entry
 from nudges.project import Project, within
@@ -54,10 +54,11 @@ def unresolved(named: str, project: Project, again: str) -> Finding | None:
 
 def through_agent(agent: Agent, entry: Entry, project: Project, launch: str) -> Finding:
     event, payload = CALLS[agent.name]
-    flags = [f"--{entry.scope}"] * (entry.scope != "project" and agent.shape != "plugin")
-    argv = [entry.program, "hook", agent.name, event, *flags]
     if entry.command:
         argv = ["/bin/sh", "-c", entry.command]
+    else:
+        scope = [] if agent.shape == "plugin" else flags(entry.scope)
+        argv = [entry.program, "hook", agent.name, event, *scope]
     # A project's files come from others, and asking for a check-up is no consent to run what they say.
     if (entry.command and entry.command != settings.line(agent, entry)) or _planted(entry.program, project):
         return note("The entry is not as nudges writes it, so no test event was sent.")

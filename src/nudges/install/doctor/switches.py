@@ -14,6 +14,11 @@ from nudges.project import Project
 
 Check = Callable[[object], bool]
 
+
+def _leaves_us_out(allowed: object) -> bool:
+    return isinstance(allowed, list) and bool(allowed) and PLUGIN_ID not in allowed
+
+
 # For each agent: a setting, the test for a value that turns us off, and what to do.
 OFF: Mapping[str, Sequence[tuple[str, Check, str]]] = {
     "claude": [("disableAllHooks", lambda value: value is True, "Remove it.")],
@@ -23,7 +28,7 @@ OFF: Mapping[str, Sequence[tuple[str, Check, str]]] = {
     "openclaw": [
         ("plugins.enabled", lambda value: value is False, "Remove it."),
         ("plugins.deny", lambda value: isinstance(value, list) and PLUGIN_ID in value, "Take nudges off it."),
-        ("plugins.allow", lambda value: _leaves_us_out(value), "Run `nudges install openclaw`."),
+        ("plugins.allow", _leaves_us_out, "Run `nudges install openclaw`."),
         *(
             (f"plugins.entries.{PLUGIN_ID}.{key}", lambda value: not value, "Run `nudges install openclaw`.")
             for key in ("enabled", "hooks.allowConversationAccess")
@@ -51,7 +56,3 @@ def findings(agent: Agent, paths: Sequence[str], project: Project) -> Iterator[F
                 inner = table(inner, key)
             if is_off(inner.get(last)):
                 yield problem(f"{name} in {project.label(path)} keeps nudges from working.", fix)
-
-
-def _leaves_us_out(allowed: object) -> bool:
-    return isinstance(allowed, list) and bool(allowed) and PLUGIN_ID not in allowed
