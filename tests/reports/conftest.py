@@ -4,7 +4,6 @@ import pytest
 from typer.testing import CliRunner
 
 from nudges import cli
-from nudges.cli import figures
 
 
 @pytest.fixture
@@ -12,7 +11,6 @@ def nudges(inside):
     """Runs a command in this process, with its output piped."""
 
     def run(*arguments):
-        figures.width.cache_clear()
         return CliRunner().invoke(cli.build(arguments[0]), list(map(str, arguments)), catch_exceptions=False)
 
     return run

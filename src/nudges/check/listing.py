@@ -54,9 +54,8 @@ def chosen(project: Project, operands: Sequence[str]) -> set[str]:
             names.add(name)
             continue
         known = everything(project) if known is None else known
-        if not (
-            matching := list(filter(re.compile(_expression(operand, name, root), re.DOTALL).match, known))
-        ):
+        pattern = re.compile(_expression(operand, name, root), re.DOTALL)
+        if not (matching := list(filter(pattern.match, known))):
             raise Bad(f'"{operand}" matches no file. Check the spelling, and that it is not ignored.')
         names.update(matching)
     return names

@@ -10,7 +10,8 @@ import typer
 
 from nudges.cli.output import WRONG_USAGE, Json, fail, print_json, say, warn
 from nudges.desk import api, store
-from nudges.desk.status import account, stamp
+from nudges.desk.status import account
+from nudges.journal.reports import stamp
 
 
 def signal(
@@ -22,12 +23,12 @@ def signal(
         api.signal(name, source)
 
 
-def tick(as_json: Json = False) -> None:
+def tick(json: Json = False) -> None:
     """Deliver the notifications that are due now."""
     with explained():
         done = api.tick()
     outcomes = [account(nudge.rule, outcome) for nudge, outcome in done.outcomes]
-    if as_json:
+    if json:
         print_json({"due": outcomes, "next": done.wake and stamp(done.wake), "problems": done.problems})
     else:
         say("\n".join(f"{one['rule']}: {one['why']}." for one in outcomes) or "Nothing is due.")

@@ -66,9 +66,7 @@ def check(
     except Unavailable as error:
         fail(f"the check could not be finished: {error}.")
     printer.finish(tally)
-    raise typer.Exit(
-        WRONG_USAGE if tally.problems or tally.unjudged else FINDINGS * bool(tally.counts["error"])
-    )
+    raise typer.Exit(WRONG_USAGE if tally.incomplete else FINDINGS if tally.counts["error"] else 0)
 
 
 def _listed(project: Project, operands: Sequence[str], staged: bool, since: str | None) -> list[Listed]:

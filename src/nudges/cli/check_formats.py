@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -12,13 +11,12 @@ from collections.abc import Callable, Mapping
 import typer
 
 from nudges.check.findings import MOST_FINDINGS, Finding, Report
-from nudges.cli.output import plural, say, warn
+from nudges.cli.output import harmless, plural, say, warn
 from nudges.config.problems import Problem
 from nudges.core.excerpt import printable
 from nudges.project import Project
 
 COLOURS = {"error": "red", "warning": "yellow"}
-CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 POSITION = ("line", "column", "end_line", "end_column")
 IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 IN_PROPERTY = IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
@@ -41,6 +39,10 @@ class Tally:
             self.notes.append(f'rule "{rule}": only {MOST_FINDINGS:,} findings in {report.file!r} are shown.')
 
     @property
+    def incomplete(self) -> bool:
+        return bool(self.problems or self.unjudged)
+
+    @property
     def faults(self) -> list[str]:
         return [
             f'rule "{rule}" could not be judged on {printable(first)}'
@@ -52,15 +54,13 @@ class Tally:
     @property
     def summary(self) -> str:
         found = [plural(self.counts[level], level) for level in COLOURS if self.counts[level]]
-        skipped = f" Skipped as binary or a link: {self.counts['not_text']:,}." * bool(
-            self.counts["not_text"]
-        )
-        return (
-            f"Checked {plural(self.counts['files'], 'file')} against {plural(self.rules, 'content rule')}: "
-            f"{' and '.join(found) or 'nothing found'}.{skipped}"
-            + " The check is incomplete."
-            * bool(self.problems or self.unjudged)
-        )
+        scope = f"{plural(self.counts['files'], 'file')} against {plural(self.rules, 'content rule')}"
+        text = f"Checked {scope}: {' and '.join(found) or 'nothing found'}."
+        if skipped := self.counts["not_text"]:
+            text += f" Skipped as binary or a link: {skipped:,}."
+        if self.incomplete:
+            text += " The check is incomplete."
+        return text
 
 
 class Text:
@@ -73,13 +73,12 @@ class Text:
         level = typer.style(found.level, COLOURS[found.level], bold=True) if self._coloured else found.level
         message = found.message.replace("\n", "\n  ")
         body = f"[{found.rule}] {message}\n{found.detail}".rstrip()
-        # A message may quote the file, which must not get to steer the terminal.
-        return f"{place}: {level} {CONTROLS.sub('?', body)}\n\n"
+        return f"{place}: {level} {harmless(body)}\n\n"
 
     def finish(self, tally: Tally) -> None:
         warn(tally.notes)
         for line in (*map(str, tally.problems), *tally.faults):
-            say(line, "red", err=True)
+            say(harmless(line), "red", err=True)
         say(tally.summary)
 
 

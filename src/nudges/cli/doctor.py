@@ -6,8 +6,8 @@ import platform
 import typer
 
 from nudges import __version__
-from nudges.cli.install import refusals, wrapped
-from nudges.cli.output import FINDINGS, Json, plural, print_json, say
+from nudges.cli.install import refusals
+from nudges.cli.output import FINDINGS, Json, harmless, plural, print_json, say, wrapped
 from nudges.install.doctor import examine
 from nudges.install.doctor.findings import Finding
 from nudges.project import discover
@@ -45,6 +45,6 @@ def doctor(json: Json = False) -> None:
 
 def _show(finding: Finding) -> None:
     level = typer.style(f"  {finding.level}".ljust(len(MARGIN)), fg=COLOURS[finding.level])
-    say(level + wrapped(finding.text, MARGIN, MARGIN).removeprefix(MARGIN))
+    say(level + wrapped(harmless(finding.text), MARGIN, MARGIN).removeprefix(MARGIN))
     if finding.fix:
-        say(wrapped(finding.fix, f"{MARGIN}Fix: ", f"{MARGIN}     "))
+        say(wrapped(harmless(finding.fix), f"{MARGIN}Fix: ", f"{MARGIN}     "))

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import textwrap
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from functools import cache
 from typing import Annotated, Any
 
 import typer
 
-from nudges.cli.output import console, fail, plural, print_table, say, warn
+from nudges.cli.output import fail, plural, print_table, say, warn
 from nudges.config.values import seconds
 from nudges.core.excerpt import printable
 from nudges.core.rule import Rule
-from nudges.journal.reports import Figures, History
+from nudges.journal.reports import Figures, History, stamp
 from nudges.project import Project
 
 Since = Annotated[
@@ -43,7 +41,7 @@ def summary(name: str, figures: Figures, rule: Rule | None) -> Summary:
         "unprompted": figures.unprompted if wants else None,
         "released": figures.released,
         "faults": figures.faults,
-        "last_fired": stamp(figures.last),
+        "last_fired": None if figures.last is None else stamp(figures.last),
     }
 
 
@@ -83,14 +81,14 @@ def _age(when: str) -> str:
     return next((f"{elapsed // size:.0f}{unit} ago" for unit, size in AGES if elapsed >= size), "now")
 
 
-def moment(since: str) -> float:
+def start_of(since: str) -> float:
     """The time that `--since` names; 0 without it."""
     if not since:
         return 0
     try:
-        return (
-            time.time() - seconds(since) if since[-1] in "smhd" else datetime.fromisoformat(since).timestamp()
-        )
+        if since[-1] in "smhd":
+            return time.time() - seconds(since)
+        return datetime.fromisoformat(since).timestamp()
     except (ValueError, OverflowError):
         fail(f'--since: "{printable(since)}" is not a time. Write it like 90m, 7d or 2026-03-01.')
 
@@ -107,23 +105,5 @@ def nothing_yet(since: str) -> str:
     return f"Nothing has fired here {'in that time' if since else 'yet'}."
 
 
-def stamp(at: float | None) -> str | None:
-    return None if at is None else datetime.fromtimestamp(at).astimezone().isoformat(timespec="seconds")
-
-
 def local(at: float, form: str = "%Y-%m-%d %H:%M") -> str:
     return datetime.fromtimestamp(at).strftime(form)
-
-
-def say_wrapped(text: str, indent: str = "", colour: str | None = None) -> None:
-    """On a terminal, further lines hang below the first. Piped, it stays one line."""
-    options: dict[str, Any] = {"break_on_hyphens": False, "break_long_words": False}
-    say(
-        textwrap.fill(text, width(), initial_indent=indent, subsequent_indent=f"{indent}  ", **options),
-        colour,
-    )
-
-
-@cache
-def width() -> int:
-    return console().width

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import shutil
-import sys
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
 
 import typer
 
-from nudges.cli.output import fail, say
+from nudges.cli.output import fail, say, wrapped
 from nudges.install import advice, changes, targets, wiring
 from nudges.install.agents import AGENTS
 from nudges.install.changes import Plan, Refused
@@ -97,9 +94,3 @@ def advise(notes: Iterable[str], agents: Sequence[str], scope: str, project: Pro
         notes += advice.about_path(project)
     if notes:
         say("\n".join(["", *(wrapped(note, "- ", "  ") for note in notes)]), "yellow")
-
-
-def wrapped(text: str, first: str = "", rest: str = "") -> str:
-    """With those indents. When piped, it stays one line."""
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
-    return textwrap.TextWrapper(width, first, rest, break_long_words=False, break_on_hyphens=False).fill(text)

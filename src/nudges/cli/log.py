@@ -1,19 +1,20 @@
 from __future__ import annotations
 
 import json as jsonlib
+import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated
 
 import typer
 
-from nudges.cli.figures import Since, history_of, local, moment, nothing_yet, say_wrapped, stamp, width
-from nudges.cli.output import Json, console, fail, print_json, say
+from nudges.cli.figures import Since, history_of, local, nothing_yet, start_of
+from nudges.cli.output import Json, fail, print_json, say, say_wrapped, width
 from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core.excerpt import printable
 from nudges.core.memory import Row
-from nudges.journal.reports import FIRED, History, Unreadable, named_in
+from nudges.journal.reports import FIRED, History, Unreadable, named_in, stamp
 from nudges.project import discover
 
 POLL_SECONDS = 0.25
@@ -50,17 +51,13 @@ def log(
     json: Json = False,
 ) -> None:
     """Show what fired and every fault, oldest first."""
-    project, start = discover(), moment(since)
+    project, start = discover(), start_of(since)
     history, whats = history_of(project), (*SHOWN, *QUIET) if everything else SHOWN
     loaded = load(project)
     names = [one.name for one in loaded.rules] + [problem.rule for problem in loaded.problems if problem.rule]
     try:
         if rule and rule not in names and rule not in (known := [*names, *history.names()]):
-            fail(
-                printable(unknown("rule", rule, dict.fromkeys(known)))
-                if known
-                else "there are no rules here."
-            )
+            fail(unknown("rule", rule, dict.fromkeys(known)) if known else "there are no rules here.")
         origin = history.origin()
         most = (0 if since else 20) if lines is None else lines
         found = history.latest(whats, rule=rule, since=start, most=most)
@@ -96,7 +93,7 @@ def _arrivals(
 def _print(rows: Iterable[Row], names: Iterable[str], json: bool) -> None:
     """`names` are those to leave room for."""
     room = min(WIDEST_NAME, max(map(len, names), default=1))
-    terminal = console().is_terminal
+    terminal = sys.stdout.isatty()
     for row in rows:
         if json:
             say(jsonlib.dumps(_entry(row)))
@@ -107,7 +104,7 @@ def _print(rows: Iterable[Row], names: Iterable[str], json: bool) -> None:
         detail = printable(", ".join(filter(None, (_detail(row), "subagent" * bool(row.agent)))))
         line = f"{head}{typer.style(row.what, colour)}"
         rest = f"{' ' * (9 - len(row.what))}  {detail}".rstrip()
-        if terminal and len(head + row.what + rest) > width():
+        if len(head + row.what + rest) > width():
             say(line)
             say_wrapped(detail, "  ")
         else:

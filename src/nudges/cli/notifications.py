@@ -29,9 +29,9 @@ notifications = typer.Typer(help="Desktop notifications for you: switch, test an
 
 
 @notifications.callback(invoke_without_command=True)
-def _default(context: typer.Context, as_json: Json = False) -> None:
+def _default(context: typer.Context, json: Json = False) -> None:
     if not context.invoked_subcommand:
-        status(as_json)
+        status(json)
 
 
 def _thrower(name: str, position: bool) -> Callable[[], None]:
@@ -48,10 +48,10 @@ for _command, (_name, _position, _help) in SWITCHES.items():
 
 
 @notifications.command()
-def test(as_json: Json = False) -> None:
+def test(json: Json = False) -> None:
     """Send one now, even if they are off or muted, and explain any failure."""
     attempts = delivery.deliver("This is what a nudge looks like.", speak=store.switches().speak)
-    if as_json:
+    if json:
         print_json([{**store.fields(attempt), "delivered": not attempt.failure} for attempt in attempts])
     else:
         for attempt in attempts:
@@ -62,11 +62,11 @@ def test(as_json: Json = False) -> None:
 
 
 @notifications.command()
-def status(as_json: Json = False) -> None:
+def status(json: Json = False) -> None:
     """Show what is pending, and why the last one was or was not delivered."""
     with explained():
         found = read_status(time.time())
-    if as_json:
+    if json:
         print_json(found)
         return
     for label, lines in _described(found).items():

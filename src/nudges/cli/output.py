@@ -3,6 +3,11 @@
 from __future__ import annotations
 
 import json
+import os
+import re
+import shutil
+import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -13,23 +18,44 @@ if TYPE_CHECKING:
 
 FINDINGS = 1
 WRONG_USAGE = 2
+CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def say(text: str = "", colour: str | None = None, *, err: bool = False) -> None:
     """Users' text is never taken for markup, and colour appears only on a terminal."""
-    typer.secho(text, fg=colour, err=err)
+    typer.secho(text, fg=colour, err=err, color=False if os.environ.get("NO_COLOR") else None)
+
+
+def say_wrapped(text: str, indent: str = "") -> None:
+    """Further lines hang below the first."""
+    say(wrapped(text, indent, f"{indent}  "))
+
+
+def wrapped(text: str, first: str, rest: str) -> str:
+    """With those indents. When piped, it stays one line."""
+    wrapper = textwrap.TextWrapper(width(), first, rest, break_long_words=False, break_on_hyphens=False)
+    return wrapper.fill(text)
+
+
+def width() -> int:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
+
+
+def harmless(text: str) -> str:
+    """A message may quote a file, which must not get to steer the terminal."""
+    return CONTROLS.sub("?", text)
 
 
 def fail(message: str) -> NoReturn:
-    say(f"nudges: {message}", "red", err=True)
+    say(f"nudges: {harmless(message)}", "red", err=True)
     raise typer.Exit(WRONG_USAGE)
 
 
 def warn(problems: Iterable[object]) -> None:
     for problem in problems:
-        say(str(problem), "yellow", err=True)
+        say(harmless(str(problem)), "yellow", err=True)
 
 
 def print_json(value: object) -> None:

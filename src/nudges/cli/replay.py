@@ -13,20 +13,18 @@ from nudges.cli.figures import (
     Since,
     Summary,
     local,
-    moment,
     print_figures,
     ranked,
-    say_wrapped,
-    stamp,
+    start_of,
     summary,
     totals,
-    width,
 )
-from nudges.cli.output import Json, console, fail, plural, print_json, say, warn
+from nudges.cli.output import Json, console, fail, plural, print_json, say, say_wrapped, warn, width
 from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core.excerpt import printable
 from nudges.core.rule import Rule
+from nudges.journal.reports import stamp
 from nudges.project import Project, discover
 from nudges.replay import claude, codex, limits, sessions
 from nudges.replay.lines import LONGEST, Reading
@@ -56,14 +54,14 @@ def replay(
 
     Nothing is changed, and no outside checker is run. The figures are those of `nudges stats --help`.
     """
-    project, start, reading = discover(), moment(since), Reading()
+    project, start, reading = discover(), start_of(since), Reading()
     loaded = load(project)
-    warn(printable(str(problem)) for problem in loaded.problems)
+    warn(loaded.problems)
     if not loaded.rules:
         fail("there are no rules to replay. Start with `nudges init`, or see `nudges validate`.")
     names = dict.fromkeys(one.name for one in loaded.rules)
     if rule and rule not in names:
-        fail(printable(unknown("rule", rule, names)))
+        fail(unknown("rule", rule, names))
     found = sessions.grouped(_transcripts(paths or (), project, start, reading))
     run = Replay(loaded.rules, project.root, start, examples)
     _play(run, found, reading)
@@ -101,10 +99,10 @@ def _play(run: Replay, found: Sequence[Sequence[Transcript]], reading: Reading) 
 
 
 def _extent(run: Replay, reading: Reading) -> dict[str, object]:
-    first, last = run.period or (None, None)
+    first, last = map(stamp, run.period) if run.period else (None, None)
     return {
-        "from": stamp(first),
-        "to": stamp(last),
+        "from": first,
+        "to": last,
         "sessions": run.sessions,
         "calls": run.calls,
         "lines": reading.lines,

@@ -7,19 +7,17 @@ from nudges.cli.figures import (
     Summary,
     history_of,
     local,
-    moment,
     nothing_yet,
     print_figures,
     ranked,
-    say_wrapped,
-    stamp,
+    start_of,
     summary,
     totals,
 )
-from nudges.cli.output import Json, fail, plural, print_json, say, warn
+from nudges.cli.output import Json, fail, plural, print_json, say, say_wrapped, warn
 from nudges.config.load import load
 from nudges.core.excerpt import printable
-from nudges.journal.reports import Tally, Unreadable
+from nudges.journal.reports import Tally, Unreadable, stamp
 from nudges.project import discover
 
 
@@ -33,9 +31,9 @@ def stats(since: Since = "", json: Json = False) -> None:
     * **Followed**: of the agents that got a hint, those that then did what it `wants`. An agent counts
       once however often it was hinted, and anew after a compaction. One that needed no hint is not counted.
     """
-    project, start = discover(), moment(since)
+    project, start = discover(), start_of(since)
     loaded = load(project)
-    warn(printable(str(problem)) for problem in loaded.problems)
+    warn(loaded.problems)
     try:
         tally = Tally(history_of(project).rows(), start)
     except Unreadable as error:
@@ -50,7 +48,8 @@ def stats(since: Since = "", json: Json = False) -> None:
     )
     faults = sum(figures.faults for figures in tally.rules.values())
     if json:
-        print_json({"from": stamp(tally.first), "faults": faults, "rules": report})
+        first = None if tally.first is None else stamp(tally.first)
+        print_json({"from": first, "faults": faults, "rules": report})
     elif tally.first is None:
         say(f"{nothing_yet(since)} `nudges doctor` shows whether the hooks are live.")
     else:

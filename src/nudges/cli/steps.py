@@ -12,8 +12,8 @@ from nudges.cli.output import Json, print_json, say
 from nudges.desk import api
 from nudges.desk.delivery import one_line
 from nudges.desk.situation import Step
-from nudges.desk.status import stamp
 from nudges.desk.steps import read
+from nudges.journal.reports import stamp
 
 NAMES_HELP = "A step's number or text, or a task's name for all of its steps."
 Names = Annotated[list[str], typer.Argument(metavar="STEP|TASK...", help=NAMES_HELP)]
@@ -25,53 +25,58 @@ steps = typer.Typer(help="Break a task into steps, and be nudged if you do not g
 def _list(
     context: typer.Context,
     everything: Annotated[bool, typer.Option("--all", help="Show closed steps too.")] = False,
-    as_json: Json = False,
+    json: Json = False,
 ) -> None:
     if not context.invoked_subcommand:
         with explained():
-            _show([step for step in read() if everything or step.state == "open"], as_json)
+            _show([step for step in read() if everything or step.state == "open"], json)
 
 
 @steps.command()
 def add(
     task: Annotated[str, typer.Argument(metavar="TASK")],
     texts: Annotated[list[str], typer.Argument(metavar="STEP...")],
-    as_json: Json = False,
+    json: Json = False,
 ) -> None:
     """Add steps to a task, new or not."""
     with explained():
-        _show(api.add_steps(task, *texts), as_json)
-    if not as_json:
+        _show(api.add_steps(task, *texts), json)
+    if not json:
         mention_silence()
 
 
 @steps.command()
 def done(
     names: Annotated[list[str] | None, typer.Argument(metavar="[STEP|TASK]...", help=NAMES_HELP)] = None,
-    as_json: Json = False,
+    json: Json = False,
 ) -> None:
     """Complete steps or whole tasks; with no argument, the first open step."""
     with explained():
-        _show(api.complete(*names or ()), as_json)
+        _show(api.complete(*names or ()), json)
 
 
 @steps.command()
-def drop(names: Names, as_json: Json = False) -> None:
+def drop(names: Names, json: Json = False) -> None:
     """Close steps that you will not do."""
     with explained():
-        _show(api.mark("dropped", *names), as_json)
+        _show(api.mark("dropped", *names), json)
 
 
 @steps.command()
-def reopen(names: Names, as_json: Json = False) -> None:
+def reopen(names: Names, json: Json = False) -> None:
     """Open closed steps again."""
     with explained():
-        _show(api.mark("open", *names), as_json)
+        _show(api.mark("open", *names), json)
 
 
 def as_data(step: Step) -> dict[str, object]:
     times = {"added": stamp(step.added), "closed": stamp(step.closed) if step.closed else None}
     return {"number": step.number, "task": step.task, "text": step.text, "state": step.state, **times}
+
+
+def as_line(step: Step) -> str:
+    line = f"{step.number:>4}  {one_line(step.text)}"
+    return line if step.state == "open" else f"{line} ({step.state})"
 
 
 def by_task(chosen: Sequence[Step]) -> dict[str, list[Step]]:
@@ -81,8 +86,8 @@ def by_task(chosen: Sequence[Step]) -> dict[str, list[Step]]:
     return tasks
 
 
-def _show(chosen: Sequence[Step], as_json: bool) -> None:
-    if as_json:
+def _show(chosen: Sequence[Step], json: bool) -> None:
+    if json:
         print_json([as_data(step) for step in chosen])
         return
     if not chosen:
@@ -90,4 +95,4 @@ def _show(chosen: Sequence[Step], as_json: bool) -> None:
     for task, own in by_task(chosen).items():
         say(one_line(task), "cyan")
         for step in own:
-            say(f"{step.number:>4}  {one_line(step.text)}{f' ({step.state})' * (step.state != 'open')}")
+            say(as_line(step))

@@ -13,7 +13,7 @@ from nudges.cli.output import Json, fail, print_json, say
 from nudges.config import values
 from nudges.desk import api, bus, countdown, terminal
 from nudges.desk.situation import Timer
-from nudges.desk.status import stamp
+from nudges.journal.reports import stamp
 
 
 def timer(
@@ -21,44 +21,42 @@ def timer(
         str, typer.Argument(metavar="[LENGTH|stop|status]", help="A length is like 25m, 90s or 1h30m.")
     ] = "status",
     detach: Annotated[bool, typer.Option("--detach", help="Start it with no countdown.")] = False,
-    as_json: Json = False,
+    json: Json = False,
 ) -> None:
     """Run a timer, and be nudged if you drift away from it."""
     with explained():
         if what == "status":
-            _report(bus.running_timer(time.time()), as_json)
+            _report(bus.running_timer(time.time()), json)
         elif what == "stop":
-            _stop(as_json)
+            _stop(json)
         elif what[:1].isalpha():
             fail(f'unknown word "{what}". Give a length such as 25m, or stop, or status.')
         else:
-            _start(
-                values.seconds(what), live=terminal.available() and not (detach or as_json), as_json=as_json
-            )
+            _start(values.seconds(what), live=terminal.available() and not (detach or json), json=json)
 
 
-def _start(seconds: float, *, live: bool, as_json: bool) -> None:
+def _start(seconds: float, *, live: bool, json: bool) -> None:
     started = api.start_timer(seconds)
-    if not as_json:
+    if not json:
         mention_silence()
     ending = countdown.show(started) if live else "detached"
     if ending == "detached":
-        _report(started, as_json)
+        _report(started, json)
     elif ending == "cancelled":
-        _stop(as_json)
+        _stop(json)
     else:
         say("Time is up." if ending == "finished" else "The timer was stopped.")
 
 
-def _stop(as_json: bool) -> None:
+def _stop(json: bool) -> None:
     stopped = api.stop_timer()
-    if stopped and not as_json:
+    if stopped and not json:
         say(f"The timer was stopped with {countdown.digits(stopped.ends - time.time())} left.")
     else:
-        _report(None, as_json)
+        _report(None, json)
 
 
-def _report(running: Timer | None, as_json: bool) -> None:
+def _report(running: Timer | None, json: bool) -> None:
     found: dict[str, object]
     if running is None:
         found, text = {"running": False}, "No timer is running."
@@ -66,7 +64,7 @@ def _report(running: Timer | None, as_json: bool) -> None:
         left, ends = running.ends - time.time(), stamp(running.ends)
         found = {"running": True, "started": stamp(running.started), "ends": ends, "left": math.ceil(left)}
         text = f"{countdown.digits(left)} left, until {ends[11:16]}."
-    if as_json:
+    if json:
         print_json(found)
     else:
         say(text)

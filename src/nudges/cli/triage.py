@@ -10,7 +10,7 @@ import typer
 
 from nudges.cli.bus import explained, mention_silence
 from nudges.cli.output import Json, print_json, say, warn
-from nudges.cli.steps import as_data, by_task
+from nudges.cli.steps import as_data, as_line, by_task
 from nudges.desk import api, steps, store
 from nudges.desk.delivery import one_line
 from nudges.desk.situation import Step, Triage
@@ -29,12 +29,12 @@ triage = typer.Typer(help="Go through your open steps: keep, done or drop.")
 
 
 @triage.callback(invoke_without_command=True)
-def _review(context: typer.Context, as_json: Json = False) -> None:
+def _review(context: typer.Context, json: Json = False) -> None:
     if context.invoked_subcommand:
         return
     with explained():
         unfinished = [step for step in steps.read() if step.state == "open"]
-        if as_json:
+        if json:
             _report(unfinished)
             return
         api.note_triage()
@@ -76,7 +76,7 @@ def _go_through(unfinished: list[Step]) -> Counter[str]:
     for task, own in by_task(unfinished).items():
         say(one_line(task), "cyan")
         for step in own:
-            say(f"{step.number:>4}  {one_line(step.text)}")
+            say(as_line(step))
             if (state := _ask()) is None:
                 return tally
             try:

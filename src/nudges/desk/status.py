@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from contextlib import closing
-from datetime import datetime
 from typing import Any
 
 from nudges.desk import bus, focus, store, suppression, waiter
 from nudges.desk.situation import Situation
+from nudges.journal.reports import stamp
 
 
 def status(now: float) -> dict[str, Any]:
@@ -40,10 +40,6 @@ def status(now: float) -> dict[str, Any]:
 def account(rule: str, outcome: str) -> dict[str, Any]:
     why = suppression.OUTCOMES.get(outcome, outcome)
     return {"rule": rule, "delivered": outcome == "notify", "outcome": outcome, "why": why}
-
-
-def stamp(at: float) -> str:
-    return datetime.fromtimestamp(at).astimezone().isoformat(timespec="seconds")
 
 
 def _focus(situation: Situation, now: float) -> dict[str, str | None]:

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -81,6 +82,11 @@ class History:
             else:
                 advice = f"cannot be read: {error}. Check its permissions."
             raise Unreadable(f"the journal {self.path} {advice}") from None
+
+
+def stamp(at: float) -> str:
+    """A time as every `--json` gives it."""
+    return datetime.fromtimestamp(at).astimezone().isoformat(timespec="seconds")
 
 
 def named_in(fault: str) -> str:
