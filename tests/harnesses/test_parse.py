@@ -152,3 +152,8 @@ def test_a_gemini_subagent_does_not_loop_without_a_journal(scratch):
     reply = scratch.hook(scratch.payload("gemini/BeforeTool-complete_task"), "gemini")
     assert "decision" not in reply
     assert "let the action pass" in reply["systemMessage"]
+
+
+@pytest.mark.parametrize("name", ["copilot", "gemini"])
+def test_an_agent_that_would_ask_past_its_deny_list_is_never_told_to_ask(name):
+    assert not any("ask" in words.split() for words in harnesses.load(name).delivers.values())

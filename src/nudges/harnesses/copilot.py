@@ -95,8 +95,6 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
         return {"decision": "block", "reason": verdict.refusal} if verdict.refusal else reply
     if verdict.refusal:
         reply = {"permissionDecision": "deny", "permissionDecisionReason": verdict.refusal}
-    if verdict.question:
-        reply |= {"permissionDecision": "ask", "permissionDecisionReason": verdict.question}
     in_claudes_format = "hook_event_name" in payload
     if verdict.text is not None:
         changed = table(_in_own_words(payload), "toolArgs") | changes(verdict, event, TOOLS)
@@ -138,7 +136,8 @@ HARNESS = Harness(
     delivers={
         "session-start": "context",
         "prompt": "context block",
-        "tool": "context block ask input",
+        # No `ask`: a call that the user approves there runs even if Copilot's own deny list refuses it.
+        "tool": "context block input",
         "after-tool": "context",
         "exit-plan-mode": "context block",
         "stop": "block",
