@@ -56,6 +56,15 @@ def test_hints_that_do_not_fit_keep_their_turn():
         ("read: [docs/, '!docs/api/**']", "read", {"targets": ("docs/api/a.md",)}, False),
         ("read: [docs/, '!docs/api/**', docs/api/a.md]", "read", {"targets": ("docs/api/a.md",)}, True),
         ("read: ./a.md", "read", {"targets": ("docs/a.md",)}, False),
+        ("read: 'app/\\[id\\]/*.[ch]'", "read", {"targets": ("app/[id]/a.c",)}, True),
+        ("shell: pnpm test", "shell", {"text": "pnpm --filter web run test"}, True),
+        ("shell: pnpm run codegen", "shell", {"text": "pnpm codegen"}, True),
+        ("shell: npm test", "shell", {"text": "npm run test -- -u"}, True),
+        ("shell: yarn lint", "shell", {"text": "yarn run lint"}, True),
+        ("shell: pnpm lint", "shell", {"text": "pnpm run build lint"}, False),
+        ("shell: pnpm install", "shell", {"text": "pnpm run install"}, False),
+        ("shell: npm publish", "shell", {"text": "npm run publish"}, False),
+        ("shell: bun test", "shell", {"text": "bun run test"}, False),
         ("fetch: '*://*.example.com/*'", "fetch", {"targets": ("https://docs.example.com/a/b",)}, True),
         ("fetch: 'https://example.com/*'", "fetch", {"targets": ("http://x/https://example.com/",)}, False),
         ("tool: mcp__github__*", "tool", {"tool": "mcp__github__merge"}, True),
@@ -100,6 +109,27 @@ def test_conditions_on_the_event(condition, holds, fails):
 def test_branch(branch, fires):
     story = Story("rules: {r: {shell: ls, branch: [release/*, '!*/old'], hint: Hi.}}", branch=branch)
     assert bool(story.shell("ls").hints) == fires
+
+
+@pytest.mark.parametrize(
+    ("command", "reads"),
+    [
+        ("cat api/.env", True),
+        ("cd api && head -n 5 .env | sort", True),
+        ("grep -i key .env", True),
+        ("grep -e key .env", True),
+        ("sed -n 1,5p .env", True),
+        ("base64 < .env", True),
+        ("grep -rn .env src", False),
+        ("echo .env >> .gitignore", False),
+        ("sed -i s/a/b/ .env", False),
+        ("cat .env.example; ls .env", False),
+        ("cat > .env <<EOF\nA=1\nEOF", False),
+    ],
+)
+def test_a_guard_on_reading_sees_the_files_that_a_line_shows_and_a_hint_does_not(command, reads):
+    assert bool(Story("rules: {r: {read: .env, block: Secret.}}").shell(command).refusal) == reads
+    assert not Story("rules: {r: {read: .env, hint: Secret.}}").shell(command).hints
 
 
 def test_every_path_has_to_exist():
@@ -154,6 +184,10 @@ class TestRewrite:
         assert verdict.text == "cd web && pnpm install zod 2>&1 | tail"
         assert "`npm install` to `pnpm install`" in verdict.context
         assert "`npm install` to `pnpm install`" in verdict.note
+
+    def test_a_scripts_long_form_is_rewritten_whole(self):
+        story = Story("rules: {r: {shell: npm test, rewrite: pnpm test}}")
+        assert story.shell("npm run test -- -u").text == "pnpm test -- -u"
 
     def test_every_command_of_the_line_is_rewritten(self):
         assert Story(self.PNPM).shell("npm i a;  (npm install b)").text == "pnpm install a;  (pnpm install b)"

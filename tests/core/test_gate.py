@@ -25,6 +25,7 @@ COMMANDS = [
     "uv run pytest",
     "yarn",
     "A=1 git",
+    "npm test",
 ]
 REGEXES = ["^npm", "(?i)PUSH|test", "n?pm i", "(yarn|pytest)$", "np", "x{0,2}git", r"\bsrc/\w"]
 GLOBS = ["*.py", "src/", "src/**/*.py", "uv.lock", "*", "[ab].py", "//tmp/*"]
@@ -39,7 +40,17 @@ LINES = [
         "bash -c 'npm install'",
         "python3 -m pytest",
     ),
-    *("echo > uv.lock", "cd src && rm b.py", "ls", "export A=1", "git status", "echo PU\u017fH"),
+    *(
+        "echo > uv.lock",
+        "cd src && rm b.py",
+        "ls",
+        "export A=1",
+        "git status",
+        "cat a.py",
+        "cd src; yarn b.py",
+        "npm run test",
+        "echo PU\u017fH",
+    ),
 ]
 
 
@@ -66,7 +77,7 @@ ACTIONS = st.fixed_dictionaries({"hint": st.uuids().map(str)}, optional=PACING) 
 )
 RULES = st.one_of(
     st.builds(lambda trigger, action: trigger | action, TRIGGERS, ACTIONS),
-    st.fixed_dictionaries({"shell": SHELL, "rewrite": one_of([*COMMANDS, "yar"])}),
+    st.fixed_dictionaries({"shell": SHELL, "rewrite": one_of([*COMMANDS, "yar", "cat"])}),
     st.fixed_dictionaries({"shell": SHELL, "checklist": st.just(["C"])}),
     st.fixed_dictionaries(
         {"on": one_of(["stop", "subagent-stop", "exit-plan-mode"]), "checklist": st.just(["C"])}

@@ -44,6 +44,13 @@ def test_a_run_whose_status_is_hidden_does_not_count_and_the_message_says_so(wor
     assert "exit status was hidden" in work.stop().refusal
 
 
+@pytest.mark.parametrize("command", ["pytest --version", "uv run pytest --co -q"])
+def test_a_run_that_does_no_work_does_not_count(work, command):
+    work.write("app.py", "x = 2\n")
+    work.shell(command)
+    assert work.stop().refusal
+
+
 @pytest.mark.parametrize(
     ("command", "held"),
     [

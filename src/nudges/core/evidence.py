@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from nudges.core.commands import Shell
+    from nudges.core.commands import Found, Shell
     from nudges.core.event import Event
     from nudges.core.facts import Facts
     from nudges.core.memory import Row, Session
@@ -33,7 +33,11 @@ def observe(rule: Rule, session: Session, shell: Shell | None, facts: Facts) -> 
     if rule.changed is None or event.after != (shell is not None):
         return []
     changes = [("changed", value) for value in _changes(rule.changed, event, facts)]
-    runs = [found.command for found in shell.find(rule.needs)] if shell and rule.needs else []
+    runs = (
+        [found.command for found in shell.find(rule.needs) if not _idle(found)]
+        if shell and rule.needs
+        else []
+    )
     if not (shell and runs):
         return changes
     shown = [command for command in runs if command is None or command.shows_status]
@@ -63,6 +67,14 @@ def outstanding(rule: Rule, session: Session, facts: Facts) -> str | None:
     more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
     runs = [LAST_RUN[row.what] for row in since if row.what in LAST_RUN]
     return "\n".join([f"Changed: {', '.join(map(printable, names[:NAMES_SHOWN]))}{more}", *runs[-1:]])
+
+
+def _idle(found: Found) -> bool:
+    """As `pytest --version` is, unless the rule asks for just that."""
+    from nudges.shell.programs import IDLE_OPTIONS
+
+    unasked = (option for option in IDLE_OPTIONS if option not in found.pattern.source)
+    return bool(found.command and found.command.layers[-1].option(*unasked))
 
 
 def _changes(changed: Trigger, event: Event, facts: Facts) -> Iterator[str]:

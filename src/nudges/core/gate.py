@@ -61,6 +61,8 @@ def _shelves(event: Event) -> Iterator[str]:
         yield f"after-{event.kind}"
         return
     yield SHARED_SHELF.get(event.kind, event.kind)
+    if event.kind == "shell":
+        yield "shell-read"
     if event.tool and event.kind != "tool":
         yield "tool"
 
@@ -68,6 +70,9 @@ def _shelves(event: Event) -> Iterator[str]:
 def _text(shelf: str, event: Event, spellings: Callable[[str], Sequence[str]]) -> str | None:
     if shelf == "shell":
         return flatten(event.text)
+    if shelf == "shell-read":  # Each part of a path is in the line, or in the folder that it starts from.
+        line = flatten(event.text)
+        return line and " ".join((line, *(fold(spellings(folder)[0]) for folder in (".", "~/"))))
     if shelf in ("edit", "read"):
         paths = (*event.targets, *(edit.path for edit in event.edits))
         return fold("\n".join(name for path in paths for name in spellings(path)))

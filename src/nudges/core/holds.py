@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 STOP_HOLDS = 3
 AGAIN = {
-    "pre-commit": "Then run the commit again.",
+    "pre-commit": "Then run the commit again; if what is staged changes, this list starts anew.",
     "pre-push": "Then run the push again.",
     "stop": "Then try to stop again.",
     "subagent-stop": "Then try to stop again.",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nudges.core.gate import SHARED_SHELF, flatten
+from nudges.shell.reads import READ_MARKS
 from nudges.shell.writes import WRITE_MARKS
 
 TYPE_CHECKING = False
@@ -18,6 +19,8 @@ def index(rules: Sequence[Rule]) -> dict[str, list[Entry]]:
     for position, rule in enumerate(rules):
         for shelf, literals in dict.fromkeys(_concerns(rule)):
             table.setdefault(shelf, []).append((position, literals, _inserts(rule)))
+    if "shell-read" in table:  # A rewrite may make a command read a file.
+        table["shell-read"] += (entry for entry in table.get("shell", ()) if entry[2] != "")
     return table
 
 
@@ -26,6 +29,10 @@ def _concerns(rule: Rule) -> Iterator[tuple[str, Literals]]:
         yield from _entries(trigger)
         if trigger.on == "edit":
             yield "shell", (WRITE_MARKS,)
+    for trigger in rule.on("read") if rule.judges_shell_reads else ():
+        # A regex's literals may span the parts of a path.
+        names = (() if p.kind == "regex" else p.literals for p in trigger.patterns if not p.excludes)
+        yield from (("shell-read", (*literals, READ_MARKS)) for literals in names)
     if rule.watches_tree:
         yield from (("shell", ()), ("after-shell", ()))
     if rule.counts_turns:

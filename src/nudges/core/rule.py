@@ -129,6 +129,11 @@ class Rule(Record):
         return self.action in ("block", "ask") and bool(self.on("edit"))
 
     @property
+    def judges_shell_reads(self) -> bool:
+        """A guard has to hold however a file is read. A hint on every `cat` would only be noise."""
+        return self.action in ("block", "ask") and bool(self.on("read"))
+
+    @property
     def watches_tree(self) -> bool:
         return self.judges_shell_writes or self.changed is not None
 

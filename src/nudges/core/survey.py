@@ -11,11 +11,11 @@ from nudges.core.patterns import match_places, match_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable, Iterator, Sequence
 
     from nudges.core.commands import Rewritten, Shell
     from nudges.core.event import Event
-    from nudges.core.facts import Facts
+    from nudges.core.facts import Facts, Place
     from nudges.core.files import Files
     from nudges.core.memory import Memory
     from nudges.core.optimizer import Optimized
@@ -128,6 +128,8 @@ class Survey:
             return True
         if event.after or (event.kind == "prompt" and (event.automatic or event.agent)):
             return False
+        if trigger.on == "read" and event.kind == "shell":
+            return rule.judges_shell_reads
         if event.kind == "subagent-start":
             return rule.action == "wrap"
         return trigger.on == event.kind or (trigger.on == "tool" and bool(event.tool))
@@ -155,8 +157,8 @@ class Survey:
                 return Hit(rule, found.groups, f"  {clip(shell.quote(found))}")
             return None if trigger.patterns else Hit(rule, {})
         if trigger.on == "read":
-            for path in filter(None, event.targets):
-                if matched := match_places(trigger, self._facts.places(path)):
+            for places in self._read(shell):
+                if matched := match_places(trigger, places):
                     return Hit(rule, matched[1], printable(matched[0].name))
             return None
         subjects = {"fetch": event.targets, "tool": (event.tool,)}.get(trigger.on, (event.text,))
@@ -164,6 +166,16 @@ class Survey:
             if (groups := match_text(trigger, subject)) is not None:
                 return Hit(rule, groups, clip(subject) if trigger.on == "fetch" else "")
         return None
+
+    def _read(self, shell: Shell | None) -> Iterator[Sequence[Place]]:
+        if shell is None:
+            yield from map(self._facts.places, filter(None, self.event.targets))
+            return
+        from nudges.shell.reads import sources
+
+        # By their names alone: the gate cannot know which words of a line are links.
+        for places in map(self._facts.places, sources(shell.line)):
+            yield [place for place in places if place.path.rstrip("/") == places[0].path]
 
     def _unmet(self, rule: Rule) -> str | None:
         """The first of the rule's conditions that does not hold."""

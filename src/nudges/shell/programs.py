@@ -219,6 +219,20 @@ EARLY_OPTIONS = ("git", "docker")
 # `cargo +nightly` and `bash +x` are options.
 PLUS_OPTIONS = ("cargo", *_SHELLS)
 
+# Programs that print files, and whether their first operand is a pattern or script instead.
+READERS = {
+    **dict.fromkeys(("cat", "bat", "head", "tail", "less", "nl", "cut", "diff", "strings", "base64"), False),
+    **dict.fromkeys(("grep", "egrep", "fgrep", "rg", "sed", "awk"), True),
+}
+
+# With one of these, a program tells of its work instead of doing it.
+IDLE_OPTIONS = ("--help", "--version", "--collect-only", "--listTests", "--no-run")
+
+# `pnpm lint` is short for `pnpm run lint`, unless it is one of these. npm has the short form for only a few.
+_OWN = "run exec dlx x install i ci add remove update upgrade audit publish pack link init create version"
+OWN_COMMANDS = {"pnpm": f"{_OWN} deploy setup", "yarn": _OWN, "bun": f"{_OWN} test build"}
+SHORT_SCRIPTS = {"npm": "test start stop restart"}
+
 DIRECTORY_OPTIONS = {
     "git": "-C",
     "env": "-C",

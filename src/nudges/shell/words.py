@@ -104,6 +104,8 @@ def _is_program(text: str) -> bool:
 def _step(layer: Layer) -> Step:
     path = layer.program.word.text
     operands = layer.operands
+    if operands[1:] and "run" in operands[0].names and _has_short_form(layer, operands[1].text):
+        operands = operands[1:]
     scope = " ".join(argument.names[0] for argument in (layer.program, *operands[: layer.subcommands]))
     return Step(
         program=layer.program.text,
@@ -167,6 +169,9 @@ def _operands(step: Step, layer: Layer, options: list[Option]) -> list[Word] | N
     # Of an option that the table lacks, `--env prod` in the pattern is a flag and an operand.
     attached = [option.value for option in options if option.value and not option.declared]
     remaining, found = iter(layer.operands), []
+    says_run = layer.operands and "run" in layer.operands[0].names
+    if says_run and step.operands and _has_short_form(layer, step.operands[0]):
+        found.append(next(remaining).word)
     for place, pattern in enumerate(step.operands):
         if place >= step.subcommands and attached and _fits(pattern, attached[0].text):
             found.append(attached.pop(0))
@@ -180,6 +185,16 @@ def _operands(step: Step, layer: Layer, options: list[Option]) -> list[Word] | N
         else:
             return None
     return found
+
+
+def _has_short_form(layer: Layer, script: str) -> bool:
+    """Whether the program runs this script with `run` or without."""
+    from nudges.shell.programs import OWN_COMMANDS, SHORT_SCRIPTS
+
+    program = layer.program.names[0]
+    if program in OWN_COMMANDS:
+        return "*" not in script and script not in OWN_COMMANDS[program].split()
+    return script in SHORT_SCRIPTS.get(program, "").split()
 
 
 def _is_flag(flag: Flag, option: Option) -> bool:
