@@ -62,7 +62,7 @@ def attempt(
         fields = ("refusal", "question", "text", "hints", "notes", "faults")
         print_json({"fired": fired, **{field: getattr(verdict, field) for field in fields}, "quiet": quiet})
     else:
-        _show(verdict, quiet, bool(rules))
+        _show(verdict, quiet, bool(project.sources))
     if verdict.refusal:
         raise typer.Exit(FINDINGS)
 
@@ -82,10 +82,20 @@ def _reasons(rules: Sequence[Rule], survey: Survey, verdict: Verdict) -> dict[st
     otherwise = "it matches, but " + (
         "the action is held back" if verdict.refusal else "is not delivered here"
     )
-    return {rule.name: survey.quiet.get(rule.name, otherwise) for rule in rules if rule.name not in spoke}
+    quiet = (rule for rule in rules if rule.name not in spoke)
+    return {rule.name: survey.quiet.get(rule.name, otherwise) + _part_in(rule, survey) for rule in quiet}
 
 
-def _show(verdict: Verdict, quiet: dict[str, str], any_rules: bool) -> None:
+def _part_in(rule: Rule, survey: Survey) -> str:
+    """A command may matter to a rule that it does not fire."""
+    for key, trigger in (("needs", rule.needs), ("made-by", rule.made_by)):
+        if survey.shell and trigger and (found := list(survey.shell.find(trigger))):
+            hidden = key == "needs" and not any(one.command.shows_status for one in found if one.command)
+            return f"; this command matches its `{key}`{', but hides its exit status' * hidden}"
+    return "; this is what it `wants`" * (rule in survey.followed)
+
+
+def _show(verdict: Verdict, quiet: dict[str, str], any_file: bool) -> None:
     parts = [
         ("block", "red", verdict.refusal),
         ("ask", "yellow", verdict.question),
@@ -99,7 +109,7 @@ def _show(verdict: Verdict, quiet: dict[str, str], any_rules: bool) -> None:
             + str(text).replace("\n", "\n" + " " * 9).replace(" " * 9 + "\n", "\n")
         )
     if not shown:
-        say("No rule fires." if any_rules else "There are no rules here. Start with `nudges init`.")
+        say("No rule fires." if any_file else "There is no rule file here. Start with `nudges init`.")
     warn(verdict.faults)
     for name, reason in quiet.items():
         say(f"{typer.style('quiet    ', dim=True)}{name}: {reason}")

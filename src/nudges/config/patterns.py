@@ -47,6 +47,11 @@ def glob(source: str) -> Pattern:
         kind, body = "absolute", "/" + os.path.expanduser(source).lstrip("/")
     if re.search(r"(?<!\\)\{[^{}]*,[^{}]*\}", source):
         raise Bad(f'a glob has no {{a,b}}, so "{source}" would match nothing. Give a list of globs.')
+    _refuse_alternatives(source)
+    if folder := re.search(r"(?:^|/)\[(\[?\.{0,3}[A-Za-z]\w+\]?)\](?:/|\.|$)", source):
+        raise Bad(
+            f"in a glob [{folder[1]}] is one character of those. For a name with brackets, write \\[ and \\]."
+        )
     if re.search(r"(^|/)\.\.(/|$)", source):
         raise Bad(f'"{source}" leaves the project. Start it with ~/ or // to name a path elsewhere.')
     if re.search(r"\\[\w*]", source) and "/" not in source and not source.startswith("\\"):
@@ -61,9 +66,15 @@ def glob(source: str) -> Pattern:
 
 def wildcard(source: str) -> Pattern:
     """`*` matches anything, slashes too."""
+    _refuse_alternatives(source)
     if not set(source) & set("*?["):
         return name(source)
     return Pattern("wildcard", source, rf"\A{fnmatch.translate(source)}", literals=literals.of_glob(source))
+
+
+def _refuse_alternatives(source: str) -> None:
+    if re.search(r"(?<!\\)(\||, |,\*)", source):
+        raise Bad(f'"{source}" is taken as one name. For several, give a list, as in [a, b].')
 
 
 def name(source: str) -> Pattern:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import pairwise
 
 from nudges import harnesses
 from nudges.config import keys, patterns, triggers, values
@@ -24,6 +25,7 @@ ELSEWHERE = {
     "write": 'Did you mean "edit"?',
     "description": "Describe a rule in a # comment.",
 }
+INSTEAD = {("adds", "pre-commit"): "Write it for edit, and have Git's hook run `nudges check --staged`."}
 ROLE_AT = {"stop": "main", "prompt": "main", "subagent-stop": "worker"}
 
 
@@ -104,7 +106,7 @@ def read_rule(base: Rule, given: Mapping[str, Node]) -> Rule | list[Bad]:
     if "examples" in given:
         with reading("examples"):
             first_trigger = next(key for key in given if key in keys.TRIGGERS)
-            rule = rule.replace(examples=tuple(_examples(given["examples"], first_trigger)))
+            rule = rule.replace(examples=tuple(_examples(rule, given["examples"], first_trigger)))
     errors += [Bad(message, given[key].line) for key, message in _conflicts(rule, given)]
     return errors or rule.replace(
         version=fingerprint(rule.name, repr((rule.triggers, rule.texts, rule.adds)))
@@ -126,6 +128,16 @@ def _with_key(rule: Rule, key: str, node: Node) -> Rule:
 def _texts(action: str, node: Node, names: set[str]) -> tuple[Template, ...]:
     if values.is_off(node) or (node.plain and str(node.value).lower() == "true"):
         raise Bad(f"{action} takes the text to deliver. To turn a rule off, remove it or comment it out.")
+    for first, second in pairwise(node.value if isinstance(node.value, list) else ()):
+        if (
+            first.line == second.line
+            and first.plain
+            and re.match(r"[A-Z].* .*\w\n[a-z]", f"{first.value}\n{second.value}")
+        ):
+            raise Bad(
+                f'the comma after "{first.value}" starts a new message. Put the message in quotes.',
+                first.line,
+            )
     sources = values.texts(node) if action == "checklist" else (values.text(node),)
     return tuple(patterns.template(source.strip(), names) for source in sources)
 
@@ -144,7 +156,8 @@ def _conflicts(rule: Rule, given: Mapping[str, Node]) -> Iterator[tuple[str, str
     for key in given:
         allowed = keys.WORKS_WITH.get(key) or keys.FOR_KINDS.get(key)
         if allowed and (wrong := [kind for kind in kinds if kind not in allowed]):
-            yield key, f"{key} cannot work with {wrong[0]}. It works with: {', '.join(allowed)}."
+            advice = INSTEAD.get((key, wrong[0]), f"It works with: {', '.join(allowed)}.")
+            yield key, f"{key} cannot work with {wrong[0]}. {advice}"
         if keys.FOR_ACTION.get(key, rule.action) != rule.action:
             yield key, f"{key} is only for {keys.FOR_ACTION[key]} rules. Remove it."
     if rule.made_by and "edit" not in kinds:
@@ -178,12 +191,14 @@ def _group_names(rule: Rule) -> set[str]:
     return names | ({"checker", "status"} if rule.checkers else set())
 
 
-def _examples(node: Node, first_trigger: str) -> Iterator[Example]:
+def _examples(rule: Rule, node: Node, first_trigger: str) -> Iterator[Example]:
     for outcome, cases in values.mapping(node, ("fires", "quiet")).items():
         for case in values.items(cases):
             given = {first_trigger: case}
             if isinstance(case.value, dict):
                 given = values.mapping(case, keys.EXAMPLE_OPTIONS)
+            elif rule.adds and outcome == "fires":
+                raise Bad("with adds, an example needs both parts: {edit: PATH, content: TEXT}.", case.line)
             if len(given.keys() & keys.TRIGGERS.keys()) != 1:
                 raise Bad(f"an example has one of: {', '.join(keys.TRIGGERS)}.", case.line)
             if "on" in given:

@@ -26,6 +26,7 @@ def schema() -> Schema:
     }
     finder = _either(
         TEXT,
+        _object({"text": TEXT}, "text"),
         _object({"regex": TEXT}, "regex"),
         _object({"query": TEXT, "language": {"enum": list(syntax.NAMES)}}, "query"),
         _object({"run": {"type": "array", "items": TEXT, "minItems": 1}, "timeout": DURATION}, "run"),

@@ -27,7 +27,7 @@ FORMS: dict[str, Callable[[str], Pattern]] = {
     "first": patterns.first,
 }
 # Each form of `adds`, with the key that may go with it.
-FINDERS = {"regex": "", "query": "language", "run": "timeout"}
+FINDERS = {"text": "", "regex": "", "query": "language", "run": "timeout"}
 
 
 def triggers(key: str, node: Node) -> tuple[Trigger, ...]:
@@ -77,12 +77,18 @@ def _pattern(on: str, node: Node) -> Pattern:
 
 def _finder(node: Node) -> Pattern | Query | Checker:
     if not isinstance(node.value, dict):
-        return Pattern("text", values.text(node))
+        if re.search(r"\\[.(]|^\\b|\\[sw][*+]", source := values.text(node)):
+            raise Bad(
+                "this looks like a regex, but would be taken as text. Write {regex: ...} or {text: ...}."
+            )
+        return Pattern("text", source)
     given = values.mapping(node, [*FINDERS, *filter(None, FINDERS.values())])
     form = next((key for key in given if key in FINDERS), "")
     if not form or given.keys() - {form, FINDERS[form]}:
         raise Bad("adds takes text, {regex}, {query, language} or {run, timeout}.", node.line)
     try:
+        if form == "text":
+            return Pattern("text", values.text(given[form]))
         if form == "regex":
             return patterns.user_regex(values.text(given[form]))
         return _checker(given) if form == "run" else _query(given)
