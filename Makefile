@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 .PHONY: demo test check test-agents test-packaging bench picture
 
-demo: .venv/ready
+demo: .venv/installed
 	@$(BIN)/python examples/demo.py
 
 test: check
@@ -29,8 +29,12 @@ bench: .venv/ready
 picture: .venv/ready
 	$(BIN)/python docs/picture.py
 
-.venv/ready: pyproject.toml requirements-dev.txt
+.venv/installed: pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --constraint requirements-dev.txt --upgrade pip
+	$(BIN)/python -m pip install --quiet --constraint requirements-dev.txt --editable .
+	touch $@
+
+.venv/ready: .venv/installed
 	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt
-	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
