@@ -31,7 +31,7 @@ class World(Facts):
     def exists(self, name):
         return name in self.files
 
-    def branch(self):
+    def branch(self, folder=""):
         return self.checkout
 
     def optimize(self, request):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from typing import BinaryIO, NoReturn
 
     from nudges.core.verdict import Verdict
-    from nudges.harnesses import Harness, Payload
+    from nudges.harnesses import Payload
     from nudges.project import Project
 
 LARGEST_PAYLOAD = 32 << 20
@@ -83,7 +83,7 @@ class Call:
         project = self.project = discover(cwd, agent_dir)
         if self.harness.source:
             project = project.replace(sources=(*project.sources, self.harness.source(self.payload)))
-        _note_heard(project, self.harness)
+        project.note_heard(self.harness.name)
 
         book = cache.rulebook(project)
         chosen = gate.candidates(event, book.shelf, lambda path: spellings(path, cwd))
@@ -142,15 +142,3 @@ def _working_directory() -> str:
         return os.getcwd()
     except OSError:  # The agent has removed it.
         return "/"
-
-
-def _note_heard(project: Project, harness: Harness) -> None:
-    """For `nudges doctor`. A file's time is all that a quiet call can afford to record."""
-    path = os.path.join(project.cache_dir, f"heard-{harness.name}")
-    try:
-        os.utime(path)
-    except OSError:
-        try:
-            folders.write_whole(path, b"")
-        except OSError:
-            pass

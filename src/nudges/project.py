@@ -58,6 +58,19 @@ class Project(Record):
     def cache_dir(self) -> str:
         return join(folders.xdg("CACHE"), self._slug)
 
+    def heard_file(self, harness: str) -> str:
+        """Its time is when that harness last called, which is all that a quiet call can afford to record."""
+        return join(self.cache_dir, f"heard-{harness}")
+
+    def note_heard(self, harness: str) -> None:
+        try:
+            os.utime(self.heard_file(harness))
+        except OSError:
+            try:
+                folders.write_whole(self.heard_file(harness), b"")
+            except OSError:
+                pass
+
     @property
     def _slug(self) -> str:
         path = os.fsencode(self.root)
@@ -76,16 +89,16 @@ def discover(start: str = "", agent_dir: str = "") -> Project:
     """`agent_dir` is the agent's own idea of the project; it serves when the agent has wandered off."""
     if chosen := os.environ.get("NUDGE_PROJECT_DIR"):
         root = os.path.abspath(chosen)
-        sources, git_root = sources_in(root), _climb(root)[1]
+        sources, checkout = sources_in(root), git_root(root)
     else:
         agent_dir = agent_dir and os.path.abspath(agent_dir)
-        root, sources, git_root = _search(os.path.abspath(start or agent_dir), agent_dir)
+        root, sources, checkout = _search(os.path.abspath(start or agent_dir), agent_dir)
     if chosen := os.environ.get("NUDGE_CONFIG_FILE"):
         sources = [source for source in sources if source.reader != "nudges_json"]
         sources.append(Source(join(root, chosen), "nudges_json"))
     personal = personal_sources()
     own = [source for source in sources if all(source.path != other.path for other in personal)]
-    return Project(root, (*own, *personal), git_root)
+    return Project(root, (*own, *personal), checkout)
 
 
 def sources_in(folder: str) -> list[Source]:
@@ -116,20 +129,24 @@ def spellings(path: str, cwd: str) -> tuple[str, ...]:
         return (os.path.normpath(whole),)
 
 
+def git_root(folder: str) -> str:
+    return _climb(folder)[1]
+
+
 def _search(start: str, agent_dir: str) -> tuple[str, list[Source], str]:
-    chain, git_root = _climb(start)
-    if not git_root:
+    chain, checkout = _climb(start)
+    if not checkout:
         # With no Git root to stop at: the agent's project from the outside in, then the nearest of our own.
         inside = [folder for folder in chain if agent_dir and within(folder, agent_dir)]
         chain = [*reversed(inside), *chain[len(inside) :]]
-    for folder in reversed(chain) if git_root else chain:
-        if (sources := sources_in(folder)) and (git_root or _may_hold_rules(folder, start, agent_dir)):
-            return folder, sources, git_root
+    for folder in reversed(chain) if checkout else chain:
+        if (sources := sources_in(folder)) and (checkout or _may_hold_rules(folder, start, agent_dir)):
+            return folder, sources, checkout
     if agent_dir and agent_dir != start:
         elsewhere = _search(agent_dir, agent_dir)
-        if elsewhere[1] or not git_root:
+        if elsewhere[1] or not checkout:
             return elsewhere
-    return git_root or start, [], git_root
+    return checkout or start, [], checkout
 
 
 def _may_hold_rules(folder: str, start: str, agent_dir: str) -> bool:

@@ -28,8 +28,8 @@ class Supposed(Workspace):
     def read(self, path: str) -> str | None:
         return unix(self._options["before"]) if "before" in self._options else super().read(path)
 
-    def branch(self) -> str | None:
-        return self._options.get("branch") or super().branch()
+    def branch(self, folder: str = "") -> str | None:
+        return self._options.get("branch") or super().branch(folder)
 
 
 def event_of(options: Mapping[str, str]) -> Event:

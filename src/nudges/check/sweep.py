@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 
 from nudges.check.findings import Judge, Report
 from nudges.check.listing import Listed
+from nudges.core.conditions import unmet_by_project
 from nudges.core.facts import Unavailable
-from nudges.core.patterns import match_text
 from nudges.core.rule import Rule
 from nudges.project import Project
 from nudges.workspace.facts import Workspace
@@ -48,15 +48,7 @@ def _unmet(rule: Rule, facts: Workspace) -> str:
     for field, key in UNKNOWABLE.items():
         if getattr(rule, field):
             return f"it has `{key}`, and a file does not show who wrote it"
-    for name in rule.exists:
-        if not facts.exists(name):
-            return f"{name} does not exist"
-    if not rule.branch:
-        return ""
-    if (branch := facts.branch()) is None:
-        return "it has `branch`, and no branch is checked out"
-    holds = all(match_text(condition, branch) is not None for condition in rule.branch)
-    return "" if holds else f"it is not for the branch {branch}"
+    return unmet_by_project(rule, facts)
 
 
 def _in_parallel(judge: Judge, batches: Sequence[Sequence[Listed]], workers: int) -> Iterator[list[Report]]:

@@ -2,12 +2,11 @@ from __future__ import annotations
 
 import os
 import sys
-from contextlib import suppress
 from typing import Annotated
 
 import typer
 
-from nudges import engine, folders
+from nudges import engine
 from nudges.cli.output import FINDINGS, WRONG_USAGE, say, warn
 from nudges.config.load import load
 from nudges.harnesses import git
@@ -30,8 +29,7 @@ def event(
     refs = os.fsdecode(sys.stdin.buffer.read()) if piped else ""
     happening = git.parse(name, arguments or [], refs, project)
     if happening.harness == "git":
-        with suppress(OSError):  # For `nudges doctor`. A sandbox may well forbid it.
-            folders.write_whole(os.path.join(project.cache_dir, "heard-git"), b"")
+        project.note_heard("git")
     rules = [rule for rule in loaded.rules if rule.on(happening.kind)]
     verdict = engine.respond(happening, rules, project)
     warn([*loaded.problems, *verdict.note.splitlines()])

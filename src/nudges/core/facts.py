@@ -64,7 +64,8 @@ class Facts:
     def exists(self, name: str) -> bool:
         return False
 
-    def branch(self) -> str | None:
+    def branch(self, folder: str = "") -> str | None:
+        """In the project, or in the checkout that holds the folder."""
         return None
 
     def written(self) -> Sequence[Written]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nudges.core.conditions import unmet_by_event, unmet_by_project
 from nudges.core.event import ENDINGS
 from nudges.core.excerpt import clip, printable
 from nudges.core.facts import Unavailable
@@ -177,28 +178,15 @@ class Survey:
         for places in map(self._facts.places, sources(shell.line)):
             yield [place for place in places if place.path.rstrip("/") == places[0].path]
 
-    def _unmet(self, rule: Rule) -> str | None:
-        """The first of the rule's conditions that does not hold."""
-        event = self.event
-        role = "worker" if event.agent else "main"
-        if rule.role not in ("", role):
-            return f"role is {role}, not {rule.role}"
-        if rule.by not in ("", event.by):
-            return f"by is {event.by}, not {rule.by}"
-        if rule.harness and event.harness not in rule.harness:
-            return f"harness is {event.harness or 'not given'}, not {' or '.join(rule.harness)}"
-        if rule.scope and event.chat is not None and not _in_scope(event.chat, rule.scope):
-            return "this chat is outside its scope"
-        for name in rule.exists:
-            if not self._facts.exists(name):
-                return f"{name} does not exist"
-        if rule.branch:
-            branch = self._facts.branch()
-            if branch is None:
-                return "no branch is checked out"
-            if any(match_text(condition, branch) is None for condition in rule.branch):
-                return f"branch is {branch}, which does not match"
-        return None
+    def _unmet(self, rule: Rule) -> str:
+        return unmet_by_event(rule, self.event) or unmet_by_project(rule, self._facts, self._folders(rule))
+
+    def _folders(self, rule: Rule) -> list[str]:
+        """Where the rule's commands run, which after `cd` or `git -C` may be another checkout."""
+        if not (rule.branch and self.shell):
+            return []
+        commands = (found.command for trigger in rule.on("shell") for found in self.shell.find(trigger))
+        return list(dict.fromkeys(command.layers[-1].directory or "." for command in commands if command))
 
 
 def _shell(text: str) -> Shell:
@@ -209,7 +197,3 @@ def _shell(text: str) -> Shell:
 
 def _not_for(rule: Rule) -> str:
     return f"it is for {' or '.join(dict.fromkeys(trigger.on for trigger in rule.triggers))}"
-
-
-def _in_scope(chat: str, scope: tuple[str, ...]) -> bool:
-    return chat.startswith("dm:") and ("dm:*" in scope or chat.lower() in (one.lower() for one in scope))

@@ -90,8 +90,9 @@ class Past(Workspace):
     def exists(self, name: str) -> bool:
         raise Unavailable(f"a transcript does not record whether {name} existed; try it without `exists`")
 
-    def branch(self) -> str | None:
-        if self._branch is None:
+    def branch(self, folder: str = "") -> str | None:
+        elsewhere = bool(folder) and self.places(folder)[0].name.startswith("/")
+        if self._branch is None or elsewhere:
             raise Unavailable("the transcript does not record the branch at that time")
         return self._branch or None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from nudges.core.facts import Facts, Match, Place, Unavailable
-from nudges.project import NESTED_GUARD, spellings, within
+from nudges.project import NESTED_GUARD, git_root, spellings, within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,10 +54,12 @@ class Workspace(Facts):
     def exists(self, name: str) -> bool:
         return os.path.exists(os.path.join(self.project.root, name))
 
-    def branch(self) -> str | None:
+    def branch(self, folder: str = "") -> str | None:
         from nudges.workspace import git
 
-        return git.branch(self.project.git_dir) if self.project.git_dir else None
+        checkout = git_root(self.places(folder)[0].path) if folder else self.project.git_root
+        git_dir = self.project.replace(git_root=checkout).git_dir
+        return git.branch(git_dir) if git_dir else None
 
     def written(self) -> Sequence[Written]:
         return self.changes

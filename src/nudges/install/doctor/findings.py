@@ -47,7 +47,7 @@ def scrubbed(finding: Finding) -> Finding:
 
 def last_heard(project: Project, name: str) -> Finding:
     try:
-        age = time.time() - os.stat(os.path.join(project.cache_dir, f"heard-{name}")).st_mtime
+        age = time.time() - os.stat(project.heard_file(name)).st_mtime
     except OSError:
         return note("Not heard from in this project yet.")
     counts = ((int(age // seconds), unit) for unit, seconds in UNITS if age >= seconds)
