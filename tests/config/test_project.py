@@ -18,6 +18,7 @@ def test_the_outermost_rule_file_up_to_the_git_root_applies(inside):
     assert names(inside.root / "apps/web/gone") == ["outer"]
     assert names(inside.root) == []
     assert "web/nudges.yaml: unused" in inside.nudges("validate", cwd="apps/web").stderr
+    assert "web/nudges.yaml is unused" in inside.nudges("doctor", cwd="apps/web").stdout
 
 
 def test_outside_git_rules_are_found_from_a_subfolder_but_not_in_a_folder_open_to_all(inside, tmp_path):
@@ -58,3 +59,6 @@ def test_a_linked_worktree_has_its_own_branch(inside, checkout, held):
     inside.git("worktree", "add", *checkout, "../tree")
     assert inside.nudges("try", "--shell", "git commit", cwd="../tree").returncode == held
     assert inside.nudges("try", "--shell", "git commit").returncode == 0
+    for line in ("git -C ../tree commit", "git commit; cd ../tree && git commit"):
+        assert inside.nudges("try", "--shell", line).returncode == held
+    assert inside.nudges("try", "--shell", "git -C ../project commit", cwd="../tree").returncode == 0

@@ -31,8 +31,8 @@ COMMANDS: dict[str, dict[str, str]] = {
         "hook": "event.hook",
         "event": "event.event",
         "check": "check.check",
-        "status": "progress.status",
-        "reset": "progress.reset",
+        "status": "checklists.status",
+        "reset": "checklists.reset",
     },
     "See what they do": {
         "doctor": "doctor.doctor",

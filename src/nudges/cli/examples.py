@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from nudges import trial
-from nudges.cli.output import FINDINGS, WRONG_USAGE, Json, fail, plural, print_json, say, warn
+from nudges.cli.output import FINDINGS, WRONG_USAGE, Json, fail, harmless, plural, print_json, say, warn
 from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core.decide import decide
@@ -64,7 +64,7 @@ def _examples(rules: Sequence[Rule], project: Project, json: bool) -> bool:
         print_json({"passed": len(results) - len(failures), "failed": failures, "without_examples": untested})
         return not failures
     for one in failures:
-        say('{file}:{line}: rule "{rule}": {example} {failure}.'.format(**one), "red")
+        say(harmless('{file}:{line}: rule "{rule}": {example} {failure}.'.format(**one)), "red")
     if untested:
         say(f"No examples: {', '.join(untested)}.")
     say(f"{plural(len(results) - len(failures), 'example')} passed, {len(failures)} failed.")

@@ -6,6 +6,7 @@ from nudges import harnesses
 from nudges.config import trust
 from nudges.config.load import load
 from nudges.config.problems import Loaded
+from nudges.config.unused import unused
 from nudges.install import advice, git
 from nudges.install.agents import AGENTS
 from nudges.install.doctor import agent, degraded, git_hooks
@@ -42,6 +43,10 @@ def _rules(project: Project, loaded: Loaded) -> list[Finding]:
     return [
         fine(count) if loaded.rules else note(count, "Write one; `nudges docs` shows how."),
         *(problem(str(one), "Mend it, and check with `nudges validate`.") for one in loaded.problems),
+        *(
+            note(f"{one.file} is unused.", "Move its rules to the outermost rule file.")
+            for one in unused(project)
+        ),
         *(
             problem(f'Rule "{rule.name}" runs a program and is not approved.', "Run `nudges trust`.")
             for rule in waiting
