@@ -121,7 +121,7 @@ def called(event: Event, tools: Tools, given: Payload) -> Event:
             swaps = tuple(_swap(one, *names[1:]) for one in tables(given, "edits") or [given])
             return event.replace(kind="edit", edits=(Edit(first, parts=swaps),))
         case "patch":
-            return event.replace(kind="edit") if event.after else patched(event, first)
+            return event.replace(kind="edit") if event.after else _patched(event, first)
         case "question":
             return event.replace(waits=not event.after)
     return event.replace(kind=kind)
@@ -138,7 +138,7 @@ def _swap(given: Payload, old: str, new: str, everywhere: str = "") -> Swap:
     return Swap(text(given, old), text(given, new), given.get(everywhere) is True)
 
 
-def patched(event: Event, patch: str) -> Event:
+def _patched(event: Event, patch: str) -> Event:
     """The event as an edit of each file in the patch."""
     from nudges.harnesses.patch import BadPatch, parse_patch
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nudges.harnesses import Harness, dialect, patched, table, text
+from nudges.harnesses import Harness, called, changes, dialect, table, text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,24 +12,23 @@ if TYPE_CHECKING:
 
 # What the terminal interface submits when the person accepts a plan.
 PLAN_ACCEPTED = "Implement the plan."
+TOOLS = {
+    "Bash": "shell command",
+    "apply_patch": "patch command",
+    "view_image": "read path",
+    "request_user_input": "question",
+}
 
 
 def parse(payload: Payload, _name: str = "") -> Event | None:
     event = dialect.envelope(payload, "turn_id")
     if event is None or payload.get("review_only") is True:
         return None
-    given = table(payload, "tool_input")
     if event.kind == "prompt":
         return event.replace(automatic=event.text == PLAN_ACCEPTED)
-    if event.tool == "Bash":
-        return event.replace(kind="shell", text=text(given, "command"))
-    if event.tool == "apply_patch":
-        return event.replace(kind="edit") if event.after else patched(event, text(given, "command"))
-    if event.tool == "view_image":
-        return event.replace(kind="read", targets=(text(given, "path"),))
     if event.tool.endswith("spawn_agent"):
         return event.replace(kind="spawn")  # The task may be ciphertext, so it is neither read nor changed.
-    return event.replace(waits=event.waits or (event.tool == "request_user_input" and not event.after))
+    return called(event, TOOLS, table(payload, "tool_input")) if event.tool else event
 
 
 def refine(event: Event, payload: Payload) -> Event:
@@ -53,11 +52,11 @@ def refine(event: Event, payload: Payload) -> Event:
     return event.replace(kind="exit-plan-mode") if rollout.is_planning(path, event.turn) else event
 
 
-def render(verdict: Verdict, _event: Event, payload: Payload) -> Payload:
+def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     extra: Payload = {}
     if verdict.text is not None:
         # Codex drops a rewrite that comes without "allow", and takes "allow" as no approval of anything.
-        changed = {**table(payload, "tool_input"), "command": verdict.text}
+        changed = table(payload, "tool_input") | changes(verdict, event, TOOLS)
         extra = {"permissionDecision": "allow", "updatedInput": changed}
     return dialect.reply(verdict, payload, extra)
 

@@ -16,7 +16,7 @@ from typing import Any
 
 from nudges.core.memory import Row
 from nudges.journal.schema import COLUMNS, MIGRATIONS
-from nudges.journal.store import CORRUPT, FILE, PATIENCE
+from nudges.journal.store import FILE, PATIENCE, is_corruption
 
 FIRED = ("hint", "rewrite", "ask", "block", "checklist", "wrap", "optimize", "report")
 CHARACTERS_PER_TOKEN = 4
@@ -69,7 +69,7 @@ class History:
         frozen = not os.access(os.path.dirname(self.path), os.W_OK) and not os.path.exists(f"{self.path}-wal")
         uri = f"{Path(self.path).as_uri()}?{'immutable=1' if frozen else 'mode=rw'}"
         try:
-            with closing(sqlite3.connect(uri, PATIENCE, uri=True)) as db:
+            with closing(sqlite3.connect(uri, timeout=PATIENCE, uri=True)) as db:
                 db.execute("PRAGMA query_only = ON")
                 (version,) = db.execute("PRAGMA user_version").fetchone()
                 if version > len(MIGRATIONS):
@@ -77,7 +77,7 @@ class History:
                 if version:
                     yield from db.execute(sql, arguments)
         except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in CORRUPT or "no such table" in str(error):
+            if is_corruption(error):
                 advice = "is corrupt. The next hook that needs it will set it aside and begin a new one."
             else:
                 advice = f"cannot be read: {error}. Check its permissions."

@@ -105,8 +105,7 @@ class Journal(Memory):
 
     def _fail(self, error: Exception) -> None:
         self.close()
-        corrupt = getattr(error, "sqlite_errorcode", 0) & 0xFF in CORRUPT or "no such table" in str(error)
-        if corrupt and len(self.faults) < 2 and self._set_aside():
+        if is_corruption(error) and len(self.faults) < 2 and self._set_aside():
             self.faults.append(f"the journal was corrupt. It is kept beside the new one, {self.path}.")
             return
         self._failed = True
@@ -125,6 +124,10 @@ class Journal(Memory):
         except OSError as error:
             return isinstance(error, FileNotFoundError)
         return True
+
+
+def is_corruption(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF in CORRUPT or "no such table" in str(error)
 
 
 def _version(db: sqlite3.Connection) -> int:
