@@ -56,6 +56,10 @@ def added(fault: str, verdict: Verdict | None, event: Event, project: Project | 
     news = once(Verdict(faults=(fault,)), event.replace(at=time.time()), project, journal)
     if journal:
         journal.close()
+    if project and "later" in event.can:
+        from nudges import mailbox
+
+        news = mailbox.exchange(news, event, project)
     verdict = verdict or Verdict()
     return verdict.replace(hints=verdict.hints + news.hints, faults=verdict.faults + news.faults)
 
