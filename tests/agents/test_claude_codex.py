@@ -48,6 +48,14 @@ def test_a_rewritten_command_needs_its_own_place_on_the_allow_list(wired, projec
     assert (project / "ran").exists() == runs
 
 
+@claude
+@pytest.mark.parametrize(("denied", "offered"), [([], True), (["Bash(touch *)"], False)])
+def test_a_question_does_not_offer_a_call_that_the_deny_list_refuses(wired, denied, offered):
+    args = ["--settings", json.dumps({"permissions": {"deny": denied}}), "--permission-prompt-tool", "stdio"]
+    run = wired("rules: {r: {shell: touch, ask: Really.}}", "go", [shell("touch ran")], args=args)
+    assert ("permission request" in run.seen().lower()) == offered
+
+
 @codex
 def test_a_rewrite_does_not_lift_the_sandbox(wired, project):
     rules = "rules: {r: {shell: echo, rewrite: touch}}"
