@@ -36,8 +36,8 @@ def respond(
     faults = list(problems)
     rules = _approved(rules, project, faults)
     workspace = Workspace(project, event.cwd, nested)
-    watched = [rule for rule in rules if rule.watches_tree] if event.kind == "shell" else []
-    if watched and event.after:
+    watched = [rule for rule in rules if rule.watches_tree] if event.kind in ("shell", "edit") else []
+    if watched and event.after and event.kind == "shell":
         _watch(event, watched, workspace, faults)
 
     journal = Journal(project.state_dir)
@@ -79,12 +79,14 @@ def _approved(rules: Sequence[Rule], project: Project, faults: list[str]) -> Seq
 def _watch(event: Event, rules: Sequence[Rule], workspace: Workspace, faults: list[str]) -> None:
     from nudges.workspace.watch import Watch
 
+    watch = Watch(event, rules, workspace)
     try:
-        if not workspace.project.git_root:
+        if event.kind == "edit":
+            watch.claim()
+        elif not workspace.project.git_root:
             raise Unavailable("this project is not in Git")
-        watch = Watch(event, rules, workspace)
-        if event.after:
-            workspace.changes = watch.end()
+        elif event.after:
+            watch.end()
         else:
             watch.begin()
     except Unavailable as error:

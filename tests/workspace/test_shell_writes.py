@@ -152,6 +152,71 @@ def test_a_write_beside_a_checkout_is_still_blamed_and_only_for_its_own_part(wor
     assert "Use uv." not in told
 
 
+@pytest.mark.usefixtures("other_branch")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "git checkout -qb fix && %s && git commit -qam x",
+        "git switch -qc fix && %s && git add app.py",
+        "git checkout -q other && %s && git commit -qam x",
+        "%s && git restore --staged .",
+        "%s && git add -A && git reset -q uv.lock",
+        "git stash list; %s",
+    ],
+)
+def test_a_git_command_in_the_line_does_not_hide_a_scripts_write(work, line):
+    work.scratch.write("../write.sh", "echo 'print(1)' >> app.py")
+    assert "app.py:3:1" in work.shell(line % "sh ../write.sh").context
+
+
+@pytest.mark.usefixtures("other_branch")
+def test_what_git_merges_into_earlier_dirt_is_not_blamed(work):
+    work.scratch.git("switch", "-q", "other")
+    work.scratch.write("app.py", "print('old')\nx = 1\n\n\nprint('theirs')\n")
+    work.scratch.commit()
+    work.scratch.git("switch", "-q", "main")
+    work.scratch.write("app.py", "import os\nprint('old')\nx = 1\n")
+    assert not work.shell("git pull --rebase --autostash . other").hints
+    assert "import os\nprint('old')\nx = 1\n\n\nprint('theirs')" in (work.scratch.root / "app.py").read_text()
+
+
+def test_a_file_that_is_no_longer_ignored_is_not_blamed(work):
+    work.scratch.write("build/a.py", "print(1)\n")
+    work.shell("sleep 0.05")  # File times are coarse.
+    assert not work.shell("rm .gitignore").hints
+
+
+def test_a_folder_that_is_moved_in_is_judged(work):
+    work.scratch.write("../outside/deep/a.py", "print(1)\n")
+    work.shell("sleep 0.05")
+    assert "inside/deep/a.py:1:1" in work.shell("mv ../outside inside").context
+
+
+def test_a_command_is_judged_from_the_folder_and_branch_in_which_it_started(work):
+    work.scratch.rules("""
+        rules:
+          sure: {edit: generated/a.txt, ask: Really.}
+          frozen: {edit: "*.py", branch: main, block: Frozen.}
+    """)
+    line = "cd generated && echo b > a.txt && python3 -c \"open('../b.py', 'w')\" && git switch -qc topic"
+    assert work.tell("shell", text=line).question
+    work.scratch.run("sh", "-c", line)
+    told = work.tell("shell", text=line, after=True, cwd=str(work.scratch.root / "generated")).context
+    assert ("Frozen." in told, "Really." in told) == (True, False)
+
+
+def test_a_command_is_not_blamed_for_an_edit_made_while_it_ran(work):
+    work.scratch.rules("rules: {sure: {edit: uv.lock, ask: Really.}}")
+    work.tell("shell", text="sleep 5", agent="worker")
+    work.scratch.run("sleep", "0.05")  # File times are coarse.
+    work.write("uv.lock", "approved\n")
+    assert not work.tell("shell", text="sleep 5", agent="worker", after=True).hints
+
+
+def test_a_removed_files_violations_excuse_one_new_file_only(work):
+    assert work.shell("cp app.py b.py; mv app.py c.py").context.count(":1:1") == 1
+
+
 def test_what_a_stash_brings_is_not_blamed(work):
     work.scratch.write("app.py", "print('by a person')\nprint(2)\n")
     work.scratch.write("uv.lock", "by a person\n")

@@ -27,8 +27,14 @@ class Workspace(Facts):
         self._nested = nested
         self._roots = spellings(project.root, "/")
         self._places: dict[str, tuple[Place, ...]] = {}
+        self._branches: dict[str, str | None] = {}
         self._texts: dict[str, str | None] = {}
         self._given_up: dict[Checker, Unavailable] = {}
+
+    def rewind(self, cwd: str, branch: str | None) -> None:
+        """A command's work is judged from where it started, though it may have changed folder or branch."""
+        self.cwd, self._branches = cwd, {"": branch}
+        self._places.clear()
 
     def place(self, whole: str) -> Place:
         """A whole path, taken as it is."""
@@ -57,9 +63,11 @@ class Workspace(Facts):
     def branch(self, folder: str = "") -> str | None:
         from nudges.workspace import git
 
-        checkout = git_root(self.places(folder)[0].path) if folder else self.project.git_root
-        git_dir = self.project.replace(git_root=checkout).git_dir
-        return git.branch(git_dir) if git_dir else None
+        if folder not in self._branches:
+            checkout = git_root(self.places(folder)[0].path) if folder else self.project.git_root
+            git_dir = self.project.replace(git_root=checkout).git_dir
+            self._branches[folder] = git.branch(git_dir) if git_dir else None
+        return self._branches[folder]
 
     def written(self) -> Sequence[Written]:
         return self.changes

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from nudges.core.facts import Unavailable
+from nudges.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,6 +53,14 @@ def branch(git_dir: str) -> str | None:
     return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else None
 
 
+def reflog(git_dir: str) -> str:
+    return os.path.join(git_dir, "logs", "HEAD")
+
+
+def reflog_size(git_dir: str) -> int:
+    return os.path.getsize(reflog(git_dir)) if os.path.isfile(reflog(git_dir)) else 0
+
+
 def blobs(folder: str, ids: Sequence[str]) -> dict[str, bytes]:
     """The contents of those objects that are blobs, by id."""
     if len(ids) <= 2:
@@ -67,3 +76,48 @@ def blobs(folder: str, ids: Sequence[str]) -> dict[str, bytes]:
         if len(header) == 3:
             found[one] = output.read(int(header[2]) + 1)[:-1]
     return found
+
+
+class Entry(Record):
+    """A file that `git status` lists. Its blobs are empty where there is no plain file."""
+
+    committed: str = ""
+    staged: str = ""
+    state: str = "edited"  # Or "staged", if it is as the index has it, or "conflict".
+
+
+def status(root: str) -> tuple[str, dict[str, Entry]]:
+    """HEAD, which is empty before the first commit, and the files that differ from it."""
+    options = ("--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules", "-uall", "-z")
+    head = ""
+    entries: dict[str, Entry] = {}
+    for line in os.fsdecode(git(root, "status", "--porcelain=v2", *options)).split("\0"):
+        if line.startswith("# branch.oid ") and "(" not in line:
+            head = line.split()[2]
+        elif line.startswith("? "):
+            entries.setdefault(line[2:], Entry())
+        elif line.startswith("1 "):
+            _, states, _, mode, staged_mode, _, blob, staged, name = line.split(" ", 8)
+            state = "staged" if states[1] == "." else "edited"
+            entries[name] = Entry(_plain(mode, blob), _plain(staged_mode, staged), state)
+        elif line.startswith("u "):
+            _, _, _, _, mode, _, _, _, blob, _, name = line.split(" ", 10)
+            entries[name] = Entry(_plain(mode, blob), state="conflict")
+    return head, entries
+
+
+def changes(root: str, old: str, new: str) -> dict[str, tuple[str, str]]:
+    """By name, a file's blobs in two commits where they differ. An empty id is the time before any commit."""
+    nothing = "" if old and new else answer(root, "hash-object", "-t", "tree", os.devnull)
+    raw = git(root, "diff-tree", "-r", "-z", "--no-renames", old or nothing, new or nothing)
+    fields = os.fsdecode(raw).split("\0")
+    found = {}
+    for about, name in zip(fields[::2], fields[1::2], strict=False):
+        old_mode, new_mode, old_blob, new_blob, _ = about[1:].split()
+        found[name] = _plain(old_mode, old_blob), _plain(new_mode, new_blob)
+    return found
+
+
+def _plain(mode: str, blob: str) -> str:
+    """Not a link, a submodule or a file that is absent."""
+    return blob if mode.startswith("100") else ""

@@ -15,37 +15,29 @@ from nudges.core.facts import Unavailable, Written
 from nudges.core.fingerprint import digest, fingerprint
 from nudges.core.patterns import match_places
 from nudges.record import Record
-from nudges.shell.commands import read
-from nudges.shell.words import compile_words, matches
-from nudges.shell.writes import targets
-from nudges.workspace import files
-from nudges.workspace.git import answer, blobs, git
+from nudges.workspace import files, git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
 
     from nudges.core.event import Event
     from nudges.core.facts import Mark
     from nudges.core.rule import Rule
-    from nudges.shell.commands import Line
     from nudges.workspace.facts import Workspace
 
     # A dirty file's size and times, its digest, and its marks by the rule's version.
     Dirt = tuple[tuple[int, ...], str, dict[str, list[Mark] | None]]
 
-# Git commands whose changes are not the agent's writing. The second kind leaves them uncommitted.
-BRINGING_COMMITS = ("checkout", "switch", "pull", "merge", "rebase", "cherry-pick", "revert", "am", "bisect")
-BRINGING_DIRT = ("stash", "restore", "reset")
 MARKING_SECONDS = 2.0
 
 
-class Entry(Record):
-    """A file that `git status` lists. Its blobs are empty where there is no plain file."""
-
-    committed: str = ""
-    staged: str = ""
-    edited: bool = True  # It differs from the index, and not by a conflict.
+class Snapshot(Record):
+    cwd: str
+    branch: str | None
+    head: str
+    reflog_size: int
+    dirt: dict[str, Dirt]
 
 
 class Watch:
@@ -53,6 +45,7 @@ class Watch:
         self._event = event
         self._rules = rules
         self._workspace = workspace
+        self._project = workspace.project
         self._root = workspace.project.git_root
         self._folder = os.path.join(workspace.project.state_dir, "watch")
         call = fingerprint(event.session, event.agent, event.call or event.text)
@@ -60,89 +53,105 @@ class Watch:
         self._latest = os.path.join(self._folder, "latest")
 
     def begin(self) -> None:
-        head, entries = self._status()
-        known = (_load(self._latest) or ("", {}))[1]
+        head, entries = git.status(self._root)
+        known = latest.dirt if (latest := _load(self._latest)) else {}
         deadline = time.monotonic() + MARKING_SECONDS
         dirt = {name: self._dirt(name, known.get(name), deadline) for name in entries if self._matters(name)}
+        fields = self._event.cwd, self._workspace.branch(), head, git.reflog_size(self._project.git_dir), dirt
         try:
-            folders.write_whole(self._snapshot, marshal.dumps((head, dirt)))
+            folders.write_whole(self._snapshot, marshal.dumps(fields))
         except OSError as error:
             raise Unavailable(f"its snapshot cannot be saved ({error.strerror})") from None
 
-    def end(self) -> list[Written]:
-        before = _load(self._snapshot)
-        if before is None:
-            return []
+    def claim(self) -> None:
+        """An edit tool's files have been judged, so a command that runs meanwhile is not blamed."""
+        for edit in self._event.edits:
+            try:
+                folders.write_whole(self._claim(self._workspace.places(edit.path)[-1].path), b"")
+            except OSError:
+                return
+
+    def end(self) -> None:
+        """Give the workspace the command's changes, and the folder and branch in which it started."""
+        before, began = _load(self._snapshot), _stamp(self._snapshot)
+        if before is None or not began:
+            return
         try:
             os.replace(self._snapshot, self._latest)
         except OSError:
             pass
-        old_head, dirt = before
-        head, entries = self._status()
-        # What each clean file held before: as at the old HEAD, which a commit may since have moved.
+        self._workspace.rewind(before.cwd, before.branch)
+        head, entries = git.status(self._root)
+        # What each clean file held before: as at the old HEAD, which may since have moved.
         held = {name: entry.committed for name, entry in entries.items()}
-        if head != old_head:
-            held |= self._moved(old_head, head)
-        names = [name for name in held if name not in dirt and self._matters(name)]
-        names += [name for name in dirt if dirt[name][0] != _stamp(self._path(name))]
-        line = read(self._event.text) if names else None
-        if line and (brought := self._brought(line, head != old_head)):
-            # Only what was written on top of Git's work is the agent's, and it is judged against that.
-            shown = {place.path for target in targets(line) for place in self._workspace.places(target.path)}
-            edited = {name for name, entry in entries.items() if entry.edited and brought == "commits"}
-            names = [name for name in names if name in edited or self._path(name) in shown]
-            held |= {name: entries[name].staged for name in edited}
-        contents = blobs(self._root, [held[name] for name in names if name not in dirt and held[name]])
-        found = []
-        for name in sorted(names):
-            if name in dirt:
-                file = Written(self._path(name), dirt[name][1], marks=dirt[name][2])
+        if head != before.head:
+            held |= {name: blobs[0] for name, blobs in git.changes(self._root, before.head, head).items()}
+        clean = [name for name in held if name not in before.dirt and self._matters(name)]
+        dirty = [name for name, dirt in before.dirt.items() if dirt[0] != _stamp(self._path(name))]
+        changed = self._against({name: held[name] for name in clean})
+        changed |= self._differing(
+            (name, Written(self._path(name), before.dirt[name][1], marks=before.dirt[name][2]))
+            for name in dirty
+        )
+        changed = {name: file for name, file in changed.items() if self._is_this_calls(file.path, began[1])}
+        if changed:
+            changed = self._without_gits_work(changed, before, head, entries)
+        self._workspace.changes = [changed[name] for name in sorted(changed)]
+
+    def _is_this_calls(self, path: str, began: int) -> bool:
+        claimed = _stamp(self._claim(os.path.realpath(path)))
+        if claimed and claimed[1] > began:
+            return False
+        if not (stamp := _stamp(path)) or stamp[2] >= began:
+            return True
+        # It is untouched: no longer ignored, or in a folder that was moved, which changes only its ctime.
+        while len(path := os.path.dirname(path)) > len(self._root):
+            if (stamp := _stamp(path)) and stamp[1] < began <= stamp[2]:
+                return True
+        return False
+
+    def _without_gits_work(
+        self, changed: dict[str, Written], before: Snapshot, head: str, entries: dict[str, git.Entry]
+    ) -> dict[str, Written]:
+        """Only what was written on top of Git's work is the agent's, and it is judged against that."""
+        from nudges.shell.commands import read
+        from nudges.shell.writes import targets
+        from nudges.workspace.brought import brought
+
+        line = read(self._event.text)
+        by_git = brought(self._project, line, before.head, head, before.reflog_size)
+        shown = {place.path for target in targets(line) for place in self._workspace.places(target.path)}
+        own: dict[str, Written] = {}
+        on_top: dict[str, str] = {}
+        for name, file in changed.items():
+            entry, was_dirty = entries.get(name), name in before.dirt
+            as_git_has_it = name not in by_git.committed and (entry is None or entry.state != "edited")
+            if file.path not in shown and (
+                by_git.past_index
+                or (by_git.through_index and as_git_has_it)
+                or (was_dirty and name in by_git.blobs)
+            ):
+                continue
+            if name in by_git.blobs and not was_dirty:
+                on_top[name] = by_git.blobs[name]
+            elif by_git.through_index and not was_dirty and entry and entry.state == "edited":
+                on_top[name] = entry.staged
             else:
-                text = files.decode(contents[held[name]]) if held[name] in contents else None
-                file = Written(self._path(name), digest(text), text or "")
-            if file.digest != digest(self._workspace.read(file.path)):
-                found.append(file)
-        return found
+                own[name] = file
+        return own | self._against(on_top)
 
-    def _status(self) -> tuple[str, dict[str, Entry]]:
-        options = ("--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules", "-uall", "-z")
-        head = ""
-        entries: dict[str, Entry] = {}
-        for line in os.fsdecode(git(self._root, "status", "--porcelain=v2", *options)).split("\0"):
-            if line.startswith("# branch.oid ") and "(" not in line:
-                head = line.split()[2]
-            elif line.startswith("? "):
-                entries.setdefault(line[2:], Entry())
-            elif line.startswith("1 "):
-                _, states, _, mode, staged_mode, _, blob, staged, name = line.split(" ", 8)
-                entries[name] = Entry(_plain(mode, blob), _plain(staged_mode, staged), states[1] != ".")
-            elif line.startswith("u "):
-                _, _, _, _, mode, _, _, _, blob, _, name = line.split(" ", 10)
-                entries[name] = Entry(_plain(mode, blob), edited=False)
-        return head, entries
+    def _against(self, blobs: dict[str, str]) -> dict[str, Written]:
+        """Those of the files that differ from these blobs."""
+        contents = git.blobs(self._root, list(filter(None, blobs.values())))
+        texts = (
+            (name, files.decode(contents[blob]) if blob in contents else None) for name, blob in blobs.items()
+        )
+        return self._differing(
+            (name, Written(self._path(name), digest(text), text or "")) for name, text in texts
+        )
 
-    def _moved(self, old_head: str, head: str) -> dict[str, str]:
-        nothing = "" if old_head and head else answer(self._root, "hash-object", "-t", "tree", os.devnull)
-        raw = git(self._root, "diff-tree", "-r", "-z", "--no-renames", old_head or nothing, head or nothing)
-        fields = os.fsdecode(raw).split("\0")
-        changes = zip(fields[::2], fields[1::2], strict=False)
-        return {name: _plain(about[1:], about.split()[2]) for about, name in changes}
-
-    def _brought(self, line: Line, head_moved: bool) -> str:
-        """What Git put into the work tree during the call: "commits", "dirt", or nothing."""
-
-        def runs(*subcommands: str) -> bool:
-            patterns = [compile_words(f"git {subcommand}") for subcommand in subcommands]
-            return any(matches(words, command) for words in patterns for command in line.commands)
-
-        if runs(*BRINGING_DIRT):
-            return "dirt"
-        if runs(*BRINGING_COMMITS):
-            return "commits"
-        if not head_moved or runs("commit"):
-            return ""
-        # A script has run Git for the agent, and only the reflog shows what for.
-        return "" if answer(self._root, "reflog", "-1", "--format=%gs").startswith("commit") else "commits"
+    def _differing(self, named: Iterable[tuple[str, Written]]) -> dict[str, Written]:
+        return {name: file for name, file in named if file.digest != digest(self._workspace.read(file.path))}
 
     def _dirt(self, name: str, known: Dirt | None, deadline: float) -> Dirt:
         path = self._path(name)
@@ -153,7 +162,7 @@ class Watch:
                 from nudges.core.content import Text, find
                 from nudges.core.content import marks as marks_of
 
-                text = Text(self._workspace.places(path)[0].name, files.read(path) or "")
+                text = Text(self._workspace.place(path).name, files.read(path) or "")
                 try:
                     marks[rule.version] = marks_of(text.text, find(rule.adds, text, self._workspace))
                 except Unavailable:
@@ -173,10 +182,8 @@ class Watch:
     def _path(self, name: str) -> str:
         return os.path.join(self._root, name)
 
-
-def _plain(mode: str, blob: str) -> str:
-    """Not a link, a submodule or a file that is absent."""
-    return blob if mode.startswith("100") else ""
+    def _claim(self, path: str) -> str:
+        return os.path.join(self._folder, fingerprint(path))
 
 
 def _stamp(path: str) -> tuple[int, ...]:
@@ -187,10 +194,10 @@ def _stamp(path: str) -> tuple[int, ...]:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
-def _load(path: str) -> tuple[str, dict[str, Dirt]] | None:
+def _load(path: str) -> Snapshot | None:
     try:
         with open(path, "rb") as file:
-            head, dirt = marshal.load(file)
+            cwd, branch, head, reflog_size, dirt = marshal.load(file)
     except (OSError, ValueError, EOFError, TypeError):
         return None
-    return head, dirt
+    return Snapshot(cwd, branch, head, reflog_size, dirt)
