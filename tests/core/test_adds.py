@@ -58,6 +58,25 @@ def test_only_the_new_violation_is_pointed_at(story, old, new, place):
     assert [line for line in refusal.splitlines() if line.startswith("src/")] == [f"src/a.py:{place}"]
 
 
+@pytest.mark.parametrize(
+    ("pattern", "before", "after"),
+    [
+        (r"(?m)^\s*print\(", "a\nprint(x)\n", "a\n\n\nprint(x)\n"),
+        (r"def .*:\n +eval", "def f(a):\n  eval(a)\n", "def f(a: str):\n  eval(a)\n"),
+        (r"print\(", "x = 1\nprint(x)\nf(x)\n", "y = 1\nprint(y)\nf(y)\n"),
+    ],
+)
+def test_an_old_match_is_known_again_when_the_text_around_it_changes(pattern, before, after):
+    story = Story(f"rules: {{r: {{edit: a, adds: {{regex: '{pattern}'}}, block: No.}}}}", files={"a": before})
+    assert not story.write("a", after).refusal
+    assert story.write("a", after + before).refusal
+
+
+def test_a_file_moved_to_where_a_rule_holds_brings_new_violations(story):
+    story.world.files["notes/a.py"] = OLD
+    assert patch(story, "*** Update File: notes/a.py\n*** Move to: src/b.py").refusal
+
+
 def test_a_match_that_an_edit_only_completes_is_new():
     story = Story(RULE, files={"src/a.py": "pri_nt(1)\n"})
     assert story.edit("src/a.py", "_", "").refusal

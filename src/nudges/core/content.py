@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 REACH = 200
 # Ever looser ways in which a match can be an old one, as the parts of its mark that must agree: it stayed
 # where it was, its line moved, or its line was edited in place.
-LIKENESSES = ((0, 1, 2, 3), (0, 1, 2), (0, 1, 3), (0, 1), (0, 2), (0, 3))
+LIKENESSES = ((0, 1, 2, 3), (0, 1, 2), (0, 1, 3), (0, 1), (0, 2), (0, 3), (0, 4))
 
 
 class Text:
@@ -58,7 +58,11 @@ def find(adds: Adds, text: Text, facts: Facts, most: int | None = None) -> list[
 
 
 def marks(text: str, matches: Iterable[Match]) -> list[Mark]:
-    return [_mark(text, match) for match in matches]
+    found, line, counted = [], 0, 0
+    for match in matches:  # They are in order of position.
+        line, counted = line + text.count("\n", counted, match.start), match.start
+        found.append(_mark(text, match, line))
+    return found
 
 
 def fresh(text: str, matches: Sequence[Match], old: Sequence[Mark]) -> list[Match]:
@@ -83,7 +87,15 @@ def _run(finder: Pattern | Query | Checker, text: Text, facts: Facts) -> Iterabl
         return facts.query(finder, text.name, text.text)
     if isinstance(finder, Checker):
         return facts.check(finder, text.name, text.text)
-    return scan(finder, text.text, "" if finder.kind == "text" else text.folded)
+    matches = scan(finder, text.text, "" if finder.kind == "text" else text.folded)
+    return (_without_blank_lines(match, text.text) for match in matches)
+
+
+def _without_blank_lines(match: Match, text: str) -> Match:
+    r"""`^\s*` takes in the blank lines above what its author meant."""
+    start = text[match.start : min(match.end, match.start + REACH)]
+    blank = start[: len(start) - len(start.lstrip())].rfind("\n") + 1
+    return match.replace(start=match.start + blank) if blank and start.strip() else match
 
 
 def _find_in_fences(adds: Adds, text: Text, facts: Facts, most: int | None) -> Iterator[Match]:
@@ -102,17 +114,19 @@ def _find_in_fences(adds: Adds, text: Text, facts: Facts, most: int | None) -> I
             yield match.replace(start=start, end=end, groups={**about, **match.groups})
 
 
-def _mark(text: str, match: Match) -> Mark:
+def _mark(text: str, match: Match, line: int) -> Mark:
     if match.remark is not None:
         # Line numbers and totals in a checker's output shift with every edit.
-        return 0, _checksum("".join(c for c in match.remark if not c.isdigit())), 0, 0
+        return 0, _checksum("".join(c for c in match.remark if not c.isdigit())), 0, 0, 0
     above, _, before = text[max(0, match.start - REACH) : match.start].rpartition("\n")
     rest, _, below = text[match.start : match.start + REACH].partition("\n")
     return (
-        _checksum(rest[: match.end - match.start]),
+        # A match of several lines, such as a function, is still the same one when its text is edited.
+        0 if text.find("\n", match.start, match.end - 1) >= 0 else _checksum(rest[: match.end - match.start]),
         _checksum(before + rest),
         _checksum(above.rstrip().rpartition("\n")[2][-REACH // 4 :]),
         _checksum(below.lstrip().partition("\n")[0][: REACH // 4]),
+        line,
     )
 
 

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
     from nudges.core.rule import Checker, Query
 
-# Checksums of a match's text, of its line, and of the lines above and below.
-Mark = tuple[int, int, int, int]
+# Checksums of a match's text, of its line, and of the lines above and below; then its line's number.
+Mark = tuple[int, int, int, int, int]
 
 
 class Unavailable(Exception):

@@ -12,7 +12,7 @@ from nudges.core.patterns import match_places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Callable, Iterator, Sequence
 
     from nudges.core.commands import Shell
     from nudges.core.event import Edit
@@ -24,6 +24,13 @@ if TYPE_CHECKING:
 FILES_SHOWN = 5
 AFTERWARDS = "Your last command made this change. Put it right; if the change was not yours, leave it."
 
+# Ever looser signs, from path and digest, that a new file is one that has gone: content, name, or none.
+MOVED: tuple[Callable[[str, str], str], ...] = (
+    lambda _, content: content,
+    lambda path, _: path.rpartition("/")[2],
+    lambda *_: "",
+)
+
 
 class Files:
     """The files of one event. Each is read once, and only if a rule needs its content."""
@@ -33,6 +40,7 @@ class Files:
         self.session = session
         self.facts = facts
         self._outcomes: dict[int, Outcome] = {}
+        self._blames: dict[str, dict[str, set[str]]] = {}
         self._texts: dict[tuple[str, str], Text] = {}
 
     def judge(self, rule: Rule, trigger: Trigger, shell: Shell | None) -> Hit | None:
@@ -63,6 +71,8 @@ class Files:
                     yield Hit(rule, groups, printable(place.name))
             elif rule.adds.counts == "new":
                 result = self._outcome(number, edit)
+                if edit.moved_from and not match_places(trigger, self.facts.places(edit.moved_from)):
+                    result = result.replace(before="")  # It was no violation where it was.
                 if result.after is not None:
                     yield from self._added(rule, rule.adds, place, groups, result)
             elif not edit.removes and (edit.content is not None) == (rule.adds.counts == "written"):
@@ -84,21 +94,41 @@ class Files:
     def _written(self, rule: Rule, trigger: Trigger, shell: Shell) -> Iterator[Hit]:
         if not rule.judges_shell_writes or (rule.made_by and any(shell.find(rule.made_by))):
             return
-        written = self.facts.written()
+        matching = [
+            (file, *matched)
+            for file in self.facts.written()
+            if (matched := match_places(trigger, self.facts.places(file.path)))
+        ]
+        origins = self._origins([file for file, _, _ in matching]) if rule.adds else {}
         # The user has already been asked about the targets that the line shows.
         asked = {hit.detail for hit in self._targeted(rule, trigger, shell)} if rule.action == "ask" else ()
-        for file in written:
-            if not (matched := match_places(trigger, self.facts.places(file.path))):
-                continue
-            place, groups = matched
-            after = self.facts.read(file.path)
+        for file, place, groups in matching:
+            after, past = self.facts.read(file.path), origins.get(file.path, file)
             if rule.adds is None:
                 if printable(place.name) not in asked and digest(after) not in self._blamed(rule, place):
                     yield Hit(rule, groups, printable(place.name), (f"{file.digest} {place.name}",))
-            elif after is not None and not is_binary(after):
-                # A file that is new may be one that was moved, old violations and all.
-                pasts = [file] if file.digest else [f for f in written if self.facts.read(f.path) is None]
-                yield from self._added(rule, rule.adds, place, groups, Outcome("", after), pasts)
+            elif after is not None and not is_binary(after) and digest(after) != past.digest:
+                known = past.marks.get(rule.version)
+                # Where nothing is known of what it held, nothing in it can be called new.
+                if past.text is not None or known is not None:
+                    yield from self._added(
+                        rule, rule.adds, place, groups, Outcome(past.text or "", after), known
+                    )
+
+    def _origins(self, written: Sequence[Written]) -> dict[str, Written]:
+        """By its new path, each file that was moved, old violations and all."""
+        gone = [file for file in written if self.facts.read(file.path) is None]
+        new = {file.path: digest(self.facts.read(file.path)) for file in written if not file.digest}
+        origins: dict[str, Written] = {}
+        for likeness in MOVED:
+            unclaimed: dict[str, list[Written]] = {}
+            for file in gone:
+                unclaimed.setdefault(likeness(file.path, file.digest), []).append(file)
+            for path, now in new.items():
+                if path not in origins and (claimants := unclaimed.get(likeness(path, now))):
+                    origins[path] = claimants.pop()
+            gone = [file for group in unclaimed.values() for file in group]
+        return origins
 
     def _added(
         self,
@@ -107,25 +137,18 @@ class Files:
         place: Place,
         groups: Groups,
         result: Outcome,
-        pasts: Sequence[Written] = (),
+        old: Sequence[Mark] | None = None,
     ) -> Iterator[Hit]:
+        """`old` are the earlier matches, where the earlier text is not at hand."""
         after = result.after or ""
         if not (adds.finders or adds.fence):
             yield Hit(rule, groups, printable(place.name))
             return
         # With nothing old to tell them from, a few matches are as good as all.
-        most = None if result.before or pasts or rule.checkers else SHOWN + 1
+        most = None if result.before or old or rule.checkers else SHOWN + 1
         matches = self._find(adds, place, after, most)
-        if matches and most is None:
-            old = self._marks(adds, place, result.before)
-            for past in pasts:
-                if past.text is not None:
-                    old += self._marks(adds, place, past.text)
-                elif (known := past.marks.get(rule.version)) is not None:
-                    old += known
-                elif past is pasts[0] and self.facts.read(past.path) is not None:
-                    return  # Nothing is known of what it held, so nothing in it can be called new.
-            matches = content.fresh(after, matches, old) if old else matches
+        if matches and (old := old or self._marks(adds, place, result.before)):
+            matches = content.fresh(after, matches, old)
         if matches:
             detail = excerpts(place.name, after, matches, numbered=result.whole)
             yield Hit(rule, {**groups, **matches[0].groups}, detail)
@@ -144,5 +167,10 @@ class Files:
 
     def _blamed(self, rule: Rule, place: Place) -> set[str]:
         """What the file held before changes that the model was told to put right, so that it can."""
-        values = (row.value.partition(" ") for row in self.session.find(rule.name, "blamed"))
-        return {earlier for earlier, _, name in values if name == place.name}
+        if rule.name not in self._blames:
+            known = self._blames[rule.name] = {}
+            for earlier, _, name in (
+                row.value.partition(" ") for row in self.session.find(rule.name, "blamed")
+            ):
+                known.setdefault(name, set()).add(earlier)
+        return self._blames[rule.name].get(place.name, set())

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     Groups = Mapping[str, str]
 
 REGEX_SECONDS = 1.0
+LARGE_TEXT = 2_000_000  # Beyond this, the time grows with the text.
 MOST_REPEATS = 100_000  # `regex` unrolls counted repetitions as it compiles, with no timeout.
 
 
@@ -69,13 +70,14 @@ def scan(pattern: Pattern, text: str, folded: str, share: float = 1) -> Iterator
     elif present(pattern.literals, folded):
         import regex
 
+        seconds = REGEX_SECONDS * max(share, len(text) / LARGE_TEXT)
         try:
-            for found in regex.finditer(pattern.expression, text, timeout=REGEX_SECONDS * share):
+            for found in regex.finditer(pattern.expression, text, timeout=seconds):
                 numbered = {str(n): value for n, value in enumerate((found[0], *found.groups("")))}
                 yield Match(found.start(), found.end(), numbered | found.groupdict(""))
         except (TimeoutError, MemoryError):
             raise Unavailable(
-                f"its regex is too slow for the {REGEX_SECONDS:g} s that it has. "
+                f"its regex is too slow for the {max(seconds, REGEX_SECONDS):.0f} s that it has. "
                 "Look for a repetition inside a repetition"
             ) from None
 
