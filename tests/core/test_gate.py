@@ -103,7 +103,9 @@ EVENTS = st.one_of(
             Event("session-start", origin="resumed"),
         ]
     ),
-    one_of(["search", "stop", "subagent-stop", "exit-plan-mode", "compact", "subagent-start"]).map(Event),
+    one_of(["search", "stop", "subagent-stop", "exit-plan-mode", "compact", "pause", "subagent-start"]).map(
+        Event
+    ),
 )
 
 

@@ -60,6 +60,8 @@ def test_a_run_that_does_no_work_does_not_count(work, command):
         ("echo 'y = 2' >> app.py && pytest", False),
         ("echo 'y = 2' >> app.py && pytest && echo ok", False),
         ("pytest && echo 'y = 2' >> app.py", True),
+        ("pytest > log && python3 -c \"open('b.py', 'w')\"", True),
+        ("python3 -c \"open('b.py', 'w')\" && pytest && git status --short", False),
         ("echo notes > notes.md; touch app.py; cat app.py", False),
     ],
 )
@@ -94,6 +96,24 @@ def test_stashing_a_change_and_bringing_it_back_does_not_clear_it(work):
     work.shell("pytest")
     work.shell("git stash pop")
     assert work.stop().refusal
+
+
+def test_a_run_between_a_stash_and_its_return_does_not_count(work):
+    work.write("app.py", "broken\n")
+    work.shell("git stash -q && pytest && git stash pop -q")
+    assert work.stop().refusal
+
+
+def test_a_prompt_typed_while_a_subagent_works_does_not_clear_its_changes(work):
+    work.write("app.py", "x = 2\n", agent="a")
+    work.tell("pause")
+    work.prompt("How is it going?")
+    work.tell("pause")
+    assert work.tell("subagent-stop", agent="a").refusal
+    work.prompt(automatic=True)
+    assert work.stop().refusal
+    work.prompt()
+    assert not work.stop().refusal
 
 
 def test_an_edit_that_never_happened_does_not_arm_it(work):

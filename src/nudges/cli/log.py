@@ -20,12 +20,13 @@ from nudges.project import discover
 POLL_SECONDS = 0.25
 WIDEST_NAME = 24
 SHOWN = (*FIRED, "followed", "released", "fault")
-QUIET = ("paced", "rearmed", "passed", "failed", "hidden")
+QUIET = ("paced", "rearmed", "passed", "failed", "hidden", "overtaken")
 MEANINGS = {
     "report": "after a shell write",
     "released": "a stop let through unmet",
     "rearmed": "after a compaction",
     "hidden": "exit status not seen",
+    "overtaken": "files may have changed after the run",
 }
 COLOURS = {
     "red": ("block", "report", "fault"),

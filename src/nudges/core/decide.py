@@ -52,6 +52,8 @@ def _take_note(survey: Survey, session: Session) -> None:
         return
     if event.kind == "prompt" and any(rule.counts_turns for rule in survey.rules):
         session.note_prompt()
+    if event.kind == "pause" and any(rule.counts_turns for rule in survey.rules):
+        session.note_pause()
     if event.origin == "resumed" and any(rule.action == "optimize" for rule in survey.rules):
         session.add("", "prompted")
     if pacing.rearms(session):

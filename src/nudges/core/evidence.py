@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 NAMES_SHOWN = 5
 LAST_RUN = {
     "failed": "The last run failed.",
+    "overtaken": "They may have changed after the last run, in the same line. Run it last, or by itself.",
     "hidden": (
         "The last run does not count, because its exit status was hidden. "
         "Run it in the foreground, with no pipe, `;` or `||` after it."
@@ -34,7 +35,7 @@ def observe(rule: Rule, session: Session, shell: Shell | None, facts: Facts) -> 
         return []
     changes = [("changed", value) for value in _changes(rule.changed, event, facts)]
     runs = (
-        [found.command for found in shell.find(rule.needs) if not _idle(found)]
+        [found.command for found in shell.find(rule.needs) if _is_a_run(found, shell)]
         if shell and rule.needs
         else []
     )
@@ -51,12 +52,14 @@ def observe(rule: Rule, session: Session, shell: Shell | None, facts: Facts) -> 
         ("changed", f"{was} {path}") for path, was in earliest.items() if digest(facts.read(path)) == was
     ]
     run = [("passed", ""), *aside]
-    return [*run, *changes] if changes and _changed_later(shell, shown[-1]) else [*changes, *run]
+    if changes and _changed_later(rule.changed, shell, shown[-1], facts):
+        return [*run, *changes, ("overtaken", "")]
+    return [*changes, *run]
 
 
 def outstanding(rule: Rule, session: Session, facts: Facts) -> str | None:
     """What to tell the model if the rule's files have changed with no success since; otherwise None."""
-    rows = session.find(rule.name, "changed", "passed", "failed", "hidden", key=session.turn)
+    rows = session.find(rule.name, "changed", "passed", *LAST_RUN, key=session.turn)
     if session.agent:
         rows = [row for row in rows if row.what != "changed" or row.agent == session.agent]
     passes = [n for n, row in enumerate(rows) if row.what == "passed"]
@@ -69,12 +72,17 @@ def outstanding(rule: Rule, session: Session, facts: Facts) -> str | None:
     return "\n".join([f"Changed: {', '.join(map(printable, names[:NAMES_SHOWN]))}{more}", *runs[-1:]])
 
 
-def _idle(found: Found) -> bool:
-    """As `pytest --version` is, unless the rule asks for just that."""
+def _is_a_run(found: Found, shell: Shell) -> bool:
+    """Not `pytest --version`, unless the rule asks for just that, and not a run with the changes stashed."""
     from nudges.shell.programs import IDLE_OPTIONS
 
-    unasked = (option for option in IDLE_OPTIONS if option not in found.pattern.source)
-    return bool(found.command and found.command.layers[-1].option(*unasked))
+    if (run := found.command) is None:
+        return True
+    if run.layers[-1].option(*(option for option in IDLE_OPTIONS if option not in found.pattern.source)):
+        return False
+    earlier = (command.layers[-1].scope for command in shell.line.commands if command.place < run.place)
+    stashes = [scope for scope in earlier if scope.startswith("git stash")]
+    return not stashes or stashes[-1] not in ("git stash", "git stash push", "git stash save")
 
 
 def _changes(changed: Trigger, event: Event, facts: Facts) -> Iterator[str]:
@@ -87,15 +95,18 @@ def _changes(changed: Trigger, event: Event, facts: Facts) -> Iterator[str]:
             yield f"{file.digest} {matched[0].path}"
 
 
-def _changed_later(shell: Shell, run: Command | None) -> bool:
+def _changed_later(changed: Trigger, shell: Shell, run: Command | None, facts: Facts) -> bool:
     """Whether a line that both changed files and ran the needed command may have changed them last."""
+    from nudges.shell.programs import ONLOOKERS, READERS
     from nudges.shell.writes import targets
 
-    order = {id(command): n for n, command in enumerate(shell.line.commands)}
-    if run is None or order[id(run)] == len(order) - 1:
+    if run is None:
         return False
-    writers = [order.get(id(target.command), len(order)) for target in targets(shell.line)]
-    return not writers or max(writers) > order[id(run)]
+    writers = [one.command for one in targets(shell.line) if match_places(changed, facts.places(one.path))]
+    if writers:
+        return any(writer.place > run.place for writer in writers)
+    later = (command.layers[-1].scope for command in shell.line.commands if command.place > run.place)
+    return any(scope not in ONLOOKERS and scope not in READERS for scope in later)
 
 
 def _differing(rows: list[Row], facts: Facts) -> list[str]:

@@ -36,7 +36,7 @@ def _concerns(rule: Rule) -> Iterator[tuple[str, Literals]]:
     if rule.watches_tree:
         yield from (("shell", ()), ("after-shell", ()))
     if rule.counts_turns:
-        yield "prompt", ()
+        yield from (("prompt", ()), ("pause", ()))
     if rule.paced:
         yield from (("compact", ()), ("session-start", ()))
     if rule.action == "optimize":

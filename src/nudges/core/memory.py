@@ -18,7 +18,8 @@ class Row(Record):
 
     paced, followed, rearmed          a hint held back; its `wants` met; the conversation compacted
     turn                              a prompt, with the turn that it begins or continues
-    changed, passed, failed, hidden   for the gate: a file's earlier digest; how a needed command ended
+    changed                           for the gate: a file's earlier digest
+    passed, failed, hidden, overtaken how a command that the gate needs ended
     report, blamed                    a shell write that broke a rule; a guarded file's digest before it
     held, released                    a stop held back by any rule; one let through at our bound
     prompted, offered, resubmitted    the optimiser's progress
@@ -95,9 +96,14 @@ class Session:
         event, own_id = self.event, masked(self.event.turn)
         if event.agent:
             return
-        latest = self.find("", "turn")[-1:] if event.automatic else ()
-        self._turn = latest[0].value if latest else own_id or fingerprint(repr(event.at))
+        latest = self.find("", "turn")[-1:]
+        goes_on = latest and (event.automatic or latest[0].key == "pause")
+        self._turn = latest[0].value if goes_on else own_id or fingerprint(repr(event.at))
         self.add("", "turn", own_id, self._turn)
+
+    def note_pause(self) -> None:
+        """The turn is not over while its subagents work, so a prompt typed meanwhile belongs to it."""
+        self.add("", "turn", "pause", self.turn)
 
     def _find_turn(self) -> str:
         event, own_id = self.event, masked(self.event.turn)

@@ -51,7 +51,7 @@ class Survey:
     @property
     def eventful(self) -> bool:
         """Whether there may be anything to deliver or to record."""
-        moment = self.event.kind in ("prompt", "compact", "session-start")
+        moment = self.event.kind in ("prompt", "pause", "compact", "session-start")
         return bool(self.hits or self.rewrites or self.followed or self.evidence or (moment and self.rules))
 
     def _each(self, rules: Sequence[Rule], step: Callable[[Rule], str | None]) -> None:

@@ -225,6 +225,12 @@ READERS = {
     **dict.fromkeys(("grep", "egrep", "fgrep", "rg", "sed", "awk"), True),
 }
 
+# Scopes that change no file of the work tree, except by a redirection.
+ONLOOKERS = (
+    *("echo", "printf", "true", "cd", "pwd", "ls", "wc", "exit"),
+    *("git status", "git diff", "git log", "git show", "git add", "git commit", "git push"),
+)
+
 # With one of these, a program tells of its work instead of doing it.
 IDLE_OPTIONS = ("--help", "--version", "--collect-only", "--listTests", "--no-run")
 
