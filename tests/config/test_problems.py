@@ -49,7 +49,7 @@ def complaint(data, reader=native):
         ("event: pre-push|block: No.", 1, "on: pre-push"),
         ("edit: '!a'|block: No.", 1, "every pattern here excludes"),
         ("edit: ['!a', '*']|block: No.", 1, "last match wins"),
-        ("edit: '*.{js,ts}'|block: No.", 1, "list of globs"),
+        ("edit: '*.{js,ts}'|block: No.", 1, "give a list"),
         ("edit: app/[id]/page.tsx|block: No.", 1, "a name with brackets"),
         ("edit: '*.ts, *.tsx'|block: No.", 1, "give a list"),
         ('tool: "Edit\\x7cWrite"|block: No.', 1, "give a list"),
@@ -57,6 +57,10 @@ def complaint(data, reader=native):
         ("edit: a|adds: b|block: No.|examples: {fires: [b]}", 4, "needs both parts"),
         ("on: pre-commit|adds: b|block: No.", 2, "check --staged"),
         ("on: stop|checklist: [Did you run lint, tests and types]", 2, "starts a new message"),
+        ("branch: '{main,master}'|shell: a|block: No.", 1, "give a list"),
+        ("fetch: example.com/*|block: No.", 1, '"*://example.com/*"'),
+        ("tool: mcp__github__.*|block: No.", 1, '"mcp__github__*"'),
+        ("read: $HOME/.ssh/*|block: No.", 1, "Start it with ~/"),
         ("edit: ../a|block: No.", 1, "leaves the project"),
         ("edit: 'src\\*.py'|block: No.", 1, "backslash"),
         ("edit: '[a'|block: No.", 1, "not a valid glob"),
@@ -208,10 +212,10 @@ def test_anchors_and_merges_share_keys_between_rules():
     first, second = rules_of("""
         rules:
           a: &base {edit: "*.py", adds: print, block: No.}
-          b: {<<: *base, adds: breakpoint}
+          b: {<<: *base, adds: [&word pdb, &word breakpoint, *word]}
     """)
     assert (first.triggers, first.texts) == (second.triggers, second.texts)
-    assert second.adds.finders[0].source == "breakpoint"
+    assert second.adds.finders[2].source == "breakpoint"
 
 
 def test_an_override_replaces_keys_and_off_removes_them():

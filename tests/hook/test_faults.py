@@ -171,6 +171,8 @@ def test_a_change_that_keeps_the_files_size_and_time_is_seen(scratch, bash):
 def test_a_file_saved_halfway_keeps_its_last_good_rules_and_the_user_hears_once_a_session(scratch, bash):
     bash("ls")
     for cut in (RULES.index("Paced."), RULES.index("every")):
+        scratch.rules("")
+        bash("pwd")
         scratch.rules(RULES[:cut])
         reply = bash("rm a", session_id=str(cut))
         assert "Guarded." in reply["refusal"]

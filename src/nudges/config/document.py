@@ -121,8 +121,8 @@ class _Builder:
             raise Bad(f"with its aliases the file holds over {MOST_VALUES:,} values. Use fewer.", line)
         if (tag := getattr(event, "tag", None)) and not tag.startswith("tag:yaml.org"):
             node = node.replace(value="", flaw="a value that starts with ! needs quotes.")
-        if anchor := getattr(event, "anchor", None):
-            self._anchors.setdefault(anchor, (node, self._count - before))
+        if not isinstance(event, yaml.AliasEvent) and (anchor := getattr(event, "anchor", None)):
+            self._anchors[anchor] = node, self._count - before
         return node
 
     def _children(self, depth: int) -> Iterator[Node]:

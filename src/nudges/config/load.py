@@ -52,7 +52,8 @@ def _read(
     try:
         if isinstance(content, str):
             raise Bad(f"the file cannot be read: {content}. Check its permissions.")
-        return reader.read(document.decode(content), file, source.personal), content
+        # An editor empties a file before it writes it, and may then get only halfway.
+        return reader.read(document.decode(content), file, source.personal), content or last_good
     except Bad as error:
         earlier, good = (Loaded(), None) if last_good is None else _read(project, source, last_good, None)
         message = error.message + " Until then its last good rules stay in force." * bool(earlier.rules)

@@ -45,14 +45,12 @@ def glob(source: str) -> Pattern:
     kind, body = "glob", re.sub(r"^\./", "/", source)
     if source.startswith(("~/", "//")):
         kind, body = "absolute", "/" + os.path.expanduser(source).lstrip("/")
-    if re.search(r"(?<!\\)\{[^{}]*,[^{}]*\}", source):
-        raise Bad(f'a glob has no {{a,b}}, so "{source}" would match nothing. Give a list of globs.')
     _refuse_alternatives(source)
     if folder := re.search(r"(?:^|/)\[(\[?\.{0,3}[A-Za-z]\w+\]?)\](?:/|\.|$)", source):
         raise Bad(
             f"in a glob [{folder[1]}] is one character of those. For a name with brackets, write \\[ and \\]."
         )
-    if re.search(r"(^|/)\.\.(/|$)", source):
+    if re.search(r"(^|/)\.\.(/|$)|^\$\{?[A-Z_]+\}?/", source):
         raise Bad(f'"{source}" leaves the project. Start it with ~/ or // to name a path elsewhere.')
     if re.search(r"\\[\w*]", source) and "/" not in source and not source.startswith("\\"):
         raise Bad(f'"{source}" has a backslash. Separate folders with /, or use {{regex: ...}}.')
@@ -72,8 +70,25 @@ def wildcard(source: str) -> Pattern:
     return Pattern("wildcard", source, rf"\A{fnmatch.translate(source)}", literals=literals.of_glob(source))
 
 
+def url(source: str) -> Pattern:
+    if "://" not in source and not source.startswith("*"):
+        raise Bad(f'the whole URL has to match. Write "*://{source.removesuffix("/*")}/*".')
+    pattern = wildcard(source)
+    if not re.search(r"://[^/]+/\*$", source):
+        return pattern
+    # A site's front page is often fetched with no slash.
+    forms = (source, source[:-2], f"{source[:-2]}[?#]*")
+    return pattern.replace(expression=rf"\A(?:{'|'.join(map(fnmatch.translate, forms))})")
+
+
+def tool(source: str) -> Pattern:
+    if ".*" in source:
+        raise Bad(f'this is a wildcard, not a regex. Write "{source.replace(".*", "*")}".')
+    return wildcard(source)
+
+
 def _refuse_alternatives(source: str) -> None:
-    if re.search(r"(?<!\\)(\||, |,\*)", source):
+    if re.search(r"(?<!\\)(\||, |,\*|\{[^{}]*,[^{}]*\})", source):
         raise Bad(f'"{source}" is taken as one name. For several, give a list, as in [a, b].')
 
 

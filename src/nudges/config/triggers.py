@@ -15,8 +15,8 @@ PLAIN: dict[str, Callable[[str], Pattern]] = {
     "shell": patterns.words,
     "edit": patterns.glob,
     "read": patterns.glob,
-    "fetch": patterns.wildcard,
-    "tool": patterns.wildcard,
+    "fetch": patterns.url,
+    "tool": patterns.tool,
     "prompt": patterns.phrase,
     "event": patterns.wildcard,
     "branch": patterns.wildcard,
@@ -37,8 +37,6 @@ def triggers(key: str, node: Node) -> tuple[Trigger, ...]:
     for pattern in found.patterns:
         if key == "event" and pattern.source in (*GIT, *ENDINGS):
             raise Bad(f"{pattern.source} is a moment of its own. Write `on: {pattern.source}`.")
-        if key == "fetch" and pattern.kind == "name" and "://" not in pattern.source:
-            raise Bad(f'the whole URL has to match. Write "*://{pattern.source}/*".')
     return (found,)
 
 
