@@ -84,8 +84,14 @@ def large_input(scratch: Path) -> Iterator[Figure]:
     folder = project(scratch / "content", content_rules(50))
     text = source(500_000)
     one, ten = (write(folder, text[:size] + "\nold_api_48(1)\n", "Reason 48.") for size in (10**6, 10**7))
-    baseline = interleave(scratch, [one, ten], ROUNDS // 3)
+    blind = {
+        f"rule-{n}": {"edit": "*.py", "adds": {"regex": f"[A-Z]{{{n + 5}}}"}, "block": "No."}
+        for n in range(50)
+    }
+    scanned = write(project(scratch / "no-literals", blind), text[: 10**6], "")
+    baseline = interleave(scratch, [one, ten, scanned], ROUNDS // 3)
     yield "1 MB, as a ratio to the baseline", one.cpu / baseline.cpu, 8
+    yield "1 MB, where all 50 are regexes with no literal", scanned.cpu / baseline.cpu, None
     yield "10 MB, as a ratio to 1 MB", ten.cpu / one.cpu, 10
     yield "10 MB, peak memory in MB", ten.megabytes(), 150
 
