@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from itertools import islice
+from operator import itemgetter
 from zlib import crc32
 
 from nudges.core.facts import Match
 from nudges.core.gate import fold
+from nudges.core.pairing import pair_off
 from nudges.core.patterns import scan
 from nudges.core.rule import Checker, Query
 
@@ -67,19 +69,8 @@ def marks(text: str, matches: Iterable[Match]) -> list[Mark]:
 
 def fresh(text: str, matches: Sequence[Match], old: Sequence[Mark]) -> list[Match]:
     """The matches that are left when each old one has claimed the match most like it."""
-    left = list(zip(marks(text, matches), matches, strict=True))
-    for parts in LIKENESSES:
-        unclaimed: dict[tuple[int, ...], list[Mark]] = {}
-        for mark in old:
-            unclaimed.setdefault(tuple(mark[part] for part in parts), []).append(mark)
-        remaining = []
-        for mark, match in left:
-            if claimants := unclaimed.get(tuple(mark[part] for part in parts)):
-                claimants.pop()
-            else:
-                remaining.append((mark, match))
-        left, old = remaining, [mark for group in unclaimed.values() for mark in group]
-    return [match for _, match in left]
+    known = pair_off(old, marks(text, matches), (itemgetter(*parts) for parts in LIKENESSES))
+    return [match for position, match in enumerate(matches) if position not in known]
 
 
 def _run(finder: Pattern | Query | Checker, text: Text, facts: Facts) -> Iterable[Match]:

@@ -8,6 +8,7 @@ from nudges.core.edits import Outcome, fragments, is_binary, outcome
 from nudges.core.excerpt import SHOWN, excerpts, printable
 from nudges.core.fingerprint import digest
 from nudges.core.hit import Hit
+from nudges.core.pairing import pair_off
 from nudges.core.patterns import match_places
 
 TYPE_CHECKING = False
@@ -24,11 +25,11 @@ if TYPE_CHECKING:
 FILES_SHOWN = 5
 AFTERWARDS = "Your last command made this change. Put it right; if the change was not yours, leave it."
 
-# Ever looser signs, from path and digest, that a new file is one that has gone: content, name, or none.
-MOVED: tuple[Callable[[str, str], str], ...] = (
-    lambda _, content: content,
-    lambda path, _: path.rpartition("/")[2],
-    lambda *_: "",
+# Ever looser signs that a new file is one that has gone: its content, its name, or none.
+MOVED: tuple[Callable[[Written], str], ...] = (
+    lambda file: file.digest,
+    lambda file: file.path.rpartition("/")[2],
+    lambda _: "",
 )
 
 
@@ -118,17 +119,8 @@ class Files:
     def _origins(self, written: Sequence[Written]) -> dict[str, Written]:
         """By its new path, each file that was moved, old violations and all."""
         gone = [file for file in written if self.facts.read(file.path) is None]
-        new = {file.path: digest(self.facts.read(file.path)) for file in written if not file.digest}
-        origins: dict[str, Written] = {}
-        for likeness in MOVED:
-            unclaimed: dict[str, list[Written]] = {}
-            for file in gone:
-                unclaimed.setdefault(likeness(file.path, file.digest), []).append(file)
-            for path, now in new.items():
-                if path not in origins and (claimants := unclaimed.get(likeness(path, now))):
-                    origins[path] = claimants.pop()
-            gone = [file for group in unclaimed.values() for file in group]
-        return origins
+        new = [file.replace(digest=digest(self.facts.read(file.path))) for file in written if not file.digest]
+        return {new[now].path: gone[then] for now, then in pair_off(gone, new, MOVED).items()}
 
     def _added(
         self,
