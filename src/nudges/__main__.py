@@ -4,13 +4,7 @@ from __future__ import annotations
 
 import sys
 
-# The hook commands of @snevins/nudges, each of which handles its own moment only.
-ONE_MOMENT = {
-    "stop-hook": "stop",
-    "subagent-stop-hook": "subagent-stop",
-    "exit-plan-hook": "exit-plan-mode",
-    "user-prompt-submit-hook": "prompt",
-}
+from nudges.harnesses import ONE_MOMENT
 
 
 def main() -> None:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from nudges.core.rule import Pattern, Rule, Template, Trigger
     from nudges.shell.commands import Command, Line
     from nudges.shell.rewrite import Splice
+    from nudges.shell.writes import Target
 
 LINE_KINDS = ("line", "first")
 LEAST_SHARE = 0.05
@@ -40,6 +41,7 @@ class Shell:
     def __init__(self, text: str) -> None:
         self.text = text
         self.parsed: Line | None = None
+        self._targets: tuple[Target, ...] | None = None
         self._flat = flatten(text)
         self._whole: dict[Pattern, Groups | None] = {}
 
@@ -48,6 +50,14 @@ class Shell:
         if self.parsed is None:
             self.parsed = read(self.text)
         return self.parsed
+
+    @property
+    def targets(self) -> tuple[Target, ...]:
+        if self._targets is None:
+            from nudges.shell.writes import targets
+
+            self._targets = targets(self.line)
+        return self._targets
 
     def find(self, trigger: Trigger) -> Iterator[Found]:
         wanted = [pattern for pattern in trigger.patterns if not pattern.excludes]

@@ -100,7 +100,7 @@ def _find_in_fences(adds: Adds, text: Text, facts: Facts, most: int | None) -> I
             "fence_number": str(number),
         }
         inner = Text(text.name, text.text[fence.start : fence.end])
-        for match in find(adds.replace(fence=""), inner, facts, most) if adds.finders else [Match(0, 0, {})]:
+        for match in find(adds.replace(fence=""), inner, facts, most):
             start, end = fence.start + match.start, fence.start + match.end
             yield match.replace(start=start, end=end, groups={**about, **match.groups})
 

@@ -98,11 +98,10 @@ def _changes(changed: Trigger, event: Event, facts: Facts) -> Iterator[str]:
 def _changed_later(changed: Trigger, shell: Shell, run: Command | None, facts: Facts) -> bool:
     """Whether a line that both changed files and ran the needed command may have changed them last."""
     from nudges.shell.programs import ONLOOKERS, READERS
-    from nudges.shell.writes import targets
 
     if run is None:
         return False
-    writers = [one.command for one in targets(shell.line) if match_places(changed, facts.places(one.path))]
+    writers = [one.command for one in shell.targets if match_places(changed, facts.places(one.path))]
     if writers:
         return any(writer.place > run.place for writer in writers)
     later = (command.layers[-1].scope for command in shell.line.commands if command.place > run.place)

@@ -83,9 +83,7 @@ class Files:
     def _targeted(self, rule: Rule, trigger: Trigger, shell: Shell) -> Iterator[Hit]:
         if rule.adds:
             return
-        from nudges.shell.writes import targets
-
-        for target in targets(shell.line):
+        for target in shell.targets:
             matched = match_places(trigger, self.facts.places(target.path))
             if not matched or (rule.made_by and shell.select(rule.made_by, target.command)):
                 continue
@@ -133,9 +131,6 @@ class Files:
     ) -> Iterator[Hit]:
         """`old` are the earlier matches, where the earlier text is not at hand."""
         after = result.after or ""
-        if not (adds.finders or adds.fence):
-            yield Hit(rule, groups, printable(place.name))
-            return
         # With nothing old to tell them from, a few matches are as good as all.
         most = None if result.before or old or rule.checkers else SHOWN + 1
         matches = self._find(adds, place, after, most)

@@ -19,6 +19,13 @@ if TYPE_CHECKING:
     Tools = Mapping[str, str]  # `called` explains the entries.
 
 NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "openclaw")
+# The hook commands of @snevins/nudges, each of which handles its own moment only.
+ONE_MOMENT = {
+    "stop-hook": "stop",
+    "subagent-stop-hook": "subagent-stop",
+    "exit-plan-hook": "exit-plan-mode",
+    "user-prompt-submit-hook": "prompt",
+}
 
 
 class Harness(Record):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from nudges import jsonio
-from nudges.harnesses import table, tables, text
+from nudges.harnesses import ONE_MOMENT, table, tables, text
 from nudges.record import Record
 
 TYPE_CHECKING = False
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from nudges.harnesses import Payload
     from nudges.install.agents import Agent
 
-ONE_MOMENT = ("stop-hook", "subagent-stop-hook", "exit-plan-hook", "user-prompt-submit-hook")
 COMMAND_KEYS = {"grouped": "command", "flat": "bash"}
 COMMAND_LINE, FLAGS_LINE = "const COMMAND = ", "const FLAGS = "
 PLUGIN_ID = "nudges"
