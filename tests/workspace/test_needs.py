@@ -44,6 +44,17 @@ def test_a_run_whose_status_is_hidden_does_not_count_and_the_message_says_so(wor
     assert "exit status was hidden" in work.stop().refusal
 
 
+@pytest.mark.parametrize("needs", ["{first: pytest}", "{line: pytest}", "[tox, {line: pytest}]"])
+def test_a_pattern_for_the_whole_line_does_not_excuse_a_hidden_status(work, needs):
+    work.scratch.rules(f"rules: {{r: {{on: stop, changed: app.py, needs: {needs}, block: No.}}}}")
+    work.write("app.py", "broken\n")
+    work.shell("pytest | tail")
+    assert "exit status was hidden" in work.stop().refusal
+    work.write("app.py", "x = 2\n")
+    work.shell("pytest && echo ok")
+    assert not work.stop().refusal
+
+
 @pytest.mark.parametrize("command", ["pytest --version", "uv run pytest --co -q"])
 def test_a_run_that_does_no_work_does_not_count(work, command):
     work.write("app.py", "x = 2\n")

@@ -90,7 +90,7 @@ def _part_in(rule: Rule, survey: Survey) -> str:
     """A command may matter to a rule that it does not fire."""
     for key, trigger in (("needs", rule.needs), ("made-by", rule.made_by)):
         if survey.shell and trigger and (found := list(survey.shell.find(trigger))):
-            hidden = key == "needs" and not any(one.command.shows_status for one in found if one.command)
+            hidden = key == "needs" and not any(map(survey.shell.shows_status, found))
             return f"; this command matches its `{key}`{', but hides its exit status' * hidden}"
     return "; this is what it `wants`" * (rule in survey.followed)
 

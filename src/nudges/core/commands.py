@@ -72,6 +72,11 @@ class Shell:
         chosen = choose(trigger, lambda pattern: self._attempt(pattern, command))
         return Found(command, *chosen) if chosen else None
 
+    def shows_status(self, found: Found) -> bool:
+        """A pattern for the whole line does not say which command it means, so each has to show its own."""
+        one = found.command if found.pattern.kind not in LINE_KINDS else None
+        return all(command.shows_status for command in ([one] if one else self.line.commands))
+
     def quote(self, found: Found) -> str:
         texts = found.command.texts if found.command else ()
         return texts[0].text if texts else self.text

@@ -34,14 +34,10 @@ def observe(rule: Rule, session: Session, shell: Shell | None, facts: Facts) -> 
     if rule.changed is None or event.after != (shell is not None):
         return []
     changes = [("changed", value) for value in _changes(rule.changed, event, facts)]
-    runs = (
-        [found.command for found in shell.find(rule.needs) if _is_a_run(found, shell)]
-        if shell and rule.needs
-        else []
-    )
+    runs = [one for one in shell.find(rule.needs) if _is_a_run(one, shell)] if shell and rule.needs else []
     if not (shell and runs):
         return changes
-    shown = [command for command in runs if command is None or command.shows_status]
+    shown = [run.command for run in runs if shell.shows_status(run)]
     if not shown or event.succeeded is None:
         return [*changes, ("hidden", "")]
     if not event.succeeded:
