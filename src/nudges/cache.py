@@ -6,7 +6,6 @@ gate is packed by itself, and unpacked only when an event needs it.
 
 from __future__ import annotations
 
-import _imp
 import marshal
 import os
 import sys
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
     from nudges.project import Project
 
 LARGEST_FILE = 2 << 20
+CHECKSUM_SIZE = 8
 
 
 class Rulebook(Record):
@@ -90,8 +90,17 @@ def _build() -> tuple[str, int, int]:
 
 
 def _checksum(data: bytes) -> bytes:
-    # The hash that guards .pyc files: the only one that needs no import.
-    return _imp.source_hash(0, data)
+    """The hash that guards .pyc files. In its private form it is the only one that needs no slow import."""
+    try:
+        from _imp import source_hash
+
+        if len(checksum := source_hash(0, data)) == CHECKSUM_SIZE:
+            return checksum
+    except (ImportError, TypeError):
+        pass
+    import hashlib
+
+    return hashlib.sha256(data).digest()[:CHECKSUM_SIZE]
 
 
 def _path(project: Project) -> str:
@@ -103,7 +112,7 @@ def _path(project: Project) -> str:
 def _stored(project: Project) -> tuple[object, tuple[Any, ...], dict[str, bytes]]:
     try:
         with open(_path(project), "rb") as file:
-            checksum, data = file.read(8), file.read()
+            checksum, data = file.read(CHECKSUM_SIZE), file.read()
             if folders.is_own(os.fstat(file.fileno())) and checksum == _checksum(data):
                 key, book, good = marshal.loads(data)
                 return key, book, good

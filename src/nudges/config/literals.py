@@ -6,6 +6,7 @@ import importlib
 import re
 import warnings
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from nudges.core.rule import Literals
@@ -27,15 +28,27 @@ def of_glob(glob: str) -> Literals:
 
 
 def of_regex(source: str) -> Literals:
-    """Read with the standard library's parser, since `regex` shows none. On any doubt there are none."""
-    if MISREAD.search(source):
+    """On any doubt there are none, which makes the rule a candidate more often and changes no verdict."""
+    if MISREAD.search(source) or re.search(r"\(\?\w*x", source) or not _parser_is_as_known():
         return ()
+    return _parsed(re.sub(r"\(\?<(?=\w)", "(?P<", source))
+
+
+@cache
+def _parser_is_as_known() -> bool:
+    """A tree of another shape could be misread without any error, so one with every construct is tried."""
+    return _parsed("(abc)+.(?:xx)*(?:defg|dehi)(?!yy).(jk){2}z?") == (("defg", "dehi"), ("abc",), ("de",))
+
+
+def _parsed(source: str) -> Literals:
+    """Read with the standard library's private parser, since neither it nor `regex` has a public one."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            parsed = importlib.import_module("re._parser").parse(re.sub(r"\(\?<(?=\w)", "(?P<", source))
-    except (re.error, ImportError, RecursionError, OverflowError):
-        return ()
-    return () if parsed.state.flags & re.VERBOSE or re.search(r"\(\?\w*x", source) else _required(parsed)
+            return _required(importlib.import_module("re._parser").parse(source))
+    except (re.error, RecursionError, OverflowError):
+        return ()  # It is in the wider syntax of `regex`.
+    except (ImportError, AttributeError, TypeError, LookupError, ValueError):
+        return ()  # The parser has changed.
 
 
 def _required(sequence: Any) -> Literals:

@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
-from _blake2 import blake2b  # hashlib's own, without the cost of loading OpenSSL.
+try:
+    from _blake2 import blake2b  # hashlib's own, without the cost of loading OpenSSL.
+
+    blake2b(digest_size=16).hexdigest()
+except (ImportError, AttributeError, TypeError):
+    from hashlib import blake2b
 
 
 def fingerprint(*parts: str) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _sqlite3 as sqlite3  # All that we use of `sqlite3`, without its import of `datetime`.
 import os
 import time
 
@@ -12,10 +11,21 @@ from nudges.journal.schema import COLUMNS, MIGRATIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import sqlite3
     from collections.abc import Callable, Iterable, Sequence
     from typing import Any
 
     from nudges.core.verdict import Verdict
+else:
+    try:
+        import _sqlite3 as sqlite3  # All that we use of `sqlite3`, without its import of `datetime`.
+
+        # Every name that this module needs, so that a change shows here and not in the middle of a call.
+        _ = sqlite3.Error, sqlite3.NotSupportedError, sqlite3.OperationalError
+        _ = sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
+        sqlite3.connect(":memory:", timeout=0, isolation_level=None).close()
+    except (ImportError, AttributeError, TypeError):
+        import sqlite3
 
 FILE = "journal.sqlite"
 MOST_ROWS = 100_000

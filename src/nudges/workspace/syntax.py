@@ -120,7 +120,7 @@ def _find(source: str, grammar: str, text: str, seconds: float, deadline: float)
             failures.append(error)
             return False
 
-    cursor = grammars.extension("tree_sitter").QueryCursor(compiled)
+    cursor = grammars.member("tree_sitter", "QueryCursor")(compiled)
     found = cursor.matches(tree.root_node, holds, overdue)
     if failures:
         raise failures[0]
@@ -160,7 +160,7 @@ def _parsed(grammar: str, text: str, seconds: float) -> tuple[tree_sitter.Tree |
     """A parse that was cut off is remembered too, so that each further rule does not wait for it again."""
     data = text.encode("utf-8", "replace")
     view, deadline = memoryview(data), process_time() + seconds
-    parser = grammars.extension("tree_sitter").Parser(grammars.load(grammar))
+    parser = grammars.member("tree_sitter", "Parser")(grammars.load(grammar))
     try:
         tree = parser.parse(lambda at, _: view[at:], progress_callback=lambda *_: process_time() > deadline)
     except ValueError:
@@ -171,9 +171,9 @@ def _parsed(grammar: str, text: str, seconds: float) -> tuple[tree_sitter.Tree |
 @cache
 def _compiled(source: str, grammar: str) -> tree_sitter.Query | str:
     """The query, or why the grammar refuses it."""
-    binding = grammars.extension("tree_sitter")
+    compile_query = grammars.member("tree_sitter", "Query")
     try:
-        compiled: tree_sitter.Query = binding.Query(grammars.load(grammar), predicates.disguised(source))
+        compiled: tree_sitter.Query = compile_query(grammars.load(grammar), predicates.disguised(source))
     except ValueError as error:
         return str(error)
     return compiled
