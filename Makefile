@@ -1,40 +1,42 @@
 PYTHON ?= python3
-BIN := .venv/bin
+# For a second Python: make test PYTHON=python3.15 VENV=.venv-3.15
+VENV ?= .venv
+BIN := $(VENV)/bin
 
 .PHONY: demo test check test-agents test-packaging bench picture
 
-demo: .venv/installed
+demo: $(VENV)/installed
 	@$(BIN)/python examples/demo.py
 
 test: check
 	$(BIN)/pytest -q -n auto --ignore tests/agents --ignore tests/packaging
 
-check: .venv/ready
+check: $(VENV)/ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
 # One agent alone: make test-agents AGENT=codex
-test-agents: .venv/ready
+test-agents: $(VENV)/ready
 	$(BIN)/python -m tests.agents.install $(AGENT)
 	$(BIN)/pytest -q -n 2 tests/agents $(addprefix --agent=,$(AGENT))
 
-test-packaging: .venv/ready
+test-packaging: $(VENV)/ready
 	$(BIN)/pytest -q -n 2 tests/packaging
 
-bench: .venv/ready
+bench: $(VENV)/ready
 	$(BIN)/python -m bench $(ONLY)
 
-picture: .venv/ready
+picture: $(VENV)/ready
 	$(BIN)/python docs/picture.py
 
-.venv/installed: pyproject.toml requirements-dev.txt
-	$(PYTHON) -m venv .venv
+$(VENV)/installed: pyproject.toml requirements-dev.txt
+	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --constraint requirements-dev.txt --upgrade pip
 	$(BIN)/python -m pip install --quiet --constraint requirements-dev.txt --editable .
 	touch $@
 
-.venv/ready: .venv/installed
+$(VENV)/ready: $(VENV)/installed
 	$(BIN)/python -m pip install --quiet --requirement requirements-dev.txt
 	touch $@

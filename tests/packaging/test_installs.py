@@ -48,7 +48,7 @@ def python(version):
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Python {version} is not installed")
 
 
-@pytest.mark.parametrize("version", ["3.11", "3.13"])
+@pytest.mark.parametrize("version", ["3.11", "3.15"])
 @pytest.mark.parametrize("source", ["wheel", "git"])
 @pytest.mark.parametrize("installer", ["pip", "uv"])
 def test_an_installed_nudges_works(sources, tmp_path, installer, source, version):
