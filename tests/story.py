@@ -1,18 +1,40 @@
-"""Stories in neutral events: told to the pure core on a clock of our own, or in a real project."""
+"""Stories in neutral events: told to the pure core on a clock of our own, or in a real project.
+
+Every event is decided twice, with all the rules and with those that the prefilter chooses. The two verdicts
+have to agree, so each story also tests the prefilter.
+"""
 
 import itertools
+import os
 import posixpath
 import subprocess
 import textwrap
+from unittest import mock
 
 from nudges import engine
 from nudges.config import native
 from nudges.config.load import load
+from nudges.core import gate
 from nudges.core.decide import decide
 from nudges.core.event import Edit, Event, Swap
 from nudges.core.facts import Facts
+from nudges.core.index import index
 from nudges.core.memory import Memory
-from nudges.project import discover
+from nudges.project import discover, spellings
+
+
+def candidates(event, rules, names):
+    """The rules that a hook would go on with. `names` gives every name of a path."""
+    table = index(rules)
+    return [rules[position] for position in gate.candidates(event, lambda name: table.get(name, []), names)]
+
+
+def decide_both_ways(event, rules, memory, world):
+    chosen = candidates(event, rules, lambda path: [place.path for place in world.places(path)])
+    verdict, requests = decide(event, rules, memory, world), list(world.requests)
+    assert decide(event, chosen, memory, world) == verdict, "the prefilter changed a verdict"
+    world.requests = requests
+    return verdict
 
 
 def rules_of(text, *, personal=False):
@@ -45,9 +67,8 @@ class Story:
         self.world, self.memory, self.now = World(**world), Memory(), 1000.0
 
     def tell(self, kind, **fields):
-        verdict = decide(
-            Event(kind, **{"session": "s", "at": self.now, **fields}), self.rules, self.memory, self.world
-        )
+        event = Event(kind, **{"session": "s", "at": self.now, **fields})
+        verdict = decide_both_ways(event, self.rules, self.memory, self.world)
         self.memory.add(verdict.rows)
         return verdict
 
@@ -68,6 +89,11 @@ class Story:
         return self.tell("stop", **fields)
 
 
+def _timeless(verdict):
+    """A row's time differs between two calls, and so does the id of a turn, which is made from one."""
+    return verdict.replace(rows=tuple((row.rule, row.what, row.size) for row in verdict.rows))
+
+
 class Work(Story):
     """An agent at work in a scratch project: what is not refused really happens."""
 
@@ -79,7 +105,14 @@ class Work(Story):
         project = discover(event.cwd)
         loaded = load(project)
         assert not loaded.problems, [str(problem) for problem in loaded.problems]
-        return engine.respond(event, loaded.rules, project)
+        chosen = candidates(event, loaded.rules, lambda path: spellings(path, event.cwd))
+        # The twin that gets all the rules keeps a journal and snapshots of its own.
+        twin = str(self.scratch.home / "twin" / self.scratch.root.name)
+        with mock.patch.dict(os.environ, NUDGE_STATE_DIR=twin, XDG_CACHE_HOME=twin):
+            unfiltered = engine.respond(event, loaded.rules, project)
+        verdict = engine.respond(event, chosen, project)
+        assert _timeless(verdict) == _timeless(unfiltered), "the prefilter changed a verdict"
+        return verdict
 
     def shell(self, command, **fields):
         """The refusal's verdict, or else the one after the command has run."""

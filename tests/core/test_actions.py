@@ -1,5 +1,6 @@
 import pytest
 
+from nudges import Event, decide
 from nudges.core.event import Event
 from nudges.core.verdict import Verdict
 from tests.story import Story, rules_of
@@ -168,7 +169,9 @@ def test_a_runaway_regex_is_named_and_the_other_rules_hold(monkeypatch):
 def test_the_commands_of_a_line_share_a_regexs_time(monkeypatch):
     allowed = []
     monkeypatch.setattr("regex.finditer", lambda *_, timeout: allowed.append(timeout) or ())
-    Story("rules: {r: {shell: {regex: 'a+$'}, block: No.}}").shell("echo aaa!; " * 10)
+    decide(
+        Event("shell", text="echo aaa!; " * 10), rules_of("rules: {r: {shell: {regex: 'a+$'}, block: No.}}")
+    )
     assert len(allowed) == 10
     assert sum(allowed) <= 1
 

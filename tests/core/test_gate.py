@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 import regex
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -9,11 +10,9 @@ from hypothesis import strategies as st
 from nudges.config import literals, native, patterns
 from nudges.config.problems import Bad
 from nudges.core import gate
-from nudges.core.decide import decide
 from nudges.core.event import Edit, Event
-from nudges.core.index import index
 from nudges.core.memory import Memory
-from tests.story import World
+from tests.story import Story, Work, World, candidates, decide_both_ways
 
 one_of = st.sampled_from
 COMMANDS = [
@@ -110,9 +109,7 @@ EVENTS = st.one_of(
 
 
 def chosen(event, rules, world):
-    table = index(rules)
-    names = lambda path: [place.path for place in world.places(path)]  # noqa: E731
-    return [rules[position] for position in gate.candidates(event, lambda name: table.get(name, []), names)]
+    return candidates(event, rules, lambda path: [place.path for place in world.places(path)])
 
 
 @settings(max_examples=400)
@@ -123,10 +120,60 @@ def test_the_gate_never_changes_a_verdict(definitions, events):
     world, memory = World(answer="Better."), Memory()
     for at, event in enumerate(events):
         event = event.replace(session="s", at=at)
-        verdict = decide(event, rules, memory, world)
-        assert decide(event, chosen(event, rules, world), memory, world) == verdict
-        memory.add(verdict.rows)
+        memory.add(decide_both_ways(event, rules, memory, world).rows)
         world.files |= {edit.path: str(at) for edit in event.edits}
+
+
+# Chance seldom pairs a rule with the one event that shows a gap, so each way of listening has a case here.
+# Each is the rules, and a line that they have to refuse.
+DISGUISES = {
+    "quotes": ("r: {shell: npm, block: B}", "n'p'\"m\" i"),
+    "a backslash": ("r: {shell: npm, block: B}", "n\\pm i"),
+    "a continued line": ("r: {shell: npm, block: B}", "np\\\nm i"),
+    "dollar quotes": ("r: {shell: npm, block: B}", "n$'p'm i"),
+    "dollar quotes in a file's name": ("r: {read: .env, block: B}", "cat .e$'n'v"),
+    "another case": ("r: {shell: {regex: '(?i)drop'}, block: B}", "psql -c DROP"),
+    "a letter that only folds to ASCII": ("r: {shell: {regex: '(?i)push'}, block: B}", "echo PU\u017fH"),
+    "a later pattern": ("r: {shell: [yarn, npm], block: B}", "npm i"),
+    "a later trigger": ("r: {read: a, shell: npm, block: B}", "npm i"),
+    "a reader": ("r: {read: .env, block: B}", "cat .env"),
+    "a redirection from a file": ("r: {read: .env, block: B}", "wc < .env"),
+    "a regex across folders": ("r: {read: {regex: keys/a}, block: B}", "cd keys && cat a"),
+    "a redirection to a file": ("r: {edit: uv.lock, block: B}", "echo > uv.lock"),
+    "the tool's name": ("r: {tool: Bash, block: B}", "ls"),
+    "a rewrite": ("w: {shell: npm, rewrite: yarn}, r: {shell: yarn, block: B}", "npm i"),
+    "two rewrites": (
+        "v: {shell: npm, rewrite: bun}, w: {shell: bun, rewrite: yarn}, r: {shell: yarn, block: B}",
+        "npm i",
+    ),
+    "a rewrite of part of a word": (
+        "w: {shell: {regex: ^x}, rewrite: y}, r: {shell: yarn, block: B}",
+        "xarn",
+    ),
+    "a rewrite to a reader": ("w: {shell: show, rewrite: cat}, r: {read: .env, block: B}", "show .env"),
+}
+
+
+@pytest.mark.parametrize(("rules", "line"), DISGUISES.values(), ids=DISGUISES)
+def test_no_disguise_gets_a_line_past_the_prefilter(rules, line):
+    assert Story(f"rules: {{{rules}}}").shell(line).refusal
+
+
+def test_the_prefilter_knows_where_a_path_starts_and_where_it_leads(inside):
+    inside.rules("rules: {r: {read: [keys/*, ~/token], block: B}, e: {edit: keys/*, block: B}}")
+    inside.write("keys/a")
+    (inside.root / "link").symlink_to("keys/a")
+    work = Work(inside)
+    assert work.shell("cat a", cwd=str(inside.root / "keys")).refusal
+    assert work.shell("cat ~/token").refusal
+    assert work.tell("read", targets=("link",)).refusal
+    assert work.write("link", "").refusal
+
+
+def test_a_hint_hears_what_it_wants_and_a_write_that_a_line_shows():
+    story = Story("rules: {r: {edit: '*.sql', hint: H, wants: {shell: make migration}}}")
+    assert story.shell("echo > a.sql").hints
+    assert [row.what for row in story.shell("make migration").rows] == ["followed"]
 
 
 def test_the_gate_ends_a_call_that_concerns_no_rule():

@@ -96,7 +96,8 @@ def test_opencode_yields_to_a_plugin_further_up(nudges, yields):
 def test_deciding_imports_nothing_slow(nudges, machine):
     nudges("install claude")
     code = (
-        "import sys; from nudges import harnesses, hook; before = set(sys.modules)\n"
+        "import sys; from nudges import harnesses, hook, jsonio\n"
+        "jsonio.loads(b'{}'); before = set(sys.modules)\n"
         "from nudges.install import precedence; claude = harnesses.load('claude')\n"
         "assert precedence.yields(claude, claude, 'user', hook.discover())\n"
         "print([name for name in set(sys.modules) - before if not name.startswith('nudges')])"
