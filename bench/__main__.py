@@ -114,11 +114,11 @@ def journal(scratch: Path) -> Iterator[Figure]:
 
 def tree(scratch: Path) -> Iterator[Figure]:
     """Large repositories"""
-    gate = {"on": "stop", "changed": "*.py", "needs": "pytest", "block": "Run pytest."}
+    tested = {"on": "stop", "changed": "*.py", "needs": "pytest", "block": "Run pytest."}
     unwatched = project(scratch / "unwatched", mixed_rules(50))
     checks = []
     for files in (5_000, 50_000):
-        folder = project(scratch / f"tree{files}", content_rules(10) | {"tested": gate}, files)
+        folder = project(scratch / f"tree{files}", content_rules(10) | {"tested": tested}, files)
         for n in range(5):
             (folder / f"src/part0/module{n}.py").write_text("# Dirty before the call.\n")
         time.sleep(1.1)  # Git reads in full every file that is as new as its index.

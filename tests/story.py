@@ -14,7 +14,7 @@ from unittest import mock
 from nudges import engine
 from nudges.config import native
 from nudges.config.load import load
-from nudges.core import gate
+from nudges.core import prefilter
 from nudges.core.decide import decide
 from nudges.core.event import Edit, Event, Swap
 from nudges.core.facts import Facts
@@ -26,7 +26,9 @@ from nudges.project import discover, spellings
 def candidates(event, rules, names):
     """The rules that a hook would go on with. `names` gives every name of a path."""
     table = index(rules)
-    return [rules[position] for position in gate.candidates(event, lambda name: table.get(name, []), names)]
+    return [
+        rules[position] for position in prefilter.candidates(event, lambda name: table.get(name, []), names)
+    ]
 
 
 def decide_both_ways(event, rules, memory, world):

@@ -1,7 +1,7 @@
 """Compiled rules, kept outside the work tree so that a hook parses no YAML.
 
-The key is the rule files' own bytes, so no change is too quick to be seen. Each rule and each shelf of the
-gate is packed by itself, and unpacked only when an event needs it.
+The key is the rule files' own bytes, so no change is too quick to be seen. Each rule and each bucket of the
+prefilter is packed by itself, and unpacked only when an event needs it.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
     from typing import Any
 
-    from nudges.core.gate import Entry
+    from nudges.core.prefilter import Entry
     from nudges.core.rule import Rule
     from nudges.project import Project
 
@@ -29,11 +29,11 @@ CHECKSUM_SIZE = 8
 
 class Rulebook(Record):
     packed: tuple[bytes, ...] = ()
-    shelves: Mapping[str, bytes] = {}
+    buckets: Mapping[str, bytes] = {}
     problems: tuple[str, ...] = ()
 
-    def shelf(self, name: str) -> list[Entry]:
-        return marshal.loads(self.shelves[name]) if name in self.shelves else []
+    def bucket(self, name: str) -> list[Entry]:
+        return marshal.loads(self.buckets[name]) if name in self.buckets else []
 
     def rules(self, positions: Iterable[int]) -> list[Rule]:
         from nudges.config.packing import unpack

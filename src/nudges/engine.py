@@ -1,4 +1,4 @@
-"""Behind the gate: one event, judged with the real journal and the real project."""
+"""Behind the prefilter: one event, judged with the real journal and the real project."""
 
 from __future__ import annotations
 

@@ -7,7 +7,7 @@ import os
 import sys
 
 from nudges import cache, folders, harnesses, jsonio
-from nudges.core import gate
+from nudges.core import prefilter
 from nudges.core.event import Event
 from nudges.project import NESTED_GUARD, discover, spellings
 
@@ -86,7 +86,7 @@ class Call:
         project.note_heard(self.harness.name)
 
         book = cache.rulebook(project)
-        chosen = gate.candidates(event, book.shelf, lambda path: spellings(path, cwd))
+        chosen = prefilter.candidates(event, book.bucket, lambda path: spellings(path, cwd))
         desk = os.access(os.path.join(folders.xdg("STATE"), "desk", "on"), os.F_OK)
         concerned = bool(chosen or book.problems or _has_chores(event, project))
         if not (concerned or desk) or self._yields(project):

@@ -51,7 +51,7 @@ def _collect(folder: str, addressee: str) -> list[str]:
         except OSError:
             continue
     try:
-        os.rmdir(folder)  # While it exists, every call after a tool goes past the gate.
+        os.rmdir(folder)  # While it exists, every call after a tool goes past the prefilter.
     except OSError:
         pass
     return texts

@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from nudges import harnesses
 from nudges.config import keys
 from nudges.core.decide import settle
-from nudges.core.edits import unix
 from nudges.core.event import Edit, Event
+from nudges.core.matching.edits import unix
 from nudges.core.memory import Memory
 from nudges.core.rule import Example, Rule
 from nudges.core.survey import Survey

@@ -86,7 +86,7 @@ def test_a_stop_that_can_never_pass_ends_after_three_holds(wired):
 
 
 @both
-def test_a_failure_that_the_agent_takes_lightly_is_no_success_for_the_gate(wired):
+def test_a_failure_that_the_agent_takes_lightly_is_no_success_for_needs(wired):
     rules = "rules: {r: {on: stop, changed: '*.py', needs: test -f, block: NOT_YET}}"
     run = wired(rules, "go", [shell("touch a.py"), shell("test -f absent")])
     assert "The last run failed." in run.seen()

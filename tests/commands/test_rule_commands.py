@@ -55,7 +55,7 @@ def test_why_explains_each_quiet_rule(scratch):
     assert list(report["quiet"]) == ["use-pnpm", "protect-main", "no-print"]
 
 
-def test_why_says_whether_a_command_would_meet_a_gate(scratch):
+def test_why_says_whether_a_command_would_count_for_needs(scratch):
     scratch.rules("rules: {r: {on: stop, changed: a, needs: pytest, block: No.}}")
     said = [
         scratch.nudges("try", "--why", "--shell", line).stdout for line in ("ls", "pytest", "pytest | tail")

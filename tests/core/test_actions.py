@@ -1,6 +1,6 @@
 import pytest
 
-from nudges import Event, decide
+from nudges.core.decide import decide
 from nudges.core.event import Event
 from nudges.core.verdict import Verdict
 from tests.story import Story, rules_of
@@ -159,7 +159,7 @@ def test_groups_fill_the_text_and_an_unmatched_one_is_empty():
 
 
 def test_a_runaway_regex_is_named_and_the_other_rules_hold(monkeypatch):
-    monkeypatch.setattr("nudges.core.patterns.REGEX_SECONDS", 0.05)
+    monkeypatch.setattr("nudges.core.matching.patterns.REGEX_SECONDS", 0.05)
     story = Story(r"rules: {slow: {shell: {regex: '(a|aa)+$'}, block: No.}, ok: {shell: echo, hint: Hi.}}")
     verdict = story.shell("echo " + "a" * 60 + "!")
     assert verdict.hints == ("Hi.",)

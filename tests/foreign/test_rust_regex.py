@@ -8,8 +8,8 @@ from nudges.config import rust_glob
 from nudges.config.problems import Bad
 from nudges.config.rust_regex import translate
 from nudges.core.facts import Place
-from nudges.core.gate import flatten, fold, present
-from nudges.core.patterns import match_places
+from nudges.core.matching.patterns import match_places
+from nudges.core.prefilter import flatten, fold, present
 from nudges.core.rule import Trigger
 from tests import programs
 from tests.foreign import oracle

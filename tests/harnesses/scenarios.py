@@ -175,7 +175,7 @@ def a_subagent_is_held_once(out):
     holds="stop",
     unless="if-harmless",
 )
-def the_gate_holds_until_a_run_has_passed(out):
+def a_stop_is_held_back_until_a_run_has_passed(out):
     assert out.news("UNTESTED")[-5:] == [False, True, False, True, False]
     assert out.news("The last run failed")[-5:] == [False, False, False, True, False]
 

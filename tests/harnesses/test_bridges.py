@@ -18,7 +18,7 @@ BROKEN_ENGINES = {
     "bad-reply": "echo SECRET",
     "timeout": "exec sleep 600",
 }
-GATE = "rules: {tested: {on: stop, changed: '*.txt', needs: pytest, block: UNTESTED}}"
+TESTED = "rules: {tested: {on: stop, changed: '*.txt', needs: pytest, block: UNTESTED}}"
 
 
 def host(scratch, name, calls, **constants):
@@ -80,7 +80,7 @@ def test_opencode_continues_with_the_same_agent_but_not_after_an_interruption(sc
 
 
 def test_an_opencode_subagents_change_counts_for_the_gate(scratch):
-    scratch.rules(GATE)
+    scratch.rules(TESTED)
     prompt, write = (call(scratch, f"opencode/{n}") for n in ("chat.message", "tool.execute.before-write"))
     main, write[1]["sessionID"] = prompt[1]["sessionID"], "grandchild"
     children = [("child", main), ("grandchild", "child")]
@@ -92,7 +92,7 @@ def test_an_opencode_subagents_change_counts_for_the_gate(scratch):
 
 
 def test_an_openclaw_subagents_change_counts_for_the_gate(scratch):
-    scratch.rules(GATE)
+    scratch.rules(TESTED)
     names = ("before_prompt_build", "subagent_spawned", "before_tool_call-write", "before_agent_finalize")
     prompt, spawned, write, stop = (call(scratch, f"openclaw/{name}") for name in names)
     write[2].update(sessionKey=spawned[2]["childSessionKey"], sessionId="child", runId="its own")

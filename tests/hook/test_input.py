@@ -19,7 +19,7 @@ QUIET_PATH = {
     *("__future__", "_json", "gc"),
     *("nudges", "nudges.__main__", "nudges.hook", "nudges.record", "nudges.jsonio", "nudges.folders"),
     *("nudges.cache", "nudges.project"),
-    *("nudges.core", "nudges.core.event", "nudges.core.gate"),
+    *("nudges.core", "nudges.core.event", "nudges.core.prefilter"),
     *("nudges.harnesses", "nudges.harnesses.claude", "nudges.harnesses.dialect"),
 }
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nudges.core.edits import outcome
+from nudges.core.matching.edits import outcome
 from nudges.harnesses import rollout
 from nudges.harnesses.patch import BadPatch, parse_patch
 from tests.scratch import PAYLOADS

@@ -135,7 +135,7 @@ def pattern_and_line(random):
     return " ".join(pattern[: random.randint(1, len(pattern))]), line
 
 
-def test_the_gate_never_turns_away_a_match():
+def test_the_prefilter_never_turns_away_a_match():
     matched = []
 
     @settings(max_examples=500)

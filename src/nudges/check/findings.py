@@ -10,12 +10,12 @@ from contextlib import ExitStack
 from typing import IO
 
 from nudges.check.listing import Listed
-from nudges.core import content
-from nudges.core.content import Text
-from nudges.core.edits import is_binary
-from nudges.core.excerpt import REMARKS_SHOWN, clip, excerpt, position
 from nudges.core.facts import Fence, Match, Place, Unavailable
-from nudges.core.patterns import match_places
+from nudges.core.matching import content
+from nudges.core.matching.content import Text
+from nudges.core.matching.edits import is_binary
+from nudges.core.matching.excerpts import REMARKS_SHOWN, clip, excerpt, position
+from nudges.core.matching.patterns import match_places
 from nudges.core.rule import Adds, Checker, Query, Rule, Trigger, fill
 from nudges.project import Project
 from nudges.record import Record

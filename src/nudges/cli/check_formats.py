@@ -13,7 +13,7 @@ import typer
 from nudges.check.findings import MOST_FINDINGS, Finding, Report
 from nudges.cli.output import harmless, plural, say, warn
 from nudges.config.problems import Problem
-from nudges.core.excerpt import printable
+from nudges.core.matching.excerpts import printable
 from nudges.project import Project
 
 COLOURS = {"error": "red", "warning": "yellow"}

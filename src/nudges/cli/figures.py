@@ -11,7 +11,7 @@ import typer
 
 from nudges.cli.output import fail, plural, print_table, say, warn
 from nudges.config.values import seconds
-from nudges.core.excerpt import printable
+from nudges.core.matching.excerpts import printable
 from nudges.core.rule import Rule
 from nudges.journal.reports import Figures, History, stamp
 from nudges.project import Project

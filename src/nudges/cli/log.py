@@ -12,7 +12,7 @@ from nudges.cli.figures import Since, history_of, local, nothing_yet, start_of
 from nudges.cli.output import Json, fail, print_json, say, say_wrapped, width
 from nudges.config.load import load
 from nudges.config.problems import unknown
-from nudges.core.excerpt import printable
+from nudges.core.matching.excerpts import printable
 from nudges.core.memory import Row
 from nudges.journal.reports import FIRED, History, Unreadable, named_in, stamp
 from nudges.project import discover

@@ -22,7 +22,7 @@ from nudges.cli.figures import (
 from nudges.cli.output import Json, console, fail, plural, print_json, say, say_wrapped, warn, width
 from nudges.config.load import load
 from nudges.config.problems import unknown
-from nudges.core.excerpt import printable
+from nudges.core.matching.excerpts import printable
 from nudges.core.rule import Rule
 from nudges.journal.reports import stamp
 from nudges.project import Project, discover

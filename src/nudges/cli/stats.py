@@ -16,7 +16,7 @@ from nudges.cli.figures import (
 )
 from nudges.cli.output import Json, fail, plural, print_json, say, say_wrapped, warn
 from nudges.config.load import load
-from nudges.core.excerpt import printable
+from nudges.core.matching.excerpts import printable
 from nudges.journal.reports import Tally, Unreadable, stamp
 from nudges.project import discover
 

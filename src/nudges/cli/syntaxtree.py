@@ -11,9 +11,9 @@ import typer
 
 from nudges.cli.output import fail, say, warn
 from nudges.config.problems import unknown
-from nudges.core.edits import is_binary
-from nudges.core.excerpt import clip
 from nudges.core.facts import Unavailable
+from nudges.core.matching.edits import is_binary
+from nudges.core.matching.excerpts import clip
 from nudges.workspace import files, grammars, syntax
 from nudges.workspace.grammars import BY_NAME, BY_SUFFIX
 

@@ -9,7 +9,7 @@ import typer
 from nudges.cli.output import FINDINGS, fail, plural, say, warn
 from nudges.config import trust as approvals
 from nudges.config.load import load
-from nudges.core.excerpt import printable
+from nudges.core.matching.excerpts import printable
 from nudges.project import discover
 
 

@@ -1,4 +1,4 @@
-"""Text that every match of a pattern must hold. It lets the gate pass over a rule without running it."""
+"""Text that every match of a pattern must hold. It lets the prefilter pass over a rule without running it."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from nudges.core.rule import Literals
 
 # What `regex` gives a meaning and `re` takes as plain text: POSIX classes, fuzzy matching, set operators.
 MISREAD = re.compile(r"\[:|(?<!\\)\{[^}]*[^\d,}]|&&|--\[|\|\||~~")
-# A shell line loses these before the gate sees it, and case is folded only for ASCII.
+# A shell line loses these before the prefilter sees it, and case is folded only for ASCII.
 BREAKS = re.compile(r"""[\\'"\n]|[^\x00-\x7f]""")
 MOST_GROUPS = 3
 
@@ -75,6 +75,6 @@ def _required(sequence: Any) -> Literals:
 
 
 def _best(groups: Iterable[tuple[str, ...]]) -> Literals:
-    """The most selective first, and only a few: each one costs the gate a search."""
+    """The most selective first, and only a few: each one costs the prefilter a search."""
     useful = dict.fromkeys(group for group in groups if all(text.strip() for text in group))
     return tuple(sorted(useful, key=lambda group: -min(map(len, group)))[:MOST_GROUPS])

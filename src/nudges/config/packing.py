@@ -23,8 +23,8 @@ def compile_book(
     from nudges.core.index import index
 
     loaded, good = assemble(project, contents, last_good)
-    shelves = {name: marshal.dumps(entries) for name, entries in index(loaded.rules).items()}
-    return (tuple(map(pack, loaded.rules)), shelves, tuple(map(str, loaded.problems))), good
+    buckets = {name: marshal.dumps(entries) for name, entries in index(loaded.rules).items()}
+    return (tuple(map(pack, loaded.rules)), buckets, tuple(map(str, loaded.problems))), good
 
 
 def pack(rule: Rule) -> bytes:

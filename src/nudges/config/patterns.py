@@ -12,7 +12,7 @@ from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from nudges.config import literals
 from nudges.config.problems import Bad, unknown
-from nudges.core.patterns import regex_flaw
+from nudges.core.matching.patterns import regex_flaw
 from nudges.core.rule import Pattern, Template
 from nudges.shell import words as shell_words
 

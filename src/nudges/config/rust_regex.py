@@ -15,7 +15,7 @@ from nudges.config import literals
 from nudges.config.problems import Bad
 from nudges.config.rust_scanner import DEEPEST, LONGEST, SPACE, Scanner
 from nudges.config.rust_sets import ANY, Characters, escaped, other_cases
-from nudges.core.patterns import MOST_REPEATS
+from nudges.core.matching.patterns import MOST_REPEATS
 from nudges.core.rule import Literals
 from nudges.record import Record
 

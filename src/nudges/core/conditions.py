@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nudges.core.patterns import match_text
+from nudges.core.matching.patterns import match_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

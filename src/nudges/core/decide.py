@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from nudges.core import pacing
 from nudges.core.event import ENDINGS
-from nudges.core.excerpt import clip
 from nudges.core.facts import Facts
 from nudges.core.hit import ROOM, fit, size
+from nudges.core.matching.excerpts import clip
 from nudges.core.memory import Memory, Session
 from nudges.core.survey import Survey
 from nudges.core.verdict import Verdict

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from nudges.core.excerpt import printable
 from nudges.core.fingerprint import digest
-from nudges.core.patterns import match_places
+from nudges.core.matching.excerpts import printable
+from nudges.core.matching.patterns import match_places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from nudges.core.commands import Found, Shell
     from nudges.core.event import Event
     from nudges.core.facts import Facts
+    from nudges.core.matching.commands import Found, Shell
     from nudges.core.memory import Row, Session
     from nudges.core.rule import Rule, Trigger
     from nudges.shell.commands import Command

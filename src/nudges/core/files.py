@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from nudges.core import content
-from nudges.core.content import Text
-from nudges.core.edits import Outcome, fragments, is_binary, outcome
-from nudges.core.excerpt import SHOWN, excerpts, printable
 from nudges.core.fingerprint import digest
 from nudges.core.hit import Hit
-from nudges.core.pairing import pair_off
-from nudges.core.patterns import match_places
+from nudges.core.matching import content
+from nudges.core.matching.content import Text
+from nudges.core.matching.edits import Outcome, fragments, is_binary, outcome
+from nudges.core.matching.excerpts import SHOWN, excerpts, printable
+from nudges.core.matching.pairing import pair_off
+from nudges.core.matching.patterns import match_places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
-    from nudges.core.commands import Shell
     from nudges.core.event import Edit
     from nudges.core.facts import Facts, Mark, Match, Place, Written
+    from nudges.core.matching.commands import Shell
+    from nudges.core.matching.patterns import Groups
     from nudges.core.memory import Session
-    from nudges.core.patterns import Groups
     from nudges.core.rule import Adds, Rule, Trigger
 
 FILES_SHOWN = 5

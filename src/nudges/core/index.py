@@ -1,8 +1,8 @@
-"""Builds the gate's table: for each rule, every event at which it speaks or takes note."""
+"""Builds the prefilter's table: for each rule, every event at which it speaks or takes note."""
 
 from __future__ import annotations
 
-from nudges.core.gate import SHARED_SHELF, flatten
+from nudges.core.prefilter import SHARED_BUCKET, flatten
 from nudges.shell.reads import READ_MARKS
 from nudges.shell.writes import WRITE_MARKS
 
@@ -10,15 +10,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from nudges.core.gate import Entry
+    from nudges.core.prefilter import Entry
     from nudges.core.rule import Literals, Rule, Trigger
 
 
 def index(rules: Sequence[Rule]) -> dict[str, list[Entry]]:
     table: dict[str, list[Entry]] = {}
     for position, rule in enumerate(rules):
-        for shelf, literals in dict.fromkeys(_concerns(rule)):
-            table.setdefault(shelf, []).append((position, literals, _inserts(rule)))
+        for bucket, literals in dict.fromkeys(_concerns(rule)):
+            table.setdefault(bucket, []).append((position, literals, _inserts(rule)))
     if "shell-read" in table:  # A rewrite may make a command read a file.
         table["shell-read"] += (entry for entry in table.get("shell", ()) if entry[2] != "")
     return table
@@ -44,10 +44,10 @@ def _concerns(rule: Rule) -> Iterator[tuple[str, Literals]]:
 
 
 def _entries(trigger: Trigger) -> Iterator[tuple[str, Literals]]:
-    shelf = SHARED_SHELF.get(trigger.on, trigger.on)
+    bucket = SHARED_BUCKET.get(trigger.on, trigger.on)
     if not trigger.patterns:
-        yield shelf, ()
-    yield from ((shelf, pattern.literals) for pattern in trigger.patterns if not pattern.excludes)
+        yield bucket, ()
+    yield from ((bucket, pattern.literals) for pattern in trigger.patterns if not pattern.excludes)
 
 
 def _inserts(rule: Rule) -> str | None:

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from nudges.core.conditions import unmet_by_event, unmet_by_project
 from nudges.core.event import ENDINGS
-from nudges.core.excerpt import clip, printable
 from nudges.core.facts import Unavailable
 from nudges.core.hit import Hit
+from nudges.core.matching.excerpts import clip, printable
+from nudges.core.matching.patterns import match_places, match_text
 from nudges.core.memory import Session
-from nudges.core.patterns import match_places, match_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
 
-    from nudges.core.commands import Rewritten, Shell
     from nudges.core.event import Event
     from nudges.core.facts import Facts, Place
     from nudges.core.files import Files
+    from nudges.core.matching.commands import Rewritten, Shell
     from nudges.core.memory import Memory
     from nudges.core.optimizer import Optimized
     from nudges.core.rule import Rule, Trigger
@@ -67,7 +67,7 @@ class Survey:
     def _rewrite(self, rule: Rule) -> str | None:
         if self.shell is None or self.event.after:
             return _not_for(rule)
-        from nudges.core.commands import rewrite
+        from nudges.core.matching.commands import rewrite
 
         result = rewrite(rule, self.shell)
         if result is None:
@@ -138,7 +138,7 @@ class Survey:
     def _fire(self, rule: Rule, triggers: Sequence[Trigger], shell: Shell | None) -> Hit | None:
         hit = next(filter(None, (self._match(rule, trigger, shell) for trigger in triggers)), None)
         if hit and rule.adds and rule.adds.counts == "subject":
-            from nudges.core import content
+            from nudges.core.matching import content
 
             subject = shell.text if shell else "\n".join(self.event.targets) or self.event.text
             matches = content.find(rule.adds, content.Text("", subject), self._facts, 1)
@@ -174,7 +174,7 @@ class Survey:
             return
         from nudges.shell.reads import sources
 
-        # By their names alone: the gate cannot know which words of a line are links.
+        # By their names alone: the prefilter cannot know which words of a line are links.
         for places in map(self._facts.places, sources(shell.line)):
             yield [place for place in places if place.path.rstrip("/") == places[0].path]
 
@@ -190,7 +190,7 @@ class Survey:
 
 
 def _shell(text: str) -> Shell:
-    from nudges.core.commands import Shell
+    from nudges.core.matching.commands import Shell
 
     return Shell(text)
 

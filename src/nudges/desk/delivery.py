@@ -8,7 +8,7 @@ import subprocess
 import sys
 import unicodedata
 
-from nudges.core.excerpt import clip
+from nudges.core.matching.excerpts import clip
 from nudges.record import Record
 
 LONGEST = 300

@@ -7,10 +7,10 @@ import posixpath
 from collections import OrderedDict, deque
 from collections.abc import Iterable, Sequence
 
-from nudges.core.edits import outcome, unix
 from nudges.core.event import Event
 from nudges.core.facts import Match, Place, Unavailable, Written
 from nudges.core.fingerprint import digest
+from nudges.core.matching.edits import outcome, unix
 from nudges.core.memory import Memory, Row
 from nudges.core.rule import Checker, Rule
 from nudges.project import Project

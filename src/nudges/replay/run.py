@@ -1,4 +1,4 @@
-"""Judging past moments the way a hook judges a present one: the same parsers, gate and core."""
+"""Judging past moments the way a hook judges a present one: the same parsers, prefilter and core."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nudges import harnesses
-from nudges.core import gate
+from nudges.core import prefilter
 from nudges.core.decide import settle
 from nudges.core.event import Event
-from nudges.core.excerpt import clip
 from nudges.core.index import index
+from nudges.core.matching.excerpts import clip
 from nudges.core.rule import Rule
 from nudges.core.survey import Survey
 from nudges.core.verdict import Verdict
@@ -47,7 +47,7 @@ class Replay:
         self._roots = spellings(root, "/")
         self._since = since
         self._most_examples = examples
-        self._shelves = index(self.rules)
+        self._buckets = index(self.rules)
 
     def play(self, session: Sequence[Transcript], reading: Reading) -> None:
         memory, files, clock = Recent(self.rules), Files(), 0.0
@@ -69,8 +69,8 @@ class Replay:
         self.sessions += clock > self._since
 
     def _concerned(self, event: Event, facts: Past) -> list[Rule]:
-        chosen = gate.candidates(
-            event, lambda name: self._shelves.get(name, ()), lambda path: [facts.whole(path)]
+        chosen = prefilter.candidates(
+            event, lambda name: self._buckets.get(name, ()), lambda path: [facts.whole(path)]
         )
         return [self.rules[position] for position in chosen]
 

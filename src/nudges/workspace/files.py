@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import os
 
-from nudges.core.edits import unix
+from nudges.core.matching.edits import unix
 
 LARGEST = 32 << 20
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from nudges.core.facts import Unavailable
-from nudges.core.patterns import REGEX_SECONDS
+from nudges.core.matching.patterns import REGEX_SECONDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

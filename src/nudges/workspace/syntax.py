@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from time import process_time
 
 from nudges.core.facts import Match, Unavailable
-from nudges.core.patterns import regex_flaw
+from nudges.core.matching.patterns import regex_flaw
 from nudges.workspace import grammars, predicates
 from nudges.workspace.grammars import BY_NAME, BY_SUFFIX, MARKDOWN, NAMES, OTHER_SUFFIXES
 

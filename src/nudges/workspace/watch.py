@@ -13,7 +13,7 @@ import time
 from nudges import folders
 from nudges.core.facts import Unavailable, Written
 from nudges.core.fingerprint import digest, fingerprint
-from nudges.core.patterns import match_places
+from nudges.core.matching.patterns import match_places
 from nudges.record import Record
 from nudges.workspace import files, git
 
@@ -159,8 +159,8 @@ class Watch:
         _, content, marks = known if known and known[0] == stamp else (stamp, digest(files.read(path)), {})
         for rule in self._concerned(name):
             if rule.adds and rule.version not in marks and time.monotonic() < deadline:
-                from nudges.core.content import Text, find
-                from nudges.core.content import marks as marks_of
+                from nudges.core.matching.content import Text, find
+                from nudges.core.matching.content import marks as marks_of
 
                 text = Text(self._workspace.place(path).name, files.read(path) or "")
                 try:

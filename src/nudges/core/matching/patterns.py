@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nudges.core.facts import Match, Place, Unavailable
-from nudges.core.gate import fold, present
+from nudges.core.prefilter import fold, present
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """Ends a call early when no rule can be concerned. It may let too much through, never too little.
 
-`index.py` builds the table. Here an event picks its shelves, and a rule on one is a candidate if the
+`index.py` builds the table. Here an event picks its buckets, and a rule on one is a candidate if the
 event's text holds the rule's literals.
 """
 
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     # A rule's position, its literals, and the text that it may put into a command (None: anything).
     Entry = tuple[int, Literals, str | None]
 
-# A harness may need a costly look to tell these apart, and takes it only behind the gate.
-SHARED_SHELF = {"subagent-stop": "stop", "exit-plan-mode": "stop", "subagent-start": "spawn"}
+# A harness may need a costly look to tell these apart, and takes it only behind the prefilter.
+SHARED_BUCKET = {"subagent-stop": "stop", "exit-plan-mode": "stop", "subagent-start": "spawn"}
 
 
 def fold(text: str) -> str:
@@ -46,37 +46,37 @@ def present(literals: Literals, folded: str) -> bool:
 
 
 def candidates(
-    event: Event, shelf: Callable[[str], Sequence[Entry]], spellings: Callable[[str], Sequence[str]]
+    event: Event, bucket: Callable[[str], Sequence[Entry]], spellings: Callable[[str], Sequence[str]]
 ) -> list[int]:
     """The positions of the rules that the event may concern. `spellings` gives every name of a path."""
     chosen: set[int] = set()
-    for name in _shelves(event):
-        if entries := shelf(name):
+    for name in _buckets(event):
+        if entries := bucket(name):
             chosen |= _choose(entries, _text(name, event, spellings))
     return sorted(chosen)
 
 
-def _shelves(event: Event) -> Iterator[str]:
+def _buckets(event: Event) -> Iterator[str]:
     if event.after:
         yield f"after-{event.kind}"
         return
-    yield SHARED_SHELF.get(event.kind, event.kind)
+    yield SHARED_BUCKET.get(event.kind, event.kind)
     if event.kind == "shell":
         yield "shell-read"
     if event.tool and event.kind != "tool":
         yield "tool"
 
 
-def _text(shelf: str, event: Event, spellings: Callable[[str], Sequence[str]]) -> str | None:
-    if shelf == "shell":
+def _text(bucket: str, event: Event, spellings: Callable[[str], Sequence[str]]) -> str | None:
+    if bucket == "shell":
         return flatten(event.text)
-    if shelf == "shell-read":  # Each part of a path is in the line, or in the folder that it starts from.
+    if bucket == "shell-read":  # Each part of a path is in the line, or in the folder that it starts from.
         line = flatten(event.text)
         return line and " ".join((line, *(fold(spellings(folder)[0]) for folder in (".", "~/"))))
-    if shelf in ("edit", "read"):
+    if bucket in ("edit", "read"):
         paths = (*event.targets, *(edit.path for edit in event.edits))
         return fold("\n".join(name for path in paths for name in spellings(path)))
-    return fold(event.tool if shelf == "tool" else "\n".join((event.text, *event.targets)))
+    return fold(event.tool if bucket == "tool" else "\n".join((event.text, *event.targets)))
 
 
 def _choose(entries: Sequence[Entry], text: str | None) -> set[int]:

@@ -1,4 +1,4 @@
-"""The gate never changes a verdict."""
+"""The prefilter never changes a verdict."""
 
 import json
 
@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from nudges.config import literals, native, patterns
 from nudges.config.problems import Bad
-from nudges.core import gate
+from nudges.core import prefilter
 from nudges.core.event import Edit, Event
 from nudges.core.memory import Memory
 from tests.story import Story, Work, World, candidates, decide_both_ways
@@ -114,7 +114,7 @@ def chosen(event, rules, world):
 
 @settings(max_examples=400)
 @given(st.lists(RULES, min_size=1, max_size=6), st.lists(EVENTS, min_size=4, max_size=10))
-def test_the_gate_never_changes_a_verdict(definitions, events):
+def test_the_prefilter_never_changes_a_verdict(definitions, events):
     text = json.dumps({"rules": {f"r{n}": one for n, one in enumerate(definitions)}})
     rules = native.read(text, "nudges.yaml", personal=False).rules
     world, memory = World(answer="Better."), Memory()
@@ -176,7 +176,7 @@ def test_a_hint_hears_what_it_wants_and_a_write_that_a_line_shows():
     assert [row.what for row in story.shell("make migration").rows] == ["followed"]
 
 
-def test_the_gate_ends_a_call_that_concerns_no_rule():
+def test_the_prefilter_ends_a_call_that_concerns_no_rule():
     rules = native.read("use: [code-index, safe-git, uv, pnpm]", "nudges.yaml", personal=False).rules
     assert not chosen(Event("shell", tool="Bash", text="git status --short"), rules, World())
     assert [rule.name for rule in chosen(Event("shell", text="git push -f"), rules, World())] == [
@@ -236,8 +236,8 @@ def test_every_match_of_a_regex_holds_its_literals(source, texts):
         return
     for text in (*texts, source):
         if regex.search(source, text):
-            assert gate.present(pattern.literals, gate.fold(text))
-            assert gate.present(pattern.literals, gate.flatten(text) or gate.fold(text))
+            assert prefilter.present(pattern.literals, prefilter.fold(text))
+            assert prefilter.present(pattern.literals, prefilter.flatten(text) or prefilter.fold(text))
 
 
 @given(
@@ -252,7 +252,7 @@ def test_every_match_of_a_glob_holds_its_literals(pieces, data):
     except Bad:
         assume(False)
     path = data.draw(st.from_regex(pattern.expression))
-    assert gate.present(pattern.literals, gate.fold(path))
+    assert prefilter.present(pattern.literals, prefilter.fold(path))
 
 
 def test_literals_are_found_in_everyday_regexes():

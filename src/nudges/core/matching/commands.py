@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from nudges.core.gate import flatten, fold, present
-from nudges.core.patterns import choose, scan, try_text
+from nudges.core.matching.patterns import choose, scan, try_text
+from nudges.core.prefilter import flatten, fold, present
 from nudges.core.rule import fill
 from nudges.record import Record
 from nudges.shell.commands import first_word, read
@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from nudges.core.patterns import Groups
+    from nudges.core.matching.patterns import Groups
     from nudges.core.rule import Pattern, Rule, Template, Trigger
     from nudges.shell.commands import Command, Line
     from nudges.shell.rewrite import Splice

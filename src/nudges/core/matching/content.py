@@ -7,9 +7,9 @@ from operator import itemgetter
 from zlib import crc32
 
 from nudges.core.facts import Match
-from nudges.core.gate import fold
-from nudges.core.pairing import pair_off
-from nudges.core.patterns import scan
+from nudges.core.matching.pairing import pair_off
+from nudges.core.matching.patterns import scan
+from nudges.core.prefilter import fold
 from nudges.core.rule import Checker, Query
 
 TYPE_CHECKING = False
