@@ -12,7 +12,7 @@ import textwrap
 from unittest import mock
 
 from nudges import engine
-from nudges.config import native
+from nudges.config.formats import native
 from nudges.config.load import load
 from nudges.core import prefilter
 from nudges.core.decide import decide

@@ -8,7 +8,8 @@ import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 
-from nudges.config import document, native
+from nudges.config import document
+from nudges.config.formats import native
 from nudges.config.schema import schema
 from tests.scratch import BIN
 

@@ -10,13 +10,13 @@ from nudges.record import Record
 
 # Set for the optimiser's nested agent, where it turns every nudge off. The name is that of @snevins/nudges.
 NESTED_GUARD = "NUDGES_USER_PROMPT_SUBMIT_ACTIVE"
-# Each file name, with the module that reads it.
+# Each file name, with the module in config/formats that reads it.
 RULE_FILES = {
     "nudges.yaml": "native",
     "nudges.yml": "native",
-    ".nudges.json": "nudges_json",
-    ".nudge.yaml": "nudge_yaml",
-    ".nudge.yml": "nudge_yaml",
+    ".nudges.json": "snevins",
+    ".nudge.yaml": "attune",
+    ".nudge.yml": "attune",
 }
 
 
@@ -94,8 +94,8 @@ def discover(start: str = "", agent_dir: str = "") -> Project:
         agent_dir = agent_dir and os.path.abspath(agent_dir)
         root, sources, checkout = _search(os.path.abspath(start or agent_dir), agent_dir)
     if chosen := os.environ.get("NUDGE_CONFIG_FILE"):
-        sources = [source for source in sources if source.reader != "nudges_json"]
-        sources.append(Source(join(root, chosen), "nudges_json"))
+        sources = [source for source in sources if source.reader != "snevins"]
+        sources.append(Source(join(root, chosen), "snevins"))
     personal = personal_sources()
     own = [source for source in sources if all(source.path != other.path for other in personal)]
     return Project(root, (*own, *personal), checkout)
@@ -106,13 +106,13 @@ def sources_in(folder: str) -> list[Source]:
     sources = [Source(path, reader) for path, reader in paths if exists(path)]
     if isdir(more := join(folder, ".nudge")):
         found = (join(parent, name) for parent, _, names in os.walk(more) for name in names)
-        sources += [Source(path, "nudge_yaml") for path in sorted(found) if path.endswith((".yaml", ".yml"))]
+        sources += [Source(path, "attune") for path in sorted(found) if path.endswith((".yaml", ".yml"))]
     return sources
 
 
 def personal_sources() -> list[Source]:
     config = folders.xdg("CONFIG")
-    paths = (join(config, "nudges.yaml"), "native"), (join(dirname(config), "nudge/rules.yaml"), "nudge_yaml")
+    paths = (join(config, "nudges.yaml"), "native"), (join(dirname(config), "nudge/rules.yaml"), "attune")
     return [Source(path, reader, personal=True) for path, reader in paths if isfile(path)]
 
 

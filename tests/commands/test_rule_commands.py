@@ -5,7 +5,8 @@ import pytest
 
 import nudges
 from nudges import cli
-from nudges.config import keys, native
+from nudges.config import keys
+from nudges.config.formats import native
 
 RULES = r"""
     rules:

@@ -7,8 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nudges.config import document, keys, native, nudges_json
-from nudges.config.problems import Bad
+from nudges.config import document, keys
+from nudges.config.formats import native, snevins
+from nudges.config.problems import ConfigError
 from tests.story import rules_of
 
 CLEAN = 'use: [safe-git]\nrules:\n  tip:\n    edit: "*.py"\n    hint: "Diff: read it 🎉"\n'
@@ -21,7 +22,7 @@ def read(text):
 def complaint(data, reader=native):
     try:
         return "\n".join(map(str, reader.read(document.decode(data), "f", False).problems))
-    except Bad as error:
+    except ConfigError as error:
         return f"f:{error.line}: {error.message}"
 
 
@@ -199,7 +200,7 @@ def test_a_file_that_cannot_be_read_names_the_cause(data, says):
     ids=range(9),
 )
 def test_a_nudges_json_that_cannot_be_read_names_the_cause(text, says):
-    assert says in complaint(text.encode(), nudges_json)
+    assert says in complaint(text.encode(), snevins)
 
 
 @pytest.mark.parametrize(("key", "says"), [("after: 25h", "time of day"), ("branch: main", "cannot work")])

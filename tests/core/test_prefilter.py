@@ -7,8 +7,9 @@ import regex
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from nudges.config import literals, native, patterns
-from nudges.config.problems import Bad
+from nudges.config import literals, patterns
+from nudges.config.formats import native
+from nudges.config.problems import ConfigError
 from nudges.core import prefilter
 from nudges.core.event import Edit, Event
 from nudges.core.memory import Memory
@@ -232,7 +233,7 @@ PIECES += [
 def test_every_match_of_a_regex_holds_its_literals(source, texts):
     try:
         pattern = patterns.user_regex(source)
-    except Bad:
+    except ConfigError:
         return
     for text in (*texts, source):
         if regex.search(source, text):
@@ -249,7 +250,7 @@ def test_every_match_of_a_regex_holds_its_literals(source, texts):
 def test_every_match_of_a_glob_holds_its_literals(pieces, data):
     try:
         pattern = patterns.glob("".join(pieces))
-    except Bad:
+    except ConfigError:
         assume(False)
     path = data.draw(st.from_regex(pattern.expression))
     assert prefilter.present(pattern.literals, prefilter.fold(path))

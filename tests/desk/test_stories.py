@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nudges.config import native
+from nudges.config.formats import native
 from nudges.core.memory import Memory
 from nudges.desk import triggers
 from nudges.desk.plan import GLANCE, plan

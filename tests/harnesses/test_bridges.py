@@ -79,7 +79,7 @@ def test_opencode_continues_with_the_same_agent_but_not_after_an_interruption(sc
     assert "ONE" in request["body"]["parts"][0]["text"]
 
 
-def test_an_opencode_subagents_change_counts_for_the_gate(scratch):
+def test_an_opencode_subagents_change_counts_as_untested(scratch):
     scratch.rules(TESTED)
     prompt, write = (call(scratch, f"opencode/{n}") for n in ("chat.message", "tool.execute.before-write"))
     main, write[1]["sessionID"] = prompt[1]["sessionID"], "grandchild"
@@ -91,7 +91,7 @@ def test_an_opencode_subagents_change_counts_for_the_gate(scratch):
     assert "UNTESTED" in str(host(scratch, "opencode", [event("session.idle", main)])["prompts"])
 
 
-def test_an_openclaw_subagents_change_counts_for_the_gate(scratch):
+def test_an_openclaw_subagents_change_counts_as_untested(scratch):
     scratch.rules(TESTED)
     names = ("before_prompt_build", "subagent_spawned", "before_tool_call-write", "before_agent_finalize")
     prompt, spawned, write, stop = (call(scratch, f"openclaw/{name}") for name in names)

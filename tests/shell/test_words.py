@@ -29,7 +29,7 @@ def flatten(line):
     return line.lower().replace("\\\n", "").replace("\\", "").replace("'", "").replace('"', "")
 
 
-def passes_gate(pattern, line):
+def passes_prefilter(pattern, line):
     groups = literals(compile_words(pattern))
     return "$'" in line or all(any(text in flatten(line) for text in group) for group in groups)
 
@@ -37,7 +37,7 @@ def passes_gate(pattern, line):
 @pytest.mark.parametrize(("pattern", "line", "runs"), ROWS)
 def test_a_pattern_matches_what_really_runs(pattern, line, runs):
     assert fires(pattern, line) == runs
-    assert passes_gate(pattern, line) or not runs
+    assert passes_prefilter(pattern, line) or not runs
 
 
 @pytest.mark.parametrize("line", MISSES)
@@ -142,7 +142,7 @@ def test_the_prefilter_never_turns_away_a_match():
     @given(randoms.map(pattern_and_line))
     def check(case):
         matched.append(fires(*case))
-        assert passes_gate(*case) or not matched[-1]
+        assert passes_prefilter(*case) or not matched[-1]
 
     check()
     assert sum(matched) > 150

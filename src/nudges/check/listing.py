@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from pathspec import GitIgnoreSpec
 
-from nudges.config import rust_glob
-from nudges.config.problems import Bad
+from nudges.config.formats.attune import rust_glob
+from nudges.config.problems import ConfigError
 from nudges.core.facts import Unavailable
 from nudges.project import Project, within
 from nudges.record import Record
@@ -44,11 +44,13 @@ def chosen(project: Project, operands: Sequence[str]) -> set[str]:
     known: list[str] | None = None
     for operand in operands:
         if not operand:  # As from a shell variable that is not set.
-            raise Bad('"" matches no file. To check the whole project, give no path.')
+            raise ConfigError('"" matches no file. To check the whole project, give no path.')
         folder, last = os.path.split(operand)
         whole = os.path.realpath(operand) if os.path.isdir(operand) else os.path.realpath(folder) + f"/{last}"
         if not within(whole, root):
-            raise Bad(f'"{operand}" is outside the project, {project.root}. Run check from its own project.')
+            raise ConfigError(
+                f'"{operand}" is outside the project, {project.root}. Run check from its own project.'
+            )
         name = whole[len(root) :].lstrip("/")
         if os.path.lexists(operand) and not os.path.isdir(operand):
             names.add(name)
@@ -56,7 +58,7 @@ def chosen(project: Project, operands: Sequence[str]) -> set[str]:
         known = everything(project) if known is None else known
         pattern = re.compile(_expression(operand, name, root), re.DOTALL)
         if not (matching := list(filter(pattern.match, known))):
-            raise Bad(f'"{operand}" matches no file. Check the spelling, and that it is not ignored.')
+            raise ConfigError(f'"{operand}" matches no file. Check the spelling, and that it is not ignored.')
         names.update(matching)
     return names
 
@@ -73,7 +75,7 @@ def since(project: Project, ref: str) -> list[Listed]:
     _require_git(project, "--since")
     commit = answer(project.root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
     if not commit:
-        raise Bad(f'"{ref}" is no commit of this repository. In a shallow clone, fetch it first.')
+        raise ConfigError(f'"{ref}" is no commit of this repository. In a shallow clone, fetch it first.')
     changed, removed = _changes(project.root, answer(project.root, "merge-base", commit, "HEAD") or commit)
     namesakes: dict[str, list[str]] = {}
     for name, blob in removed.items():
@@ -98,7 +100,9 @@ def _expression(operand: str, name: str, root: str) -> str:
 
 def _require_git(project: Project, option: str) -> None:
     if not project.git_root:
-        raise Bad(f"{option} needs Git, and {project.root} is in no repository. Check all files without it.")
+        raise ConfigError(
+            f"{option} needs Git, and {project.root} is in no repository. Check all files without it."
+        )
 
 
 def _names(root: str, *which: str) -> list[str]:
@@ -118,7 +122,9 @@ def _changes(root: str, *arguments: str) -> tuple[list[Listed], dict[str, str]]:
             name = next(fields)
         past = old if old_mode.startswith(PLAIN_FILE) else ""
         if status == "U":
-            raise Bad(f"{name!r} has a merge conflict, so nothing is staged for it. Resolve it first.")
+            raise ConfigError(
+                f"{name!r} has a merge conflict, so nothing is staged for it. Resolve it first."
+            )
         if mode.startswith(PLAIN_FILE):
             changed.append(Listed(name, new, past))
         elif past:
@@ -135,7 +141,9 @@ def _walk(root: str) -> Iterator[str]:
         try:
             entries = list(os.scandir(os.path.join(root, folder)))
         except OSError as error:
-            raise Bad(f"{folder!r} cannot be read ({error.strerror}). Mend that, or ignore it.") from None
+            raise ConfigError(
+                f"{folder!r} cannot be read ({error.strerror}). Mend that, or ignore it."
+            ) from None
         for entry in entries:
             name = folder + entry.name + "/" * entry.is_dir(follow_symlinks=False)
             # The nearest .gitignore with something to say decides.

@@ -13,7 +13,7 @@ from nudges.check.listing import Listed
 from nudges.cli import check_formats
 from nudges.cli.output import FINDINGS, WRONG_USAGE, Json, console, fail
 from nudges.config.load import load
-from nudges.config.problems import Bad
+from nudges.config.problems import ConfigError
 from nudges.core.facts import Unavailable
 from nudges.project import Project, discover
 
@@ -61,7 +61,7 @@ def check(
                 for report in reports:
                     tally.add(report)
                 advance(size, "".join(printer.finding(one) for report in reports for one in report.findings))
-    except Bad as error:
+    except ConfigError as error:
         fail(error.message)
     except Unavailable as error:
         fail(f"the check could not be finished: {error}.")

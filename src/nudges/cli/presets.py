@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from nudges.cli.output import Json, fail, print_json, print_table
-from nudges.config import native
+from nudges.config.formats import native
 from nudges.config.problems import unknown
 
 

@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import yaml
 
 from nudges.cache import LARGEST_FILE
-from nudges.config.problems import Bad
+from nudges.config.problems import ConfigError
 from nudges.record import Record
 
 DEEPEST = 30
@@ -47,7 +47,9 @@ class Node(Record):
 
 def decode(data: bytes) -> str:
     if len(data) > LARGEST_FILE:
-        raise Bad(f"the file is larger than {LARGEST_FILE >> 20} MB. Split it, or remove what is not rules.")
+        raise ConfigError(
+            f"the file is larger than {LARGEST_FILE >> 20} MB. Split it, or remove what is not rules."
+        )
     encoding = next((name for mark, name in MARKS if data.startswith(mark)), "utf-8-sig")
     if encoding == "utf-8-sig" and 0 in data[:2]:
         encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
@@ -55,7 +57,7 @@ def decode(data: bytes) -> str:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise Bad("this is not UTF-8. Save the file as UTF-8.", line) from None
+        raise ConfigError("this is not UTF-8. Save the file as UTF-8.", line) from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -69,18 +71,20 @@ def parse(text: str) -> Node:
         raise _syntax_error(lines, suspects, error.problem or "it does not parse") from None
     except yaml.YAMLError:
         line = next((n for n, one in enumerate(lines, 1) if not one.replace("\t", " ").isprintable()), 1)
-        raise Bad("this line holds a control character. Remove it.", line) from None
+        raise ConfigError("this line holds a control character. Remove it.", line) from None
 
 
-def _syntax_error(lines: list[str], suspects: list[int], problem: str) -> Bad:
+def _syntax_error(lines: list[str], suspects: list[int], problem: str) -> ConfigError:
     for index in suspects:
         for pattern, cause in CAUSES if index < len(lines) else ():
             if re.search(pattern, lines[index][:1000]):
-                return Bad(f"this line is not valid YAML: {cause}.", index + 1)
+                return ConfigError(f"this line is not valid YAML: {cause}.", index + 1)
     if suspects and 0 < suspects[0] <= len(lines) and "\u00a0" in lines[suspects[0] - 1]:
-        return Bad("this line holds a no-break space. Use plain spaces.", suspects[0])
+        return ConfigError("this line holds a no-break space. Use plain spaces.", suspects[0])
     index = next((n for n in suspects if n < len(lines) and lines[n].strip()), len(lines) - 1)
-    return Bad(f"not valid YAML: {problem}. Check the indentation, quotes and brackets here.", index + 1)
+    return ConfigError(
+        f"not valid YAML: {problem}. Check the indentation, quotes and brackets here.", index + 1
+    )
 
 
 class _Builder:
@@ -96,7 +100,7 @@ class _Builder:
             if isinstance(event, yaml.NodeEvent):
                 node = self._node(event, 0)
                 if found.value is not None and node.value is not None:
-                    raise Bad("a second YAML document starts here. Remove the --- line.", node.line)
+                    raise ConfigError("a second YAML document starts here. Remove the --- line.", node.line)
                 found = found if node.value is None else node
         return found
 
@@ -106,11 +110,11 @@ class _Builder:
         self._count += 1
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
-                raise Bad("this names no YAML anchor. A value that starts with * needs quotes.", line)
+                raise ConfigError("this names no YAML anchor. A value that starts with * needs quotes.", line)
             node, size = self._anchors[event.anchor]
             self._count += size
         elif depth > DEEPEST:
-            raise Bad(f"the YAML nests more than {DEEPEST} deep. Flatten it.", line)
+            raise ConfigError(f"the YAML nests more than {DEEPEST} deep. Flatten it.", line)
         elif isinstance(event, yaml.ScalarEvent):
             node = self._scalar(event, line)
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -118,7 +122,9 @@ class _Builder:
         else:
             node = _mapping(list(self._children(depth)), line)
         if self._count > MOST_VALUES:
-            raise Bad(f"with its aliases the file holds over {MOST_VALUES:,} values. Use fewer.", line)
+            raise ConfigError(
+                f"with its aliases the file holds over {MOST_VALUES:,} values. Use fewer.", line
+            )
         if (tag := getattr(event, "tag", None)) and not tag.startswith("tag:yaml.org"):
             node = node.replace(value="", flaw="a value that starts with ! needs quotes.")
         if not isinstance(event, yaml.AliasEvent) and (anchor := getattr(event, "anchor", None)):
@@ -151,11 +157,11 @@ def _mapping(children: list[Node], line: int) -> Node:
         if not isinstance(key.value, str):
             return Node("", line, flaw="a value that starts with { needs quotes.")
         if key.value.startswith("\u00a0"):
-            raise Bad("this line is indented with a no-break space. Use plain spaces.", key.line)
+            raise ConfigError("this line is indented with a no-break space. Use plain spaces.", key.line)
         if key.value == "<<":
             for other in node.value if isinstance(node.value, list) else [node]:
                 if not isinstance(other.value, dict):
-                    raise Bad("<< takes an alias of a mapping.", key.line)
+                    raise ConfigError("<< takes an alias of a mapping.", key.line)
                 merged = other.value | merged
         elif first := entries.get(key.value):
             flaw = f'"{key.value}" is already given on line {first.line}. Rename or remove one of them.'

@@ -6,8 +6,9 @@ import importlib
 from collections.abc import Mapping
 
 from nudges import cache
-from nudges.config import document, native
-from nudges.config.problems import Bad, Loaded, Problem
+from nudges.config import document
+from nudges.config.formats import native
+from nudges.config.problems import ConfigError, Loaded, Problem
 from nudges.core.rule import Rule
 from nudges.project import Project, Source, personal_sources
 
@@ -47,14 +48,14 @@ def assemble(
 def _read(
     project: Project, source: Source, content: bytes | str, last_good: bytes | None
 ) -> tuple[Loaded, bytes | None]:
-    reader = importlib.import_module(f"nudges.config.{source.reader}")
+    reader = importlib.import_module(f"nudges.config.formats.{source.reader}")
     file = project.label(source.path)
     try:
         if isinstance(content, str):
-            raise Bad(f"the file cannot be read: {content}. Check its permissions.")
+            raise ConfigError(f"the file cannot be read: {content}. Check its permissions.")
         # An editor empties a file before it writes it, and may then get only halfway.
         return reader.read(document.decode(content), file, source.personal), content or last_good
-    except Bad as error:
+    except ConfigError as error:
         earlier, good = (Loaded(), None) if last_good is None else _read(project, source, last_good, None)
         message = error.message + " Until then its last good rules stay in force." * bool(earlier.rules)
         holds = getattr(reader, "HOLDS_WHEN_BROKEN", False)

@@ -1,4 +1,4 @@
-"""Compiling patterns and templates. Each function raises `Bad` for one that cannot work."""
+"""Compiling patterns and templates. Each function raises `ConfigError` for one that cannot work."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import regex
 from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from nudges.config import literals
-from nudges.config.problems import Bad, unknown
+from nudges.config.problems import ConfigError, unknown
 from nudges.core.matching.patterns import regex_flaw
 from nudges.core.rule import Pattern, Template
 from nudges.shell import words as shell_words
@@ -23,20 +23,22 @@ def words(source: str) -> Pattern:
     try:
         compiled = shell_words.compile_words(source)
     except ValueError as error:
-        raise Bad(str(error)) from None
+        raise ConfigError(str(error)) from None
     groups = tuple(group for group in shell_words.literals(compiled) if "".join(group).isascii())
     return Pattern("words", source, words=compiled, literals=groups)
 
 
 def first(source: str) -> Pattern:
     if source.split() != [source]:
-        raise Bad(f'"first" takes one word, not "{source}". For more, give the words without "first".')
+        raise ConfigError(
+            f'"first" takes one word, not "{source}". For more, give the words without "first".'
+        )
     return words(source).replace(kind="first", literals=literals.of_text(source))
 
 
 def user_regex(source: str, kind: str = "regex") -> Pattern:
     if flaw := regex_flaw(source):
-        raise Bad(flaw)
+        raise ConfigError(flaw)
     return Pattern(kind, source, source, literals=literals.of_regex(source))
 
 
@@ -47,18 +49,18 @@ def glob(source: str) -> Pattern:
         kind, body = "absolute", "/" + os.path.expanduser(source).lstrip("/")
     _refuse_alternatives(source)
     if folder := re.search(r"(?:^|/)\[(\[?\.{0,3}[A-Za-z]\w+\]?)\](?:/|\.|$)", source):
-        raise Bad(
+        raise ConfigError(
             f"in a glob [{folder[1]}] is one character of those. For a name with brackets, write \\[ and \\]."
         )
     if re.search(r"(^|/)\.\.(/|$)|^\$\{?[A-Z_]+\}?/", source):
-        raise Bad(f'"{source}" leaves the project. Start it with ~/ or // to name a path elsewhere.')
+        raise ConfigError(f'"{source}" leaves the project. Start it with ~/ or // to name a path elsewhere.')
     if re.search(r"\\[\w*]", source) and "/" not in source and not source.startswith("\\"):
-        raise Bad(f'"{source}" has a backslash. Separate folders with /, or use {{regex: ...}}.')
+        raise ConfigError(f'"{source}" has a backslash. Separate folders with /, or use {{regex: ...}}.')
     try:
         expression, _ = GitIgnoreSpecPattern.pattern_to_regex(re.sub(r"^([#!])", r"\\\1", body))
         re.compile(expression or "(")
     except (ValueError, re.error):
-        raise Bad(f'"{source}" is not a valid glob. Close each [ and end on no backslash.') from None
+        raise ConfigError(f'"{source}" is not a valid glob. Close each [ and end on no backslash.') from None
     return Pattern(kind, source, str(expression), literals=literals.of_glob(body))
 
 
@@ -72,7 +74,7 @@ def wildcard(source: str) -> Pattern:
 
 def url(source: str) -> Pattern:
     if "://" not in source and not source.startswith("*"):
-        raise Bad(f'the whole URL has to match. Write "*://{source.removesuffix("/*")}/*".')
+        raise ConfigError(f'the whole URL has to match. Write "*://{source.removesuffix("/*")}/*".')
     pattern = wildcard(source)
     if not re.search(r"://[^/]+/\*$", source):
         return pattern
@@ -83,13 +85,13 @@ def url(source: str) -> Pattern:
 
 def tool(source: str) -> Pattern:
     if ".*" in source:
-        raise Bad(f'this is a wildcard, not a regex. Write "{source.replace(".*", "*")}".')
+        raise ConfigError(f'this is a wildcard, not a regex. Write "{source.replace(".*", "*")}".')
     return wildcard(source)
 
 
 def _refuse_alternatives(source: str) -> None:
     if re.search(r"(?<!\\)(\||, |,\*|\{[^{}]*,[^{}]*\})", source):
-        raise Bad(f'"{source}" is taken as one name. For several, give a list, as in [a, b].')
+        raise ConfigError(f'"{source}" is taken as one name. For several, give a list, as in [a, b].')
 
 
 def name(source: str) -> Pattern:
@@ -120,8 +122,10 @@ def template(source: str, names: Collection[str]) -> Template:
         elif group in names:
             parts += group, ""
         elif names:
-            raise Bad(unknown("group", group, sorted(names)))
+            raise ConfigError(unknown("group", group, sorted(names)))
         else:
-            raise Bad(f"no regex of this rule has a group to fill {found[0]}. For plain braces write \\{{{{.")
+            raise ConfigError(
+                f"no regex of this rule has a group to fill {found[0]}. For plain braces write \\{{{{."
+            )
     parts[-1] += source[position:]
     return tuple(parts)

@@ -29,7 +29,7 @@ class Loaded(Record):
     rank: str = ""
 
 
-class Bad(Exception):
+class ConfigError(Exception):
     """One value cannot be used. A reader lets it escape only if the whole file cannot."""
 
     def __init__(self, message: str, line: int = 0) -> None:

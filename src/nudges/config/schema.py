@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from nudges import harnesses
-from nudges.config import keys, native, values
+from nudges.config import keys, values
+from nudges.config.formats import native
 from nudges.workspace import syntax
 
 Schema = dict[str, Any]

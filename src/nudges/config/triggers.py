@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 
 from nudges.config import keys, patterns, values
 from nudges.config.document import Node
-from nudges.config.problems import Bad
+from nudges.config.problems import ConfigError
 from nudges.core.event import ENDINGS, GIT
 from nudges.core.rule import Adds, Checker, Pattern, Query, Trigger
 
@@ -36,16 +36,20 @@ def triggers(key: str, node: Node) -> tuple[Trigger, ...]:
     found = trigger(key, node)
     for pattern in found.patterns:
         if key == "event" and pattern.source in (*GIT, *ENDINGS):
-            raise Bad(f"{pattern.source} is a moment of its own. Write `on: {pattern.source}`.")
+            raise ConfigError(f"{pattern.source} is a moment of its own. Write `on: {pattern.source}`.")
     return (found,)
 
 
 def trigger(on: str, node: Node) -> Trigger:
     compiled = tuple(_pattern(on, item) for item in values.items(node))
     if compiled[-1].excludes and all(pattern.excludes for pattern in compiled):
-        raise Bad('every pattern here excludes, so nothing matches. Put what to include first, such as "*".')
+        raise ConfigError(
+            'every pattern here excludes, so nothing matches. Put what to include first, such as "*".'
+        )
     if compiled[0].excludes:
-        raise Bad("the last match wins, so this exclusion does nothing. Move it to the end of the list.")
+        raise ConfigError(
+            "the last match wins, so this exclusion does nothing. Move it to the end of the list."
+        )
     return Trigger(on, compiled)
 
 
@@ -58,45 +62,47 @@ def _pattern(on: str, node: Node) -> Pattern:
         if not isinstance(node.value, dict):
             source = values.text(node)
             if re.search("[\u00a0\u200b]", source):
-                raise Bad("the pattern holds a no-break or zero-width space. Type it again with plain ones.")
+                raise ConfigError(
+                    "the pattern holds a no-break or zero-width space. Type it again with plain ones."
+                )
             excludes = source.startswith("!")
             body = values.text(node.replace(value=source[1:])) if excludes else source
             return PLAIN[on](body.strip()).replace(excludes=excludes)
         forms = values.mapping(node, [*FORMS, "not"] if on == "shell" else ["regex", "not"])
         if len(forms) != 1:
-            raise Bad("a pattern has one form. For several, give a list.")
+            raise ConfigError("a pattern has one form. For several, give a list.")
         ((form, inner),) = forms.items()
         return (
             _pattern(on, inner).replace(excludes=True) if form == "not" else FORMS[form](values.text(inner))
         )
-    except Bad as error:
-        raise Bad(error.message, error.line or node.line) from None
+    except ConfigError as error:
+        raise ConfigError(error.message, error.line or node.line) from None
 
 
 def _finder(node: Node) -> Pattern | Query | Checker:
     if not isinstance(node.value, dict):
         if re.search(r"\\[.(]|^\\b|\\[sw][*+]", source := values.text(node)):
-            raise Bad(
+            raise ConfigError(
                 "this looks like a regex, but would be taken as text. Write {regex: ...} or {text: ...}."
             )
         return Pattern("text", source)
     given = values.mapping(node, [*FINDERS, *filter(None, FINDERS.values())])
     form = next((key for key in given if key in FINDERS), "")
     if not form or given.keys() - {form, FINDERS[form]}:
-        raise Bad("adds takes text, {regex}, {query, language} or {run, timeout}.", node.line)
+        raise ConfigError("adds takes text, {regex}, {query, language} or {run, timeout}.", node.line)
     try:
         if form == "text":
             return Pattern("text", values.text(given[form]))
         if form == "regex":
             return patterns.user_regex(values.text(given[form]))
         return _checker(given) if form == "run" else _query(given)
-    except Bad as error:
-        raise Bad(error.message, error.line or given[form].line) from None
+    except ConfigError as error:
+        raise ConfigError(error.message, error.line or given[form].line) from None
 
 
 def _checker(given: Mapping[str, Node]) -> Checker:
     if not isinstance(given["run"].value, list):
-        raise Bad("run takes a list, as in [ruff, check, -]: no shell is involved.")
+        raise ConfigError("run takes a list, as in [ruff, check, -]: no shell is involved.")
     checker = Checker(values.texts(given["run"]))
     return checker.replace(timeout=values.duration(given["timeout"])) if "timeout" in given else checker
 

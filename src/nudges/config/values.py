@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 
 from nudges.config.document import Node
-from nudges.config.problems import Bad, unknown
+from nudges.config.problems import ConfigError, unknown
 
 UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
 AMOUNT = r"(\d{1,9}(?:\.\d+)?) ?(ms|s|m|h|d)"
@@ -19,11 +19,13 @@ def is_off(node: Node) -> bool:
 def text(node: Node) -> str:
     value = _sound(node).value
     if isinstance(value, dict):
-        raise Bad('this has to be text. If it holds ": ", put it in quotes.', node.line)
+        raise ConfigError('this has to be text. If it holds ": ", put it in quotes.', node.line)
     if isinstance(value, list):
-        raise Bad("this has to be text, not a list. If it starts with [, put it in quotes.", node.line)
+        raise ConfigError(
+            "this has to be text, not a list. If it starts with [, put it in quotes.", node.line
+        )
     if value is None or not value.strip():
-        raise Bad("the value is missing. If it starts with #, put it in quotes.", node.line)
+        raise ConfigError("the value is missing. If it starts with #, put it in quotes.", node.line)
     return value
 
 
@@ -31,7 +33,7 @@ def items(node: Node) -> list[Node]:
     """A list, or one value that stands for a list of one."""
     value = _sound(node).value
     if value == []:
-        raise Bad("the list is empty. Fill it or remove it.", node.line)
+        raise ConfigError("the list is empty. Fill it or remove it.", node.line)
     return value if isinstance(value, list) else [node]
 
 
@@ -43,23 +45,25 @@ def mapping(node: Node, keys: Collection[str] | None = None) -> dict[str, Node]:
     value = _sound(node).value
     if not isinstance(value, dict):
         example = f", such as `{next(iter(keys))}: ...`" if keys else ""
-        raise Bad(f"this has to be a mapping of keys to values{example}. Check the indentation.", node.line)
+        raise ConfigError(
+            f"this has to be a mapping of keys to values{example}. Check the indentation.", node.line
+        )
     for key, child in value.items():
         if keys is not None and key not in keys:
             advice = " If a comma belongs to the text before it, put that in quotes." * (child.value is None)
-            raise Bad(unknown("key", key, keys) + advice, child.line)
+            raise ConfigError(unknown("key", key, keys) + advice, child.line)
     return value
 
 
 def choice(node: Node, what: str, known: Collection[str]) -> str:
     if (word := text(node)) not in known:
-        raise Bad(unknown(what, word, known), node.line)
+        raise ConfigError(unknown(what, word, known), node.line)
     return word
 
 
 def count(node: Node) -> int:
     if not re.fullmatch(r"0*[1-9]\d{0,8}", word := text(node), re.ASCII):
-        raise Bad(f'"{word}" has to be a whole number from 1 up.', node.line)
+        raise ConfigError(f'"{word}" has to be a whole number from 1 up.', node.line)
     return int(word)
 
 
@@ -67,7 +71,7 @@ def duration(node: Node) -> float:
     try:
         return seconds(text(node))
     except ValueError as error:
-        raise Bad(str(error), node.line) from None
+        raise ConfigError(str(error), node.line) from None
 
 
 def seconds(word: str) -> float:
@@ -80,5 +84,5 @@ def seconds(word: str) -> float:
 
 def _sound(node: Node) -> Node:
     if node.flaw:
-        raise Bad(node.flaw, node.line)
+        raise ConfigError(node.flaw, node.line)
     return node

@@ -18,8 +18,8 @@ class Row(Record):
 
     paced, followed, rearmed          a hint held back; its `wants` met; the conversation compacted
     turn                              a prompt, with the turn that it begins or continues
-    changed                           for the gate: a file's earlier digest
-    passed, failed, hidden, overtaken how a command that the gate needs ended
+    changed                           for `changed`: a file's earlier digest
+    passed, failed, hidden, overtaken how a run that `needs` names ended
     report, blamed                    a shell write that broke a rule; a guarded file's digest before it
     held, released                    a stop held back by any rule; one let through at our bound
     prompted, offered, resubmitted    the optimiser's progress

@@ -7,8 +7,8 @@ from importlib import resources
 
 from nudges.config import document, keys, values
 from nudges.config.document import Node
-from nudges.config.problems import Bad, Loaded, Problem, unknown
-from nudges.config.rules import read_rule
+from nudges.config.formats.native.rules import read_rule
+from nudges.config.problems import ConfigError, Loaded, Problem, unknown
 from nudges.core.rule import Rule
 
 # The person's notifications are built in: their own file can override them without `use`.
@@ -33,7 +33,7 @@ def read(text: str, file: str, personal: bool) -> Loaded:
     inherited: dict[str, tuple[str, dict[str, Node]]] = {}
     use = sections.get("use")
     for preset in _used(use, personal):
-        if isinstance(preset, Bad):
+        if isinstance(preset, ConfigError):
             problems.append(Problem(file, preset.line, preset.message))
         else:
             inherited |= {name: (preset, given) for name, given in preset_rules(preset).items()}
@@ -58,16 +58,18 @@ def read(text: str, file: str, personal: bool) -> Loaded:
 
 def _resolve(
     base: Rule, inherited: Mapping[str, Node], node: Node, known: Mapping[str, object]
-) -> Rule | list[Bad] | None:
+) -> Rule | list[ConfigError] | None:
     """None is a rule that is turned off."""
     try:
         if not base.name.isprintable():
-            raise Bad("its name holds an unprintable character. Rename it.", node.line)
+            raise ConfigError("its name holds an unprintable character. Rename it.", node.line)
         own = {} if values.is_off(node) else values.mapping(node)
         if not inherited and not own.keys() & keys.TRIGGERS.keys() and own.keys() <= keys.OPTIONS.keys():
             advice = unknown("preset rule", base.name, known) if known else "Add it to `use`."
-            raise Bad(f"it has no trigger, and no preset in use has a rule to override: {advice}", node.line)
-    except Bad as error:
+            raise ConfigError(
+                f"it has no trigger, and no preset in use has a rule to override: {advice}", node.line
+            )
+    except ConfigError as error:
         return [error]
     if values.is_off(node):
         return None
@@ -86,7 +88,7 @@ def _merged(inherited: Mapping[str, Node], own: Mapping[str, Node], line: int) -
     }
 
 
-def _used(node: Node | None, personal: bool) -> Iterator[str | Bad]:
+def _used(node: Node | None, personal: bool) -> Iterator[str | ConfigError]:
     if personal:
         yield BUILT_IN
     if node is None or node.value in (None, []):
@@ -94,7 +96,7 @@ def _used(node: Node | None, personal: bool) -> Iterator[str | Bad]:
     for item in node.value if isinstance(node.value, list) else [node]:
         try:
             yield values.choice(item, "preset", [name for name in presets() if name != BUILT_IN])
-        except Bad as error:
+        except ConfigError as error:
             yield error
 
 
@@ -107,7 +109,9 @@ def _section(node: Node | None) -> dict[str, Node]:
     if node is None or node.value is None:
         return {}
     if isinstance(node.value, list):
-        raise Bad("rules is a mapping from each rule's name to its keys. Remove the dashes.", node.line)
+        raise ConfigError(
+            "rules is a mapping from each rule's name to its keys. Remove the dashes.", node.line
+        )
     return values.mapping(node)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from nudges.config import literals
-from nudges.config.problems import Bad
+from nudges.config.problems import ConfigError
 from nudges.core.rule import Pattern
 
 TOKEN = re.compile(r"(?<![^/])\*\*(?:/|\Z)|\*+|\[!.[^\]]*\]|\[[^!][^\]]*\]|.", re.DOTALL)
@@ -28,9 +28,9 @@ def expression(source: str) -> str:
         if text == "**" and token.end() == len(source) and source[: token.start()][-1:] in ("", "/"):
             text = "*"
         if text == "[":
-            raise Bad(f'the glob "{source}" does not close a [. For a plain one write [[].')
+            raise ConfigError(f'the glob "{source}" does not close a [. For a plain one write [[].')
         if text.startswith("**") and text not in WILDCARDS:
-            raise Bad(f'in the glob "{source}", ** has to stand alone between slashes. One * may do.')
+            raise ConfigError(f'in the glob "{source}", ** has to stand alone between slashes. One * may do.')
         parts.append(WILDCARDS.get(text) or (_class(text[1:-1]) if text[1:] else re.escape(text)))
     return rf"\A{''.join(parts)}\Z"
 

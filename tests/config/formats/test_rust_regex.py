@@ -4,15 +4,15 @@ from collections import Counter
 import pytest
 import regex
 
-from nudges.config import rust_glob
-from nudges.config.problems import Bad
-from nudges.config.rust_regex import translate
+from nudges.config.formats.attune import rust_glob
+from nudges.config.formats.attune.rust_regex import translate
+from nudges.config.problems import ConfigError
 from nudges.core.facts import Place
 from nudges.core.matching.patterns import match_places
 from nudges.core.prefilter import flatten, fold, present
 from nudges.core.rule import Trigger
 from tests import programs
-from tests.foreign import oracle
+from tests.config.formats import oracle
 
 # A pattern, a text, and every match that Rust finds in it.
 MEANINGS = [
@@ -91,7 +91,7 @@ def translations(seed, count, make=oracle.pattern):
     for source in (make(chance) for _ in range(count)):
         try:
             yield source, translate(source)
-        except Bad:
+        except ConfigError:
             yield source, None
 
 
@@ -102,7 +102,7 @@ def test_a_pattern_keeps_its_rust_meaning(source, text, matches):
 
 @pytest.mark.parametrize(("source", "reason"), REFUSED, ids=lambda value: value[:20])
 def test_what_cannot_be_translated_is_named(source, reason):
-    with pytest.raises(Bad) as caught:
+    with pytest.raises(ConfigError) as caught:
         translate(source)
     assert reason in caught.value.message
 
@@ -177,5 +177,5 @@ def test_a_glob_keeps_its_rust_meaning(glob, matching, others):
 
 @pytest.mark.parametrize("glob", ["**.rs", "a**/b", "***", "[a", "[!]", "[]"])
 def test_a_glob_that_rust_rejects_is_named(glob):
-    with pytest.raises(Bad):
+    with pytest.raises(ConfigError):
         rust_glob.glob(glob)

@@ -11,7 +11,7 @@ from functools import cache
 
 import regex
 
-from nudges.config.problems import Bad
+from nudges.config.problems import ConfigError
 from nudges.record import Record
 
 ANY = "(?s:.)"
@@ -108,7 +108,9 @@ def unicode_class(name: str) -> Characters:
             return Characters(regex.compile(rf"\p{{{one}={value}}}").pattern)
         except regex.error:
             continue
-    raise Bad(f'"{name}" is no general category, script or common property of Unicode. Check its spelling')
+    raise ConfigError(
+        f'"{name}" is no general category, script or common property of Unicode. Check its spelling'
+    )
 
 
 @cache

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from nudges.config import rust_sets
-from nudges.config.problems import Bad
-from nudges.config.rust_sets import ASCII_CLASSES, OPERATIONS, Characters, escaped
+from nudges.config.formats.attune import rust_sets
+from nudges.config.formats.attune.rust_sets import ASCII_CLASSES, OPERATIONS, Characters, escaped
+from nudges.config.problems import ConfigError
 
 DEEPEST = 40
 LONGEST = 200_000  # Of a translation.
@@ -34,7 +34,7 @@ class Scanner:
 
     def next(self, missing: str) -> str:
         if not (character := self.peek()):
-            raise Bad(missing)
+            raise ConfigError(missing)
         self.at += 1
         return character
 
@@ -67,13 +67,15 @@ class Scanner:
         if letter.isascii() and not letter.isalnum() and letter not in "<>":
             return letter
         if letter in "0123456789":
-            raise Bad("Rust has no backreferences and no octal escapes. Repeat the text, or write \\x{...}")
-        raise Bad(f"Rust has no \\{letter} here. {INSTEAD.get(letter, 'Remove the backslash')}")
+            raise ConfigError(
+                "Rust has no backreferences and no octal escapes. Repeat the text, or write \\x{...}"
+            )
+        raise ConfigError(f"Rust has no \\{letter} here. {INSTEAD.get(letter, 'Remove the backslash')}")
 
     def bracketed(self, depth: int) -> Characters:
         """After a `[`."""
         if depth > DEEPEST:
-            raise Bad(f"it nests more than {DEEPEST} deep. Flatten it")
+            raise ConfigError(f"it nests more than {DEEPEST} deep. Flatten it")
         self.skip()
         negated = bool(self.take(r"\^"))
         self.skip()
@@ -87,13 +89,13 @@ class Scanner:
         while operator := self.take("|".join(OPERATIONS)):
             result = self._cased(result).combined(operator[0], self._cased(self._union(Characters(), depth)))
             if len(result.expression) > LONGEST:
-                raise Bad("a class has too many operations. Use fewer")
+                raise ConfigError("a class has too many operations. Use fewer")
         self.take(r"\]")
         return self._finished(result, negated)
 
     def require_unicode(self) -> None:
         if "u" not in self.flags:
-            raise Bad("without the flag u this could match part of a character. Remove the -u")
+            raise ConfigError("without the flag u this could match part of a character. Remove the -u")
 
     def _union(self, result: Characters, depth: int) -> Characters:
         self.skip()
@@ -117,7 +119,7 @@ class Scanner:
             return Characters(escaped(first)) if isinstance(first, str) else first
         last = self._member()
         if not (isinstance(first, str) and isinstance(last, str) and first <= last):
-            raise Bad(r"a range has to go from a character to a later one. For a plain dash write \-")
+            raise ConfigError(r"a range has to go from a character to a later one. For a plain dash write \-")
         return Characters(f"{escaped(first)}-{escaped(last)}")
 
     def _member(self) -> str | Characters:
@@ -137,10 +139,10 @@ class Scanner:
             self.skip()
             digits += self.next(advice)
         if not re.fullmatch("[0-9a-fA-F]+", digits):
-            raise Bad(advice)
+            raise ConfigError(advice)
         number = int(digits, 16)
         if number > 0x10FFFF or 0xD800 <= number <= 0xDFFF:
-            raise Bad(f"Unicode has no character {number:X}. Check the number")
+            raise ConfigError(f"Unicode has no character {number:X}. Check the number")
         if number > 0x7F:
             self.require_unicode()
         return chr(number)
@@ -152,7 +154,7 @@ class Scanner:
         name = self.until("}", missing) if self.take(r"\{") else self.next(missing)
         if "!=" in name:
             # Versions of Rust's library disagree on whether this negates.
-            raise Bad(r"!= in \p{...} has no one meaning. Write \P{...} with =")
+            raise ConfigError(r"!= in \p{...} has no one meaning. Write \P{...} with =")
         return self._finished(rust_sets.unicode_class(name), negated)
 
     def _finished(self, characters: Characters, negated: bool) -> Characters:

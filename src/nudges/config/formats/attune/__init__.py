@@ -4,10 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from nudges.config import document, rust_glob, values
+from nudges.config import document, values
 from nudges.config.document import CURLY, Node
-from nudges.config.nudge_matchers import Matcher, fields, groups, language, listed, matchers, tag, template
-from nudges.config.problems import Bad, Loaded, Problem, unknown
+from nudges.config.formats.attune import rust_glob
+from nudges.config.formats.attune.matchers import (
+    Matcher,
+    fields,
+    groups,
+    language,
+    listed,
+    read_matchers,
+    tag,
+    template,
+)
+from nudges.config.problems import ConfigError, Loaded, Problem, unknown
 from nudges.core.fingerprint import fingerprint
 from nudges.core.rule import Adds, Pattern, Rule, Trigger
 from nudges.record import Record
@@ -55,13 +65,13 @@ def read(text: str, file: str, personal: bool) -> Loaded:
     if "version" not in sections:
         problems.append(Problem(file, top.line, '"version" is missing. Add `version: 1`.'))
     elif values.text(sections["version"]) != "1":
-        raise Bad("only `version: 1` of this format can be read.", sections["version"].line)
+        raise ConfigError("only `version: 1` of this format can be read.", sections["version"].line)
     given = sections.get("rules", Node(None, 0))
     rules: list[Rule] = []
     for node in [] if given.value is None else listed(given, "rules"):
         base = Rule(_name(node), (), "", (), file=file, line=node.line, personal=personal)
         for result in _rules(base, node):
-            if isinstance(result, Bad):
+            if isinstance(result, ConfigError):
                 problems.append(Problem(file, result.line or node.line, result.message, base.name))
             else:
                 rules.append(result)
@@ -82,19 +92,21 @@ def _name(node: Node) -> str:
     return name if isinstance(name, str) and name.isprintable() else ""
 
 
-def _rules(base: Rule, node: Node) -> Iterator[Rule | Bad]:
+def _rules(base: Rule, node: Node) -> Iterator[Rule | ConfigError]:
     try:
         given = fields(node, ("name", "on"), ("description", "action", "message"))
         if values.text(given["name"]) != base.name:
-            raise Bad("the rule's name holds an unprintable character. Rename it.", given["name"].line)
+            raise ConfigError(
+                "the rule's name holds an unprintable character. Rename it.", given["name"].line
+            )
         action = tag(node, "action", ("block", "substitute")) if "action" in given else "block"
         if action == "block" and "message" not in given:
-            raise Bad('"message" is missing. Add the text that the agent is to see.')
+            raise ConfigError('"message" is missing. Add the text that the agent is to see.')
         message = values.text(given["message"]).strip() if "message" in given else ""
         entries = listed(given["on"], "on")
         if not entries:
-            raise Bad("on is empty, so the rule never fires. Add an entry.", given["on"].line)
-    except Bad as error:
+            raise ConfigError("on is empty, so the rule never fires. Add an entry.", given["on"].line)
+    except ConfigError as error:
         yield error
         return
     for entry in entries:
@@ -102,19 +114,21 @@ def _rules(base: Rule, node: Node) -> Iterator[Rule | Bad]:
             rule = _rule(base, entry, action, message)
             source = repr((rule.triggers, rule.texts, rule.adds, rule.branch))
             yield rule.replace(version=fingerprint(rule.name, source))
-        except Bad as error:
-            yield Bad(error.message, error.line or entry.line)
+        except ConfigError as error:
+            yield ConfigError(error.message, error.line or entry.line)
 
 
 def _rule(base: Rule, node: Node, action: str, message: str) -> Rule:
     for_tool = tag(node, "hook", ("PreToolUse", "UserPromptSubmit")) == "PreToolUse"
     entry = TOOLS[tag(node, "tool", TOOLS)] if for_tool else PROMPT
     given = fields(node, ("hook", "tool") if for_tool else ("hook",), (entry.key, *entry.optional))
-    found = matchers(given[entry.key], entry.key, entry.subject) if entry.key in given else []
+    found = read_matchers(given[entry.key], entry.key, entry.subject) if entry.key in given else []
     if not found:
-        raise Bad(f"an entry with no matcher under {entry.key} never fires. Add one, such as the Regex '^'.")
+        raise ConfigError(
+            f"an entry with no matcher under {entry.key} never fires. Add one, such as the Regex '^'."
+        )
     if action == "substitute" and entry.on != "shell" and (for_tool or not message):
-        raise Bad("substitute works on Bash only, so this entry does nothing. Remove it.")
+        raise ConfigError("substitute works on Bash only, so this entry does nothing. Remove it.")
 
     if entry.on == "edit":
         fence = _fence(given["target"]) if "target" in given else ""
@@ -130,10 +144,10 @@ def _rule(base: Rule, node: Node, action: str, message: str) -> Rule:
     if action == "block" or not for_tool:
         return rule.replace(action="block" if for_tool else "hint", texts=(template(message, found),))
     if others:
-        raise Bad("here substitute takes Regex matchers only. Remove the others.")
+        raise ConfigError("here substitute takes Regex matchers only. Remove the others.")
     replacements = [one.replacement for one in (*trigger.patterns, *trigger.also) if one.replacement]
     if not replacements:
-        raise Bad("no matcher has a `replace`, so nothing is substituted. Add one.")
+        raise ConfigError("no matcher has a `replace`, so nothing is substituted. Add one.")
     return rule.replace(action="rewrite", texts=(replacements[0],))
 
 
@@ -147,7 +161,9 @@ def _branch(node: Node) -> Iterator[Trigger]:
     for state in listed(node, "project_state"):
         tag(state, "kind", ("Git",))
         given = fields(state, ("kind",), ("branch",))
-        yield _all_of("branch", matchers(given["branch"], "branch", "regex") if "branch" in given else [])
+        yield _all_of(
+            "branch", read_matchers(given["branch"], "branch", "regex") if "branch" in given else []
+        )
 
 
 def _fence(node: Node) -> str:
@@ -165,8 +181,8 @@ def _files(node: Node | None) -> Trigger:
         try:
             body = values.text(item.replace(value=source[1:])) if excludes else source
             globs.append(rust_glob.glob(body).replace(excludes=excludes))
-        except Bad as error:
-            raise Bad(error.message, item.line) from None
+        except ConfigError as error:
+            raise ConfigError(error.message, item.line) from None
     if all(one.excludes for one in globs):
-        raise Bad('every glob here excludes, so nothing matches. Put "**/*" first.', node.line)
+        raise ConfigError('every glob here excludes, so nothing matches. Put "**/*" first.', node.line)
     return Trigger("edit", tuple(globs))

@@ -10,7 +10,7 @@ from itertools import pairwise
 from nudges import harnesses
 from nudges.config import keys, patterns, triggers, values
 from nudges.config.document import Node
-from nudges.config.problems import Bad, unknown
+from nudges.config.problems import ConfigError, unknown
 from nudges.core.fingerprint import fingerprint
 from nudges.core.rule import Example, Pattern, Query, Rule, Template, Trigger
 
@@ -37,7 +37,7 @@ def _wants(node: Node) -> tuple[Trigger, ...]:
     given = values.mapping(node, keys.TRIGGERS)
     wanted = tuple(one for key, inner in given.items() for one in triggers.triggers(key, inner))
     if not wanted or any(one.on not in keys.WORKS_WITH["hint"] for one in wanted):
-        raise Bad("wants takes something that the agent does, as in `wants: {shell: pytest}`.")
+        raise ConfigError("wants takes something that the agent does, as in `wants: {shell: pytest}`.")
     return wanted
 
 
@@ -48,14 +48,14 @@ def is_selector(word: object) -> bool:
 def _scope(node: Node) -> tuple[str, ...]:
     for selector in (selectors := values.texts(node)):
         if not is_selector(selector):
-            raise Bad(f'unknown scope "{selector}". Write dm:* or dm:<id>.')
+            raise ConfigError(f'unknown scope "{selector}". Write dm:* or dm:<id>.')
     return selectors
 
 
 def _exists(node: Node) -> tuple[str, ...]:
     for path in (paths := values.texts(node)):
         if "*" in path or path.startswith("!"):
-            raise Bad(f'exists takes a plain path from the project root, not "{path}".')
+            raise ConfigError(f'exists takes a plain path from the project root, not "{path}".')
     return paths
 
 
@@ -78,16 +78,16 @@ READERS: dict[str, Callable[[Node], object]] = {
 }
 
 
-def read_rule(base: Rule, given: Mapping[str, Node]) -> Rule | list[Bad]:
+def read_rule(base: Rule, given: Mapping[str, Node]) -> Rule | list[ConfigError]:
     """`base` says where the rule comes from. The result is the whole rule, or all that is wrong with it."""
-    errors: list[Bad] = []
+    errors: list[ConfigError] = []
 
     @contextmanager
     def reading(key: str) -> Iterator[None]:
         try:
             yield
-        except Bad as error:
-            errors.append(Bad(error.message, error.line or given[key].line))
+        except ConfigError as error:
+            errors.append(ConfigError(error.message, error.line or given[key].line))
 
     rule = base
     for key, node in given.items():
@@ -95,7 +95,7 @@ def read_rule(base: Rule, given: Mapping[str, Node]) -> Rule | list[Bad]:
             rule = _with_key(rule, key, node)
     actions = [key for key in given if key in keys.ACTIONS]
     if not errors and (shape := _misshapen(actions, rule.triggers)):
-        errors.append(Bad(shape, base.line))
+        errors.append(ConfigError(shape, base.line))
     if errors:
         return errors
     rule = rule.replace(action=actions[0])
@@ -107,7 +107,7 @@ def read_rule(base: Rule, given: Mapping[str, Node]) -> Rule | list[Bad]:
         with reading("examples"):
             first_trigger = next(key for key in given if key in keys.TRIGGERS)
             rule = rule.replace(examples=tuple(_examples(rule, given["examples"], first_trigger)))
-    errors += [Bad(message, given[key].line) for key, message in _conflicts(rule, given)]
+    errors += [ConfigError(message, given[key].line) for key, message in _conflicts(rule, given)]
     return errors or rule.replace(
         version=fingerprint(rule.name, repr((rule.triggers, rule.texts, rule.adds)))
     )
@@ -119,7 +119,7 @@ def _with_key(rule: Rule, key: str, node: Node) -> Rule:
     if key in READERS:
         return rule.replace(**{key.replace("-", "_"): READERS[key](node)})
     if key not in keys.KEYS:
-        raise Bad(
+        raise ConfigError(
             f'unknown key "{key}". {ELSEWHERE[key]}' if key in ELSEWHERE else unknown("key", key, keys.KEYS)
         )
     return rule
@@ -127,14 +127,16 @@ def _with_key(rule: Rule, key: str, node: Node) -> Rule:
 
 def _texts(action: str, node: Node, names: set[str]) -> tuple[Template, ...]:
     if values.is_off(node) or (node.plain and str(node.value).lower() == "true"):
-        raise Bad(f"{action} takes the text to deliver. To turn a rule off, remove it or comment it out.")
+        raise ConfigError(
+            f"{action} takes the text to deliver. To turn a rule off, remove it or comment it out."
+        )
     for first, second in pairwise(node.value if isinstance(node.value, list) else ()):
         if (
             first.line == second.line
             and first.plain
             and re.match(r"[A-Z].* .*\w\n[a-z]", f"{first.value}\n{second.value}")
         ):
-            raise Bad(
+            raise ConfigError(
                 f'the comma after "{first.value}" starts a new message. Put the message in quotes.',
                 first.line,
             )
@@ -186,7 +188,7 @@ def _group_names(rule: Rule) -> set[str]:
         try:
             names |= syntax.validate(query, [pattern.source for pattern in found if not pattern.excludes])
         except ValueError as error:
-            raise Bad(str(error)) from None
+            raise ConfigError(str(error)) from None
     names.update(name for trigger in rule.triggers for name in keys.GROUPS_AT.get(trigger.on, ()))
     return names | ({"checker", "status"} if rule.checkers else set())
 
@@ -198,9 +200,11 @@ def _examples(rule: Rule, node: Node, first_trigger: str) -> Iterator[Example]:
             if isinstance(case.value, dict):
                 given = values.mapping(case, keys.EXAMPLE_OPTIONS)
             elif rule.adds and outcome == "fires":
-                raise Bad("with adds, an example needs both parts: {edit: PATH, content: TEXT}.", case.line)
+                raise ConfigError(
+                    "with adds, an example needs both parts: {edit: PATH, content: TEXT}.", case.line
+                )
             if len(given.keys() & keys.TRIGGERS.keys()) != 1:
-                raise Bad(f"an example has one of: {', '.join(keys.TRIGGERS)}.", case.line)
+                raise ConfigError(f"an example has one of: {', '.join(keys.TRIGGERS)}.", case.line)
             if "on" in given:
                 values.choice(given["on"], "moment", keys.MOMENTS)
             options = tuple((key, "" if one.value == "" else values.text(one)) for key, one in given.items())

@@ -12,9 +12,9 @@ from collections.abc import Mapping, Sequence
 import regex
 
 from nudges.config import literals
-from nudges.config.problems import Bad
-from nudges.config.rust_scanner import DEEPEST, LONGEST, SPACE, Scanner
-from nudges.config.rust_sets import ANY, Characters, escaped, other_cases
+from nudges.config.formats.attune.rust_scanner import DEEPEST, LONGEST, SPACE, Scanner
+from nudges.config.formats.attune.rust_sets import ANY, Characters, escaped, other_cases
+from nudges.config.problems import ConfigError
 from nudges.core.matching.patterns import MOST_REPEATS
 from nudges.core.rule import Literals
 from nudges.record import Record
@@ -65,11 +65,13 @@ def translate(source: str, prefix: str = "g") -> Translation:
     try:
         whole = parser.alternatives(0)
         if parser.peek():
-            raise Bad(r"a ) closes nothing. For a plain one write \)")
-    except Bad as error:
-        raise Bad(f"in the regex, near character {max(1, parser.at)}, {error.message}.") from None
+            raise ConfigError(r"a ) closes nothing. For a plain one write \)")
+    except ConfigError as error:
+        raise ConfigError(f"in the regex, near character {max(1, parser.at)}, {error.message}.") from None
     if whole.size > MOST_REPEATS or len(whole.text) > LONGEST:
-        raise Bad("the regex is too large with its repetitions written out. Use + or * for the large counts.")
+        raise ConfigError(
+            "the regex is too large with its repetitions written out. Use + or * for the large counts."
+        )
     expression = f"(?P<{prefix}0>{whole.text})"
     if whole.optional:
         # Rust passes over an empty match where the last one ended, and never tries one place twice.
@@ -77,7 +79,7 @@ def translate(source: str, prefix: str = "g") -> Translation:
     try:
         regex.compile(expression)
     except RecursionError:
-        raise Bad("the regex nests too deeply. Flatten it.") from None
+        raise ConfigError("the regex nests too deeply. Flatten it.") from None
     return Translation(
         expression, parser.groups, literals.of_regex(whole.sketch), parser.vague, whole.needs_return
     )
@@ -110,7 +112,7 @@ class _Parser(Scanner):
         """None for flags, which cannot be repeated."""
         character = self.next("")
         if character in "*+?{":
-            raise Bad(f"{character} has nothing to repeat. For a plain one write \\{character}")
+            raise ConfigError(f"{character} has nothing to repeat. For a plain one write \\{character}")
         if character == "(":
             return self._group(depth + 1)
         if character in ANCHORS:
@@ -132,18 +134,20 @@ class _Parser(Scanner):
 
     def _assertion(self, name: str) -> str:
         if name not in ASSERTIONS:
-            raise Bad(rf"Rust has no \{name}. It has \b{{start}}, \b{{end}} and their -half forms")
+            raise ConfigError(rf"Rust has no \{name}. It has \b{{start}}, \b{{end}} and their -half forms")
         if name == "b" and "u" in self.flags:
             return r"\b"
         return ASSERTIONS[name].replace("W", r"\w" if "u" in self.flags else "[0-9A-Za-z_]")
 
     def _group(self, depth: int) -> Piece | None:
         if depth > DEEPEST:
-            raise Bad(f"it nests more than {DEEPEST} deep. Flatten it")
+            raise ConfigError(f"it nests more than {DEEPEST} deep. Flatten it")
         outer = self.flags
         self.skip()
         if self.take(r"\?<?[=!]"):
-            raise Bad("Rust has no lookahead or lookbehind. Match the text itself, or add a second matcher")
+            raise ConfigError(
+                "Rust has no lookahead or lookbehind. Match the text itself, or add a second matcher"
+            )
         if named := self.take(r"\?P?<([^>]*)>"):
             opening = self._capture(named[1])
         elif self.take(r"\?"):
@@ -162,14 +166,18 @@ class _Parser(Scanner):
         own = self.groups[str(self._count)] = f"{self._prefix}{self._count}"
         if name is not None:
             if not re.fullmatch(r"[^\W\d][\w.\[\]]*", name) or name in self.groups:
-                raise Bad(f'a group cannot be called "{name}". Give each a name of its own, in letters')
+                raise ConfigError(
+                    f'a group cannot be called "{name}". Give each a name of its own, in letters'
+                )
             self.groups[name] = own
         return f"(?P<{own}>"
 
     def _set_flags(self) -> str:
         found = self.take(r"(?!\))([imsxuUR]*)(?:-([imsxuUR]+))?([:)])")
         if not found or len(set(letters := found[1] + (found[2] or ""))) < len(letters):
-            raise Bad("Rust has no such group. After (? come a name in <>, or flags of imsxuUR, each once")
+            raise ConfigError(
+                "Rust has no such group. After (? come a name in <>, or flags of imsxuUR, each once"
+            )
         self.flags = self.flags.union(found[1]).difference(found[2] or "")
         return found[3]
 
@@ -179,7 +187,7 @@ class _Parser(Scanner):
             least, most = COUNTS.get(operator[0]) or self._counts()
             lazy = bool(self.take(r"\?")) != ("U" in self.flags)
             if piece.depth > DEEPEST:
-                raise Bad(f"it nests more than {DEEPEST} deep. Flatten it")
+                raise ConfigError(f"it nests more than {DEEPEST} deep. Flatten it")
             self.vague |= piece.optional and (most is None or most > 1)
             piece = Piece(
                 f"(?:{piece.text}){{{least},{'' if most is None else most}}}{'?' * lazy}",
@@ -197,7 +205,7 @@ class _Parser(Scanner):
         number = f"{SPACE}*0*([0-9]{{1,7}}){SPACE}*"
         found = re.fullmatch(f"{number}(?:(,)(?:{number})?)?", self.until("}", advice))
         if not found or (found[3] and int(found[3]) < int(found[1])):
-            raise Bad(advice)
+            raise ConfigError(advice)
         self.skip()
         return int(found[1]), int(found[3]) if found[3] else None if found[2] else int(found[1])
 

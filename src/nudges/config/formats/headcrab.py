@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 
-from nudges.config import native
+from nudges.config.formats import native
+from nudges.config.formats.native.rules import is_selector
 from nudges.config.problems import Loaded, Problem
-from nudges.config.rules import is_selector
 
 PRESET = "delegate"
 FEATURES = {

@@ -8,7 +8,7 @@ import re
 
 from nudges.config import patterns
 from nudges.config.document import CURLY
-from nudges.config.problems import Bad, Loaded, Problem
+from nudges.config.problems import ConfigError, Loaded, Problem
 from nudges.core.event import ENDINGS, GIT
 from nudges.core.fingerprint import fingerprint
 from nudges.core.rule import Rule, Trigger
@@ -23,7 +23,7 @@ def read(text: str, file: str, personal: bool) -> Loaded:
     for name, messages in _events(text).items():
         line = _line_of(name, text)
         if not isinstance(messages, list) or not all(isinstance(one, str) for one in messages):
-            raise Bad(f'"{name}" has to be a list of messages, as in ["Run the tests."].', line)
+            raise ConfigError(f'"{name}" has to be a list of messages, as in ["Run the tests."].', line)
         trigger = Trigger(name) if name in (*GIT, *ENDINGS) else Trigger("event", (patterns.name(name),))
         texts = tuple((message,) for message in messages)
         rule = Rule(name, (trigger,), "checklist", texts, file=file, line=line, version=fingerprint(text))
@@ -46,7 +46,7 @@ def _events(text: str) -> dict[str, object]:
         events: dict[str, object] = {}
         for name, value in pairs:
             if name in events:
-                raise Bad(f'"{name}" is given twice. Join the two lists.', _line_of(name, text))
+                raise ConfigError(f'"{name}" is given twice. Join the two lists.', _line_of(name, text))
             events[name] = value
         return events
 
@@ -57,22 +57,24 @@ def _events(text: str) -> dict[str, object]:
     except (RecursionError, ValueError):
         events = None
     if not isinstance(events, dict):
-        raise Bad('the file has to be an object, as in {"pre-commit": ["Run the tests."]}.', 1)
+        raise ConfigError('the file has to be an object, as in {"pre-commit": ["Run the tests."]}.', 1)
     return {name: value for name, value in events.items() if name != "$schema"}
 
 
-def _syntax_error(text: str, error: json.JSONDecodeError) -> Bad:
+def _syntax_error(text: str, error: json.JSONDecodeError) -> ConfigError:
     before, rest = text[: error.pos].rstrip(), text[error.pos :]
     if rest.startswith("```"):
-        return Bad("this is a Markdown fence. Remove it.", error.lineno)
+        return ConfigError("this is a Markdown fence. Remove it.", error.lineno)
     if rest.startswith(("//", "/*", "#")):
-        return Bad("JSON has no comments. Remove this one.", error.lineno)
+        return ConfigError("JSON has no comments. Remove this one.", error.lineno)
     if (before.endswith(",") and rest[:1] in ("]", "}")) or re.match(r",\s*[\]}]", rest):
         line = error.lineno if rest.startswith(",") else before.count("\n") + 1
-        return Bad("JSON allows no trailing comma. Remove it.", line)
+        return ConfigError("JSON allows no trailing comma. Remove it.", line)
     if rest[:1] and rest[0] in f"{CURLY}'":
-        return Bad('JSON takes straight double quotes ("), not curly or single ones.', error.lineno)
-    return Bad(f"not valid JSON at column {error.colno}: {error.msg}. Check quotes and commas.", error.lineno)
+        return ConfigError('JSON takes straight double quotes ("), not curly or single ones.', error.lineno)
+    return ConfigError(
+        f"not valid JSON at column {error.colno}: {error.msg}. Check quotes and commas.", error.lineno
+    )
 
 
 def _line_of(name: str, text: str) -> int:

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from nudges.config import nudge_yaml
-from nudges.config.problems import Bad
+from nudges.config.formats import attune
+from nudges.config.problems import ConfigError
 from nudges.core.decide import decide
 from nudges.core.event import Edit, Event, Swap
 from nudges.project import Project
@@ -56,7 +56,7 @@ def substitute(*matchers, name="s"):
 
 
 def read(*rules):
-    return nudge_yaml.read(json.dumps({"version": 1, "rules": rules}, indent=1), ".nudge.yaml", False)
+    return attune.read(json.dumps({"version": 1, "rules": rules}, indent=1), ".nudge.yaml", False)
 
 
 @pytest.fixture
@@ -238,7 +238,7 @@ def test_a_prompt_rule_adds_context_and_a_url_rule_blocks(judge):
     ],
 )
 def test_a_mistake_is_named_with_its_line_and_the_other_rules_hold(old, new, line, said):
-    loaded = nudge_yaml.read(FILE.replace(old, new), ".nudge.yaml", False)
+    loaded = attune.read(FILE.replace(old, new), ".nudge.yaml", False)
     (problem,) = loaded.problems
     assert said in problem.message
     assert problem.line == line
@@ -246,13 +246,13 @@ def test_a_mistake_is_named_with_its_line_and_the_other_rules_hold(old, new, lin
 
 
 def test_another_version_of_the_format_is_not_guessed_at():
-    with pytest.raises(Bad, match="version: 1"):
-        nudge_yaml.read(FILE.replace("version: 1", "version: 2"), ".nudge.yaml", False)
+    with pytest.raises(ConfigError, match="version: 1"):
+        attune.read(FILE.replace("version: 1", "version: 2"), ".nudge.yaml", False)
 
 
 def test_a_rules_version_follows_its_meaning():
     def versions(text):
-        return [one.version for one in nudge_yaml.read(text, ".nudge.yaml", False).rules]
+        return [one.version for one in attune.read(text, ".nudge.yaml", False).rules]
 
     assert len(set(versions(FILE))) == 3
     assert versions(f"# A comment.\n{FILE}") == versions(FILE) != versions(FILE.replace("expect", "ok"))

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping, Sequence
 
-from nudges.config import rust_regex, values
+from nudges.config import values
 from nudges.config.document import Node
-from nudges.config.problems import Bad, unknown
+from nudges.config.formats.attune import rust_regex
+from nudges.config.problems import ConfigError, unknown
 from nudges.core.rule import Checker, Pattern, Query, Template
 from nudges.record import Record
 
@@ -34,7 +35,7 @@ def fields(node: Node, needed: Collection[str], optional: Collection[str] = ()) 
     present = {key: inner for key, inner in given.items() if inner.value is not None or inner.flaw}
     for key in needed:
         if key not in present:
-            raise Bad(f'"{key}" is missing. Add it.', given.get(key, node).line)
+            raise ConfigError(f'"{key}" is missing. Add it.', given.get(key, node).line)
     return present
 
 
@@ -42,13 +43,13 @@ def tag(node: Node, key: str, known: Collection[str]) -> str:
     """The field that says what a mapping is, and so which other fields it has."""
     given = values.mapping(node)
     if key not in given:
-        raise Bad(f'"{key}" is missing. Add one of: {", ".join(known)}.', node.line)
+        raise ConfigError(f'"{key}" is missing. Add one of: {", ".join(known)}.', node.line)
     return values.choice(given[key], key, known)
 
 
 def listed(node: Node, key: str) -> list[Node]:
     if not isinstance(node.value, list) and not node.flaw:
-        raise Bad(f"{key} takes a list. Start each of its items with a dash.", node.line)
+        raise ConfigError(f"{key} takes a list. Start each of its items with a dash.", node.line)
     return node.value if isinstance(node.value, list) else values.items(node)
 
 
@@ -63,18 +64,18 @@ def language(node: Node) -> str:
     return NAMES[values.choice(node, "language", NAMES)]
 
 
-def matchers(node: Node, key: str, subject: str) -> list[Matcher]:
+def read_matchers(node: Node, key: str, subject: str) -> list[Matcher]:
     """`subject` is "file", or else the kind of pattern that a regex becomes."""
     found = []
     for number, item in enumerate(listed(node, key)):
         kind = tag(item, "kind", FIELDS)
         if kind != "Regex" and key == "branch":
-            raise Bad(f"here {kind} does not work on a branch. Use a Regex.", item.line)
+            raise ConfigError(f"here {kind} does not work on a branch. Use a Regex.", item.line)
         given = fields(item, ("kind", *FIELDS[kind][0]), FIELDS[kind][1])
         try:
             matcher = _regex(given, f"m{number}_", subject) if kind == "Regex" else OTHERS[kind](given)
-        except Bad as error:
-            raise Bad(error.message, error.line or given[FIELDS[kind][0][-1]].line) from None
+        except ConfigError as error:
+            raise ConfigError(error.message, error.line or given[FIELDS[kind][0][-1]].line) from None
         matcher = matcher.replace(line=item.line)
         if "suggestion" in given:
             suggestion = template(string(given["suggestion"]), [matcher])
@@ -112,7 +113,7 @@ def _spliced(first: Template, second: Template) -> Template:
 
 def _require_exact(matcher: Matcher) -> None:
     if matcher.vague:
-        raise Bad(
+        raise ConfigError(
             "the regex repeats a part that can be empty, as (a*)* does, so the text that it matches could "
             "differ from Rust's. Make that part match at least one character.",
             matcher.line,
@@ -123,7 +124,9 @@ def _regex(given: Mapping[str, Node], prefix: str, subject: str) -> Matcher:
     source = string(given["pattern"])
     translated = rust_regex.translate(source, prefix)
     if subject == "file" and translated.needs_return:
-        raise Bad(r"the regex needs a \r, but here a file's lines end in \n when it is judged. Write \r?.")
+        raise ConfigError(
+            r"the regex needs a \r, but here a file's lines end in \n when it is judged. Write \r?."
+        )
     kind = "regex" if subject == "file" else subject
     pattern = Pattern(kind, source, translated.expression, literals=translated.literals)
     matcher = Matcher(pattern, groups(translated.groups), given["pattern"].line, translated.vague)
@@ -133,7 +136,7 @@ def _regex(given: Mapping[str, Node], prefix: str, subject: str) -> Matcher:
     replacement = string(given["replace"])
     for name in PLACEHOLDER.findall(replacement):
         if name not in matcher.names:
-            raise Bad(unknown("group", name, matcher.names), given["replace"].line)
+            raise ConfigError(unknown("group", name, matcher.names), given["replace"].line)
     return matcher.replace(finder=pattern.replace(replacement=template(replacement, [matcher])))
 
 
@@ -148,17 +151,17 @@ def _query(given: Mapping[str, Node]) -> Matcher:
     try:
         return Matcher(query, groups({name: name for name in syntax.validate(query, ())}))
     except ValueError as error:
-        raise Bad(str(error)) from None
+        raise ConfigError(str(error)) from None
 
 
 def _external(given: Mapping[str, Node]) -> Matcher:
     argv = tuple(string(word) for word in listed(given["command"], "command"))
     if not argv:
-        raise Bad("the command is empty. Give the program, then its arguments.")
+        raise ConfigError("the command is empty. Give the program, then its arguments.")
     milliseconds = CHECKER_MILLISECONDS
     if node := given.get("timeout_ms"):
         if not re.fullmatch(r"[0-9]{1,12}", word := values.text(node)):
-            raise Bad(f'timeout_ms takes a whole number, or 0 for none, not "{word}".', node.line)
+            raise ConfigError(f'timeout_ms takes a whole number, or 0 for none, not "{word}".', node.line)
         milliseconds = int(word)
     checker = Checker(argv, milliseconds / 1000, strict=True)
     return Matcher(checker, groups({"command": "checker", "external_status": "status"}))
