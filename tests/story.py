@@ -11,7 +11,6 @@ import subprocess
 import textwrap
 from unittest import mock
 
-from nudges import engine
 from nudges.config.formats import native
 from nudges.config.load import load
 from nudges.core import prefilter
@@ -21,6 +20,7 @@ from nudges.core.facts import Facts
 from nudges.core.index import index
 from nudges.core.memory import Memory
 from nudges.project import discover, spellings
+from nudges.runtime import engine
 
 
 def candidates(event, rules, names):

@@ -63,7 +63,7 @@ class Call:
             self._handle(stdin)
             return self.harness.render(self.verdict, self.event, self.payload) if self.verdict else {}
         except Exception as error:
-            from nudges import faults
+            from nudges.runtime import faults
 
             fault = str(error) if isinstance(error, BadInput) else faults.crash(error)
             verdict = faults.added(fault, self.verdict, self.event, self.project)
@@ -79,7 +79,7 @@ class Call:
             return
         agent_dir = os.environ.get(self.harness.project_variable) or _working_directory()
         cwd = os.path.join(agent_dir, parsed.cwd)
-        event = self.event = self.harness.able(parsed.replace(cwd=cwd))
+        event = self.event = self.harness.with_capabilities(parsed.replace(cwd=cwd))
         project = self.project = discover(cwd, agent_dir)
         if self.harness.source:
             project = project.replace(sources=(*project.sources, self.harness.source(self.payload)))
@@ -92,11 +92,11 @@ class Call:
         if not (concerned or desk) or self._yields(project):
             return
         if self.harness.refine:
-            event = self.event = self.harness.able(self.harness.refine(event, self.payload))
+            event = self.event = self.harness.with_capabilities(self.harness.refine(event, self.payload))
         if self.only not in ("", event.kind):
             return
         if concerned:
-            from nudges import engine
+            from nudges.runtime import engine
 
             self.verdict = engine.respond(
                 event, book.rules(chosen), project, self.harness.nested, book.problems

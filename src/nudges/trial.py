@@ -18,7 +18,7 @@ from nudges.project import Project
 from nudges.workspace.facts import Workspace
 
 
-class Supposed(Workspace):
+class DryRunWorkspace(Workspace):
     """The real project, except for what the options suppose."""
 
     def __init__(self, project: Project, cwd: str, options: Mapping[str, str]) -> None:
@@ -49,7 +49,7 @@ def event_of(options: Mapping[str, str]) -> Event:
     )
     if "harness" not in options or event.kind not in keys.AGENT_KINDS:
         return event
-    event = harnesses.load(options["harness"]).able(event)
+    event = harnesses.load(options["harness"]).with_capabilities(event)
     return event.replace(can=event.can - {"optimize"})
 
 
@@ -57,7 +57,7 @@ def attempt(
     options: Mapping[str, str], rules: Sequence[Rule], project: Project, cwd: str = ""
 ) -> tuple[Survey, Verdict]:
     event, memory = event_of(options), Memory()
-    survey = Survey(event, rules, memory, Supposed(project, cwd, options))
+    survey = Survey(event, rules, memory, DryRunWorkspace(project, cwd, options))
     return survey, settle(survey, memory, event.at)
 
 

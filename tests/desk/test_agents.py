@@ -24,7 +24,7 @@ def see(unattended):
         harness = harnesses.load(name.partition("/")[0])
         payload = unattended.scratch.payload(name, **{"session_id": "one", **changes})
         if event := harness.parse(payload, ""):
-            agents.observe(harness.able(event), verdict or Verdict(), discover())
+            agents.observe(harness.with_capabilities(event), verdict or Verdict(), discover())
 
     return observe
 

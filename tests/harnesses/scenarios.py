@@ -27,7 +27,7 @@ class Outcome:
     shown: str | None  # To the user. None where a headless run prints nothing of what hooks say.
 
     def can(self, kind, word):
-        return word in self.harness.able(Event(kind)).can
+        return word in self.harness.with_capabilities(Event(kind)).can
 
     def times(self, text, thread="main"):
         return max((request.count(text) for request in getattr(self, thread)), default=0)
@@ -59,7 +59,7 @@ class Scenario:
         return self.check.__name__
 
     def fits(self, harness):
-        words = harness.able(Event(self.holds)).can
+        words = harness.with_capabilities(Event(self.holds)).can
         return not self.holds or ("block" in words and self.unless not in words)
 
 

@@ -29,7 +29,7 @@ ROWS = {
 
 
 def cell(harness, moments, answers):
-    words = {word for moment in moments.split() for word in harness.able(Event(moment)).can}
+    words = {word for moment in moments.split() for word in harness.with_capabilities(Event(moment)).can}
     return next((answer for word, answer in answers.items() if word in words), "no")
 
 

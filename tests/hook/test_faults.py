@@ -23,7 +23,7 @@ RULES = """
 """
 # Runs the hook, and kills it just before its nth contact with the disk or the journal.
 KILLED = """
-import os, sys, nudges.hook, nudges.engine, nudges.config.load, nudges.core.index
+import os, sys, nudges.hook, nudges.runtime.engine, nudges.config.load, nudges.core.index
 left = int(sys.argv[1])
 contacts = ("open", "write", "replace", "mkdir", "execute", "close", "__exit__")
 def count(frame, event, called):
@@ -185,7 +185,8 @@ def test_a_file_saved_halfway_keeps_its_last_good_rules_and_the_user_hears_once_
 
 def test_a_crash_is_told_once_and_logged_without_the_call(scratch):
     crash = (
-        "from nudges import engine, hook; engine.respond = lambda e, *_: {}[e.text]; hook.main(['claude'])"
+        "from nudges import hook; from nudges.runtime import engine\n"
+        "engine.respond = lambda event, *_: {}[event.text]; hook.main(['claude'])"
     )
     payload = json.dumps(scratch.payload("claude/PreToolUse-Bash", tool_input={"command": "rm hunter2"}))
     first, second = (scratch.run(sys.executable, "-c", crash, stdin=payload, check=True) for _ in range(2))

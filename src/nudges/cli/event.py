@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from nudges import engine
 from nudges.cli.output import FINDINGS, WRONG_USAGE, say, warn
 from nudges.config.load import load
 from nudges.harnesses import git
 from nudges.project import NESTED_GUARD, discover
+from nudges.runtime import engine
 
 
 def event(

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from nudges.project import Source
 
     Payload = dict[str, Any]
-    Tools = Mapping[str, str]  # `called` explains the entries.
+    Tools = Mapping[str, str]  # `tool_event` explains the entries.
 
 NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "openclaw")
 # The hook commands of @snevins/nudges, each of which handles its own moment only.
@@ -63,7 +63,7 @@ class Harness(Record):
     # Rules that come with a payload, from the harness's own settings.
     source: Callable[[Payload], Source] | None = None
 
-    def able(self, event: Event) -> Event:
+    def with_capabilities(self, event: Event) -> Event:
         """The event, with what a reply to it can carry."""
         moment = "after-tool" if event.after else event.kind
         words = self.delivers.get(moment, self.delivers["tool"] if moment in TOOLS else "")
@@ -103,7 +103,7 @@ def is_continuation(prompt: str) -> bool:
     return is_ours(prompt)
 
 
-def called(event: Event, tools: Tools, given: Payload) -> Event:
+def tool_event(event: Event, tools: Tools, given: Payload) -> Event:
     """The event of a call to `event.tool`, whose entry in `tools` says what it does with which arguments:
 
     shell COMMAND [FOLDER]      spawn TASK [LIMIT]    read PATH     fetch URL

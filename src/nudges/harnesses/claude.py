@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from nudges.core.event import Edit, Event
-from nudges.harnesses import Harness, called, changes, dialect, table, tables, text
+from nudges.harnesses import Harness, changes, dialect, table, tables, text, tool_event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def _tool(event: Event, payload: Payload) -> Event:
         cell = "" if given.get("edit_mode") == "insert" else text(given, "cell_id")
         edit = Edit(text(given, "notebook_path"), text(given, "new_source"), cell=cell)
         return event.replace(kind="edit", edits=(edit,))
-    event = called(event, TOOLS, given)
+    event = tool_event(event, TOOLS, given)
     return event.replace(succeeded=_succeeded(payload)) if event.kind == "shell" else event
 
 

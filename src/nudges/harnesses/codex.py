@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nudges.harnesses import Harness, called, changes, dialect, table, text
+from nudges.harnesses import Harness, changes, dialect, table, text, tool_event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
         return event.replace(automatic=event.text == PLAN_ACCEPTED)
     if event.tool.endswith("spawn_agent"):
         return event.replace(kind="spawn")  # The task may be ciphertext, so it is neither read nor changed.
-    return called(event, TOOLS, table(payload, "tool_input")) if event.tool else event
+    return tool_event(event, TOOLS, table(payload, "tool_input")) if event.tool else event
 
 
 def refine(event: Event, payload: Payload) -> Event:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nudges.core.event import Event
-from nudges.harnesses import Harness, called, changes, is_continuation, table, text
+from nudges.harnesses import Harness, changes, is_continuation, table, text, tool_event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -113,7 +113,7 @@ def _tool(event: Event, payload: Payload) -> Event:
     tool, given = OWN_TOOLS.get(tool, tool), table(payload, "toolArgs")
     if tool in ("edit", "apply_patch") and (patch := text(payload, "toolArgs")):
         tool, given = "apply_patch", {"input": patch}
-    event = called(event.replace(tool=tool), TOOLS, given)
+    event = tool_event(event.replace(tool=tool), TOOLS, given)
     return event.replace(succeeded=_succeeded(payload)) if event.kind == "shell" and event.after else event
 
 

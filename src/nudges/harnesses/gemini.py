@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nudges.core.event import Event
-from nudges.harnesses import Harness, called, changes, is_continuation, table, text
+from nudges.harnesses import Harness, changes, is_continuation, table, text, tool_event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,7 +76,7 @@ def _tool(event: Event, payload: Payload) -> Event | None:
     if tool == "complete_task":  # The only sign of a subagent that hooks get.
         # Nothing says whether it was held before. Taking it so keeps a broken journal from looping it.
         return None if event.after else event.replace(kind="subagent-stop", automatic=True)
-    event = called(event.replace(tool=tool), TOOLS, given)
+    event = tool_event(event.replace(tool=tool), TOOLS, given)
     if tool == "web_fetch":
         return event.replace(kind="fetch", targets=_urls(f"{text(given, 'url')} {text(given, 'prompt')}"))
     if event.kind == "shell" and event.after:

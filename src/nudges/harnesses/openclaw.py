@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from nudges import jsonio
 from nudges.core.event import Event
-from nudges.harnesses import Harness, called, changes, is_continuation, table, tables, text
+from nudges.harnesses import Harness, changes, is_continuation, table, tables, text, tool_event
 from nudges.project import Source
 
 TYPE_CHECKING = False
@@ -139,7 +139,7 @@ def _tool(event: Event, given: Payload, name: str) -> Event | None:
         if not call.startswith(INNER_CALL):
             return None  # The middleware has seen this one.
         event = event.replace(can=frozenset({"later"}))
-    event = called(event.replace(tool=tool, call=call), TOOLS, arguments)
+    event = tool_event(event.replace(tool=tool, call=call), TOOLS, arguments)
     code = table(table(given, "result"), "details").get("exitCode")
     return event.replace(succeeded=code == 0) if isinstance(code, int) else event
 

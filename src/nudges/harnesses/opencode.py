@@ -8,7 +8,7 @@ reply is in words of our own.
 from __future__ import annotations
 
 from nudges.core.event import Event
-from nudges.harnesses import Harness, called, changes, is_continuation, table, tables, text
+from nudges.harnesses import Harness, changes, is_continuation, table, tables, text, tool_event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
         waits=name == "permission.asked",
     )
     if event.kind == "tool":
-        event = called(event, TOOLS, table(about if event.after else output, "args"))
+        event = tool_event(event, TOOLS, table(about if event.after else output, "args"))
         code = table(output, "metadata").get("exit")
         return event.replace(succeeded=code == 0) if isinstance(code, int) else event
     if event.kind == "prompt":

@@ -64,7 +64,7 @@ def _weight(path: str, text: str | None) -> int:
     return OVERHEAD + len(path) + len(text or "")
 
 
-class Past(Workspace):
+class ReplayWorkspace(Workspace):
     """The facts at one moment. Of a workspace it keeps only the parsers, which read no file."""
 
     def __init__(self, event: Event, moment: Moment, root: str, files: Files) -> None:

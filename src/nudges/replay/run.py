@@ -21,7 +21,7 @@ from nudges.project import spellings
 from nudges.replay import limits, sessions
 from nudges.replay.lines import Reading
 from nudges.replay.moments import LONGEST_COMMAND, Moment, Transcript
-from nudges.replay.past import Files, Past, Recent
+from nudges.replay.past import Files, Recent, ReplayWorkspace
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,9 @@ class Replay:
             clock = max(clock, moment.at)
             if (event := _event(moment, clock)) is None:
                 continue
-            facts = Past(event, moment, sessions.root_then(event.cwd, session[0].cwd, self._roots), files)
+            facts = ReplayWorkspace(
+                event, moment, sessions.root_then(event.cwd, session[0].cwd, self._roots), files
+            )
             survey = Survey(event, self._concerned(event, facts), memory, facts)
             verdict = settle(survey, memory, clock)
             memory.add(verdict.rows)
@@ -68,7 +70,7 @@ class Replay:
                 facts.apply()
         self.sessions += clock > self._since
 
-    def _concerned(self, event: Event, facts: Past) -> list[Rule]:
+    def _concerned(self, event: Event, facts: ReplayWorkspace) -> list[Rule]:
         chosen = prefilter.candidates(
             event, lambda name: self._buckets.get(name, ()), lambda path: [facts.whole(path)]
         )
@@ -101,7 +103,7 @@ def _event(moment: Moment, clock: float) -> Event | None:
         fault = f"only the first {LONGEST_COMMAND >> 10} KB of a command were judged."
         event = event.replace(text=event.text[:LONGEST_COMMAND], fault="" if event.after else fault)
     cwd = posixpath.join(moment.transcript.cwd, event.cwd)
-    return harness.able(event.replace(at=clock, cwd=cwd, **moment.refined))
+    return harness.with_capabilities(event.replace(at=clock, cwd=cwd, **moment.refined))
 
 
 def _subject(name: str, survey: Survey) -> str:

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from nudges.workspace.facts import Workspace
 
     # A dirty file's size and times, its digest, and its marks by the rule's version.
-    Dirt = tuple[tuple[int, ...], str, dict[str, list[Mark] | None]]
+    DirtyFile = tuple[tuple[int, ...], str, dict[str, list[Mark] | None]]
 
 MARKING_SECONDS = 2.0
 
@@ -37,7 +37,7 @@ class Snapshot(Record):
     branch: str | None
     head: str
     reflog_size: int
-    dirt: dict[str, Dirt]
+    dirty: dict[str, DirtyFile]
 
 
 class Watch:
@@ -54,10 +54,18 @@ class Watch:
 
     def begin(self) -> None:
         head, entries = git.status(self._root)
-        known = latest.dirt if (latest := _load(self._latest)) else {}
+        known = latest.dirty if (latest := _load(self._latest)) else {}
         deadline = time.monotonic() + MARKING_SECONDS
-        dirt = {name: self._dirt(name, known.get(name), deadline) for name in entries if self._matters(name)}
-        fields = self._event.cwd, self._workspace.branch(), head, git.reflog_size(self._project.git_dir), dirt
+        dirty = {
+            name: self._dirty_file(name, known.get(name), deadline) for name in entries if self._matters(name)
+        }
+        fields = (
+            self._event.cwd,
+            self._workspace.branch(),
+            head,
+            git.reflog_size(self._project.git_dir),
+            dirty,
+        )
         try:
             folders.write_whole(self._snapshot, marshal.dumps(fields))
         except OSError as error:
@@ -86,12 +94,12 @@ class Watch:
         held = {name: entry.committed for name, entry in entries.items()}
         if head != before.head:
             held |= {name: blobs[0] for name, blobs in git.changes(self._root, before.head, head).items()}
-        clean = [name for name in held if name not in before.dirt and self._matters(name)]
-        dirty = [name for name, dirt in before.dirt.items() if dirt[0] != _stamp(self._path(name))]
+        clean = [name for name in held if name not in before.dirty and self._matters(name)]
+        touched = [name for name, file in before.dirty.items() if file[0] != _stamp(self._path(name))]
         changed = self._against({name: held[name] for name in clean})
         changed |= self._differing(
-            (name, Written(self._path(name), before.dirt[name][1], marks=before.dirt[name][2]))
-            for name in dirty
+            (name, Written(self._path(name), before.dirty[name][1], marks=before.dirty[name][2]))
+            for name in touched
         )
         changed = {name: file for name, file in changed.items() if self._is_this_calls(file.path, began[1])}
         if changed:
@@ -116,15 +124,15 @@ class Watch:
         """Only what was written on top of Git's work is the agent's, and it is judged against that."""
         from nudges.shell.commands import read
         from nudges.shell.writes import targets
-        from nudges.workspace.brought import brought
+        from nudges.workspace.git_changes import git_changes
 
         line = read(self._event.text)
-        by_git = brought(self._project, line, before.head, head, before.reflog_size)
+        by_git = git_changes(self._project, line, before.head, head, before.reflog_size)
         shown = {place.path for target in targets(line) for place in self._workspace.places(target.path)}
         own: dict[str, Written] = {}
         on_top: dict[str, str] = {}
         for name, file in changed.items():
-            entry, was_dirty = entries.get(name), name in before.dirt
+            entry, was_dirty = entries.get(name), name in before.dirty
             as_git_has_it = name not in by_git.committed and (entry is None or entry.state != "edited")
             if file.path not in shown and (
                 by_git.past_index
@@ -153,7 +161,7 @@ class Watch:
     def _differing(self, named: Iterable[tuple[str, Written]]) -> dict[str, Written]:
         return {name: file for name, file in named if file.digest != digest(self._workspace.read(file.path))}
 
-    def _dirt(self, name: str, known: Dirt | None, deadline: float) -> Dirt:
+    def _dirty_file(self, name: str, known: DirtyFile | None, deadline: float) -> DirtyFile:
         path = self._path(name)
         stamp = _stamp(path)
         _, content, marks = known if known and known[0] == stamp else (stamp, digest(files.read(path)), {})
@@ -197,7 +205,7 @@ def _stamp(path: str) -> tuple[int, ...]:
 def _load(path: str) -> Snapshot | None:
     try:
         with open(path, "rb") as file:
-            cwd, branch, head, reflog_size, dirt = marshal.load(file)
+            cwd, branch, head, reflog_size, dirty = marshal.load(file)
     except (OSError, ValueError, EOFError, TypeError):
         return None
-    return Snapshot(cwd, branch, head, reflog_size, dirt)
+    return Snapshot(cwd, branch, head, reflog_size, dirty)

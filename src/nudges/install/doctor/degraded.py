@@ -45,8 +45,10 @@ def shortfalls(rule: Rule, harness: Harness) -> Iterator[str]:
         return
     needed, fallback = NEEDS[rule.action]
     for kind in dict.fromkeys(trigger.on for trigger in rule.triggers if trigger.on not in NOT_AN_AGENTS):
-        can = harness.able(Event(kind)).can
-        briefed = rule.action == "wrap" and "context" in harness.able(Event("subagent-start")).can
+        can = harness.with_capabilities(Event(kind)).can
+        briefed = (
+            rule.action == "wrap" and "context" in harness.with_capabilities(Event("subagent-start")).can
+        )
         if needed not in can and not briefed:
             yield fallback if fallback and "block" in can else f"{rule.action} on {kind} has no effect here"
         elif rule.action == "hint" and "later" in can:

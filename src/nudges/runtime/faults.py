@@ -57,9 +57,9 @@ def added(fault: str, verdict: Verdict | None, event: Event, project: Project | 
     if journal:
         journal.close()
     if project and "later" in event.can:
-        from nudges import mailbox
+        from nudges.runtime import deferred_hints
 
-        news = mailbox.exchange(news, event, project)
+        news = deferred_hints.exchange(news, event, project)
     verdict = verdict or Verdict()
     return verdict.replace(hints=verdict.hints + news.hints, faults=verdict.faults + news.faults)
 

@@ -51,7 +51,7 @@ def respond(
             _watch(event.replace(text=verdict.text or event.text), watched, workspace, faults)
         verdict = verdict.replace(faults=(*faults, *verdict.faults, *journal.faults))
         if verdict.faults:
-            from nudges.faults import once
+            from nudges.runtime.faults import once
 
             verdict = once(verdict, event, project, journal)
     finally:
@@ -60,9 +60,9 @@ def respond(
     if event.kind == "session-start":
         _tidy(project, event.at - STALE_SECONDS)
     if "later" in event.can or event.after:
-        from nudges import mailbox
+        from nudges.runtime import deferred_hints
 
-        verdict = mailbox.exchange(verdict, event, project)
+        verdict = deferred_hints.exchange(verdict, event, project)
     return verdict
 
 

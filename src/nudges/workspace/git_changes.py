@@ -25,14 +25,14 @@ THROUGH_INDEX = {
 PAST_INDEX = dict.fromkeys(("stash pop", "stash apply", "stash branch", "restore --source"), ())
 
 
-class Brought(Record):
+class GitChanges(Record):
     blobs: dict[str, str]  # By name, what a checkout, merge or the like put there.
     committed: set[str]  # The files in the agent's own commits.
     through_index: bool  # A file that is as the index has it may be Git's work.
     past_index: bool  # Any file may be.
 
 
-def brought(project: Project, line: Line, old_head: str, head: str, reflog_from: int) -> Brought:
+def git_changes(project: Project, line: Line, old_head: str, head: str, reflog_from: int) -> GitChanges:
     moves = list(_moves(project, reflog_from))
     if not moves and head != old_head:  # There is no reflog to read.
         moves = [(old_head, head, _runs(line, {"commit": ()}))]
@@ -45,7 +45,7 @@ def brought(project: Project, line: Line, old_head: str, head: str, reflog_from:
             else:
                 blobs[name] = blob
                 committed.discard(name)
-    return Brought(blobs, committed, _runs(line, THROUGH_INDEX), _runs(line, PAST_INDEX))
+    return GitChanges(blobs, committed, _runs(line, THROUGH_INDEX), _runs(line, PAST_INDEX))
 
 
 def _moves(project: Project, start: int) -> Iterator[tuple[str, str, bool]]:

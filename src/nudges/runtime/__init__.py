@@ -1,0 +1,1 @@
+"""What a call does once the prefilter has let it through."""
