@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.agents.rig import say, shell
-from tests.reports import record
+from tests.replay import record
 
 pytestmark = pytest.mark.parametrize("agent", ["claude", "codex"], indirect=True)
 

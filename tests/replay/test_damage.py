@@ -12,8 +12,8 @@ from nudges.project import discover
 from nudges.replay import sessions
 from nudges.replay.lines import Reading
 from nudges.replay.run import Replay
-from tests.reports.record import RECORDED
-from tests.reports.transcripts import Claude, Codex
+from tests.replay.record import RECORDED
+from tests.replay.transcripts import Claude, Codex
 from tests.scratch import NUDGES
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "20"))

@@ -6,7 +6,7 @@ import pytest
 
 from nudges.replay import script, sessions
 from nudges.replay.lines import Reading
-from tests.reports.transcripts import START, Claude, Codex
+from tests.replay.transcripts import START, Claude, Codex
 
 
 def moments(session):

@@ -1,6 +1,6 @@
 """Sessions of the real agents under the rules in recorded/rules.yaml, and what fired in them.
 
-`python -m tests.reports.record` makes the files in recorded/ anew.
+`python -m tests.replay.record` makes the files in recorded/ anew.
 """
 
 import json

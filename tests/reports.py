@@ -1,3 +1,5 @@
+"""Fixtures for the commands that print a report."""
+
 import json
 
 import pytest

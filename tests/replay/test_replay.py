@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from tests.reports.record import RECORDED
-from tests.reports.transcripts import Claude, Codex
+from tests.replay.record import RECORDED
+from tests.replay.transcripts import Claude, Codex
 
 WIPE = "rules: {wipe: {shell: rm, block: No.}}"
 

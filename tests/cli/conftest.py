@@ -1,0 +1,1 @@
+from tests.reports import nudges, report  # noqa: F401
