@@ -161,14 +161,15 @@ def test_no_disguise_gets_a_line_past_the_prefilter(rules, line):
 
 
 def test_the_prefilter_knows_where_a_path_starts_and_where_it_leads(inside):
-    inside.rules("rules: {r: {read: [keys/*, ~/token], block: B}, e: {edit: keys/*, block: B}}")
+    inside.rules("rules: {r: {read: keys/*, block: B}, e: {edit: keys/*, block: B}}")
     inside.write("keys/a")
     (inside.root / "link").symlink_to("keys/a")
     work = Work(inside)
     assert work.shell("cat a", cwd=str(inside.root / "keys")).refusal
-    assert work.shell("cat ~/token").refusal
     assert work.tell("read", targets=("link",)).refusal
     assert work.write("link", "").refusal
+    inside.rules("rules: {r: {read: ~/token, block: B}}")
+    assert work.shell("cat ~/token").refusal
 
 
 def test_a_hint_hears_what_it_wants_and_a_write_that_a_line_shows():
