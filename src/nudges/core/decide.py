@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nudges.core import pacing
+from nudges.core import features, pacing
 from nudges.core.event import ENDINGS
 from nudges.core.facts import Facts
 from nudges.core.hit import ROOM, fit, size
@@ -39,6 +39,8 @@ def settle(survey: Survey, memory: Memory, now: float) -> Verdict:
     _take_note(survey, session)
     verdict = _refuse(survey, session)
     if not verdict.refusal:
+        for observation in survey.observations:
+            observation(session)
         for rule, what, value in survey.evidence if session.remembers() else ():
             session.add(rule.name, what, session.turn, value)
         verdict = _advise(survey, session, verdict)
@@ -54,8 +56,6 @@ def _take_note(survey: Survey, session: Session) -> None:
         session.note_prompt()
     if event.kind == "pause" and any(rule.counts_turns for rule in survey.rules):
         session.note_pause()
-    if event.origin == "resumed" and any(rule.action == "optimize" for rule in survey.rules):
-        session.add("", "prompted")
     if pacing.rearms(session):
         for name in dict.fromkeys(rule.name for rule in survey.rules if rule.paced):
             session.add(name, "rearmed")
@@ -63,7 +63,7 @@ def _take_note(survey: Survey, session: Session) -> None:
 
 def _refuse(survey: Survey, session: Session) -> Verdict:
     event = session.event
-    if event.after or not (survey.hits or survey.optimized):
+    if event.after or not survey.hits:
         return Verdict()
     blocks, checklists = _hits(survey, "block"), _hits(survey, "checklist")
     if "ask" not in event.can:
@@ -81,10 +81,9 @@ def _refuse(survey: Survey, session: Session) -> Verdict:
         from nudges.core.holds import hold
 
         return hold(blocks, checklists, session)
-    if survey.optimized:
-        from nudges.core.optimizer import deliver
-
-        return deliver(survey.optimized, session)
+    for hit in survey.hits:
+        if action := features.action_of(hit.rule):
+            return action.deliver([hit], session, Verdict())
     return Verdict()
 
 

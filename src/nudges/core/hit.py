@@ -6,6 +6,7 @@ from nudges.record import Record
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
+    from typing import Any
 
     from nudges.core.rule import Rule
 
@@ -20,6 +21,7 @@ class Hit(Record):
     groups: Mapping[str, str]
     detail: str = ""  # The offending place, or whatever else follows the rule's own text.
     blames: tuple[str, ...] = ()  # Guarded files that a shell command changed, each after its old digest.
+    prepared: Any = None  # What the action's `prepare` leaves for its `deliver`.
 
     @property
     def message(self) -> str:

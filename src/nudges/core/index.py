@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nudges.core import features
 from nudges.core.prefilter import SHARED_BUCKET, flatten
 from nudges.shell.reads import READ_MARKS
 from nudges.shell.writes import WRITE_MARKS
@@ -39,8 +40,8 @@ def _concerns(rule: Rule) -> Iterator[tuple[str, Literals]]:
         yield from (("prompt", ()), ("pause", ()))
     if rule.paced:
         yield from (("compact", ()), ("session-start", ()))
-    if rule.action == "optimize":
-        yield from (("prompt", ()), ("session-start", ()))
+    if (action := features.action_of(rule)) and action.listens:
+        yield from action.listens(rule)
 
 
 def _entries(trigger: Trigger) -> Iterator[tuple[str, Literals]]:

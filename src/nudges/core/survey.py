@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from nudges.core import features
 from nudges.core.conditions import unmet_by_event, unmet_by_project
+from nudges.core.context import Context
 from nudges.core.event import ENDINGS
 from nudges.core.facts import Unavailable
 from nudges.core.hit import Hit
 from nudges.core.matching.excerpts import clip, printable
 from nudges.core.matching.patterns import match_places, match_text
-from nudges.core.memory import Session
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,34 +20,24 @@ if TYPE_CHECKING:
     from nudges.core.files import Files
     from nudges.core.matching.commands import Rewritten, Shell
     from nudges.core.memory import Memory
-    from nudges.core.optimizer import Optimized
     from nudges.core.rule import Rule, Trigger
 
 
-class Survey:
+class Survey(Context):
     def __init__(self, event: Event, rules: Sequence[Rule], memory: Memory, facts: Facts) -> None:
-        self.event = event
-        self.rules = rules
-        self.hits: list[Hit] = []
+        super().__init__(event, rules, memory, facts)
         self.rewrites: list[tuple[Rule, Rewritten]] = []
         self.followed: list[Rule] = []
         self.evidence: list[tuple[Rule, str, str]] = []
-        self.optimized: Optimized | None = None
-        self.faults: list[str] = [event.fault] if event.fault else []
-        self.quiet: dict[str, str] = {}  # By rule, why it had nothing to say.
-
-        self._facts = facts
-        self._session = Session(event, memory)
         self._files: Files | None = None
-        self._original = self.shell = _shell(event.text) if event.kind == "shell" else None
+        self._original = self.shell
 
         self._each([r for r in rules if r.action == "rewrite"], self._rewrite)
         self._each([r for r in rules if r.action != "rewrite"], self._judge)
-        self._each([r for r in rules if r.wants or r.changed], self._observe)
+        self._each(rules, self._observe)
         if self.shell and self.shell.parsed and self.shell.parsed.too_deep:
             self.faults.append("a command nests too deeply to be read whole; only its outer part was judged.")
-        if event.kind == "prompt":
-            self._optimize()
+        self._prepare()
 
     @property
     def eventful(self) -> bool:
@@ -59,8 +50,8 @@ class Survey:
             try:
                 reason = step(rule)
             except Unavailable as error:
-                reason = str(error)
-                self.faults.append(f'rule "{rule.name}" was skipped: {error}.')
+                self.skip(rule, error)
+                continue
             if reason:
                 self.quiet[rule.name] = reason
 
@@ -76,7 +67,7 @@ class Survey:
             return reason
         if result.safe and "input" in self.event.can:
             self.rewrites.append((rule, result))
-            self.shell = _shell(result.text)
+            self.take_command(result.text)
         else:
             old, new = result.swaps[0]
             advice = f"Use `{clip(new)}` here. This command cannot be corrected for you safely."
@@ -100,28 +91,30 @@ class Survey:
         if rule.changed and self.event.kind in ENDINGS:
             from nudges.core.evidence import outstanding
 
-            if (detail := outstanding(rule, self._session, self._facts)) is None:
+            if (detail := outstanding(rule, self.session, self.facts)) is None:
                 return "no matching file has changed in this turn without a success since"
             hit = hit.replace(detail=detail)
         self.hits.append(hit)
         return None
 
     def _observe(self, rule: Rule) -> None:
+        action = features.action_of(rule)
+        if action and action.observe and (observation := action.observe(rule, self)):
+            self.observations.append(observation)
         wanted = [trigger for trigger in rule.wants if self._concerns(rule, trigger)]
         if wanted and not self.event.after and self._fire(rule.replace(adds=None), wanted, self.shell):
             self.followed.append(rule)
         if rule.changed:
             from nudges.core.evidence import observe
 
-            self.evidence += [(rule, *row) for row in observe(rule, self._session, self.shell, self._facts)]
+            self.evidence += [(rule, *row) for row in observe(rule, self.session, self.shell, self.facts)]
 
-    def _optimize(self) -> None:
+    def _prepare(self) -> None:
         blocked = any(hit.rule.action == "block" for hit in self.hits)
-        if not blocked and any(rule.action == "optimize" for rule in self.rules):
-            from nudges.core.optimizer import attempt
-
-            hits = [hit for hit in self.hits if hit.rule.action == "optimize"]
-            self.optimized = attempt(hits, self._session, self._facts)
+        own = [hit for hit in self.hits if features.action_of(hit.rule)]
+        self.hits = [hit for hit in self.hits if hit not in own]
+        if own and not blocked and (action := features.action_of(own[0].rule)) and action.prepare:
+            self.hits += action.prepare(own, self)
 
     def _concerns(self, rule: Rule, trigger: Trigger) -> bool:
         event = self.event
@@ -141,7 +134,7 @@ class Survey:
             from nudges.core.matching import content
 
             subject = shell.text if shell else "\n".join(self.event.targets) or self.event.text
-            matches = content.find(rule.adds, content.Text("", subject), self._facts, 1)
+            matches = content.find(rule.adds, content.Text("", subject), self.facts, 1)
             return hit.replace(groups={**matches[0].groups, **hit.groups}) if matches else None
         return hit
 
@@ -151,7 +144,7 @@ class Survey:
             if self._files is None:
                 from nudges.core.files import Files
 
-                self._files = Files(self._session, self._facts)
+                self._files = Files(self.session, self.facts)
             return self._files.judge(rule, trigger, shell)
         if shell and trigger.on == "shell":
             for found in shell.find(trigger):
@@ -170,16 +163,16 @@ class Survey:
 
     def _read(self, shell: Shell | None) -> Iterator[Sequence[Place]]:
         if shell is None:
-            yield from map(self._facts.places, filter(None, self.event.targets))
+            yield from map(self.facts.places, filter(None, self.event.targets))
             return
         from nudges.shell.reads import sources
 
         # By their names alone: the prefilter cannot know which words of a line are links.
-        for places in map(self._facts.places, sources(shell.line)):
+        for places in map(self.facts.places, sources(shell.line)):
             yield [place for place in places if place.path.rstrip("/") == places[0].path]
 
     def _unmet(self, rule: Rule) -> str:
-        return unmet_by_event(rule, self.event) or unmet_by_project(rule, self._facts, self._folders(rule))
+        return unmet_by_event(rule, self.event) or unmet_by_project(rule, self.facts, self._folders(rule))
 
     def _folders(self, rule: Rule) -> list[str]:
         """Where the rule's commands run, which after `cd` or `git -C` may be another checkout."""
@@ -187,12 +180,6 @@ class Survey:
             return []
         commands = (found.command for trigger in rule.on("shell") for found in self.shell.find(trigger))
         return list(dict.fromkeys(command.layers[-1].directory or "." for command in commands if command))
-
-
-def _shell(text: str) -> Shell:
-    from nudges.core.matching.commands import Shell
-
-    return Shell(text)
 
 
 def _not_for(rule: Rule) -> str:

@@ -4,6 +4,8 @@ from nudges.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from nudges.core.memory import Row
 
 
@@ -18,6 +20,13 @@ class Verdict(Record):
     notes: tuple[str, ...] = ()  # For the user.
     faults: tuple[str, ...] = ()  # For the user too, but once in an agent session is enough.
     rows: tuple[Row, ...] = ()
+
+    def adding(
+        self, hints: Iterable[str] = (), notes: Iterable[str] = (), faults: Iterable[str] = ()
+    ) -> Verdict:
+        return self.replace(
+            hints=(*self.hints, *hints), notes=(*self.notes, *notes), faults=(*self.faults, *faults)
+        )
 
     @property
     def context(self) -> str:

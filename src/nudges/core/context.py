@@ -1,0 +1,45 @@
+"""What the features share while one event is matched against the rules."""
+
+from __future__ import annotations
+
+from nudges.core.memory import Session
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from nudges.core.event import Event
+    from nudges.core.facts import Facts
+    from nudges.core.hit import Hit
+    from nudges.core.matching.commands import Shell
+    from nudges.core.memory import Memory
+    from nudges.core.rule import Rule
+
+    # Adds what a feature saw to the journal. It is called under the lock, and only if the call goes on.
+    Observation = Callable[[Session], None]
+
+
+class Context:
+    def __init__(self, event: Event, rules: Sequence[Rule], memory: Memory, facts: Facts) -> None:
+        self.event = event
+        self.rules = rules
+        self.facts = facts
+        self.session = Session(event, memory)  # Only to read: nothing is locked yet.
+        self.shell: Shell | None = None  # The command as it stands after the rewrites so far.
+        if event.kind == "shell":
+            self.take_command(event.text)
+
+        self.hits: list[Hit] = []
+        self.observations: list[Observation] = []
+        self.faults: list[str] = [event.fault] if event.fault else []
+        self.quiet: dict[str, str] = {}  # By rule, why it had nothing to say.
+
+    def take_command(self, text: str) -> None:
+        from nudges.core.matching.commands import Shell
+
+        self.shell = Shell(text)
+
+    def skip(self, rule: Rule, error: Exception) -> None:
+        """The rule cannot be judged this time, and the user is to hear why."""
+        self.quiet[rule.name] = str(error)
+        self.faults.append(f'rule "{rule.name}" was skipped: {error}.')
