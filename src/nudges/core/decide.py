@@ -41,8 +41,6 @@ def settle(survey: Survey, memory: Memory, now: float) -> Verdict:
     if not verdict.refusal:
         for observation in survey.observations:
             observation(session)
-        for rule, what, value in survey.evidence if session.remembers() else ():
-            session.add(rule.name, what, session.turn, value)
         verdict = _advise(survey, session, verdict)
     faults = tuple(dict.fromkeys((*survey.faults, *verdict.faults)))
     return verdict.replace(faults=faults, rows=tuple(session.added))

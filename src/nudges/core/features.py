@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from nudges.core.context import Context, Observation
     from nudges.core.hit import Hit
     from nudges.core.memory import Session
-    from nudges.core.rule import Literals, Rule
+    from nudges.core.rule import Literals, Rule, Trigger
     from nudges.core.verdict import Verdict
 
     Stage = Literal["refuse", "delay", "run", "transform", "advise"]
@@ -44,6 +44,19 @@ class Action(Record):
     needs: str = ""  # The capability that a reply must have; see `Harness.delivers`.
     listens: Callable[[Rule], Iterable[Interest]] | None = None  # Beyond the rule's triggers.
     observe: Callable[[Rule, Context], Observation | None] | None = None
+
+
+class Condition(Record):
+    # The hit, with whatever the condition adds to it, or else the reason that `try --why` prints.
+    judge: Callable[[Hit, Context], Hit | str]
+    listens: Callable[[Rule], Iterable[Interest]] | None = None  # Beyond the rule's triggers.
+    observe: Callable[[Rule, Context], Observation | None] | None = None
+    # The files whose changes by shell commands it has to learn of.
+    watches: Callable[[Rule], Trigger | None] | None = None
+
+
+def conditions_of(rule: Rule) -> list[Condition]:
+    return [_module("conditions", "changed").CONDITION] if rule.changed else []
 
 
 def action_of(rule: Rule) -> Action | None:

@@ -26,7 +26,7 @@ def index(rules: Sequence[Rule]) -> dict[str, list[Entry]]:
 
 
 def _concerns(rule: Rule) -> Iterator[tuple[str, Literals]]:
-    for trigger in (*rule.triggers, *rule.wants, *([rule.changed] if rule.changed else [])):
+    for trigger in (*rule.triggers, *rule.wants):
         yield from _entries(trigger)
         if trigger.on == "edit":
             yield "shell", (WRITE_MARKS,)
@@ -40,8 +40,9 @@ def _concerns(rule: Rule) -> Iterator[tuple[str, Literals]]:
         yield from (("prompt", ()), ("pause", ()))
     if rule.paced:
         yield from (("compact", ()), ("session-start", ()))
-    if (action := features.action_of(rule)) and action.listens:
-        yield from action.listens(rule)
+    for feature in (features.action_of(rule), *features.conditions_of(rule)):
+        if feature and feature.listens:
+            yield from feature.listens(rule)
 
 
 def _entries(trigger: Trigger) -> Iterator[tuple[str, Literals]]:

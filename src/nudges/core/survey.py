@@ -5,7 +5,6 @@ from __future__ import annotations
 from nudges.core import features
 from nudges.core.conditions import unmet_by_event, unmet_by_project
 from nudges.core.context import Context
-from nudges.core.event import ENDINGS
 from nudges.core.facts import Unavailable
 from nudges.core.hit import Hit
 from nudges.core.matching.excerpts import clip, printable
@@ -28,7 +27,6 @@ class Survey(Context):
         super().__init__(event, rules, memory, facts)
         self.rewrites: list[tuple[Rule, Rewritten]] = []
         self.followed: list[Rule] = []
-        self.evidence: list[tuple[Rule, str, str]] = []
         self._files: Files | None = None
         self._original = self.shell
 
@@ -43,7 +41,9 @@ class Survey(Context):
     def eventful(self) -> bool:
         """Whether there may be anything to deliver or to record."""
         moment = self.event.kind in ("prompt", "pause", "compact", "session-start")
-        return bool(self.hits or self.rewrites or self.followed or self.evidence or (moment and self.rules))
+        return bool(
+            self.hits or self.rewrites or self.followed or self.observations or (moment and self.rules)
+        )
 
     def _each(self, rules: Sequence[Rule], step: Callable[[Rule], str | None]) -> None:
         for rule in rules:
@@ -88,26 +88,20 @@ class Survey(Context):
             return "nothing new matches `adds` in a matching file" if rule.adds else "no pattern matches"
         if reason := self._unmet(rule):
             return reason
-        if rule.changed and self.event.kind in ENDINGS:
-            from nudges.core.evidence import outstanding
-
-            if (detail := outstanding(rule, self.session, self.facts)) is None:
-                return "no matching file has changed in this turn without a success since"
-            hit = hit.replace(detail=detail)
+        for condition in features.conditions_of(rule):
+            if isinstance(judged := condition.judge(hit, self), str):
+                return judged
+            hit = judged
         self.hits.append(hit)
         return None
 
     def _observe(self, rule: Rule) -> None:
-        action = features.action_of(rule)
-        if action and action.observe and (observation := action.observe(rule, self)):
-            self.observations.append(observation)
+        for feature in (features.action_of(rule), *features.conditions_of(rule)):
+            if feature and feature.observe and (observation := feature.observe(rule, self)):
+                self.observations.append(observation)
         wanted = [trigger for trigger in rule.wants if self._concerns(rule, trigger)]
         if wanted and not self.event.after and self._fire(rule.replace(adds=None), wanted, self.shell):
             self.followed.append(rule)
-        if rule.changed:
-            from nudges.core.evidence import observe
-
-            self.evidence += [(rule, *row) for row in observe(rule, self.session, self.shell, self.facts)]
 
     def _prepare(self) -> None:
         blocked = any(hit.rule.action == "block" for hit in self.hits)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from nudges.core.event import ENDINGS
+from nudges.core.features import Condition
 from nudges.core.fingerprint import digest
 from nudges.core.matching.excerpts import printable
 from nudges.core.matching.patterns import match_places
@@ -10,8 +12,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from nudges.core.context import Context, Observation
     from nudges.core.event import Event
     from nudges.core.facts import Facts
+    from nudges.core.features import Interest
+    from nudges.core.hit import Hit
     from nudges.core.matching.commands import Found, Shell
     from nudges.core.memory import Row, Session
     from nudges.core.rule import Rule, Trigger
@@ -28,7 +33,33 @@ LAST_RUN = {
 }
 
 
-def observe(rule: Rule, session: Session, shell: Shell | None, facts: Facts) -> list[tuple[str, str]]:
+def listens(rule: Rule) -> Iterator[Interest]:
+    """Edits to its files. Shell calls, and so the needed runs, come with watching those files."""
+    patterns = rule.changed.patterns if rule.changed else ()
+    return (("edit", pattern.literals) for pattern in patterns if not pattern.excludes)
+
+
+def observe(rule: Rule, context: Context) -> Observation | None:
+    seen = _seen(rule, context.session, context.shell, context.facts)
+
+    def note(session: Session) -> None:
+        if session.remembers():
+            for what, value in seen:
+                session.add(rule.name, what, session.turn, value)
+
+    return note if seen else None
+
+
+def judge(hit: Hit, context: Context) -> Hit | str:
+    if context.event.kind not in ENDINGS:
+        return hit
+    detail = _outstanding(hit.rule, context.session, context.facts)
+    if detail is None:
+        return "no matching file has changed in this turn without a success since"
+    return hit.replace(detail=detail)
+
+
+def _seen(rule: Rule, session: Session, shell: Shell | None, facts: Facts) -> list[tuple[str, str]]:
     """What this event adds to the rule's record, in order, as each row's `what` and `value`."""
     event = session.event
     if rule.changed is None or event.after != (shell is not None):
@@ -53,7 +84,7 @@ def observe(rule: Rule, session: Session, shell: Shell | None, facts: Facts) -> 
     return [*changes, *run]
 
 
-def outstanding(rule: Rule, session: Session, facts: Facts) -> str | None:
+def _outstanding(rule: Rule, session: Session, facts: Facts) -> str | None:
     """What to tell the model if the rule's files have changed with no success since; otherwise None."""
     rows = session.find(rule.name, "changed", "passed", *LAST_RUN, key=session.turn)
     if session.agent:
@@ -117,3 +148,6 @@ def _earliest(rows: list[Row]) -> dict[str, str]:
             was, _, path = row.value.partition(" ")
             earliest.setdefault(path, was)
     return earliest
+
+
+CONDITION = Condition(judge, listens, observe, watches=lambda rule: rule.changed)
