@@ -9,8 +9,12 @@ from collections.abc import Iterator, Sequence
 
 from nudges.check.findings import Judge, Report
 from nudges.check.listing import Listed
-from nudges.core.conditions import unmet_by_project
+from nudges.core import features
+from nudges.core.context import Context
+from nudges.core.event import Event
 from nudges.core.facts import Unavailable
+from nudges.core.hit import Hit
+from nudges.core.memory import Memory
 from nudges.core.rule import Rule
 from nudges.project import Project
 from nudges.workspace.facts import Workspace
@@ -48,7 +52,8 @@ def _unmet(rule: Rule, facts: Workspace) -> str:
     for field, key in UNKNOWABLE.items():
         if getattr(rule, field):
             return f"it has `{key}`, and a file does not show who wrote it"
-    return unmet_by_project(rule, facts)
+    met = features.meet_conditions(Hit(rule, {}), Context(Event("edit"), [rule], Memory(), facts))
+    return met if isinstance(met, str) else ""
 
 
 def _in_parallel(judge: Judge, batches: Sequence[Sequence[Listed]], workers: int) -> Iterator[list[Report]]:

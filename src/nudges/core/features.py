@@ -34,6 +34,14 @@ REFUSING: tuple[Stage, ...] = ("refuse", "delay", "run")
 GOING_ON: tuple[Stage, ...] = ("transform", "advise")
 STAGES = (*REFUSING, *GOING_ON)
 
+# By a rule's field, the module of its condition. They are judged in this order, the cheapest first.
+CONDITIONS = {
+    **dict.fromkeys(("role", "by", "harness", "scope"), "caller"),
+    "exists": "exists",
+    "branch": "branch",
+    "changed": "changed",
+}
+
 
 class Action(Record):
     stage: Stage
@@ -56,7 +64,18 @@ class Condition(Record):
 
 
 def conditions_of(rule: Rule) -> list[Condition]:
-    return [_module("conditions", "changed").CONDITION] if rule.changed else []
+    names = dict.fromkeys(module for field, module in CONDITIONS.items() if getattr(rule, field))
+    return [_module("conditions", name).CONDITION for name in names]
+
+
+def meet_conditions(hit: Hit, context: Context) -> Hit | str:
+    """The hit, or the reason of the first condition that is not met."""
+    for condition in conditions_of(hit.rule):
+        judged = condition.judge(hit, context)
+        if isinstance(judged, str):
+            return judged
+        hit = judged
+    return hit
 
 
 def action_of(rule: Rule) -> Action | None:

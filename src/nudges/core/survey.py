@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from nudges.core import features
-from nudges.core.conditions import unmet_by_event, unmet_by_project
 from nudges.core.context import Context
 from nudges.core.facts import Unavailable
 from nudges.core.hit import Hit
@@ -86,13 +85,9 @@ class Survey(Context):
             hit = self._fire(rule, triggers, self._original)
         if not hit:
             return "nothing new matches `adds` in a matching file" if rule.adds else "no pattern matches"
-        if reason := self._unmet(rule):
-            return reason
-        for condition in features.conditions_of(rule):
-            if isinstance(judged := condition.judge(hit, self), str):
-                return judged
-            hit = judged
-        self.hits.append(hit)
+        if isinstance(met := features.meet_conditions(hit, self), str):
+            return met
+        self.hits.append(met)
         return None
 
     def _observe(self, rule: Rule) -> None:
@@ -166,14 +161,8 @@ class Survey(Context):
             yield [place for place in places if place.path.rstrip("/") == places[0].path]
 
     def _unmet(self, rule: Rule) -> str:
-        return unmet_by_event(rule, self.event) or unmet_by_project(rule, self.facts, self._folders(rule))
-
-    def _folders(self, rule: Rule) -> list[str]:
-        """Where the rule's commands run, which after `cd` or `git -C` may be another checkout."""
-        if not (rule.branch and self.shell):
-            return []
-        commands = (found.command for trigger in rule.on("shell") for found in self.shell.find(trigger))
-        return list(dict.fromkeys(command.layers[-1].directory or "." for command in commands if command))
+        met = features.meet_conditions(Hit(rule, {}), self)
+        return met if isinstance(met, str) else ""
 
 
 def _not_for(rule: Rule) -> str:
