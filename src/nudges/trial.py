@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 
 from nudges import harnesses
 from nudges.config import keys
+from nudges.core import features
 from nudges.core.decide import settle
-from nudges.core.event import Edit, Event
+from nudges.core.event import Event
 from nudges.core.matching.edits import unix
 from nudges.core.memory import Memory
 from nudges.core.rule import Example, Rule
@@ -42,11 +43,9 @@ def event_of(options: Mapping[str, str]) -> Event:
         turn="trial",
         agent="trial" if options.get("role") == "worker" or subject == "subagent-stop" else "",
         by=options.get("by", "agent"),
-        tool=subject if key == "tool" else "",
-        text=subject if key in ("shell", "prompt", "event") else options.get("content", "(the task)"),
-        targets=(subject,) if key in ("read", "fetch") else (),
-        edits=(Edit(subject, options.get("content", "")),) if key == "edit" else (),
+        text=options.get("content", "(the task)"),
     )
+    event = features.trigger_kind(key).example(event, subject, options)
     if "harness" not in options or event.kind not in keys.AGENT_KINDS:
         return event
     event = harnesses.load(options["harness"]).with_capabilities(event)

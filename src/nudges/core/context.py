@@ -7,6 +7,7 @@ from nudges.core.memory import Session
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
+    from typing import Any, TypeVar
 
     from nudges.core.event import Event
     from nudges.core.facts import Facts
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
     # Adds what a feature saw to the journal. It is called under the lock, and only if the call goes on.
     Observation = Callable[[Session], None]
+    T = TypeVar("T")
 
 
 class Context:
@@ -29,6 +31,8 @@ class Context:
         if event.kind == "shell":
             self.take_command(event.text)
 
+        self._shared: dict[object, Any] = {}
+
         self.hits: list[Hit] = []
         self.observations: list[Observation] = []
         self.faults: list[str] = [event.fault] if event.fault else []
@@ -38,6 +42,13 @@ class Context:
         from nudges.core.matching.commands import Shell
 
         self.shell = Shell(text)
+
+    def shared(self, make: Callable[[Context], T]) -> T:
+        """What a feature works out once for all of this event's rules."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        made: T = self._shared[make]
+        return made
 
     def skip(self, rule: Rule, error: Exception) -> None:
         """The rule cannot be judged this time, and the user is to hear why."""

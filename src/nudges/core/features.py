@@ -6,14 +6,16 @@ record, and is imported by its name when a rule first needs it.
 
 from __future__ import annotations
 
+from nudges.core.prefilter import SHARED_BUCKET
 from nudges.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Sequence
+    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
     from typing import Any, Literal
 
     from nudges.core.context import Context, Observation
+    from nudges.core.event import Event
     from nudges.core.hit import Hit
     from nudges.core.memory import Session
     from nudges.core.rule import Literals, Rule, Trigger
@@ -40,6 +42,7 @@ CONDITIONS = {
     "exists": "exists",
     "branch": "branch",
     "changed": "changed",
+    "adds": "adds",
 }
 
 
@@ -52,6 +55,17 @@ class Action(Record):
     needs: str = ""  # The capability that a reply must have; see `Harness.delivers`.
     listens: Callable[[Rule], Iterable[Interest]] | None = None  # Beyond the rule's triggers.
     observe: Callable[[Rule, Context], Observation | None] | None = None
+    counts_as: Mapping[str, str] = {}  # Kinds of event that it takes for another kind.
+
+
+class TriggerKind(Record):
+    concerns: Callable[[Rule, Trigger, Event], bool]  # Whether it is for this kind of event at all.
+    match: Callable[[Rule, Trigger, Context], Hit | None]
+    listens: Callable[[Rule, Trigger], Iterable[Interest]]
+    # Completes the event that an example stands for, from the trigger's value and all options of `try`.
+    example: Callable[[Event, str, Mapping[str, str]], Event]
+    # Whether it has to learn which of its files a shell command has changed.
+    watches: Callable[[Rule], bool] | None = None
 
 
 class Condition(Record):
@@ -61,6 +75,35 @@ class Condition(Record):
     observe: Callable[[Rule, Context], Observation | None] | None = None
     # The files whose changes by shell commands it has to learn of.
     watches: Callable[[Rule], Trigger | None] | None = None
+
+
+def trigger_kind(on: str) -> TriggerKind:
+    kind: TriggerKind = _module("triggers", on if on in ("shell", "edit", "read") else "text").TRIGGER
+    return kind
+
+
+def by_patterns(_rule: Rule, trigger: Trigger) -> Iterator[Interest]:
+    """What most triggers listen to: events of their own kind, with the literals of any one pattern."""
+    bucket = SHARED_BUCKET.get(trigger.on, trigger.on)
+    if not trigger.patterns:
+        yield bucket, ()
+    yield from ((bucket, pattern.literals) for pattern in trigger.patterns if not pattern.excludes)
+
+
+def concerned(rule: Rule, triggers: Sequence[Trigger], event: Event) -> list[Trigger]:
+    return [trigger for trigger in triggers if trigger_kind(trigger.on).concerns(rule, trigger, event)]
+
+
+def first_match(rule: Rule, triggers: Sequence[Trigger], context: Context) -> Hit | None:
+    hits = (trigger_kind(trigger.on).match(rule, trigger, context) for trigger in triggers)
+    return next(filter(None, hits), None)
+
+
+def watched(rule: Rule) -> list[Trigger]:
+    """The files whose changes by shell commands the rule has to learn of."""
+    own = (one for one in rule.triggers if (watches := trigger_kind(one.on).watches) and watches(rule))
+    further = (condition.watches(rule) for condition in conditions_of(rule) if condition.watches)
+    return [*own, *filter(None, further)]
 
 
 def conditions_of(rule: Rule) -> list[Condition]:

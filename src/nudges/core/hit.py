@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
+    from nudges.core.facts import Place
     from nudges.core.rule import Rule
 
 # Every harness delivers this many bytes whole, in any kind of reply.
@@ -20,6 +21,8 @@ class Hit(Record):
     rule: Rule
     groups: Mapping[str, str]
     detail: str = ""  # The offending place, or whatever else follows the rule's own text.
+    summary: str = ""  # What it fired on, in one line.
+    files: tuple[Place, ...] = ()  # The files that matched.
     blames: tuple[str, ...] = ()  # Guarded files that a shell command changed, each after its old digest.
     prepared: Any = None  # What the action's `prepare` leaves for its `deliver`.
 

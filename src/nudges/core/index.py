@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from nudges.core import features
-from nudges.core.prefilter import SHARED_BUCKET, flatten
-from nudges.shell.reads import READ_MARKS
-from nudges.shell.writes import WRITE_MARKS
+from nudges.core.prefilter import flatten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from nudges.core.prefilter import Entry
-    from nudges.core.rule import Literals, Rule, Trigger
+    from nudges.core.rule import Literals, Rule
 
 
 def index(rules: Sequence[Rule]) -> dict[str, list[Entry]]:
@@ -27,13 +25,7 @@ def index(rules: Sequence[Rule]) -> dict[str, list[Entry]]:
 
 def _concerns(rule: Rule) -> Iterator[tuple[str, Literals]]:
     for trigger in (*rule.triggers, *rule.wants):
-        yield from _entries(trigger)
-        if trigger.on == "edit":
-            yield "shell", (WRITE_MARKS,)
-    for trigger in rule.on("read") if rule.judges_shell_reads else ():
-        # A regex's literals may span the parts of a path.
-        names = (() if p.kind == "regex" else p.literals for p in trigger.patterns if not p.excludes)
-        yield from (("shell-read", (*literals, READ_MARKS)) for literals in names)
+        yield from features.trigger_kind(trigger.on).listens(rule, trigger)
     if rule.watches_tree:
         yield from (("shell", ()), ("after-shell", ()))
     if rule.counts_turns:
@@ -43,13 +35,6 @@ def _concerns(rule: Rule) -> Iterator[tuple[str, Literals]]:
     for feature in (features.action_of(rule), *features.conditions_of(rule)):
         if feature and feature.listens:
             yield from feature.listens(rule)
-
-
-def _entries(trigger: Trigger) -> Iterator[tuple[str, Literals]]:
-    bucket = SHARED_BUCKET.get(trigger.on, trigger.on)
-    if not trigger.patterns:
-        yield bucket, ()
-    yield from ((bucket, pattern.literals) for pattern in trigger.patterns if not pattern.excludes)
 
 
 def _inserts(rule: Rule) -> str | None:

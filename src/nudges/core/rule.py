@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nudges.core import features
 from nudges.core.event import ENDINGS
 from nudges.record import Record
 
@@ -135,7 +136,7 @@ class Rule(Record):
 
     @property
     def watches_tree(self) -> bool:
-        return self.judges_shell_writes or self.changed is not None
+        return bool(features.watched(self))
 
 
 def fill(template: Template, groups: Mapping[str, str]) -> str:

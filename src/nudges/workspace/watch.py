@@ -11,6 +11,7 @@ import os
 import time
 
 from nudges import folders
+from nudges.core import features
 from nudges.core.facts import Unavailable, Written
 from nudges.core.fingerprint import digest, fingerprint
 from nudges.core.matching.patterns import match_places
@@ -43,7 +44,7 @@ class Snapshot(Record):
 class Watch:
     def __init__(self, event: Event, rules: Sequence[Rule], workspace: Workspace) -> None:
         self._event = event
-        self._rules = rules
+        self._watched = [(rule, features.watched(rule)) for rule in rules]
         self._workspace = workspace
         self._project = workspace.project
         self._root = workspace.project.git_root
@@ -182,8 +183,7 @@ class Watch:
 
     def _concerned(self, name: str) -> Iterator[Rule]:
         places = (self._workspace.place(self._path(name)),)
-        for rule in self._rules:
-            triggers = (rule.changed,) if rule.changed else rule.on("edit")
+        for rule, triggers in self._watched:
             if any(match_places(trigger, places) for trigger in triggers):
                 yield rule
 

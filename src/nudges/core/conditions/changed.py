@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nudges.core.event import ENDINGS
-from nudges.core.features import Condition
+from nudges.core.features import Condition, by_patterns
 from nudges.core.fingerprint import digest
 from nudges.core.matching.excerpts import printable
 from nudges.core.matching.patterns import match_places
@@ -35,8 +35,8 @@ LAST_RUN = {
 
 def listens(rule: Rule) -> Iterator[Interest]:
     """Edits to its files. Shell calls, and so the needed runs, come with watching those files."""
-    patterns = rule.changed.patterns if rule.changed else ()
-    return (("edit", pattern.literals) for pattern in patterns if not pattern.excludes)
+    if rule.changed:
+        yield from by_patterns(rule, rule.changed)
 
 
 def observe(rule: Rule, context: Context) -> Observation | None:

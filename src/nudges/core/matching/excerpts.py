@@ -28,20 +28,17 @@ def position(text: str, offset: int) -> tuple[int, int]:
 
 
 def excerpt(name: str, text: str, match: Match, *, numbered: bool = True) -> str:
-    line, column = position(text, match.start)
-    lead = min(column - 1, WIDTH // 2)
-    shown = text[match.start - lead : match.start - lead + WIDTH].partition("\n")[0]
-    indent = len(shown[:lead].expandtabs(4))
-    carets = max(1, len(shown[: lead + match.end - match.start].expandtabs(4)) - indent)
+    line, _ = position(text, match.start)
     number = str(line) if numbered else ""
-    source = "".join(c if c.isprintable() else "?" for c in shown.expandtabs(4))
-    return "\n".join(
-        (
-            f"{printable(name)}:{line}:{column}" if numbered else f"{printable(name)}, in the new text",
-            f"  {number} | {source}",
-            f"  {' ' * len(number)} | {' ' * indent}{'^' * carets}",
-        )
-    )
+    source, carets = _source(text, match)
+    return f"{_place(name, text, match, numbered)}\n  {number} | {source}\n  {' ' * len(number)} | {carets}"
+
+
+def headline(name: str, text: str, match: Match, *, numbered: bool = True) -> str:
+    """The same in one line."""
+    if match.remark is not None:
+        return printable(name)
+    return f"{_place(name, text, match, numbered)}  {_source(text, match)[0].strip()}".rstrip()
 
 
 def excerpts(name: str, text: str, matches: Sequence[Match], *, numbered: bool = True) -> str:
@@ -53,3 +50,19 @@ def excerpts(name: str, text: str, matches: Sequence[Match], *, numbered: bool =
     if len(spans) > SHOWN or len(remarks) > REMARKS_SHOWN:
         parts.append("  … and more in this file")
     return "\n".join(parts)
+
+
+def _place(name: str, text: str, match: Match, numbered: bool) -> str:
+    if not numbered:
+        return f"{printable(name)}, in the new text"
+    line, column = position(text, match.start)
+    return f"{printable(name)}:{line}:{column}"
+
+
+def _source(text: str, match: Match) -> tuple[str, str]:
+    """The match's line, or as much as fits, and the carets that go below it."""
+    lead = min(match.start - text.rfind("\n", 0, match.start) - 1, WIDTH // 2)
+    shown = text[match.start - lead : match.start - lead + WIDTH].partition("\n")[0]
+    indent = len(shown[:lead].expandtabs(4))
+    carets = max(1, len(shown[: lead + match.end - match.start].expandtabs(4)) - indent)
+    return "".join(c if c.isprintable() else "?" for c in shown.expandtabs(4)), " " * indent + "^" * carets

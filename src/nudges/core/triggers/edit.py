@@ -1,25 +1,28 @@
-"""`edit` rules, however the file is written: by a tool, by a target in a shell line, or out of sight."""
+"""`edit`, with `adds` and `made-by`: a file written by a tool, as a line's target, or out of sight."""
 
 from __future__ import annotations
 
+from nudges.core.event import Edit
+from nudges.core.features import TriggerKind, by_patterns
 from nudges.core.fingerprint import digest
 from nudges.core.hit import Hit
 from nudges.core.matching import content
 from nudges.core.matching.content import Text
 from nudges.core.matching.edits import Outcome, fragments, is_binary, outcome
-from nudges.core.matching.excerpts import SHOWN, excerpts, printable
+from nudges.core.matching.excerpts import SHOWN, excerpts, headline, printable
 from nudges.core.matching.pairing import pair_off
 from nudges.core.matching.patterns import match_places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
+    from collections.abc import Callable, Iterator, Mapping, Sequence
 
-    from nudges.core.event import Edit
-    from nudges.core.facts import Facts, Mark, Match, Place, Written
+    from nudges.core.context import Context
+    from nudges.core.event import Event
+    from nudges.core.facts import Mark, Match, Place, Written
+    from nudges.core.features import Interest
     from nudges.core.matching.commands import Shell
     from nudges.core.matching.patterns import Groups
-    from nudges.core.memory import Session
     from nudges.core.rule import Adds, Rule, Trigger
 
 FILES_SHOWN = 5
@@ -33,13 +36,32 @@ MOVED: tuple[Callable[[Written], str], ...] = (
 )
 
 
+def concerns(_rule: Rule, _trigger: Trigger, event: Event) -> bool:
+    return event.kind == "shell" or (event.kind == "edit" and not event.after)
+
+
+def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
+    from nudges.shell.writes import WRITE_MARKS
+
+    yield from by_patterns(rule, trigger)
+    yield "shell", (WRITE_MARKS,)
+
+
+def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
+    return context.shared(Files).judge(rule, trigger, context.shell)
+
+
+def example(event: Event, path: str, options: Mapping[str, str]) -> Event:
+    return event.replace(edits=(Edit(path, options.get("content", "")),))
+
+
 class Files:
     """The files of one event. Each is read once, and only if a rule needs its content."""
 
-    def __init__(self, session: Session, facts: Facts) -> None:
-        self.event = session.event
-        self.session = session
-        self.facts = facts
+    def __init__(self, context: Context) -> None:
+        self.event = context.event
+        self.session = context.session
+        self.facts = context.facts
         self._outcomes: dict[int, Outcome] = {}
         self._blames: dict[str, dict[str, set[str]]] = {}
         self._texts: dict[tuple[str, str], Text] = {}
@@ -59,7 +81,11 @@ class Files:
             lines.append(f"… and {len(found) - FILES_SHOWN} more files")
         if self.event.after and rule.action != "hint":
             lines.append(AFTERWARDS)
-        return Hit(rule, found[0].groups, "\n".join(lines), tuple(b for hit in found for b in hit.blames))
+        return found[0].replace(
+            detail="\n".join(lines),
+            files=tuple(dict.fromkeys(place for hit in found for place in hit.files)),
+            blames=tuple(blame for hit in found for blame in hit.blames),
+        )
 
     def _edited(self, rule: Rule, trigger: Trigger) -> Iterator[Hit]:
         for number, edit in enumerate(self.event.edits):
@@ -69,7 +95,7 @@ class Files:
             if rule.adds is None:
                 earlier = self._blamed(rule, place)
                 if not (earlier and digest(self._outcome(number, edit).after) in earlier):
-                    yield Hit(rule, groups, printable(place.name))
+                    yield _on_file(rule, place, groups)
             elif rule.adds.counts == "new":
                 result = self._outcome(number, edit)
                 if edit.moved_from and not match_places(trigger, self.facts.places(edit.moved_from)):
@@ -88,7 +114,7 @@ class Files:
             if not matched or (rule.made_by and shell.select(rule.made_by, target.command)):
                 continue
             if not (target.removes and digest(None) in self._blamed(rule, matched[0])):
-                yield Hit(rule, matched[1], printable(matched[0].name))
+                yield _on_file(rule, *matched)
 
     def _written(self, rule: Rule, trigger: Trigger, shell: Shell) -> Iterator[Hit]:
         if not rule.judges_shell_writes or (rule.made_by and any(shell.find(rule.made_by))):
@@ -100,12 +126,14 @@ class Files:
         ]
         origins = self._origins([file for file, _, _ in matching]) if rule.adds else {}
         # The user has already been asked about the targets that the line shows.
-        asked = {hit.detail for hit in self._targeted(rule, trigger, shell)} if rule.action == "ask" else ()
+        asked = set()
+        if rule.action == "ask":
+            asked = {place for hit in self._targeted(rule, trigger, shell) for place in hit.files}
         for file, place, groups in matching:
             after, past = self.facts.read(file.path), origins.get(file.path, file)
             if rule.adds is None:
-                if printable(place.name) not in asked and digest(after) not in self._blamed(rule, place):
-                    yield Hit(rule, groups, printable(place.name), (f"{file.digest} {place.name}",))
+                if place not in asked and digest(after) not in self._blamed(rule, place):
+                    yield _on_file(rule, place, groups).replace(blames=(f"{file.digest} {place.name}",))
             elif after is not None and not is_binary(after) and digest(after) != past.digest:
                 known = past.marks.get(rule.version)
                 # Where nothing is known of what it held, nothing in it can be called new.
@@ -138,7 +166,8 @@ class Files:
             matches = content.fresh(after, matches, old)
         if matches:
             detail = excerpts(place.name, after, matches, numbered=result.whole)
-            yield Hit(rule, {**groups, **matches[0].groups}, detail)
+            summary = headline(place.name, after, matches[0], numbered=result.whole)
+            yield Hit(rule, {**groups, **matches[0].groups}, detail, summary, files=(place,))
 
     def _marks(self, adds: Adds, place: Place, text: str) -> list[Mark]:
         return content.marks(text, self._find(adds, place, text, None)) if text else []
@@ -161,3 +190,10 @@ class Files:
             ):
                 known.setdefault(name, set()).add(earlier)
         return self._blames[rule.name].get(place.name, set())
+
+
+def _on_file(rule: Rule, place: Place, groups: Groups) -> Hit:
+    return Hit(rule, groups, printable(place.name), summary=printable(place.name), files=(place,))
+
+
+TRIGGER = TriggerKind(concerns, match, listens, example, watches=lambda rule: rule.judges_shell_writes)

@@ -1,0 +1,28 @@
+"""`adds` on a command, a prompt or a URL, which only attunehq/nudge's files can ask for.
+
+On a file, `adds` decides what the edit trigger matches, so it is in triggers/edit.py.
+"""
+
+from __future__ import annotations
+
+from nudges.core.features import Condition
+from nudges.core.matching import content
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.core.context import Context
+    from nudges.core.hit import Hit
+
+
+def judge(hit: Hit, context: Context) -> Hit | str:
+    adds, event = hit.rule.adds, context.event
+    if adds is None or adds.counts != "subject":
+        return hit
+    subject = context.shell.text if context.shell else "\n".join(event.targets) or event.text
+    matches = content.find(adds, content.Text("", subject), context.facts, 1)
+    return (
+        hit.replace(groups={**matches[0].groups, **hit.groups}) if matches else "`adds` finds nothing in it"
+    )
+
+
+CONDITION = Condition(judge)

@@ -1,0 +1,59 @@
+"""`read`: a file that is read by the agent's own tool or, for a guard, by a command."""
+
+from __future__ import annotations
+
+from nudges.core.features import TriggerKind, by_patterns
+from nudges.core.hit import Hit
+from nudges.core.matching.excerpts import printable
+from nudges.core.matching.patterns import match_places
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping, Sequence
+
+    from nudges.core.context import Context
+    from nudges.core.event import Event
+    from nudges.core.facts import Place
+    from nudges.core.features import Interest
+    from nudges.core.rule import Rule, Trigger
+
+
+def concerns(rule: Rule, _trigger: Trigger, event: Event) -> bool:
+    return not event.after and (event.kind == "read" or (event.kind == "shell" and rule.judges_shell_reads))
+
+
+def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
+    from nudges.shell.reads import READ_MARKS
+
+    yield from by_patterns(rule, trigger)
+    for pattern in trigger.patterns:
+        if rule.judges_shell_reads and not pattern.excludes:
+            # A regex's literals may span the parts of a path, which a line can give one by one.
+            names = () if pattern.kind == "regex" else pattern.literals
+            yield "shell-read", (*names, READ_MARKS)
+
+
+def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
+    for places in _files_read(context):
+        if matched := match_places(trigger, places):
+            place, groups = matched
+            return Hit(rule, groups, printable(place.name), summary=printable(place.name), files=(place,))
+    return None
+
+
+def example(event: Event, path: str, _options: Mapping[str, str]) -> Event:
+    return event.replace(targets=(path,))
+
+
+def _files_read(context: Context) -> Iterator[Sequence[Place]]:
+    if context.shell is None:
+        yield from map(context.facts.places, filter(None, context.event.targets))
+        return
+    from nudges.shell.reads import sources
+
+    # By their names alone: the prefilter cannot know which words of a line are links.
+    for places in map(context.facts.places, sources(context.shell.line)):
+        yield [place for place in places if place.path.rstrip("/") == places[0].path]
+
+
+TRIGGER = TriggerKind(concerns, match, listens, example)

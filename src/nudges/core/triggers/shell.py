@@ -1,0 +1,35 @@
+"""`shell`: a command that the line would really run."""
+
+from __future__ import annotations
+
+from nudges.core.features import TriggerKind, by_patterns
+from nudges.core.hit import Hit
+from nudges.core.matching.excerpts import clip
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from nudges.core.context import Context
+    from nudges.core.event import Event
+    from nudges.core.rule import Rule, Trigger
+
+
+def concerns(_rule: Rule, _trigger: Trigger, event: Event) -> bool:
+    return event.kind == "shell" and not event.after
+
+
+def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
+    if not trigger.patterns:
+        return Hit(rule, {})
+    if context.shell and (found := next(context.shell.find(trigger), None)):
+        command = clip(context.shell.quote(found))
+        return Hit(rule, found.groups, f"  {command}", summary=command)
+    return None
+
+
+def example(event: Event, command: str, _options: Mapping[str, str]) -> Event:
+    return event.replace(text=command)
+
+
+TRIGGER = TriggerKind(concerns, match, by_patterns, example)

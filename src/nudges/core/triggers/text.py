@@ -1,0 +1,53 @@
+"""`prompt`, `fetch`, `tool`, `event` and `on`: triggers that compare one text of the event, or none."""
+
+from __future__ import annotations
+
+from nudges.core import features
+from nudges.core.features import TriggerKind, by_patterns
+from nudges.core.hit import Hit
+from nudges.core.matching.excerpts import clip
+from nudges.core.matching.patterns import match_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from nudges.core.context import Context
+    from nudges.core.event import Event
+    from nudges.core.rule import Rule, Trigger
+
+
+def concerns(rule: Rule, trigger: Trigger, event: Event) -> bool:
+    if event.after or (event.kind == "prompt" and (event.automatic or event.agent)):
+        return False
+    if trigger.on == "tool" and event.tool:
+        return True
+    action = features.action_of(rule)
+    return trigger.on == (action.counts_as if action else WRAP if rule.action == "wrap" else {}).get(
+        event.kind, event.kind
+    )
+
+
+WRAP = {"subagent-start": "spawn"}
+
+
+def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
+    event = context.event
+    if trigger.on == "fetch":
+        for url in event.targets:
+            if (groups := match_text(trigger, url)) is not None:
+                return Hit(rule, groups, clip(url), summary=clip(url))
+        return None
+    groups = match_text(trigger, event.tool if trigger.on == "tool" else event.text)
+    return None if groups is None else Hit(rule, groups)
+
+
+def example(event: Event, subject: str, options: Mapping[str, str]) -> Event:
+    if "fetch" in options:
+        return event.replace(targets=(subject,))
+    if "tool" in options:
+        return event.replace(tool=subject)
+    return event if "on" in options else event.replace(text=subject)
+
+
+TRIGGER = TriggerKind(concerns, match, by_patterns, example)
