@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
-from nudges.core.decide import CANNOT_ASK
+from nudges.core.actions.ask import CANNOT_ASK
 from nudges.core.event import Event
 from tests.agents.rig import edit, say, shell, spawn, write
 

@@ -10,7 +10,7 @@ import typer
 from nudges.cli.output import Json, fail, plural, print_json, print_table, say, warn
 from nudges.config.load import load
 from nudges.config.problems import unknown
-from nudges.core.holds import cycle
+from nudges.core.actions.checklist import progress
 from nudges.core.memory import Session
 from nudges.core.rule import Rule
 from nudges.harnesses import git
@@ -91,7 +91,7 @@ def _shown(rule: Rule, event: str, project: Project, journal: Journal) -> int:
         return 0
     if event == "pre-commit" or os.environ.get("NUDGE_CONTEXT"):
         session = Session(git.parse(event, (), "", project), journal)
-        return len(session.own(rule.name, "checklist", key=cycle(rule, session)))
+        return progress(rule, session)
     sql = f"SELECT key, value FROM rows WHERE rule = ? AND {OF_EVENT} ORDER BY id DESC LIMIT 1"
     last = (value.split()[0].split("/") for key, value in journal.query(sql, (rule.name, event)) if key)
     # A row with another total is of a checklist that has changed since.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nudges.core.memory import Session
+from nudges.core.verdict import Fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,4 +54,4 @@ class Context:
     def skip(self, rule: Rule, error: Exception) -> None:
         """The rule cannot be judged this time, and the user is to hear why."""
         self.quiet[rule.name] = str(error)
-        self.faults.append(f'rule "{rule.name}" was skipped: {error}.')
+        self.faults.append(Fault.of(rule.name, f"was skipped: {error}."))

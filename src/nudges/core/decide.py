@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from nudges.core import features, pacing
-from nudges.core.event import ENDINGS
 from nudges.core.facts import Facts
 from nudges.core.hit import ROOM, fit, size
 from nudges.core.matching.excerpts import clip
@@ -16,10 +15,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from nudges.core.event import Event
+    from nudges.core.features import Stage
     from nudges.core.hit import Hit
     from nudges.core.rule import Rule
-
-CANNOT_ASK = "This needs the user's approval, which a hook cannot ask for here. Ask them to do it themselves."
 
 
 def decide(
@@ -37,10 +35,11 @@ def settle(survey: Survey, memory: Memory, now: float) -> Verdict:
     """
     session = Session(survey.event.replace(at=now), memory)
     _take_note(survey, session)
-    verdict = _refuse(survey, session)
+    verdict = _deliver(features.REFUSING, survey.hits, session, Verdict())
     if not verdict.refusal:
         for observation in survey.observations:
             observation(session)
+        verdict = _deliver(features.GOING_ON, survey.hits, session, verdict)
         verdict = _advise(survey, session, verdict)
     faults = tuple(dict.fromkeys((*survey.faults, *verdict.faults)))
     return verdict.replace(faults=faults, rows=tuple(session.added))
@@ -59,30 +58,13 @@ def _take_note(survey: Survey, session: Session) -> None:
             session.add(name, "rearmed")
 
 
-def _refuse(survey: Survey, session: Session) -> Verdict:
-    event = session.event
-    if event.after or not survey.hits:
-        return Verdict()
-    blocks, checklists = _hits(survey, "block"), _hits(survey, "checklist")
-    if "ask" not in event.can:
-        blocks += [
-            hit.replace(detail=f"{hit.detail}\n{CANNOT_ASK}".lstrip("\n")) for hit in _hits(survey, "ask")
-        ]
-    if "block" not in event.can:
-        names = (hit.rule.name for hit in (*blocks, *checklists))
-        return Verdict(faults=tuple(f'rule "{n}" cannot hold a {event.kind} in this agent.' for n in names))
-    if blocks and event.kind not in ENDINGS:
-        for hit in blocks:
-            session.add(hit.rule.name, "block", size=len(hit.reason))
-        return Verdict(refusal=fit([hit.reason for hit in blocks]))
-    if blocks or checklists:
-        from nudges.core.holds import hold
-
-        return hold(blocks, checklists, session)
-    for hit in survey.hits:
-        if action := features.action_of(hit.rule):
-            return action.deliver([hit], session, Verdict())
-    return Verdict()
+def _deliver(stages: Sequence[Stage], hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
+    for action, its_hits in features.by_action(hits):
+        if action.stage in stages:
+            # One rule of another tool's file may be several of ours, and still speaks once.
+            distinct = {(hit.reason, hit.prepared): hit for hit in its_hits}
+            verdict = action.deliver(list(distinct.values()), session, verdict)
+    return verdict
 
 
 def _advise(survey: Survey, session: Session, verdict: Verdict) -> Verdict:
@@ -97,12 +79,6 @@ def _advise(survey: Survey, session: Session, verdict: Verdict) -> Verdict:
         notes.append(f'rule "{rule.name}" changed {swaps}.')
         session.add(rule.name, "rewrite", size=len(hints[-1]))
         verdict = verdict.replace(text=result.text)
-    if event.after:
-        hints += _report(_hits(survey, "block", "ask"), session)
-    elif questions := _hits(survey, "ask"):
-        for hit in questions:
-            session.add(hit.rule.name, "ask")
-        verdict = verdict.replace(question=fit([hit.reason for hit in questions]))
     if briefs := _hits(survey, "wrap"):
         briefed = _brief(briefs, session)
         verdict = verdict.replace(text=briefed.text, limit=briefed.limit)
@@ -111,15 +87,6 @@ def _advise(survey: Survey, session: Session, verdict: Verdict) -> Verdict:
         if hit.rule not in survey.followed:
             hints += _hint(hit, session, hints)
     return verdict.replace(hints=tuple(hints), notes=tuple(notes))
-
-
-def _report(hits: Sequence[Hit], session: Session) -> list[str]:
-    """It is too late to block what a shell command wrote, so the model is told."""
-    for hit in hits:
-        session.add(hit.rule.name, "report", size=len(hit.reason))
-        for value in hit.blames:
-            session.add(hit.rule.name, "blamed", value=value)
-    return [fit([hit.reason for hit in hits])] if hits else []
 
 
 def _brief(hits: Sequence[Hit], session: Session) -> Verdict:

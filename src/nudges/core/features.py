@@ -35,6 +35,7 @@ REFUSING: tuple[Stage, ...] = ("refuse", "delay", "run")
 #   advise      adds text
 GOING_ON: tuple[Stage, ...] = ("transform", "advise")
 STAGES = (*REFUSING, *GOING_ON)
+MOVED = ("optimize", "block", "ask", "checklist")
 
 # By a rule's field, the module of its condition. They are judged in this order, the cheapest first.
 CONDITIONS = {
@@ -53,6 +54,9 @@ class Action(Record):
     # Does the slow work first, with nothing locked. It may drop hits, or hand them over to another action.
     prepare: Callable[[Sequence[Hit], Context], Sequence[Hit]] | None = None
     needs: str = ""  # The capability that a reply must have; see `Harness.delivers`.
+    fallback: str = ""  # What it does without that, where the reply can still refuse. `doctor` says this.
+    guards: bool = False  # It protects something, so it also judges what shell commands read and write.
+    counts_turns: Callable[[Rule], bool] | None = None  # Whether it has to know where a turn begins.
     listens: Callable[[Rule], Iterable[Interest]] | None = None  # Beyond the rule's triggers.
     observe: Callable[[Rule, Context], Observation | None] | None = None
     counts_as: Mapping[str, str] = {}  # Kinds of event that it takes for another kind.
@@ -122,8 +126,19 @@ def meet_conditions(hit: Hit, context: Context) -> Hit | str:
 
 
 def action_of(rule: Rule) -> Action | None:
-    action: Action | None = _module("actions", rule.action).ACTION if rule.action == "optimize" else None
+    action: Action | None = _module("actions", rule.action).ACTION if rule.action in MOVED else None
     return action
+
+
+def by_action(hits: Iterable[Hit]) -> list[tuple[Action, list[Hit]]]:
+    """The hits of each action, in the order of the stages."""
+    groups: dict[str, list[Hit]] = {}
+    for hit in hits:
+        groups.setdefault(hit.rule.action, []).append(hit)
+    actions = [
+        (action, groups[name]) for name in sorted(groups) if (action := action_of(groups[name][0].rule))
+    ]
+    return sorted(actions, key=lambda pair: STAGES.index(pair[0].stage))
 
 
 def _module(package: str, name: str) -> Any:

@@ -26,6 +26,10 @@ class Hit(Record):
     blames: tuple[str, ...] = ()  # Guarded files that a shell command changed, each after its old digest.
     prepared: Any = None  # What the action's `prepare` leaves for its `deliver`.
 
+    def handed_to(self, action: str) -> Hit:
+        """The same hit, to be delivered by another action."""
+        return self.replace(rule=self.rule.replace(action=action))
+
     @property
     def message(self) -> str:
         return fill(self.rule.texts[0], self.groups)

@@ -97,10 +97,11 @@ class Survey(Context):
 
     def _prepare(self) -> None:
         blocked = any(hit.rule.action == "block" for hit in self.hits)
-        own = [hit for hit in self.hits if features.action_of(hit.rule)]
-        self.hits = [hit for hit in self.hits if hit not in own]
-        if own and not blocked and (action := features.action_of(own[0].rule)) and action.prepare:
-            self.hits += action.prepare(own, self)
+        groups = features.by_action(self.hits)
+        self.hits = [hit for hit in self.hits if not features.action_of(hit.rule)]
+        for action, own in groups:
+            if not (blocked and action.stage == "run"):
+                self.hits += action.prepare(own, self) if action.prepare else own
 
     def _unmet(self, rule: Rule) -> str:
         met = features.meet_conditions(Hit(rule, {}), self)

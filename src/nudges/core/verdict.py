@@ -9,6 +9,25 @@ if TYPE_CHECKING:
     from nudges.core.memory import Row
 
 
+class Fault(str):
+    """A fault that is about one rule. It is text like any other fault, and also knows that rule's name."""
+
+    rule: str
+
+    def __new__(cls, text: str, rule: str = "") -> Fault:
+        fault = super().__new__(cls, text)
+        fault.rule = rule
+        return fault
+
+    @classmethod
+    def of(cls, rule: str, predicate: str) -> Fault:
+        return cls(f'rule "{rule}" {predicate}', rule)
+
+
+def rule_of(fault: str) -> str:
+    return fault.rule if isinstance(fault, Fault) else ""
+
+
 class Verdict(Record):
     """All that follows from one event. Every field is empty when no rule has anything to say."""
 

@@ -6,7 +6,7 @@ from nudges.core.facts import Unavailable
 from nudges.core.features import Action
 from nudges.core.fingerprint import fingerprint
 from nudges.core.memory import Row
-from nudges.core.verdict import Verdict
+from nudges.core.verdict import Fault, Verdict
 from nudges.record import Record
 
 TYPE_CHECKING = False
@@ -96,7 +96,7 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
     event, rule = session.event, hits[0].rule.name
     result: Optimized = hits[0].prepared
     if result.failure and (event.headless or not session.remembers()):
-        return verdict.adding(faults=[f'rule "{rule}" was skipped: {result.failure}.'])
+        return verdict.adding(faults=[Fault.of(rule, f"was skipped: {result.failure}.")])
     if result.text and (event.headless or "supersede" in event.can):
         canonical = CANONICAL.format(optimized=result.text)
         session.add(rule, "optimize", size=len(canonical))

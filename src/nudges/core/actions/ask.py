@@ -1,0 +1,34 @@
+"""`ask`: the user decides."""
+
+from __future__ import annotations
+
+from nudges.core.features import Action
+from nudges.core.hit import fit
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from nudges.core.context import Context
+    from nudges.core.hit import Hit
+    from nudges.core.memory import Session
+    from nudges.core.verdict import Verdict
+
+CANNOT_ASK = "This needs the user's approval, which a hook cannot ask for here. Ask them to do it themselves."
+
+
+def prepare(hits: Sequence[Hit], context: Context) -> Sequence[Hit]:
+    if context.event.after:  # It is too late to ask, so the model is told as it is of a block.
+        return [hit.handed_to("block") for hit in hits]
+    if "ask" in context.event.can:
+        return hits
+    return [hit.handed_to("block").replace(detail=f"{hit.detail}\n{CANNOT_ASK}".lstrip("\n")) for hit in hits]
+
+
+def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
+    for hit in hits:
+        session.add(hit.rule.name, "ask")
+    return verdict.replace(question=fit([hit.reason for hit in hits]))
+
+
+ACTION = Action("advise", deliver, prepare, needs="ask", fallback="it blocks instead of asking", guards=True)
