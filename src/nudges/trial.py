@@ -70,7 +70,7 @@ def failure(rule: Rule, example: Example, project: Project) -> str:
     survey, verdict = attempt(options, [rule.replace(exists=(), changed=None, **unset)], project)
     if survey.faults:
         return " ".join(verdict.faults)
-    fired = bool(survey.hits or survey.rewrites)
+    fired = bool(survey.hits)
     if fired == example.fires:
         return ""
     return "should be quiet, but fires" if fired else f"should fire, but {survey.quiet[rule.name]}"

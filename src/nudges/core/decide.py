@@ -5,7 +5,6 @@ from __future__ import annotations
 from nudges.core import features, pacing
 from nudges.core.facts import Facts
 from nudges.core.hit import ROOM, fit, size
-from nudges.core.matching.excerpts import clip
 from nudges.core.memory import Memory, Session
 from nudges.core.survey import Survey
 from nudges.core.verdict import Verdict
@@ -73,12 +72,6 @@ def _advise(survey: Survey, session: Session, verdict: Verdict) -> Verdict:
     for rule in survey.followed:
         pacing.note_followed(rule, session)
     hints, notes = list(verdict.hints), list(verdict.notes)
-    for rule, result in survey.rewrites:
-        swaps = ", ".join(f"`{clip(old)}` to `{clip(new)}`" for old, new in result.swaps[:5])
-        hints.append(f"nudges ({rule.name}) changed {swaps} in this command before it ran.")
-        notes.append(f'rule "{rule.name}" changed {swaps}.')
-        session.add(rule.name, "rewrite", size=len(hints[-1]))
-        verdict = verdict.replace(text=result.text)
     if briefs := _hits(survey, "wrap"):
         briefed = _brief(briefs, session)
         verdict = verdict.replace(text=briefed.text, limit=briefed.limit)

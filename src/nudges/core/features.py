@@ -35,7 +35,7 @@ REFUSING: tuple[Stage, ...] = ("refuse", "delay", "run")
 #   advise      adds text
 GOING_ON: tuple[Stage, ...] = ("transform", "advise")
 STAGES = (*REFUSING, *GOING_ON)
-MOVED = ("optimize", "block", "ask", "checklist")
+MOVED = ("optimize", "block", "ask", "checklist", "rewrite")
 
 # By a rule's field, the module of its condition. They are judged in this order, the cheapest first.
 CONDITIONS = {
@@ -59,6 +59,8 @@ class Action(Record):
     counts_turns: Callable[[Rule], bool] | None = None  # Whether it has to know where a turn begins.
     listens: Callable[[Rule], Iterable[Interest]] | None = None  # Beyond the rule's triggers.
     observe: Callable[[Rule, Context], Observation | None] | None = None
+    # The words that it may put into a command, which can wake other rules. None is any words at all.
+    inserts: Callable[[Rule], str | None] | None = None
     counts_as: Mapping[str, str] = {}  # Kinds of event that it takes for another kind.
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from nudges.core import features
-from nudges.core.prefilter import flatten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,8 +37,5 @@ def _concerns(rule: Rule) -> Iterator[tuple[str, Literals]]:
 
 
 def _inserts(rule: Rule) -> str | None:
-    if rule.action != "rewrite":
-        return ""
-    # Words are replaced whole. A regex can replace part of one, and so spell anything.
-    whole = all(p.words or p.excludes for trigger in rule.triggers for p in trigger.patterns)
-    return flatten(rule.texts[0][0]) if whole else None
+    action = features.action_of(rule)
+    return action.inserts(rule) if action and action.inserts else ""

@@ -6,7 +6,6 @@ from nudges.core import features
 from nudges.core.context import Context
 from nudges.core.facts import Unavailable
 from nudges.core.hit import Hit
-from nudges.core.matching.excerpts import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +13,6 @@ if TYPE_CHECKING:
 
     from nudges.core.event import Event
     from nudges.core.facts import Facts
-    from nudges.core.matching.commands import Rewritten
     from nudges.core.memory import Memory
     from nudges.core.rule import Rule
 
@@ -22,7 +20,7 @@ if TYPE_CHECKING:
 class Survey(Context):
     def __init__(self, event: Event, rules: Sequence[Rule], memory: Memory, facts: Facts) -> None:
         super().__init__(event, rules, memory, facts)
-        self.rewrites: list[tuple[Rule, Rewritten]] = []
+        self.rewrites: list[Hit] = []
         self.followed: list[Rule] = []
         self._original = Context(event, rules, memory, facts)
 
@@ -52,22 +50,11 @@ class Survey(Context):
                 self.quiet[rule.name] = reason
 
     def _rewrite(self, rule: Rule) -> str | None:
-        if self.shell is None or self.event.after:
-            return _not_for(rule)
-        from nudges.core.matching.commands import rewrite
-
-        result = rewrite(rule, self.shell)
-        if result is None:
-            return "no command matches, or it is already in the new form"
-        if reason := self._unmet(rule):
+        if reason := self._judge(rule):
             return reason
-        if result.safe and "input" in self.event.can:
-            self.rewrites.append((rule, result))
-            self.take_command(result.text)
-        else:
-            old, new = result.swaps[0]
-            advice = f"Use `{clip(new)}` here. This command cannot be corrected for you safely."
-            self.hits.append(Hit(rule.replace(action="block", texts=((advice,),)), {}, f"  {clip(old)}"))
+        hit = self.hits.pop()
+        if (action := features.action_of(rule)) and action.prepare:
+            self.rewrites += action.prepare([hit], self)
         return None
 
     def _judge(self, rule: Rule) -> str | None:
@@ -98,7 +85,7 @@ class Survey(Context):
     def _prepare(self) -> None:
         blocked = any(hit.rule.action == "block" for hit in self.hits)
         groups = features.by_action(self.hits)
-        self.hits = [hit for hit in self.hits if not features.action_of(hit.rule)]
+        self.hits = [*self.rewrites, *(hit for hit in self.hits if not features.action_of(hit.rule))]
         for action, own in groups:
             if not (blocked and action.stage == "run"):
                 self.hits += action.prepare(own, self) if action.prepare else own

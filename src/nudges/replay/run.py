@@ -109,10 +109,5 @@ def _event(moment: Moment, clock: float) -> Event | None:
 def _subject(name: str, survey: Survey) -> str:
     """What the rule fired on, in one line."""
     event = survey.event
-    for rule, result in survey.rewrites:
-        if rule.name == name:
-            return " -> ".join(map(clip, result.swaps[0]))
-    hit = next(hit for hit in survey.hits if hit.rule.name == name)
-    place, *rest = hit.detail.strip().split("\n")
-    source = rest[0].partition(" | ")[2].strip() if rest and hit.rule.adds else ""
-    return clip(f"{place}  {source}".strip() or event.text or event.tool or event.kind)
+    summary = next(hit.summary for hit in survey.hits if hit.rule.name == name)
+    return summary or clip(event.text or event.tool or event.kind)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from nudges.core.event import ENDINGS
 from nudges.core.features import Condition, by_patterns
 from nudges.core.fingerprint import digest
-from nudges.core.matching.excerpts import printable
+from nudges.core.matching.excerpts import clip, printable
 from nudges.core.matching.patterns import match_places
 
 TYPE_CHECKING = False
@@ -56,7 +56,7 @@ def judge(hit: Hit, context: Context) -> Hit | str:
     detail = _outstanding(hit.rule, context.session, context.facts)
     if detail is None:
         return "no matching file has changed in this turn without a success since"
-    return hit.replace(detail=detail)
+    return hit.replace(detail=detail, summary=clip(detail.partition("\n")[0]))
 
 
 def _seen(rule: Rule, session: Session, shell: Shell | None, facts: Facts) -> list[tuple[str, str]]:

@@ -1,0 +1,136 @@
+"""`rewrite`: the matched words or span of a command are replaced, and nothing else."""
+
+from __future__ import annotations
+
+from nudges.core.features import Action
+from nudges.core.hit import Hit
+from nudges.core.matching.commands import LINE_KINDS
+from nudges.core.matching.excerpts import clip
+from nudges.core.matching.patterns import scan
+from nudges.core.prefilter import flatten, fold
+from nudges.core.rule import fill
+from nudges.record import Record
+from nudges.shell import rewrite as in_place
+from nudges.shell.rewrite import Splice
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from nudges.core.context import Context
+    from nudges.core.matching.commands import Found, Shell
+    from nudges.core.memory import Session
+    from nudges.core.rule import Rule, Template, Trigger
+    from nudges.core.verdict import Verdict
+
+SWAPS_SHOWN = 5
+
+
+class Rewritten(Record):
+    text: str
+    swaps: tuple[tuple[str, str], ...]  # Each old text with its new one.
+    safe: bool = True  # If not, `text` is the line as it was.
+
+
+def inserts(rule: Rule) -> str | None:
+    # Words are replaced whole. A regex can replace part of one, and so spell anything.
+    whole = all(p.words or p.excludes for trigger in rule.triggers for p in trigger.patterns)
+    return flatten(rule.texts[0][0]) if whole else None
+
+
+def prepare(hits: Sequence[Hit], context: Context) -> list[Hit]:
+    (hit,) = hits  # Each is prepared as soon as it has matched, since the next rule judges the result.
+    result = context.shell and _rewritten(hit.rule, context.shell)
+    if result is None:
+        context.quiet[hit.rule.name] = "the command is already in the new form"
+        return []
+    old, new = map(clip, result.swaps[0])
+    if result.safe and "input" in context.event.can:
+        context.take_command(result.text)
+        return [hit.replace(summary=f"{old} -> {new}", prepared=result)]
+    advice = f"Use `{new}` here. This command cannot be corrected for you safely."
+    return [Hit(hit.rule.replace(texts=((advice,),)), {}, f"  {old}", summary=old).handed_to("block")]
+
+
+def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
+    for hit in hits:
+        name, result = hit.rule.name, hit.prepared
+        swaps = ", ".join(f"`{clip(old)}` to `{clip(new)}`" for old, new in result.swaps[:SWAPS_SHOWN])
+        hint = f"nudges ({name}) changed {swaps} in this command before it ran."
+        session.add(name, "rewrite", size=len(hint))
+        verdict = verdict.adding([hint], [f'rule "{name}" changed {swaps}.']).replace(text=result.text)
+    return verdict
+
+
+def _rewritten(rule: Rule, shell: Shell) -> Rewritten | None:
+    """The line after one rewrite rule, or None if the rule leaves it alone."""
+    (trigger,) = rule.triggers
+    found = list(shell.find(trigger))
+    if any(pattern.replacement is not None for pattern in (*trigger.patterns, *trigger.also)):
+        return _substitute(trigger, shell.text)
+    # A pattern for the whole line is found once for each command, and is to be applied once.
+    distinct = {f.pattern if f.pattern.kind in LINE_KINDS else n: f for n, f in enumerate(found)}.values()
+    splices = [splice for one in distinct for splice in _splices(one, rule.texts[0], shell)]
+    if unsafe := [splice for splice in splices if not splice.safe]:
+        return Rewritten(shell.text, ((shell.quote(found[0]), unsafe[0].text),), safe=False)
+    return _apply(splices, shell.text)
+
+
+def _splices(found: Found, template: Template, shell: Shell) -> Iterator[Splice]:
+    pattern = found.pattern
+    if pattern.words:
+        first = shell.line.commands[:1] if pattern.kind == "first" else ()
+        for one in filter(None, first or [found.command]):
+            if splice := in_place.rewrite(shell.line, one, pattern.words, fill(template, {})):
+                yield splice
+        return
+    command = found.command if pattern.kind == "regex" else None
+    layers = [(layer.text, layer.start) for layer in command.texts] if command else [(shell.text, 0)]
+    for text, offset in layers:
+        spans = list(scan(pattern, text, fold(text)))
+        for span in spans:
+            new = fill(template, span.groups)
+            # Options may stand between the new words, as in `uv run --frozen pytest`.
+            wrapped = command and span.groups["0"].strip() in new and in_place.already(command, new)
+            if not (wrapped or _surrounds(new, text, span.start, span.end)):
+                yield Splice(offset + span.start, offset + span.end, new, offset >= 0)
+        if spans:
+            return
+
+
+def _surrounds(new: str, text: str, start: int, end: int) -> bool:
+    """Whether the new text already stands around the span, as `uv run pytest` does around `pytest`."""
+    return len(new) >= end - start and new in text[max(0, end - len(new)) : start + len(new)]
+
+
+def _apply(splices: list[Splice], text: str) -> Rewritten | None:
+    pieces: list[str] = []
+    swaps: dict[tuple[str, str], None] = {}
+    position = 0
+    for splice in sorted(splices, key=lambda splice: splice.start):
+        if splice.start >= position:
+            pieces += text[position : splice.start], splice.text
+            swaps[text[splice.start : splice.end], splice.text] = None
+            position = splice.end
+    result = "".join([*pieces, text[position:]])
+    return Rewritten(result, tuple(swaps)) if result != text else None
+
+
+def _substitute(trigger: Trigger, original: str) -> Rewritten | None:
+    text = original
+    for pattern in (*trigger.patterns, *trigger.also):
+        if (template := pattern.replacement) is not None:
+            spans = scan(pattern, text, fold(text))
+            done = _apply([Splice(s.start, s.end, fill(template, s.groups), True) for s in spans], text)
+            text = done.text if done else text
+    return Rewritten(text, ((original, text),)) if text != original else None
+
+
+ACTION = Action(
+    "transform",
+    deliver,
+    prepare,
+    needs="input",
+    fallback="it blocks and names the replacement",
+    inserts=inserts,
+)
