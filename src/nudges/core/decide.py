@@ -72,30 +72,10 @@ def _advise(survey: Survey, session: Session, verdict: Verdict) -> Verdict:
     for rule in survey.followed:
         pacing.note_followed(rule, session)
     hints, notes = list(verdict.hints), list(verdict.notes)
-    if briefs := _hits(survey, "wrap"):
-        briefed = _brief(briefs, session)
-        verdict = verdict.replace(text=briefed.text, limit=briefed.limit)
-        hints += briefed.hints
     for hit in _hits(survey, "hint") if "context" in event.can else ():
         if hit.rule not in survey.followed:
             hints += _hint(hit, session, hints)
     return verdict.replace(hints=tuple(hints), notes=tuple(notes))
-
-
-def _brief(hits: Sequence[Hit], session: Session) -> Verdict:
-    from nudges.core.wrap import capped, wrap
-
-    event = session.event
-    brief = "\n\n".join(hit.message for hit in hits)
-    limits = [max(1, int(hit.rule.timeout)) for hit in hits if hit.rule.timeout and "limit" in event.can]
-    verdict = Verdict(limit=capped(event.limit, min(limits)) if limits else None)
-    if event.kind == "subagent-start" and "context" in event.can:
-        verdict = Verdict(hints=(brief,))
-    elif event.text and "input" in event.can and (wrapped := wrap(brief, event.text)) != event.text:
-        verdict = verdict.replace(text=wrapped)
-    for hit in hits if verdict.hints or verdict.text else ():
-        session.add(hit.rule.name, "wrap", size=len(hit.message))
-    return verdict
 
 
 def _hint(hit: Hit, session: Session, earlier: Sequence[str]) -> list[str]:

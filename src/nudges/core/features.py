@@ -35,7 +35,7 @@ REFUSING: tuple[Stage, ...] = ("refuse", "delay", "run")
 #   advise      adds text
 GOING_ON: tuple[Stage, ...] = ("transform", "advise")
 STAGES = (*REFUSING, *GOING_ON)
-MOVED = ("optimize", "block", "ask", "checklist", "rewrite")
+MOVED = ("optimize", "block", "ask", "checklist", "rewrite", "wrap")
 
 # By a rule's field, the module of its condition. They are judged in this order, the cheapest first.
 CONDITIONS = {

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nudges.core.actions.wrap import wrap
 from nudges.core.event import Event
-from nudges.core.wrap import wrap
 from tests.story import Story
 
 ANY_TEXT = st.text(st.characters() | st.characters(categories=["Cs"]) | st.sampled_from("\n\r="))

@@ -23,12 +23,7 @@ def concerns(rule: Rule, trigger: Trigger, event: Event) -> bool:
     if trigger.on == "tool" and event.tool:
         return True
     action = features.action_of(rule)
-    return trigger.on == (action.counts_as if action else WRAP if rule.action == "wrap" else {}).get(
-        event.kind, event.kind
-    )
-
-
-WRAP = {"subagent-start": "spawn"}
+    return trigger.on == (action.counts_as if action else {}).get(event.kind, event.kind)
 
 
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:

@@ -1,0 +1,58 @@
+"""`wrap`: a brief is put around a subagent's task."""
+
+from __future__ import annotations
+
+from nudges.core.features import Action
+from nudges.core.fingerprint import fingerprint
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from nudges.core.hit import Hit
+    from nudges.core.memory import Session
+    from nudges.core.verdict import Verdict
+
+
+def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
+    event = session.event
+    brief = "\n\n".join(hit.message for hit in hits)
+    limits = [max(1, int(hit.rule.timeout)) for hit in hits if hit.rule.timeout]
+    if limits and "limit" in event.can:
+        verdict = verdict.replace(limit=_capped(event.limit, min(limits)))
+    if event.kind == "subagent-start" and "context" in event.can:
+        verdict = verdict.adding(hints=[brief])
+    elif event.text and "input" in event.can and (wrapped := wrap(brief, event.text)) != event.text:
+        verdict = verdict.replace(text=wrapped)
+    else:
+        return verdict
+    for hit in hits:
+        session.add(hit.rule.name, "wrap", size=len(hit.message))
+    return verdict
+
+
+def wrap(brief: str, task: str) -> str:
+    """The brief, then the task between two delimiter lines. A task that is just that is returned as it is."""
+    inner = task[len(brief) + 2 :].partition("\n")[2].rpartition("\n")[0]
+    if task.startswith(brief) and _wrapped(brief, inner) == task:
+        return task
+    return _wrapped(brief, task)
+
+
+def _capped(requested: object, limit: int) -> int | None:
+    """The run limit to set, or None if the requested one can stand."""
+    if isinstance(requested, int | float) and not isinstance(requested, bool) and 0 < requested <= limit:
+        return None
+    return limit
+
+
+def _wrapped(brief: str, task: str) -> str:
+    # The tag is made from what it encloses, so any process can check a wrapper and no edit goes unseen.
+    tag = fingerprint(brief, task)[:12]
+    while tag in task or tag in brief:
+        tag = fingerprint(tag)[:12]
+    return f"{brief}\n\n===== BEGIN TASK {tag} =====\n{task}\n===== END TASK {tag} ====="
+
+
+# Where the task cannot be changed, the brief is the subagent's starting context.
+ACTION = Action("transform", deliver, counts_as={"subagent-start": "spawn"})
