@@ -17,7 +17,7 @@ from nudges.core import prefilter
 from nudges.core.decide import decide
 from nudges.core.event import Edit, Event, Swap
 from nudges.core.facts import Facts
-from nudges.core.index import index
+from nudges.core.features import index
 from nudges.core.memory import Memory
 from nudges.project import discover, spellings
 from nudges.runtime import engine

@@ -4,19 +4,25 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, cast
 
 from nudges import harnesses
 from nudges.config import keys
 from nudges.core import features
-from nudges.core.decide import settle
+from nudges.core.context import Context
+from nudges.core.decide import apply_actions, match_rules
 from nudges.core.event import Event
 from nudges.core.matching.edits import unix
 from nudges.core.memory import Memory
 from nudges.core.rule import Example, Rule
-from nudges.core.survey import Survey
 from nudges.core.verdict import Verdict
 from nudges.project import Project
 from nudges.workspace.facts import Workspace
+
+if TYPE_CHECKING:
+    from nudges.core.event import Kind
+
+UNDELIVERED = "it is not delivered here"
 
 
 class DryRunWorkspace(Workspace):
@@ -37,7 +43,7 @@ def event_of(options: Mapping[str, str]) -> Event:
     """`options` are those of `nudges try`, with exactly one trigger among them."""
     ((key, subject),) = ((key, value) for key, value in options.items() if key in keys.TRIGGERS)
     event = Event(
-        subject if key == "on" else key,
+        cast("Kind", subject if key == "on" else key),
         at=time.time(),
         session="trial",
         turn="trial",
@@ -54,10 +60,10 @@ def event_of(options: Mapping[str, str]) -> Event:
 
 def attempt(
     options: Mapping[str, str], rules: Sequence[Rule], project: Project, cwd: str = ""
-) -> tuple[Survey, Verdict]:
-    event, memory = event_of(options), Memory()
-    survey = Survey(event, rules, memory, DryRunWorkspace(project, cwd, options))
-    return survey, settle(survey, memory, event.at)
+) -> tuple[Context, Verdict]:
+    event = event_of(options)
+    context = match_rules(event, rules, Memory(), DryRunWorkspace(project, cwd, options))
+    return context, apply_actions(context, event.at)
 
 
 def failure(rule: Rule, example: Example, project: Project) -> str:
@@ -67,10 +73,14 @@ def failure(rule: Rule, example: Example, project: Project) -> str:
     """
     options = {"before": "", **dict(example.options)}
     unset = {key: getattr(Rule, key) for key in ("branch", "role", "by", "harness") if key not in options}
-    survey, verdict = attempt(options, [rule.replace(exists=(), changed=None, **unset)], project)
-    if survey.faults:
+    context, verdict = attempt(options, [rule.replace(exists=(), changed=None, **unset)], project)
+    if context.faults:
         return " ".join(verdict.faults)
-    fired = bool(survey.hits)
+    fired = bool(context.hits)
     if fired == example.fires:
         return ""
-    return "should be quiet, but fires" if fired else f"should fire, but {survey.quiet[rule.name]}"
+    return (
+        "should be quiet, but fires"
+        if fired
+        else f"should fire, but {context.quiet.get(rule.name, UNDELIVERED)}"
+    )

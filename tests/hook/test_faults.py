@@ -23,7 +23,7 @@ RULES = """
 """
 # Runs the hook, and kills it just before its nth contact with the disk or the journal.
 KILLED = """
-import os, sys, nudges.hook, nudges.runtime.engine, nudges.config.load, nudges.core.index
+import os, sys, nudges.hook, nudges.runtime.engine, nudges.config.load, nudges.core.features
 left = int(sys.argv[1])
 contacts = ("open", "write", "replace", "mkdir", "execute", "close", "__exit__")
 def count(frame, event, called):

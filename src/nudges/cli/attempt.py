@@ -14,8 +14,9 @@ from nudges.cli.output import FINDINGS, Json, fail, print_json, say, warn
 from nudges.config import keys, trust
 from nudges.config.load import load
 from nudges.config.problems import unknown
+from nudges.core import pacing
+from nudges.core.context import Context
 from nudges.core.rule import Rule
-from nudges.core.survey import Survey
 from nudges.core.verdict import Verdict
 from nudges.project import discover
 
@@ -55,9 +56,9 @@ def attempt(
     skipped = trust.unapproved(project, loaded.rules)
     warn([*loaded.problems, *map(trust.complaint, skipped)])
     rules = [rule for rule in loaded.rules if rule not in skipped]
-    survey, verdict = trial.attempt(options, rules, project, os.getcwd())
+    context, verdict = trial.attempt(options, rules, project, os.getcwd())
     fired = [{"rule": row.rule, "action": row.what} for row in verdict.rows if row.what in keys.ACTIONS]
-    quiet = _reasons(rules, survey, verdict) if why else {}
+    quiet = _reasons(rules, context, verdict) if why else {}
     if json:
         fields = ("refusal", "question", "text", "hints", "notes", "faults")
         print_json({"fired": fired, **{field: getattr(verdict, field) for field in fields}, "quiet": quiet})
@@ -77,22 +78,22 @@ def _check(options: dict[str, str]) -> None:
             fail(unknown(f"--{key}", options[key], known))
 
 
-def _reasons(rules: Sequence[Rule], survey: Survey, verdict: Verdict) -> dict[str, str]:
+def _reasons(rules: Sequence[Rule], context: Context, verdict: Verdict) -> dict[str, str]:
     spoke = {row.rule for row in verdict.rows if row.what in keys.ACTIONS}
     otherwise = "it matches, but " + (
         "the action is held back" if verdict.refusal else "is not delivered here"
     )
     quiet = (rule for rule in rules if rule.name not in spoke)
-    return {rule.name: survey.quiet.get(rule.name, otherwise) + _part_in(rule, survey) for rule in quiet}
+    return {rule.name: context.quiet.get(rule.name, otherwise) + _part_in(rule, context) for rule in quiet}
 
 
-def _part_in(rule: Rule, survey: Survey) -> str:
+def _part_in(rule: Rule, context: Context) -> str:
     """A command may matter to a rule that it does not fire."""
     for key, trigger in (("needs", rule.needs), ("made-by", rule.made_by)):
-        if survey.shell and trigger and (found := list(survey.shell.find(trigger))):
-            hidden = key == "needs" and not any(map(survey.shell.shows_status, found))
+        if context.shell and trigger and (found := list(context.shell.find(trigger))):
+            hidden = key == "needs" and not any(map(context.shell.shows_status, found))
             return f"; this command matches its `{key}`{', but hides its exit status' * hidden}"
-    return "; this is what it `wants`" * (rule in survey.followed)
+    return "; this is what it `wants`" if pacing.is_followed(rule, context) else ""
 
 
 def _show(verdict: Verdict, quiet: dict[str, str], any_file: bool) -> None:

@@ -32,7 +32,7 @@ COLOURS = {
     "red": ("block", "report", "fault"),
     "yellow": ("ask", "checklist", "released"),
     "green": ("rewrite", "followed", "passed"),
-    "cyan": ("hint", "wrap", "optimize"),
+    "cyan": FIRED,  # Every other action.
 }
 
 

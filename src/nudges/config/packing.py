@@ -20,7 +20,7 @@ def compile_book(
 ) -> tuple[tuple[Any, ...], dict[str, bytes]]:
     """A rulebook's fields, and the contents that are now the last good ones."""
     from nudges.config.load import assemble
-    from nudges.core.index import index
+    from nudges.core.features import index
 
     loaded, good = assemble(project, contents, last_good)
     buckets = {name: marshal.dumps(entries) for name, entries in index(loaded.rules).items()}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nudges.core.facts import Unavailable
 from nudges.core.memory import Session
 from nudges.core.verdict import Fault
 
@@ -44,12 +45,30 @@ class Context:
 
         self.shell = Shell(text)
 
+    @property
+    def rewritten(self) -> bool:
+        return self.shell is not None and self.shell.text != self.event.text
+
+    def as_it_came(self) -> Context:
+        """The same event, before any rewrite."""
+        return Context(self.event, self.rules, self.session.memory, self.facts)
+
     def shared(self, make: Callable[[Context], T]) -> T:
         """What a feature works out once for all of this event's rules."""
         if make not in self._shared:
             self._shared[make] = make(self)
         made: T = self._shared[make]
         return made
+
+    def each(self, hits: Sequence[Hit], step: Callable[[Hit, Context], Hit | None]) -> list[Hit]:
+        """What the step makes of each hit. A rule for which it fails is skipped, and the others go on."""
+        results = []
+        for hit in hits:
+            try:
+                results.append(step(hit, self))
+            except Unavailable as error:
+                self.skip(hit.rule, error)
+        return [result for result in results if result]
 
     def skip(self, rule: Rule, error: Exception) -> None:
         """The rule cannot be judged this time, and the user is to hear why."""

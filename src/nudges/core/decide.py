@@ -1,12 +1,12 @@
-"""From an event to a verdict."""
+"""From an event to a verdict, in two halves. The loop names no feature."""
 
 from __future__ import annotations
 
-from nudges.core import features, pacing
-from nudges.core.facts import Facts
-from nudges.core.hit import ROOM, fit, size
+from nudges.core import features
+from nudges.core.context import Context
+from nudges.core.facts import Facts, Unavailable
+from nudges.core.hit import Hit
 from nudges.core.memory import Memory, Session
-from nudges.core.survey import Survey
 from nudges.core.verdict import Verdict
 
 TYPE_CHECKING = False
@@ -15,82 +15,122 @@ if TYPE_CHECKING:
 
     from nudges.core.event import Event
     from nudges.core.features import Stage
-    from nudges.core.hit import Hit
     from nudges.core.rule import Rule
+
+TOO_DEEP = "a command nests too deeply to be read whole; only its outer part was judged."
 
 
 def decide(
     event: Event, rules: Sequence[Rule], memory: Memory | None = None, facts: Facts | None = None
 ) -> Verdict:
     """Nothing is changed: to have the verdict count towards later ones, add its rows to the memory."""
-    memory = memory or Memory()
-    return settle(Survey(event, rules, memory, facts or Facts()), memory, event.at)
+    return apply_actions(match_rules(event, rules, memory or Memory(), facts or Facts()), event.at)
 
 
-def settle(survey: Survey, memory: Memory, now: float) -> Verdict:
-    """The second half of a decision: what is delivered, given what was before. It is quick and asks no facts.
+def match_rules(event: Event, rules: Sequence[Rule], memory: Memory, facts: Facts) -> Context:
+    """The first half: which rules fire. It may fetch slow facts and run programs, so nothing is locked."""
+    context = Context(event, rules, memory, facts)
+    others = []
+    for rule in rules:
+        if features.action_of(rule).stage == "transform":
+            _prepare(_hits(rule, context), context)
+        else:
+            others.append(rule)
+    _prepare([hit for rule in others for hit in _hits(rule, context)], context)
+    for rule in rules:
+        _observe(rule, context)
+    if context.shell and context.shell.parsed and context.shell.parsed.too_deep:
+        context.faults.append(TOO_DEEP)
+    return context
+
+
+def needs_journal(context: Context) -> bool:
+    """Whether the second half may have anything to deliver or to record."""
+    return bool(context.hits or context.observations or _concerns_turns(context))
+
+
+def apply_actions(context: Context, now: float) -> Verdict:
+    """The second half: what is delivered, given what was before. It is quick and asks for no facts.
 
     A hook calls it with the journal locked, and reads the clock only then, so that rows are in time order.
     """
-    session = Session(survey.event.replace(at=now), memory)
-    _take_note(survey, session)
-    verdict = _deliver(features.REFUSING, survey.hits, session, Verdict())
+    session = Session(context.event.replace(at=now), context.session.memory)
+    if _concerns_turns(context):
+        session.note_turn()
+    verdict = _deliver(features.REFUSING, context.hits, session, Verdict(faults=tuple(context.faults)))
     if not verdict.refusal:
-        for observation in survey.observations:
+        for observation in context.observations:
             observation(session)
-        verdict = _deliver(features.GOING_ON, survey.hits, session, verdict)
-        verdict = _advise(survey, session, verdict)
-    faults = tuple(dict.fromkeys((*survey.faults, *verdict.faults)))
-    return verdict.replace(faults=faults, rows=tuple(session.added))
+        verdict = _deliver(features.GOING_ON, context.hits, session, verdict)
+    return verdict.replace(faults=tuple(dict.fromkeys(verdict.faults)), rows=tuple(session.added))
 
 
-def _take_note(survey: Survey, session: Session) -> None:
-    event = session.event
-    if not session.id:
-        return
-    if event.kind == "prompt" and any(rule.counts_turns for rule in survey.rules):
-        session.note_prompt()
-    if event.kind == "pause" and any(rule.counts_turns for rule in survey.rules):
-        session.note_pause()
-    if pacing.rearms(session):
-        for name in dict.fromkeys(rule.name for rule in survey.rules if rule.paced):
-            session.add(name, "rearmed")
+def _hits(rule: Rule, context: Context) -> list[Hit]:
+    """The rule's hit, or else none, with the reason left in the context."""
+    try:
+        outcome = _judge(rule, context)
+        # A project's rewrite must not get a command past the person's own guard.
+        if (
+            isinstance(outcome, str)
+            and rule.personal
+            and features.action_of(rule).guards
+            and context.rewritten
+        ):
+            original = _judge(rule, context.shared(Context.as_it_came))
+            outcome = original if isinstance(original, Hit) else outcome
+    except Unavailable as error:
+        context.skip(rule, error)
+        return []
+    if isinstance(outcome, str):
+        context.quiet[rule.name] = outcome
+        return []
+    return [outcome]
+
+
+def _judge(rule: Rule, context: Context) -> Hit | str:
+    triggers = features.concerned(rule, rule.triggers, context.event)
+    if not triggers:
+        return f"it is for {' or '.join(dict.fromkeys(trigger.on for trigger in rule.triggers))}"
+    kind = features.trigger_kind(triggers[0].on)
+    if kind.is_costly and kind.is_costly(rule):
+        early = features.meet_conditions(Hit(rule, {}), context)
+        if isinstance(early, str):
+            return early
+    hit = features.first_match(rule, triggers, context)
+    if hit is None:
+        return kind.no_match(rule) if kind.no_match else features.NO_MATCH
+    return features.meet_conditions(hit, context)
+
+
+def _prepare(hits: Sequence[Hit], context: Context) -> None:
+    # Programs run last of all, when it is known whether another rule refuses the call.
+    for action, own in sorted(features.by_action(hits), key=lambda pair: pair[0].stage == "run"):
+        if action.stage != "run" or not _would_be_refused(context):
+            context.hits += action.prepare(own, context) if action.prepare else own
+
+
+def _would_be_refused(context: Context) -> bool:
+    rehearsal = Session(context.event, context.session.memory)
+    return bool(_deliver(features.REFUSING, context.hits, rehearsal, Verdict()).refusal)
+
+
+def _observe(rule: Rule, context: Context) -> None:
+    try:
+        for feature in features.beyond_triggers(rule):
+            if feature.observe and (observation := feature.observe(rule, context)):
+                context.observations.append(observation)
+    except Unavailable as error:
+        context.skip(rule, error)
+
+
+def _concerns_turns(context: Context) -> bool:
+    return context.event.kind in features.TURN_KINDS and any(rule.counts_turns for rule in context.rules)
 
 
 def _deliver(stages: Sequence[Stage], hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
-    for action, its_hits in features.by_action(hits):
+    for action, own in features.by_action(hits):
         if action.stage in stages:
             # One rule of another tool's file may be several of ours, and still speaks once.
-            distinct = {(hit.reason, hit.prepared): hit for hit in its_hits}
+            distinct = {(hit.reason, hit.prepared): hit for hit in own}
             verdict = action.deliver(list(distinct.values()), session, verdict)
     return verdict
-
-
-def _advise(survey: Survey, session: Session, verdict: Verdict) -> Verdict:
-    """Everything that lets the action go on."""
-    event = session.event
-    for rule in survey.followed:
-        pacing.note_followed(rule, session)
-    hints, notes = list(verdict.hints), list(verdict.notes)
-    for hit in _hits(survey, "hint") if "context" in event.can else ():
-        if hit.rule not in survey.followed:
-            hints += _hint(hit, session, hints)
-    return verdict.replace(hints=tuple(hints), notes=tuple(notes))
-
-
-def _hint(hit: Hit, session: Session, earlier: Sequence[str]) -> list[str]:
-    rule = hit.rule
-    text = fit([f"{hit.message}\n{hit.detail}"]) if rule.adds and rule.on("edit") else hit.message
-    if text in earlier or (earlier and sum(size(hint) + 2 for hint in earlier) + size(text) > ROOM):
-        return []
-    if not pacing.due(rule, session):
-        session.add(rule.name, "paced")
-        return []
-    session.add(rule.name, "hint", session.turn if rule.every == "turn" else "", size=len(text))
-    return [text]
-
-
-def _hits(survey: Survey, *actions: str) -> list[Hit]:
-    # One rule of a foreign format may be several of ours, and still speaks once.
-    unique = {hit.reason: hit for hit in survey.hits if hit.rule.action in actions}
-    return list(unique.values())

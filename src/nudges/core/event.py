@@ -4,10 +4,22 @@ from __future__ import annotations
 
 from nudges.record import Record
 
-TOOLS = ("shell", "edit", "read", "fetch", "search", "spawn", "tool")
-ENDINGS = ("stop", "subagent-stop", "exit-plan-mode")
-GIT = ("pre-commit", "pre-push")
-DESK = ("away-from-timer", "morning-triage", "steps-idle", "agent-waiting")
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    ToolKind = Literal["shell", "edit", "read", "fetch", "search", "spawn", "tool"]
+    AgentKind = Literal["session-start", "prompt", "stop", "subagent-stop", "exit-plan-mode"]
+    WrapperKind = Literal["pre-commit", "pre-push", "event"]
+    DeskKind = Literal["away-from-timer", "morning-triage", "steps-idle", "agent-waiting"]
+    # No trigger names these. `waiting` is for the person, and `pause` is a stop that is not the end.
+    InnerKind = Literal["subagent-start", "compact", "waiting", "pause", "unknown"]
+    Kind = ToolKind | AgentKind | WrapperKind | DeskKind | InnerKind
+
+TOOLS: tuple[Kind, ...] = ("shell", "edit", "read", "fetch", "search", "spawn", "tool")
+ENDINGS: tuple[Kind, ...] = ("stop", "subagent-stop", "exit-plan-mode")
+GIT: tuple[Kind, ...] = ("pre-commit", "pre-push")
+DESK: tuple[Kind, ...] = ("away-from-timer", "morning-triage", "steps-idle", "agent-waiting")
 
 
 class Swap(Record):
@@ -39,12 +51,7 @@ class Edit(Record):
 
 
 class Event(Record):
-    """`kind` is one of the kinds above, `session-start`, `prompt` or `event`, or one that no trigger names:
-
-    `subagent-start`, `compact`, `waiting` (for the person) and `pause` (a stop that is not the end).
-    """
-
-    kind: str
+    kind: Kind
     harness: str = ""
     cwd: str = ""
     at: float = 0.0

@@ -18,12 +18,15 @@ if TYPE_CHECKING:
     from nudges.core.event import Event
     from nudges.core.hit import Hit
     from nudges.core.memory import Session
+    from nudges.core.prefilter import Entry
     from nudges.core.rule import Literals, Rule, Trigger
     from nudges.core.verdict import Verdict
 
     Stage = Literal["refuse", "delay", "run", "transform", "advise"]
     # A bucket of the prefilter, and the literals that an event in it has to contain.
     Interest = tuple[str, Literals]
+    # For a kind of event, what an agent's reply to it can carry.
+    Capabilities = Callable[[str], frozenset[str]]
 
 # Actions are delivered in this order. The stages that may refuse come first:
 #   refuse      says no
@@ -35,7 +38,9 @@ REFUSING: tuple[Stage, ...] = ("refuse", "delay", "run")
 #   advise      adds text
 GOING_ON: tuple[Stage, ...] = ("transform", "advise")
 STAGES = (*REFUSING, *GOING_ON)
-MOVED = ("optimize", "block", "ask", "checklist", "rewrite", "wrap")
+
+TURN_KINDS = ("prompt", "pause")  # The events that tell where a turn begins.
+NO_MATCH = "no pattern matches"
 
 # By a rule's field, the module of its condition. They are judged in this order, the cheapest first.
 CONDITIONS = {
@@ -47,31 +52,15 @@ CONDITIONS = {
 }
 
 
-class Action(Record):
-    stage: Stage
-    # Adds its hits to the verdict so far. The journal is locked, so it has to be quick and ask for no facts.
-    deliver: Callable[[Sequence[Hit], Session, Verdict], Verdict]
-    # Does the slow work first, with nothing locked. It may drop hits, or hand them over to another action.
-    prepare: Callable[[Sequence[Hit], Context], Sequence[Hit]] | None = None
-    needs: str = ""  # The capability that a reply must have; see `Harness.delivers`.
-    fallback: str = ""  # What it does without that, where the reply can still refuse. `doctor` says this.
-    guards: bool = False  # It protects something, so it also judges what shell commands read and write.
-    counts_turns: Callable[[Rule], bool] | None = None  # Whether it has to know where a turn begins.
-    listens: Callable[[Rule], Iterable[Interest]] | None = None  # Beyond the rule's triggers.
-    observe: Callable[[Rule, Context], Observation | None] | None = None
-    # The words that it may put into a command, which can wake other rules. None is any words at all.
-    inserts: Callable[[Rule], str | None] | None = None
-    counts_as: Mapping[str, str] = {}  # Kinds of event that it takes for another kind.
-
-
 class TriggerKind(Record):
     concerns: Callable[[Rule, Trigger, Event], bool]  # Whether it is for this kind of event at all.
     match: Callable[[Rule, Trigger, Context], Hit | None]
     listens: Callable[[Rule, Trigger], Iterable[Interest]]
     # Completes the event that an example stands for, from the trigger's value and all options of `try`.
     example: Callable[[Event, str, Mapping[str, str]], Event]
-    # Whether it has to learn which of its files a shell command has changed.
-    watches: Callable[[Rule], bool] | None = None
+    watches: Callable[[Rule], bool] | None = None  # Whether it has to learn what shell commands change.
+    is_costly: Callable[[Rule], bool] | None = None  # Whether the conditions had better be tried first.
+    no_match: Callable[[Rule], str] | None = None  # What `try --why` says in place of NO_MATCH.
 
 
 class Condition(Record):
@@ -79,13 +68,60 @@ class Condition(Record):
     judge: Callable[[Hit, Context], Hit | str]
     listens: Callable[[Rule], Iterable[Interest]] | None = None  # Beyond the rule's triggers.
     observe: Callable[[Rule, Context], Observation | None] | None = None
-    # The files whose changes by shell commands it has to learn of.
-    watches: Callable[[Rule], Trigger | None] | None = None
+    watches: Callable[[Rule], Trigger | None] | None = None  # Files that shell commands may change.
+    shortfall: Callable[[Rule, str, Capabilities], str] | None = None  # As for an action.
+
+
+class Action(Record):
+    stage: Stage
+    # Adds its hits to the verdict so far. The journal is locked, so it has to be quick and ask for no facts.
+    deliver: Callable[[Sequence[Hit], Session, Verdict], Verdict]
+    # Does the slow work first, with nothing locked. It may drop hits, or hand them to another action.
+    prepare: Callable[[Sequence[Hit], Context], Sequence[Hit]] | None = None
+
+    # These three are what `doctor` goes by.
+    needs: str = ""  # The capability that a reply must have; see `Harness.delivers`.
+    fallback: str = ""  # What it does without that, where the reply can still refuse.
+    shortfall: Callable[[Rule, str, Capabilities], str] | None = None  # What else is lost at a kind of event.
+
+    guards: bool = False  # It protects something, so it also judges what shell commands read and write.
+    counts_as: Mapping[str, str] = {}  # Kinds of event that it takes for another kind.
+    counts_turns: Callable[[Rule], bool] | None = None  # Whether it has to know where a turn begins.
+    listens: Callable[[Rule], Iterable[Interest]] | None = None  # Beyond the rule's triggers.
+    observe: Callable[[Rule, Context], Observation | None] | None = None
+    # The words that it may put into a command, which can wake other rules. None is any words at all.
+    inserts: Callable[[Rule], str | None] | None = None
 
 
 def trigger_kind(on: str) -> TriggerKind:
     kind: TriggerKind = _module("triggers", on if on in ("shell", "edit", "read") else "text").TRIGGER
     return kind
+
+
+def conditions_of(rule: Rule) -> list[Condition]:
+    names = dict.fromkeys(module for field, module in CONDITIONS.items() if getattr(rule, field))
+    return [_module("conditions", name).CONDITION for name in names]
+
+
+def action_of(rule: Rule) -> Action:
+    return action_named(rule.action)
+
+
+def beyond_triggers(rule: Rule) -> list[Action | Condition]:
+    return [action_of(rule), *conditions_of(rule)]
+
+
+def action_named(name: str) -> Action:
+    action: Action = _module("actions", name).ACTION
+    return action
+
+
+def action_names() -> list[str]:
+    import pkgutil
+
+    from nudges.core import actions
+
+    return [module.name for module in pkgutil.iter_modules(actions.__path__)]
 
 
 def by_patterns(_rule: Rule, trigger: Trigger) -> Iterator[Interest]:
@@ -112,11 +148,6 @@ def watched(rule: Rule) -> list[Trigger]:
     return [*own, *filter(None, further)]
 
 
-def conditions_of(rule: Rule) -> list[Condition]:
-    names = dict.fromkeys(module for field, module in CONDITIONS.items() if getattr(rule, field))
-    return [_module("conditions", name).CONDITION for name in names]
-
-
 def meet_conditions(hit: Hit, context: Context) -> Hit | str:
     """The hit, or the reason of the first condition that is not met."""
     for condition in conditions_of(hit.rule):
@@ -127,20 +158,37 @@ def meet_conditions(hit: Hit, context: Context) -> Hit | str:
     return hit
 
 
-def action_of(rule: Rule) -> Action | None:
-    action: Action | None = _module("actions", rule.action).ACTION if rule.action in MOVED else None
-    return action
-
-
 def by_action(hits: Iterable[Hit]) -> list[tuple[Action, list[Hit]]]:
     """The hits of each action, in the order of the stages."""
     groups: dict[str, list[Hit]] = {}
     for hit in hits:
         groups.setdefault(hit.rule.action, []).append(hit)
-    actions = [
-        (action, groups[name]) for name in sorted(groups) if (action := action_of(groups[name][0].rule))
-    ]
+    actions = [(action_named(name), groups[name]) for name in sorted(groups)]
     return sorted(actions, key=lambda pair: STAGES.index(pair[0].stage))
+
+
+def index(rules: Sequence[Rule]) -> dict[str, list[Entry]]:
+    """The prefilter's table: for each bucket, the rules that speak or take notes at its events."""
+    table: dict[str, list[Entry]] = {}
+    for position, rule in enumerate(rules):
+        inserts = action_of(rule).inserts
+        for bucket, literals in dict.fromkeys(_interests(rule)):
+            table.setdefault(bucket, []).append((position, literals, inserts(rule) if inserts else ""))
+    if "shell-read" in table:  # A rewrite may make a command read a file.
+        table["shell-read"] += (entry for entry in table.get("shell", ()) if entry[2] != "")
+    return table
+
+
+def _interests(rule: Rule) -> Iterator[Interest]:
+    for trigger in rule.triggers:
+        yield from trigger_kind(trigger.on).listens(rule, trigger)
+    for feature in beyond_triggers(rule):
+        if feature.listens:
+            yield from feature.listens(rule)
+    if rule.watches_tree:
+        yield from (("shell", ()), ("after-shell", ()))
+    if rule.counts_turns:
+        yield from ((kind, ()) for kind in TURN_KINDS)
 
 
 def _module(package: str, name: str) -> Any:

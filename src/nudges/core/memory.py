@@ -92,18 +92,19 @@ class Session:
             self._turn = self._find_turn()
         return self._turn
 
-    def note_prompt(self) -> None:
+    def note_turn(self) -> None:
+        """Note what a prompt or a pause says about the turn."""
         event, own_id = self.event, masked(self.event.turn)
-        if event.agent:
+        if not self.id:
             return
-        latest = self.find("", "turn")[-1:]
-        goes_on = latest and (event.automatic or latest[0].key == "pause")
-        self._turn = latest[0].value if goes_on else own_id or fingerprint(repr(event.at))
-        self.add("", "turn", own_id, self._turn)
-
-    def note_pause(self) -> None:
-        """The turn is not over while its subagents work, so a prompt typed meanwhile belongs to it."""
-        self.add("", "turn", "pause", self.turn)
+        if event.kind == "pause":
+            # The turn is not over while its subagents work, so a prompt typed meanwhile belongs to it.
+            self.add("", "turn", "pause", self.turn)
+        elif not event.agent:
+            latest = self.find("", "turn")[-1:]
+            goes_on = latest and (event.automatic or latest[0].key == "pause")
+            self._turn = latest[0].value if goes_on else own_id or fingerprint(repr(event.at))
+            self.add("", "turn", own_id, self._turn)
 
     def _find_turn(self) -> str:
         event, own_id = self.event, masked(self.event.turn)

@@ -1,30 +1,58 @@
-"""How often a hint may be given, per rule and per agent."""
+"""`every`, `max` and `wants`: how often a hint may be given, for each rule and each agent."""
 
 from __future__ import annotations
 
+from nudges.core import features
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from nudges.core.context import Context, Observation
+    from nudges.core.event import Event
+    from nudges.core.features import Interest
     from nudges.core.memory import Row, Session
     from nudges.core.rule import Rule
 
 
-def rearms(session: Session) -> bool:
-    """Compaction drops earlier hints from the model's context."""
-    return session.event.kind == "compact" or session.event.origin == "compacted"
+def listens(rule: Rule) -> Iterator[Interest]:
+    for trigger in rule.wants:
+        yield from features.trigger_kind(trigger.on).listens(rule, trigger)
+    if rule.paced:
+        yield from (("compact", ()), ("session-start", ()))
 
 
-def note_followed(rule: Rule, session: Session) -> None:
-    if session.remembers() and not any(row.what == "followed" for row in _history(rule, session)):
-        session.add(rule.name, "followed")
+def counts_turns(rule: Rule) -> bool:
+    return rule.every == "turn"
 
 
-def due(rule: Rule, session: Session) -> bool:
+def observe(rule: Rule, context: Context) -> Observation | None:
+    rearmed, followed = rule.paced and _rearms(context.event), is_followed(rule, context)
+
+    def note(session: Session) -> None:
+        if rearmed and session.id:
+            session.add(rule.name, "rearmed")
+        if followed and session.remembers() and not _was_followed(_history(rule, session)):
+            session.add(rule.name, "followed")
+
+    return note if rearmed or followed else None
+
+
+def is_followed(rule: Rule, context: Context) -> bool:
+    """Whether this event is what the rule `wants`."""
+    if not rule.wants or context.event.after:
+        return False
+    triggers = features.concerned(rule, rule.wants, context.event)
+    return features.first_match(rule.replace(adds=None), triggers, context) is not None
+
+
+def is_due(rule: Rule, session: Session) -> bool:
     if not rule.paced:
         return True
     if not session.remembers():
         return False
     history = _history(rule, session)
-    if any(row.what == "followed" for row in history) or 0 < rule.max <= len(history):
+    if _was_followed(history) or 0 < rule.max <= len(history):
         return False
     if not history:
         return True
@@ -34,8 +62,17 @@ def due(rule: Rule, session: Session) -> bool:
     return not 0 <= session.event.at - history[-1].at < rule.every
 
 
+def _rearms(event: Event) -> bool:
+    """Compaction drops earlier hints from the model's context."""
+    return event.kind == "compact" or event.origin == "compacted"
+
+
+def _was_followed(history: list[Row]) -> bool:
+    return any(row.what == "followed" for row in history)
+
+
 def _history(rule: Rule, session: Session) -> list[Row]:
-    if rearms(session):
+    if _rearms(session.event):
         return []
     rows = session.own(rule.name, "hint", "followed", "rearmed")
     start = max((n + 1 for n, row in enumerate(rows) if row.what == "rearmed"), default=0)

@@ -1,6 +1,6 @@
 """Ends a call early when no rule can be concerned. It may let too much through, never too little.
 
-`index.py` builds the table. Here an event picks its buckets, and a rule on one is a candidate if the
+`features.index` builds the table. Here an event picks its buckets, and a rule on one is a candidate if the
 event's text holds the rule's literals.
 """
 

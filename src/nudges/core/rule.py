@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from nudges.core import features
-from nudges.core.event import ENDINGS
 from nudges.record import Record
 
 TYPE_CHECKING = False
@@ -115,9 +114,8 @@ class Rule(Record):
 
     @property
     def counts_turns(self) -> bool:
-        return self.every == "turn" or bool(
-            self.on(*ENDINGS) or (self.action == "checklist" and self.on("shell"))
-        )
+        counts = features.action_of(self).counts_turns
+        return counts is not None and counts(self)
 
     @property
     def checkers(self) -> tuple[Checker, ...]:
@@ -127,12 +125,12 @@ class Rule(Record):
     def judges_shell_writes(self) -> bool:
         if self.adds:
             return self.adds.counts == "new"
-        return self.action in ("block", "ask") and bool(self.on("edit"))
+        return features.action_of(self).guards and bool(self.on("edit"))
 
     @property
     def judges_shell_reads(self) -> bool:
-        """A guard has to hold however a file is read. A hint on every `cat` would only be noise."""
-        return self.action in ("block", "ask") and bool(self.on("read"))
+        """A guard has to work however a file is read. A hint on every `cat` would only be noise."""
+        return features.action_of(self).guards and bool(self.on("read"))
 
     @property
     def watches_tree(self) -> bool:

@@ -27,9 +27,7 @@ def uncounted(hits: Iterable[Hit], session: Session) -> list[Fault]:
 
 def undeliverable(hits: Iterable[Hit], session: Session) -> list[Fault]:
     """What to tell the user where the agent takes no refusal."""
-    return [
-        Fault.of(hit.rule.name, f"cannot hold back a {session.event.kind} in this agent.") for hit in hits
-    ]
+    return [Fault.of(hit.rule.name, f"cannot hold a {session.event.kind} in this agent.") for hit in hits]
 
 
 def identity(session: Session) -> str:

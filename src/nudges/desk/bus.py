@@ -95,7 +95,7 @@ def _claim(view: Outlook, journal: Journal, clock: Callable[[], float]) -> Plan:
     """Deliveries are recorded before they are made, so that no other process makes them too."""
     planned = Plan()
 
-    def settle() -> Verdict:
+    def decide() -> Verdict:
         nonlocal planned
         now = clock()  # Only under the lock is it later than every other process's rows.
         # With nothing remembered, a nudge would come again at every tick.
@@ -103,7 +103,7 @@ def _claim(view: Outlook, journal: Journal, clock: Callable[[], float]) -> Plan:
         planned = plan(view.situation, nudges, journal, deliveries(journal, now), now)
         return Verdict(rows=planned.rows)
 
-    journal.record(settle)
+    journal.record(decide)
     return planned
 
 

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
+from typing import TYPE_CHECKING
 
+from nudges.core.decide import match_rules
 from nudges.core.event import Event
 from nudges.core.facts import Facts
 from nudges.core.fingerprint import fingerprint
 from nudges.core.memory import Memory
 from nudges.core.rule import Rule
-from nudges.core.survey import Survey
 from nudges.desk.situation import Situation
 from nudges.record import Record
+
+if TYPE_CHECKING:
+    from nudges.core.event import Kind
 
 MINUTE, HOUR, DAY = 60.0, 3600.0, 86400.0
 TIMER_GRACE = 60.0
@@ -47,7 +51,7 @@ def nudges(situation: Situation, rules: Sequence[Rule], clock: Clock) -> list[Nu
     """Those of the past, the present and the future, by the time that they are due."""
     found = []
     for moment, (occasions, usual_delay) in MOMENTS.items():
-        for hit in Survey(Event(moment, at=clock.now), rules, Memory(), Facts()).hits:
+        for hit in match_rules(Event(moment, at=clock.now), rules, Memory(), Facts()).hits:
             for nudge in occasions(situation, hit.rule.after or usual_delay, clock):
                 text = hit.replace(groups=nudge.groups).message
                 if nudge.due < nudge.stale:
@@ -91,7 +95,7 @@ def _agent_waiting(situation: Situation, delay: float, _clock: Clock) -> Iterato
 
 
 # For each moment: its occasions, and the delay of a rule that has no `after`.
-MOMENTS: dict[str, tuple[Callable[[Situation, float, Clock], Iterator[Nudge]], float]] = {
+MOMENTS: dict[Kind, tuple[Callable[[Situation, float, Clock], Iterator[Nudge]], float]] = {
     "agent-waiting": (_agent_waiting, 60),
     "away-from-timer": (_away_from_timer, 90),
     "steps-idle": (_steps_idle, 15 * MINUTE),

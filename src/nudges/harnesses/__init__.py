@@ -29,9 +29,9 @@ ONE_MOMENT = {
 
 
 class Harness(Record):
-    """`delivers` maps a moment to what the reply at that moment can carry.
+    """`delivers` maps a kind of event to its capabilities: what the reply to it can carry.
 
-    A moment is a kind of event; `tool` stands for every kind of tool that has no entry, and `after-tool`
+    `tool` stands for every kind of tool that has no entry, and `after-tool`
     for all of them afterwards. The words:
 
     context     text for the model
@@ -63,12 +63,15 @@ class Harness(Record):
     # Rules that come with a payload, from the harness's own settings.
     source: Callable[[Payload], Source] | None = None
 
+    def capabilities(self, kind: str) -> frozenset[str]:
+        words = self.delivers.get(kind, self.delivers["tool"] if kind in TOOLS else "")
+        return frozenset(words.split())
+
     def with_capabilities(self, event: Event) -> Event:
         """The event, with what a reply to it can carry."""
-        moment = "after-tool" if event.after else event.kind
-        words = self.delivers.get(moment, self.delivers["tool"] if moment in TOOLS else "")
-        # `parse` says `later` itself where only some replies of a moment never reach the model.
-        return event.replace(harness=self.name, can=frozenset(words.split()) | (event.can & {"later"}))
+        can = self.capabilities("after-tool" if event.after else event.kind)
+        # `parse` says `later` itself where only some replies to a kind of event never reach the model.
+        return event.replace(harness=self.name, can=can | (event.can & {"later"}))
 
 
 def load(name: str) -> Harness:

@@ -7,13 +7,14 @@ from nudges.harnesses import Harness, changes, is_continuation, table, text, too
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from nudges.core.event import Kind
     from nudges.core.verdict import Verdict
     from nudges.harnesses import Payload
 
 STOP_HOLDS = 8
 # In lower case, which is all that most of the two formats' names differ by.
 # Not permissionRequest: it also fires for calls that are then allowed unasked.
-KINDS = {
+KINDS: dict[str, Kind] = {
     "sessionstart": "session-start",
     "userpromptsubmitted": "prompt",
     "userpromptsubmit": "prompt",

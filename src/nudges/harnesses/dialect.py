@@ -7,10 +7,11 @@ from nudges.harnesses import text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from nudges.core.event import Kind
     from nudges.core.verdict import Verdict
     from nudges.harnesses import Payload
 
-KINDS = {
+KINDS: dict[str, Kind] = {
     "SessionStart": "session-start",
     "UserPromptSubmit": "prompt",
     "PreToolUse": "tool",

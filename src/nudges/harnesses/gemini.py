@@ -7,11 +7,12 @@ from nudges.harnesses import Harness, changes, is_continuation, table, text, too
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from nudges.core.event import Kind
     from nudges.core.verdict import Verdict
     from nudges.harnesses import Payload
 
 # Not PreCompress: it fires before every call to the model, whether or not anything is compressed.
-KINDS = {
+KINDS: dict[str, Kind] = {
     "SessionStart": "session-start",
     "BeforeAgent": "prompt",
     "BeforeTool": "tool",

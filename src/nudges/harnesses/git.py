@@ -21,7 +21,7 @@ def parse(name: str, arguments: Sequence[str], refs: str, project: Project) -> E
     context = os.environ.get("NUDGE_CONTEXT") or _context(name, arguments, refs, project)
     marks = (mark for agent in harnesses.NAMES for mark in harnesses.load(agent).marks)
     return Event(
-        name if name in (*GIT, *ENDINGS) else "event",
+        next((kind for kind in (*GIT, *ENDINGS) if kind == name), "event"),
         harness="git" if name in GIT else "event",
         cwd=os.getcwd(),
         text=name,

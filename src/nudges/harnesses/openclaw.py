@@ -13,11 +13,12 @@ from nudges.project import Source
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from nudges.core.event import Kind
     from nudges.core.verdict import Verdict
     from nudges.harnesses import Payload
 
 REVISIONS = 3
-KINDS = {
+KINDS: dict[str, Kind] = {
     "session_start": "session-start",
     "before_prompt_build": "prompt",
     "before_tool_call": "tool",

@@ -12,10 +12,11 @@ from nudges.harnesses import Harness, changes, is_continuation, table, tables, t
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from nudges.core.event import Kind
     from nudges.core.verdict import Verdict
     from nudges.harnesses import Payload
 
-KINDS = {
+KINDS: dict[str, Kind] = {
     "session.created": "session-start",
     "chat.message": "prompt",
     "tool.execute.before": "tool",

@@ -14,11 +14,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from nudges.core import features
 from nudges.core.memory import Row
 from nudges.journal.schema import COLUMNS, MIGRATIONS
 from nudges.journal.store import FILE, PATIENCE, is_corruption
 
-FIRED = ("hint", "rewrite", "ask", "block", "checklist", "wrap", "optimize", "report")
+FIRED = (*features.action_names(), "report")
 CHARACTERS_PER_TOKEN = 4
 
 

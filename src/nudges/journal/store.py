@@ -63,13 +63,13 @@ class Journal(Memory):
             oldest = "SELECT id FROM rows WHERE id <= last_insert_rowid() - ? ORDER BY id LIMIT ?"
             self.query(f"DELETE FROM rows WHERE id IN ({oldest})", (MOST_ROWS, len(rows) + PRUNED_AT_ONCE))
 
-    def record(self, settle: Callable[[], Verdict]) -> Verdict:
-        """Settle a verdict and add its rows, with no other process in between."""
+    def record(self, decide: Callable[[], Verdict]) -> Verdict:
+        """Reach a verdict and add its rows, with no other process in between."""
         for _ in range(2):  # The second time with a new file, if the first turned out to be corrupt.
             self.query("BEGIN IMMEDIATE")
             if (db := self._db) is None:
                 continue
-            verdict = settle()
+            verdict = decide()
             if self._db is db:
                 self.add(verdict.rows)
             if self._db is db:
@@ -79,7 +79,7 @@ class Journal(Memory):
         # A verdict that counts on rows which were not stored could hold an action back for ever.
         self._failed = True
         self.close()
-        return settle()
+        return decide()
 
     def query(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]:
         db = self._connection()

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 from nudges import harnesses
 from nudges.core import prefilter
-from nudges.core.decide import settle
+from nudges.core.context import Context
+from nudges.core.decide import apply_actions, match_rules
 from nudges.core.event import Event
-from nudges.core.index import index
+from nudges.core.features import index
 from nudges.core.matching.excerpts import clip
 from nudges.core.rule import Rule
-from nudges.core.survey import Survey
 from nudges.core.verdict import Verdict
 from nudges.journal.reports import FIRED, Tally, named_in
 from nudges.project import spellings
@@ -59,12 +59,12 @@ class Replay:
             facts = ReplayWorkspace(
                 event, moment, sessions.root_then(event.cwd, session[0].cwd, self._roots), files
             )
-            survey = Survey(event, self._concerned(event, facts), memory, facts)
-            verdict = settle(survey, memory, clock)
+            context = match_rules(event, self._concerned(event, facts), memory, facts)
+            verdict = apply_actions(context, clock)
             memory.add(verdict.rows)
             self.tally.add(verdict.rows)
             if clock >= self._since:
-                self._note(moment, survey, verdict)
+                self._note(moment, context, verdict)
             moment.refused, moment.rewritten = bool(verdict.refusal), verdict.text
             if moment.applied:
                 facts.apply()
@@ -76,8 +76,8 @@ class Replay:
         )
         return [self.rules[position] for position in chosen]
 
-    def _note(self, moment: Moment, survey: Survey, verdict: Verdict) -> None:
-        event = survey.event
+    def _note(self, moment: Moment, context: Context, verdict: Verdict) -> None:
+        event = context.event
         first, last = self.period or (event.at, event.at)
         self.period = min(first, event.at), max(last, event.at)
         self.calls += bool(event.tool and not event.after)
@@ -85,7 +85,7 @@ class Replay:
             self.faults[named_in(fault)][fault] += 1
         for row in verdict.rows:
             if row.what in FIRED:
-                text, kept = _subject(row.rule, survey), self.examples[row.rule]
+                text, kept = _subject(row.rule, context), self.examples[row.rule]
                 kept.pop(text, None)
                 kept[text] = Example(row.at, row.harness, row.what, text, moment.transcript.path, moment.line)
                 if len(kept) > self._most_examples:
@@ -106,8 +106,8 @@ def _event(moment: Moment, clock: float) -> Event | None:
     return harness.with_capabilities(event.replace(at=clock, cwd=cwd, **moment.refined))
 
 
-def _subject(name: str, survey: Survey) -> str:
+def _subject(name: str, context: Context) -> str:
     """What the rule fired on, in one line."""
-    event = survey.event
-    summary = next(hit.summary for hit in survey.hits if hit.rule.name == name)
+    event = context.event
+    summary = next(hit.summary for hit in context.hits if hit.rule.name == name)
     return summary or clip(event.text or event.tool or event.kind)

@@ -6,9 +6,8 @@ import os
 import time
 
 from nudges import folders
-from nudges.core.decide import settle
+from nudges.core.decide import apply_actions, match_rules, needs_journal
 from nudges.core.facts import Unavailable
-from nudges.core.survey import Survey
 from nudges.core.verdict import Verdict
 from nudges.journal.store import Journal
 from nudges.workspace.facts import Workspace
@@ -42,11 +41,11 @@ def respond(
 
     journal = Journal(project.state_dir)
     try:
-        survey = Survey(event, rules, journal, workspace)
-        if survey.eventful:
-            verdict = journal.record(lambda: settle(survey, journal, time.time()))
+        context = match_rules(event, rules, journal, workspace)
+        if needs_journal(context):
+            verdict = journal.record(lambda: apply_actions(context, time.time()))
         else:
-            verdict = Verdict(faults=tuple(survey.faults))
+            verdict = Verdict(faults=tuple(context.faults))
         if watched and not event.after and not verdict.refusal:
             _watch(event.replace(text=verdict.text or event.text), watched, workspace, faults)
         verdict = verdict.replace(faults=(*faults, *verdict.faults, *journal.faults))

@@ -59,7 +59,7 @@ def _release(hits: Sequence[Hit], stop: str, session: Session, verdict: Verdict)
         name = hit.rule.name
         if not session.own(name, "released", key=stop):
             session.add(name, "released", stop)
-            note = f'the agent was held back {MOST_HOLDS} times, and rule "{name}" is still not met: '
+            note = f'the agent was held {MOST_HOLDS} times, and rule "{name}" is still not met: '
             verdict = verdict.adding(notes=[note + hit.message])
     return verdict
 

@@ -39,17 +39,20 @@ def inserts(rule: Rule) -> str | None:
 
 
 def prepare(hits: Sequence[Hit], context: Context) -> list[Hit]:
-    (hit,) = hits  # Each is prepared as soon as it has matched, since the next rule judges the result.
-    result = context.shell and _rewritten(hit.rule, context.shell)
+    return context.each(hits, _carry_out)
+
+
+def _carry_out(hit: Hit, context: Context) -> Hit | None:
+    result = _rewritten(hit.rule, context.shell) if context.shell else None
     if result is None:
         context.quiet[hit.rule.name] = "the command is already in the new form"
-        return []
+        return None
     old, new = map(clip, result.swaps[0])
     if result.safe and "input" in context.event.can:
         context.take_command(result.text)
-        return [hit.replace(summary=f"{old} -> {new}", prepared=result)]
+        return hit.replace(summary=f"{old} -> {new}", prepared=result)
     advice = f"Use `{new}` here. This command cannot be corrected for you safely."
-    return [Hit(hit.rule.replace(texts=((advice,),)), {}, f"  {old}", summary=old).handed_to("block")]
+    return Hit(hit.rule.replace(texts=((advice,),)), {}, f"  {old}", summary=old).handed_to("block")
 
 
 def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:

@@ -9,8 +9,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from nudges.core.features import Capabilities
     from nudges.core.hit import Hit
     from nudges.core.memory import Session
+    from nudges.core.rule import Rule
     from nudges.core.verdict import Verdict
 
 
@@ -29,6 +31,12 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
     for hit in hits:
         session.add(hit.rule.name, "wrap", size=len(hit.message))
     return verdict
+
+
+def shortfall(rule: Rule, kind: str, can: Capabilities) -> str:
+    if "input" not in can(kind) and "context" not in can("subagent-start"):
+        return f"wrap on {kind} has no effect here"
+    return "its timeout cannot be set here" if rule.timeout and "limit" not in can(kind) else ""
 
 
 def wrap(brief: str, task: str) -> str:
@@ -55,4 +63,4 @@ def _wrapped(brief: str, task: str) -> str:
 
 
 # Where the task cannot be changed, the brief is the subagent's starting context.
-ACTION = Action("transform", deliver, counts_as={"subagent-start": "spawn"})
+ACTION = Action("transform", deliver, shortfall=shortfall, counts_as={"subagent-start": "spawn"})

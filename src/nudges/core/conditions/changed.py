@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from nudges.core.context import Context, Observation
     from nudges.core.event import Event
     from nudges.core.facts import Facts
-    from nudges.core.features import Interest
+    from nudges.core.features import Capabilities, Interest
     from nudges.core.hit import Hit
     from nudges.core.matching.commands import Found, Shell
     from nudges.core.memory import Row, Session
@@ -57,6 +57,12 @@ def judge(hit: Hit, context: Context) -> Hit | str:
     if detail is None:
         return "no matching file has changed in this turn without a success since"
     return hit.replace(detail=detail, summary=clip(detail.partition("\n")[0]))
+
+
+def shortfall(_rule: Rule, kind: str, can: Capabilities) -> str:
+    if "if-harmless" in can(kind):
+        return "it has no effect here, where a turn that changed files cannot be held"
+    return ""
 
 
 def _seen(rule: Rule, session: Session, shell: Shell | None, facts: Facts) -> list[tuple[str, str]]:
@@ -150,4 +156,4 @@ def _earliest(rows: list[Row]) -> dict[str, str]:
     return earliest
 
 
-CONDITION = Condition(judge, listens, observe, watches=lambda rule: rule.changed)
+CONDITION = Condition(judge, listens, observe, watches=lambda rule: rule.changed, shortfall=shortfall)

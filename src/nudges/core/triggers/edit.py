@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nudges.core import features
 from nudges.core.event import Edit
 from nudges.core.features import TriggerKind, by_patterns
 from nudges.core.fingerprint import digest
@@ -79,7 +80,7 @@ class Files:
         lines = [hit.detail for hit in found[:FILES_SHOWN]]
         if len(found) > FILES_SHOWN:
             lines.append(f"… and {len(found) - FILES_SHOWN} more files")
-        if self.event.after and rule.action != "hint":
+        if self.event.after and features.action_of(rule).guards:
             lines.append(AFTERWARDS)
         return found[0].replace(
             detail="\n".join(lines),
@@ -127,7 +128,7 @@ class Files:
         origins = self._origins([file for file, _, _ in matching]) if rule.adds else {}
         # The user has already been asked about the targets that the line shows.
         asked = set()
-        if rule.action == "ask":
+        if features.action_of(rule).needs == "ask":
             asked = {place for hit in self._targeted(rule, trigger, shell) for place in hit.files}
         for file, place, groups in matching:
             after, past = self.facts.read(file.path), origins.get(file.path, file)
@@ -196,4 +197,12 @@ def _on_file(rule: Rule, place: Place, groups: Groups) -> Hit:
     return Hit(rule, groups, printable(place.name), summary=printable(place.name), files=(place,))
 
 
-TRIGGER = TriggerKind(concerns, match, listens, example, watches=lambda rule: rule.judges_shell_writes)
+TRIGGER = TriggerKind(
+    concerns,
+    match,
+    listens,
+    example,
+    watches=lambda rule: rule.judges_shell_writes,
+    is_costly=lambda rule: rule.adds is not None,
+    no_match=lambda rule: "nothing new matches `adds` in a matching file" if rule.adds else features.NO_MATCH,
+)

@@ -22,8 +22,7 @@ def concerns(rule: Rule, trigger: Trigger, event: Event) -> bool:
         return False
     if trigger.on == "tool" and event.tool:
         return True
-    action = features.action_of(rule)
-    return trigger.on == (action.counts_as if action else {}).get(event.kind, event.kind)
+    return trigger.on == features.action_of(rule).counts_as.get(event.kind, event.kind)
 
 
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:

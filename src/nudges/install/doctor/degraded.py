@@ -4,23 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from nudges.core.event import DESK, GIT, Event
+from nudges.core import features
+from nudges.core.actions.hint import LATER
+from nudges.core.event import DESK, GIT
 from nudges.core.rule import Rule
 from nudges.harnesses import Harness
 from nudges.install.doctor.findings import Finding, note
 
-# For each action: the word of `Harness.delivers` that it needs, and what it falls back to with "block".
-NEEDS = {
-    "hint": ("context", ""),
-    "block": ("block", ""),
-    "checklist": ("block", ""),
-    "ask": ("ask", "it blocks instead of asking"),
-    "rewrite": ("input", "it blocks and names the replacement"),
-    "wrap": ("input", ""),
-    "optimize": ("optimize", ""),
-}
 NOT_AN_AGENTS = (*GIT, *DESK, "event")
-LATER = "the hint arrives with the tool's result"
 CAVEATS = {
     "if-harmless": "only a turn with no command and no edit can be held here",
     "if-lasting": "a stop is held only if the agent's process outlives the turn, as a server's does",
@@ -41,21 +32,15 @@ def findings(rules: Sequence[Rule], harness: Harness) -> Iterator[Finding]:
 
 
 def shortfalls(rule: Rule, harness: Harness) -> Iterator[str]:
-    if rule.action not in NEEDS or (rule.harness and harness.name not in rule.harness):
+    if rule.harness and harness.name not in rule.harness:
         return
-    needed, fallback = NEEDS[rule.action]
+    action, can = features.action_of(rule), harness.capabilities
+    stated = [one.shortfall for one in features.beyond_triggers(rule) if one.shortfall]
     for kind in dict.fromkeys(trigger.on for trigger in rule.triggers if trigger.on not in NOT_AN_AGENTS):
-        can = harness.with_capabilities(Event(kind)).can
-        briefed = (
-            rule.action == "wrap" and "context" in harness.with_capabilities(Event("subagent-start")).can
-        )
-        if needed not in can and not briefed:
-            yield fallback if fallback and "block" in can else f"{rule.action} on {kind} has no effect here"
-        elif rule.action == "hint" and "later" in can:
-            yield LATER
-        elif rule.action == "wrap" and rule.timeout and "limit" not in can:
-            yield "its timeout cannot be set here"
-        elif "if-harmless" in can and rule.changed:
-            yield "it has no effect here, where a turn that changed files cannot be held"
+        if action.needs and action.needs not in can(kind):
+            falls_back = action.fallback and "block" in can(kind)
+            yield action.fallback if falls_back else f"{rule.action} on {kind} has no effect here"
+        elif own := [text for shortfall in stated if (text := shortfall(rule, kind, can))]:
+            yield from own
         else:
-            yield from (caveat for word, caveat in CAVEATS.items() if word in can)
+            yield from (caveat for word, caveat in CAVEATS.items() if word in can(kind))
