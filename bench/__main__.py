@@ -106,7 +106,9 @@ def journal(scratch: Path) -> Iterator[Figure]:
         with closing(sqlite3.connect(folder / ".git/nudges/journal.sqlite")) as db, db:
             old = ((time.time(), f"{n // 50:032x}") for n in range(rows))
             db.executemany(
-                "INSERT INTO rows VALUES (NULL, ?, 'claude', ?, '', 'paced', 'hint', '', '', 6)", old
+                "INSERT INTO rows (at, harness, session, agent, rule, what, key, value, size) "
+                "VALUES (?, 'claude', ?, '', 'paced', 'hint', '', '', 6)",
+                old,
             )
     interleave(scratch, cases, ROUNDS)
     yield "100,000 rows, as a ratio to 10,000", cases[1].cpu / cases[0].cpu, 1.1

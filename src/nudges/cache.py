@@ -30,7 +30,7 @@ CHECKSUM_SIZE = 8
 class Rulebook(Record):
     packed: tuple[bytes, ...] = ()
     buckets: Mapping[str, bytes] = {}
-    problems: tuple[str, ...] = ()
+    problems: tuple[tuple[str, str], ...] = ()  # Each one's text, and the rule that it is about.
 
     def bucket(self, name: str) -> list[Entry]:
         return marshal.loads(self.buckets[name]) if name in self.buckets else []

@@ -28,7 +28,7 @@ def user(project, home):
 
 def hints(user):
     journal = Journal(str(user.root / ".git/nudges"))
-    rows = journal.query("SELECT rule FROM rows WHERE what = 'hint' AND rule = 'greet'", ())
+    rows = [row for row in journal.since("hint") if row.rule == "greet"]
     journal.close()
     return len(rows)
 

@@ -110,3 +110,22 @@ def test_32_attempts_at_once_deliver_each_message_once(machine, checklists):
     done = machine.run(sys.executable, "-c", RACERS, check=True)
     assert done.stdout == "20\n"
     assert sorted(map(int, re.findall(r"Step (\d+)\.", done.stderr))) == list(range(20))
+
+
+@pytest.mark.parametrize("pattern", ['"deploy-*"', "{regex: ^deploy-}"])
+def test_status_and_reset_know_the_events_that_a_pattern_stands_for(nudges, machine, pattern):
+    machine.rules(f"rules: {{r: {{event: [{pattern}, '!deploy-docs'], checklist: [One., Two.]}}}}")
+
+    def shown(name=""):
+        report = json.loads(nudges(f"status {name} --json"))
+        return {one["event"]: one["shown"] for one in report if one["rule"] == "r"}
+
+    (source,) = shown()
+    for name in ("deploy-web", "deploy-web", "deploy-api"):
+        nudges(f"event {name}", 1)
+    assert shown() == shown(source) == {"deploy-web": 2, "deploy-api": 1}
+    assert shown("deploy-new") == {"deploy-new": 0}
+    assert "Reset 1 cycle" in nudges("reset deploy-web")
+    assert shown() == {"deploy-web": 0, "deploy-api": 1}
+    assert "Reset 1 cycle" in nudges(f"reset {source}")
+    assert "1/2" in nudges("event deploy-api", 1)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from typing import Annotated
 
 import typer
@@ -11,31 +13,30 @@ from nudges.cli.output import Json, fail, plural, print_json, print_table, say, 
 from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core.actions.checklist import progress
-from nudges.core.memory import Session
-from nudges.core.rule import Rule
+from nudges.core.matching.patterns import match_text
+from nudges.core.memory import Row, Session
+from nudges.core.rule import Rule, Trigger
 from nudges.harnesses import git
 from nudges.journal.store import Journal
 from nudges.project import Project, discover
 
 Name = Annotated[str, typer.Argument(metavar="[EVENT]", help="One event, such as pre-commit. Default: all.")]
-# A checklist's row holds "<n>/<total> <event>".
-OF_EVENT = "what = 'checklist' AND ? IN ('', substr(value, instr(value, ' ') + 1))"
 
 
 def status(name: Name = "", json: Json = False) -> None:
     """Show how far each checklist has come."""
     project = discover()
-    journal = Journal(project.state_dir)
-    report = [
-        {
-            "event": event,
-            "rule": rule.name,
-            "shown": _shown(rule, event, project, journal),
-            "total": len(rule.texts),
-        }
-        for rule, event in _checklists(project, name)
-    ]
-    journal.close()
+    with closing(Journal(project.state_dir)) as journal:
+        given = _messages_given(journal)
+        report = [
+            {
+                "event": event,
+                "rule": rule.name,
+                "shown": _shown(rule, event, given, project, journal),
+                "total": len(rule.texts),
+            }
+            for rule, event in _checklists(project, name, given)
+        ]
     warn(journal.faults)
     if json:
         print_json(report)
@@ -52,51 +53,71 @@ def status(name: Name = "", json: Json = False) -> None:
 def reset(name: Name = "") -> None:
     """Start checklists again from their first message."""
     project = discover()
-    _checklists(project, name)
-    journal = Journal(project.state_dir)
-    cycles = []
-    if os.path.exists(journal.path):
-        cycles = journal.query(f"SELECT DISTINCT rule, key FROM rows WHERE {OF_EVENT} AND key != ''", (name,))
-        # The rows stay for `log` and `stats`, but belong to no cycle any more.
-        journal.query(f"UPDATE rows SET key = '' WHERE {OF_EVENT}", (name,))
-    journal.close()
-    if journal.faults and not journal.usable():
-        fail(journal.faults[-1])
-    say(f"Reset {plural(len(cycles), 'cycle')}{f' of {name}' * bool(name)}.")
+    with closing(Journal(project.state_dir)) as journal:
+        given = _messages_given(journal)
+        events = {name, *(event for _, event in _checklists(project, name, given))}
+        rows = [row for row in given if row.key and (not name or row.subject in events)]
+        journal.detach("checklist", sorted({row.subject for row in rows}))
+        if journal.faults and not journal.usable():
+            fail(journal.faults[-1])
+    cycles = plural(len({(row.rule, row.key) for row in rows}), "cycle")
+    say(f"Reset {cycles} of {name}." if name else f"Reset {cycles}.")
 
 
-def _checklists(project: Project, name: str) -> list[tuple[Rule, str]]:
+def _messages_given(journal: Journal) -> list[Row]:
+    return journal.since("checklist") if os.path.exists(journal.path) else []
+
+
+def _checklists(project: Project, name: str, given: Sequence[Row]) -> list[tuple[Rule, str]]:
+    """Each checklist, with each event of it that `name` stands for."""
     loaded = load(project)
     if broken := [problem for problem in loaded.problems if problem.holds]:
         fail(str(broken[0]))
     warn(loaded.problems)
     found = [
-        (rule, event)
+        (rule, pattern, event)
         for rule in loaded.rules
         if rule.action == "checklist"
         for trigger in rule.triggers
-        for event in {"event": [p.source for p in trigger.patterns], "shell": [rule.name]}.get(
-            trigger.on, [trigger.on]
+        for pattern, event in _events(
+            rule, trigger, [row.subject for row in given if row.rule == rule.name], name
         )
     ]
-    chosen = [(rule, event) for rule, event in found if name in ("", event)]
+    chosen = [(rule, event) for rule, pattern, event in found if name in ("", pattern, event)]
     if found and not chosen:
-        warn([unknown("checklist event", name, dict.fromkeys(event for _, event in found))])
-    return chosen
+        warn([unknown("checklist event", name, dict.fromkeys(event for _, _, event in found))])
+    return list(dict.fromkeys(chosen))
 
 
-def _shown(rule: Rule, event: str, project: Project, journal: Journal) -> int:
+def _events(rule: Rule, trigger: Trigger, seen: Sequence[str], asked: str) -> Iterator[tuple[str, str]]:
+    """Each name that the rule gives, with each event that it stands for: a wildcard may stand for many."""
+    if trigger.on != "event":
+        title = rule.name if trigger.on == "shell" else trigger.on
+        yield title, title
+        return
+    known = list(seen)
+    if asked and all(asked != pattern.source for pattern in trigger.patterns):
+        known.append(asked)
+    known = [event for event in dict.fromkeys(known) if match_text(trigger, event) is not None]
+    for pattern in trigger.patterns:
+        if not pattern.excludes:
+            alone = trigger.replace(patterns=(pattern,))
+            matching = [event for event in known if match_text(alone, event) is not None]
+            yield from ((pattern.source, event) for event in matching or [pattern.source])
+
+
+def _shown(rule: Rule, event: str, given: Sequence[Row], project: Project, journal: Journal) -> int:
     """In the cycle that an attempt now would belong to, if that can be known; else in the last one."""
-    if not os.path.exists(journal.path):
+    own = [row for row in given if (row.rule, row.subject) == (rule.name, event)]
+    if not own:
         return 0
     if event == "pre-commit" or os.environ.get("NUDGE_CONTEXT"):
-        session = Session(git.parse(event, (), "", project), journal)
-        return progress(rule, session)
-    sql = f"SELECT key, value FROM rows WHERE rule = ? AND {OF_EVENT} ORDER BY id DESC LIMIT 1"
-    last = (value.split()[0].split("/") for key, value in journal.query(sql, (rule.name, event)) if key)
+        return progress(rule, Session(git.parse(event, (), "", project), journal))
     # A row with another total is of a checklist that has changed since.
-    return next((int(shown) for shown, total in last if int(total) == len(rule.texts)), 0)
+    return own[-1].number if own[-1].key and own[-1].total == len(rule.texts) else 0
 
 
 def _state(one: dict[str, object]) -> str:
-    return "finished" if one["shown"] == one["total"] else "under way" if one["shown"] else "not started"
+    if one["shown"] == one["total"]:
+        return "finished"
+    return "under way" if one["shown"] else "not started"

@@ -14,7 +14,7 @@ from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core.matching.excerpts import printable
 from nudges.core.memory import Row
-from nudges.journal.reports import FIRED, History, Unreadable, named_in, stamp
+from nudges.journal.reports import FIRED, History, Unreadable, stamp
 from nudges.project import discover
 
 POLL_SECONDS = 0.25
@@ -64,13 +64,13 @@ def log(
         found = history.latest(whats, rule=rule, since=start, most=most)
         rows = [row for _, row in found]
         if follow:
-            _print(rows, [*names, *map(_name, rows)], json)
+            _print(rows, [*names, *(row.rule for row in rows)], json)
             for row in _arrivals(history, origin, found[-1][0] if found else 0, whats, rule, start):
-                _print([row], [*names, *map(_name, rows)], json)
+                _print([row], [*names, *(row.rule for row in rows)], json)
         elif json:
             print_json([_entry(row) for row in rows])
         elif rows:
-            _print(rows, map(_name, rows), json)
+            _print(rows, (row.rule for row in rows), json)
         else:
             say(f'Rule "{printable(rule)}" has no entry.' if rule else nothing_yet(since), err=True)
     except Unreadable as error:
@@ -101,7 +101,7 @@ def _print(rows: Iterable[Row], names: Iterable[str], json: bool) -> None:
             continue
         colour = next((colour for colour, whats in COLOURS.items() if row.what in whats), None)
         when = local(row.at, "%b %d %H:%M:%S" if terminal else "%Y-%m-%d %H:%M:%S")
-        head = f"{when}  {printable(row.harness or '-'):8}  {printable(_name(row) or '-'):{room}}  "
+        head = f"{when}  {printable(row.harness or '-'):8}  {printable(row.rule or '-'):{room}}  "
         detail = printable(", ".join(filter(None, (_detail(row), "subagent" * bool(row.agent)))))
         line = f"{head}{typer.style(row.what, colour)}"
         rest = f"{' ' * (9 - len(row.what))}  {detail}".rstrip()
@@ -116,7 +116,7 @@ def _entry(row: Row) -> dict[str, object]:
     return {
         "at": stamp(row.at),
         "harness": row.harness,
-        "rule": _name(row) or None,
+        "rule": row.rule or None,
         "action": row.what,
         "detail": _detail(row),
         "characters": row.size,
@@ -125,9 +125,7 @@ def _entry(row: Row) -> dict[str, object]:
     }
 
 
-def _name(row: Row) -> str:
-    return row.rule or named_in(row.value)
-
-
 def _detail(row: Row) -> str:
-    return row.value if row.what in ("fault", "checklist") else MEANINGS.get(row.what, "")
+    if row.total:
+        return f"{row.number}/{row.total} {row.subject}"
+    return row.value if row.what == "fault" else MEANINGS.get(row.what, "")

@@ -24,7 +24,8 @@ def compile_book(
 
     loaded, good = assemble(project, contents, last_good)
     buckets = {name: marshal.dumps(entries) for name, entries in index(loaded.rules).items()}
-    return (tuple(map(pack, loaded.rules)), buckets, tuple(map(str, loaded.problems))), good
+    problems = tuple((str(problem), problem.rule) for problem in loaded.problems)
+    return (tuple(map(pack, loaded.rules)), buckets, problems), good
 
 
 def pack(rule: Rule) -> bytes:

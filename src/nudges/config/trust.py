@@ -10,6 +10,7 @@ import os
 
 from nudges import folders
 from nudges.core.fingerprint import fingerprint
+from nudges.core.verdict import Fault
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,11 +36,9 @@ def approve(project: Project, rules: Iterable[Rule]) -> None:
     folders.write_whole(_path(project), seals.encode())
 
 
-def complaint(rule: Rule) -> str:
-    return (
-        f'{rule.file}:{rule.line}: rule "{rule.name}" runs a program and is not approved yet. '
-        "Review it with `nudges trust`."
-    )
+def complaint(rule: Rule) -> Fault:
+    text = f'{rule.file}:{rule.line}: rule "{rule.name}" runs a program and is not approved yet.'
+    return Fault(f"{text} Review it with `nudges trust`.", rule.name)
 
 
 def _approved(project: Project) -> list[str]:

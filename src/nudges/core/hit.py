@@ -23,7 +23,7 @@ class Hit(Record):
     detail: str = ""  # The offending place, or whatever else follows the rule's own text.
     summary: str = ""  # What it fired on, in one line.
     files: tuple[Place, ...] = ()  # The files that matched.
-    blames: tuple[str, ...] = ()  # Guarded files that a shell command changed, each after its old digest.
+    blames: tuple[tuple[str, str], ...] = ()  # Guarded files that a command changed: name and old digest.
     prepared: Any = None  # What the action's `prepare` leaves for its `deliver`.
 
     def handed_to(self, action: str) -> Hit:

@@ -9,6 +9,7 @@ from nudges.record import Record
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import Any
 
     from nudges.core.event import Event
 
@@ -17,13 +18,14 @@ class Row(Record):
     """`what` is the action that was delivered, or something that was seen:
 
     paced, followed, rearmed          a hint held back; its `wants` met; the conversation compacted
-    turn                              a prompt, with the turn that it begins or continues
-    changed                           for `changed`: a file's earlier digest
+    turn                              a prompt; `value` is the turn that it begins or continues
+    changed                           a file that `changed` follows; `value` is its earlier digest
     passed, failed, hidden, overtaken how a run that `needs` names ended
-    report, blamed                    a shell write that broke a rule; a guarded file's digest before it
+    report                            a shell write that broke a rule
+    blamed                            a guarded file that it changed; `value` is its earlier digest
     held, released                    a stop held back by any rule; one let through at our bound
     prompted, offered, resubmitted    the optimiser's progress
-    fault                             a problem that the user was told about
+    fault                             a problem; `value` is what the user was told
     """
 
     at: float
@@ -32,9 +34,12 @@ class Row(Record):
     agent: str
     rule: str
     what: str
-    key: str = ""
+    key: str = ""  # What the row belongs to, such as a turn or a checklist's cycle.
     value: str = ""
     size: int = 0  # Characters that the model was given.
+    subject: str = ""  # The file's path, or the action that a checklist held back.
+    number: int = 0  # Of a checklist's message,
+    total: int = 0  # and of all its messages.
 
 
 class Memory:
@@ -77,9 +82,10 @@ class Session:
     def own(self, rule: str, *whats: str, key: str | None = None) -> list[Row]:
         return [row for row in self.find(rule, *whats, key=key) if row.agent == self.agent]
 
-    def add(self, rule: str, what: str, key: str = "", value: str = "", size: int = 0) -> None:
+    def add(self, rule: str, what: str, key: str = "", value: str = "", **more: Any) -> None:
+        """`more` are the row's further fields."""
         event = self.event
-        self.added.append(Row(event.at, event.harness, self.id, self.agent, rule, what, key, value, size))
+        self.added.append(Row(event.at, event.harness, self.id, self.agent, rule, what, key, value, **more))
 
     @property
     def turn(self) -> str:

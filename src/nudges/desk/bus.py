@@ -7,14 +7,12 @@ from collections.abc import Callable
 from contextlib import closing
 
 from nudges.config import load
-from nudges.core.memory import Row
 from nudges.core.rule import Rule
 from nudges.core.verdict import Verdict
 from nudges.desk import agents, delivery, focus, steps, store, triggers
 from nudges.desk.plan import Plan, pending, plan
 from nudges.desk.situation import Situation, Timer, Triage, Visit
 from nudges.desk.triggers import DAY, HOUR, MINUTE, Clock, Nudge
-from nudges.journal.schema import COLUMNS
 from nudges.journal.store import Journal
 from nudges.record import Record
 
@@ -67,14 +65,7 @@ def running_timer(now: float) -> Timer | None:
 
 
 def deliveries(journal: Journal, now: float) -> list[float]:
-    return [
-        at for (at,) in journal.query("SELECT at FROM rows WHERE what = 'notify' AND at > ?", [now - HOUR])
-    ]
-
-
-def latest(journal: Journal) -> Row | None:
-    rows = journal.query(f"SELECT {COLUMNS} FROM rows ORDER BY id DESC LIMIT 1")
-    return Row(*rows[0]) if rows else None
+    return [row.at for row in journal.since("notify", now - HOUR)]
 
 
 def _gather(now: float, problems: list[str]) -> Situation:
@@ -110,8 +101,6 @@ def _claim(view: Outlook, journal: Journal, clock: Callable[[], float]) -> Plan:
 def _deliver(nudge: Nudge, situation: Situation, journal: Journal) -> str:
     if not all(attempt.failure for attempt in delivery.deliver(nudge.text, speak=situation.switches.speak)):
         return "notify"
-    journal.query(
-        "UPDATE rows SET what = 'refused' WHERE session = '' AND rule = ? AND what = 'notify' AND key = ?",
-        (nudge.rule, nudge.occasion),
-    )
+    for row in journal.find("", nudge.rule, ("notify",), nudge.occasion):
+        journal.relabel(row, "refused")
     return "refused"

@@ -14,7 +14,7 @@ from nudges.journal.reports import stamp
 def status(now: float) -> dict[str, Any]:
     with closing(bus.open_journal()) as journal:
         view = bus.outlook(journal, now)
-        last = bus.latest(journal)
+        last = journal.latest()
         delivered = suppression.within_hour(bus.deliveries(journal, now), now)
     situation, switches = view.situation, view.situation.switches
     return {

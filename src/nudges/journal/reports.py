@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import glob
 import os
-import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,8 +15,8 @@ from typing import Any
 
 from nudges.core import features
 from nudges.core.memory import Row
-from nudges.journal.schema import COLUMNS, MIGRATIONS
-from nudges.journal.store import FILE, PATIENCE, is_corruption
+from nudges.journal.schema import COLUMNS, MIGRATIONS, placeholders
+from nudges.journal.store import FILE, PATIENCE, is_corruption, migrate
 
 FIRED = (*features.action_names(), "report")
 CHARACTERS_PER_TOKEN = 4
@@ -41,16 +40,15 @@ class History:
     ) -> list[tuple[int, Row]]:
         """The newest rows of these kinds with their ids, oldest first. `after` is an id."""
         sql = f"""SELECT id, {COLUMNS} FROM rows
-            WHERE id > ? AND at >= ? AND what IN ({", ".join("?" * len(whats))})
-                AND (? IN ('', rule) OR what = 'fault' AND instr(value, ?))
+            WHERE id > ? AND at >= ? AND what IN ({placeholders(whats)})
+                AND ? IN ('', rule)
             ORDER BY id DESC LIMIT ?"""
-        found = list(self._query(sql, (after, since, *whats, rule, f'rule "{rule}"', most or -1)))
+        found = list(self._query(sql, (after, since, *whats, rule, most or -1)))
         return [(number, Row(*values)) for number, *values in reversed(found)]
 
     def names(self) -> list[str]:
-        """Every rule that has a row, or that a fault names."""
-        sql = "SELECT DISTINCT rule, CASE what WHEN 'fault' THEN value ELSE '' END FROM rows"
-        return sorted({name or named_in(fault) for name, fault in self._query(sql)} - {""})
+        """Every rule that has a row."""
+        return [name for (name,) in self._query("SELECT DISTINCT rule FROM rows WHERE rule != '' ORDER BY 1")]
 
     def origin(self) -> tuple[int, int]:
         """The file's identity, which changes when a hook begins a new journal, and with it new ids."""
@@ -75,8 +73,13 @@ class History:
                 (version,) = db.execute("PRAGMA user_version").fetchone()
                 if version > len(MIGRATIONS):
                     raise Unreadable(f"a newer version of nudges wrote {self.path}. Upgrade to read it.")
-                if version:
+                if version == len(MIGRATIONS):
                     yield from db.execute(sql, arguments)
+                elif version:  # An earlier release wrote it, so a copy is brought up to date and read.
+                    with closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+                        db.backup(copy)
+                        migrate(copy)
+                        yield from copy.execute(sql, arguments)
         except sqlite3.Error as error:
             if is_corruption(error):
                 advice = "is corrupt. The next hook that needs it will set it aside and begin a new one."
@@ -88,12 +91,6 @@ class History:
 def stamp(at: float) -> str:
     """A time as every `--json` gives it."""
     return datetime.fromtimestamp(at).astimezone().isoformat(timespec="seconds")
-
-
-def named_in(fault: str) -> str:
-    """The rule that a fault is about, if it is about one."""
-    found = re.search(r'\brule "(.+?)"(?=[ :])', fault)
-    return found[1] if found else ""
 
 
 @dataclass
@@ -157,7 +154,7 @@ class Tally:
         elif row.what == "released":
             self.rules[row.rule].released += 1
         elif row.what == "fault":
-            self.rules[row.rule or named_in(row.value)].faults += 1
+            self.rules[row.rule].faults += 1
 
     def _follow(self, row: Row) -> None:
         stretch = (row.session, row.agent, row.rule)

@@ -7,7 +7,7 @@ import time
 
 from nudges import folders
 from nudges.core.memory import Memory, Row
-from nudges.journal.schema import COLUMNS, MIGRATIONS
+from nudges.journal.schema import COLUMNS, MIGRATIONS, placeholders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,32 +48,49 @@ class Journal(Memory):
         return self._connection() is not None
 
     def find(self, session: str, rule: str, whats: tuple[str, ...], key: str | None = None) -> list[Row]:
-        where = f"session = ? AND rule = ? AND what IN ({', '.join('?' * len(whats))})"
-        keyed = () if key is None else (key,)
-        sql = f"SELECT {COLUMNS} FROM rows WHERE {where}{' AND key = ?' * len(keyed)} ORDER BY id"
-        return [Row(*row) for row in self.query(sql, (session, rule, *whats, *keyed))]
+        where = f"session = ? AND rule = ? AND what IN ({placeholders(whats)})"
+        if key is None:
+            return self._rows_where(where, session, rule, *whats)
+        return self._rows_where(f"{where} AND key = ?", session, rule, *whats, key)
+
+    def since(self, what: str, at: float = 0) -> list[Row]:
+        """The rows of one kind in every session, oldest first."""
+        return self._rows_where("what = ? AND at > ?", what, at)
+
+    def latest(self) -> Row | None:
+        return next(iter(self._rows_where("id = (SELECT max(id) FROM rows)")), None)
+
+    def relabel(self, row: Row, what: str) -> None:
+        """Correct a row that was added before its outcome was known."""
+        sql = "UPDATE rows SET what = ? WHERE session = ? AND rule = ? AND what = ? AND key = ?"
+        self._query(sql, (what, row.session, row.rule, row.what, row.key))
+
+    def detach(self, what: str, subjects: Sequence[str]) -> None:
+        """The rows stay for the reports, but belong to no key any more."""
+        for subject in subjects:
+            self._query("UPDATE rows SET key = '' WHERE what = ? AND subject = ?", (what, subject))
 
     def add(self, rows: Iterable[Row]) -> None:
         rows = list(rows)
         for row in rows:
             values = [_storable(getattr(row, column)) for column in Row._fields]
-            self.query(f"INSERT INTO rows ({COLUMNS}) VALUES ({', '.join('?' * len(values))})", values)
+            self._query(f"INSERT INTO rows ({COLUMNS}) VALUES ({placeholders(values)})", values)
         if rows:
             # A few at a time, by primary key, so that no hook ever pays for a backlog.
             oldest = "SELECT id FROM rows WHERE id <= last_insert_rowid() - ? ORDER BY id LIMIT ?"
-            self.query(f"DELETE FROM rows WHERE id IN ({oldest})", (MOST_ROWS, len(rows) + PRUNED_AT_ONCE))
+            self._query(f"DELETE FROM rows WHERE id IN ({oldest})", (MOST_ROWS, len(rows) + PRUNED_AT_ONCE))
 
     def record(self, decide: Callable[[], Verdict]) -> Verdict:
         """Reach a verdict and add its rows, with no other process in between."""
         for _ in range(2):  # The second time with a new file, if the first turned out to be corrupt.
-            self.query("BEGIN IMMEDIATE")
+            self._query("BEGIN IMMEDIATE")
             if (db := self._db) is None:
                 continue
             verdict = decide()
             if self._db is db:
                 self.add(verdict.rows)
             if self._db is db:
-                self.query("COMMIT")
+                self._query("COMMIT")
             if self._db is db:
                 return verdict
         # A verdict that counts on rows which were not stored could hold an action back for ever.
@@ -81,7 +98,11 @@ class Journal(Memory):
         self.close()
         return decide()
 
-    def query(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]:
+    def _rows_where(self, condition: str, *arguments: object) -> list[Row]:
+        sql = f"SELECT {COLUMNS} FROM rows WHERE {condition} ORDER BY id"
+        return [Row(*values) for values in self._query(sql, [_storable(one) for one in arguments])]
+
+    def _query(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]:
         db = self._connection()
         try:
             return db.execute(sql, arguments).fetchall() if db else []
@@ -110,7 +131,7 @@ class Journal(Memory):
         self._inode = os.stat(self.path).st_ino
         db = self._db = sqlite3.connect(self.path, timeout=PATIENCE, isolation_level=None)
         if _version(db) < len(MIGRATIONS):
-            _migrate(db)
+            migrate(db)
         db.execute("PRAGMA synchronous = NORMAL")
 
     def _fail(self, error: Exception) -> None:
@@ -147,7 +168,7 @@ def _version(db: sqlite3.Connection) -> int:
     return version
 
 
-def _migrate(db: sqlite3.Connection) -> None:
+def migrate(db: sqlite3.Connection) -> None:
     deadline = time.monotonic() + PATIENCE
     while True:
         try:

@@ -15,8 +15,8 @@ from nudges.core.event import Event
 from nudges.core.features import index
 from nudges.core.matching.excerpts import clip
 from nudges.core.rule import Rule
-from nudges.core.verdict import Verdict
-from nudges.journal.reports import FIRED, Tally, named_in
+from nudges.core.verdict import Verdict, rule_of
+from nudges.journal.reports import FIRED, Tally
 from nudges.project import spellings
 from nudges.replay import limits, sessions
 from nudges.replay.lines import Reading
@@ -82,7 +82,7 @@ class Replay:
         self.period = min(first, event.at), max(last, event.at)
         self.calls += bool(event.tool and not event.after)
         for fault in verdict.faults:
-            self.faults[named_in(fault)][fault] += 1
+            self.faults[rule_of(fault)][fault] += 1
         for row in verdict.rows:
             if row.what in FIRED:
                 text, kept = _subject(row.rule, context), self.examples[row.rule]

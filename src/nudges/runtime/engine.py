@@ -8,7 +8,7 @@ import time
 from nudges import folders
 from nudges.core.decide import apply_actions, match_rules, needs_journal
 from nudges.core.facts import Unavailable
-from nudges.core.verdict import Verdict
+from nudges.core.verdict import Fault, Verdict
 from nudges.journal.store import Journal
 from nudges.workspace.facts import Workspace
 
@@ -28,11 +28,11 @@ def respond(
     rules: Sequence[Rule],
     project: Project,
     nested: Sequence[str] = (),
-    problems: Sequence[str] = (),
+    problems: Sequence[tuple[str, str]] = (),
 ) -> Verdict:
     """Decide, and record the outcome. `problems` are those of the rule files, for the user to hear of."""
     event = event.replace(at=time.time())
-    faults = list(problems)
+    faults: list[str] = [Fault(text, rule) for text, rule in problems]
     rules = _approved(rules, project, faults)
     workspace = Workspace(project, event.cwd, nested)
     watched = [rule for rule in rules if rule.watches_tree] if event.kind in ("shell", "edit") else []

@@ -9,7 +9,7 @@ from nudges import folders
 from nudges.core.fingerprint import fingerprint
 from nudges.core.hit import fit
 from nudges.core.memory import Session
-from nudges.core.verdict import Verdict
+from nudges.core.verdict import Verdict, rule_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ def once(verdict: Verdict, event: Event, project: Project | None, journal: Journ
     if journal and news:
         session = Session(event, journal)
         for fault in news:
-            session.add("", "fault", value=fault)
+            session.add(rule_of(fault), "fault", value=str(fault))
         journal.add(session.added)
     if "note" in event.can or not news:
         return verdict.replace(faults=news)

@@ -48,8 +48,8 @@ def _report(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
     """The call is over and cannot be refused, so the model is told."""
     for hit in hits:
         session.add(hit.rule.name, "report", size=len(hit.reason))
-        for value in hit.blames:
-            session.add(hit.rule.name, "blamed", value=value)
+        for name, earlier in hit.blames:
+            session.add(hit.rule.name, "blamed", value=earlier, subject=name)
     return verdict.adding(hints=[fit([hit.reason for hit in hits])])
 
 

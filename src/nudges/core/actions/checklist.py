@@ -49,14 +49,14 @@ def progress(rule: Rule, session: Session) -> int:
 
 
 def _advance(hit: Hit, session: Session, *, to_the_end: bool) -> list[str]:
-    rule, title = hit.rule, _title(hit.rule, session)
+    rule, title, cycle = hit.rule, _title(hit.rule, session), _cycle(hit.rule, session)
     done, total = progress(rule, session), len(rule.texts)
     last = total if to_the_end else min(total, done + 1)
     again = AGAIN.get(session.event.kind, "Then run the same command again.")
     texts = []
     for number in range(done + 1, last + 1):
         text = f"NUDGE {title} {number}/{total}\n\n{fill(rule.texts[number - 1], hit.groups)}\n\n{again}"
-        session.add(rule.name, "checklist", _cycle(rule, session), f"{number}/{total} {title}", len(text))
+        session.add(rule.name, "checklist", cycle, size=len(text), subject=title, number=number, total=total)
         texts.append(text)
     return texts
 

@@ -102,8 +102,9 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
         session.add(rule, "optimize", size=len(canonical))
         return verdict.adding(hints=[canonical])
     _note_prompted(session)
-    signs = " ".join(sorted(_signs(event.text) | _signs(result.text)))
-    _add_to_no_session(session, "offered", fingerprint(session.id, signs), signs)
+    signs = sorted(_signs(event.text) | _signs(result.text))
+    for sign in signs:
+        _add_to_no_session(session, "offered", fingerprint(session.id, *signs), sign)
     if result.failure:
         session.add(rule, "fault", value=f"the prompt could not be optimised: {result.failure}.")
         return verdict.replace(refusal=FAILED.format(rule=rule, failure=result.failure, prompt=event.text))
@@ -139,7 +140,7 @@ def _open_offer(session: Session) -> str:
     signs = _signs(session.event.text)
     for row in reversed(rows):
         recent = abs(session.event.at - row.at) < OFFER_SECONDS
-        if recent and row.key not in taken and signs.intersection(row.value.split()):
+        if recent and row.key not in taken and row.value in signs:
             return row.key
     return ""
 

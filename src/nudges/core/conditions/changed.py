@@ -7,6 +7,7 @@ from nudges.core.features import Condition, by_patterns
 from nudges.core.fingerprint import digest
 from nudges.core.matching.excerpts import clip, printable
 from nudges.core.matching.patterns import match_places
+from nudges.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +34,14 @@ LAST_RUN = {
 }
 
 
+class Seen(Record):
+    """One row of a rule's record: a file that changed, or how a needed run ended."""
+
+    what: str
+    path: str = ""
+    earlier: str = ""  # The file's digest before the change.
+
+
 def listens(rule: Rule) -> Iterator[Interest]:
     """Edits to its files. Shell calls, and so the needed runs, come with watching those files."""
     if rule.changed:
@@ -44,8 +53,8 @@ def observe(rule: Rule, context: Context) -> Observation | None:
 
     def note(session: Session) -> None:
         if session.remembers():
-            for what, value in seen:
-                session.add(rule.name, what, session.turn, value)
+            for one in seen:
+                session.add(rule.name, one.what, session.turn, one.earlier, subject=one.path)
 
     return note if seen else None
 
@@ -65,28 +74,26 @@ def shortfall(_rule: Rule, kind: str, can: Capabilities) -> str:
     return ""
 
 
-def _seen(rule: Rule, session: Session, shell: Shell | None, facts: Facts) -> list[tuple[str, str]]:
-    """What this event adds to the rule's record, in order, as each row's `what` and `value`."""
+def _seen(rule: Rule, session: Session, shell: Shell | None, facts: Facts) -> list[Seen]:
+    """What this event adds to the rule's record, in order."""
     event = session.event
     if rule.changed is None or event.after != (shell is not None):
         return []
-    changes = [("changed", value) for value in _changes(rule.changed, event, facts)]
+    changes = list(_changes(rule.changed, event, facts))
     runs = [one for one in shell.find(rule.needs) if _is_a_run(one, shell)] if shell and rule.needs else []
     if not (shell and runs):
         return changes
     shown = [run.command for run in runs if shell.shows_status(run)]
     if not shown or event.succeeded is None:
-        return [*changes, ("hidden", "")]
+        return [*changes, Seen("hidden")]
     if not event.succeeded:
-        return [*changes, ("failed", "")]
+        return [*changes, Seen("failed")]
     # A change that was put aside during the run, as by `git stash`, is untested if it comes back.
     earliest = _earliest(session.find(rule.name, "changed", key=session.turn))
-    aside = [
-        ("changed", f"{was} {path}") for path, was in earliest.items() if digest(facts.read(path)) == was
-    ]
-    run = [("passed", ""), *aside]
+    aside = [Seen("changed", path, was) for path, was in earliest.items() if digest(facts.read(path)) == was]
+    run = [Seen("passed"), *aside]
     if changes and _changed_later(rule.changed, shell, shown[-1], facts):
-        return [*run, *changes, ("overtaken", "")]
+        return [*run, *changes, Seen("overtaken")]
     return [*changes, *run]
 
 
@@ -118,14 +125,14 @@ def _is_a_run(found: Found, shell: Shell) -> bool:
     return not stashes or stashes[-1] not in ("git stash", "git stash push", "git stash save")
 
 
-def _changes(changed: Trigger, event: Event, facts: Facts) -> Iterator[str]:
+def _changes(changed: Trigger, event: Event, facts: Facts) -> Iterator[Seen]:
     # An edit is recorded before it happens. If it never does, the file still has this digest at the stop.
     for edit in event.edits:
         if matched := match_places(changed, facts.places(edit.path)):
-            yield f"{digest(facts.read(edit.path))} {matched[0].path}"
+            yield Seen("changed", matched[0].path, digest(facts.read(edit.path)))
     for file in facts.written() if event.after else ():
         if matched := match_places(changed, facts.places(file.path)):
-            yield f"{file.digest} {matched[0].path}"
+            yield Seen("changed", matched[0].path, file.digest)
 
 
 def _changed_later(changed: Trigger, shell: Shell, run: Command | None, facts: Facts) -> bool:
@@ -151,8 +158,7 @@ def _earliest(rows: list[Row]) -> dict[str, str]:
     earliest: dict[str, str] = {}
     for row in rows:
         if row.what == "changed":
-            was, _, path = row.value.partition(" ")
-            earliest.setdefault(path, was)
+            earliest.setdefault(row.subject, row.value)
     return earliest
 
 

@@ -134,7 +134,7 @@ class Files:
             after, past = self.facts.read(file.path), origins.get(file.path, file)
             if rule.adds is None:
                 if place not in asked and digest(after) not in self._blamed(rule, place):
-                    yield _on_file(rule, place, groups).replace(blames=(f"{file.digest} {place.name}",))
+                    yield _on_file(rule, place, groups).replace(blames=((place.name, file.digest),))
             elif after is not None and not is_binary(after) and digest(after) != past.digest:
                 known = past.marks.get(rule.version)
                 # Where nothing is known of what it held, nothing in it can be called new.
@@ -186,10 +186,8 @@ class Files:
         """What the file held before changes that the model was told to put right, so that it can."""
         if rule.name not in self._blames:
             known = self._blames[rule.name] = {}
-            for earlier, _, name in (
-                row.value.partition(" ") for row in self.session.find(rule.name, "blamed")
-            ):
-                known.setdefault(name, set()).add(earlier)
+            for row in self.session.find(rule.name, "blamed"):
+                known.setdefault(row.subject, set()).add(row.value)
         return self._blames[rule.name].get(place.name, set())
 
 
