@@ -37,4 +37,11 @@ def load_rules(folder: str | os.PathLike[str] = ".") -> Loaded:
 
 def project_facts(folder: str | os.PathLike[str] = ".") -> Facts:
     """The project's files and branch, for one decision. Outside checkers run with no `nudges trust`."""
-    return Workspace(discover(os.fspath(folder)), os.path.abspath(folder))
+    return Workspace(discover(os.fspath(folder)), os.path.abspath(folder), approved=_AnyProgram())
+
+
+class _AnyProgram:
+    """The caller chooses the rules, and so answers for their programs."""
+
+    def __contains__(self, _argv: object) -> bool:
+        return True

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import TYPE_CHECKING, cast
 
 from nudges import harnesses
@@ -14,7 +14,7 @@ from nudges.core.decide import apply_actions, match_rules
 from nudges.core.event import Event
 from nudges.core.matching.edits import unix
 from nudges.core.memory import Memory
-from nudges.core.rule import Example, Rule
+from nudges.core.rule import Argv, Example, Rule
 from nudges.core.verdict import Verdict
 from nudges.project import Project
 from nudges.workspace.facts import Workspace
@@ -28,8 +28,10 @@ UNDELIVERED = "it is not delivered here"
 class DryRunWorkspace(Workspace):
     """The real project, except for what the options suppose."""
 
-    def __init__(self, project: Project, cwd: str, options: Mapping[str, str]) -> None:
-        super().__init__(project, cwd)
+    def __init__(
+        self, project: Project, cwd: str, approved: Container[Argv], options: Mapping[str, str]
+    ) -> None:
+        super().__init__(project, cwd, approved=approved)
         self._options = options
 
     def read(self, path: str) -> str | None:
@@ -59,10 +61,14 @@ def event_of(options: Mapping[str, str]) -> Event:
 
 
 def attempt(
-    options: Mapping[str, str], rules: Sequence[Rule], project: Project, cwd: str = ""
+    options: Mapping[str, str],
+    rules: Sequence[Rule],
+    project: Project,
+    approved: Container[Argv],
+    cwd: str = "",
 ) -> tuple[Context, Verdict]:
     event = event_of(options)
-    context = match_rules(event, rules, Memory(), DryRunWorkspace(project, cwd, options))
+    context = match_rules(event, rules, Memory(), DryRunWorkspace(project, cwd, approved, options))
     return context, apply_actions(context, event.at)
 
 
@@ -73,7 +79,9 @@ def failure(rule: Rule, example: Example, project: Project) -> str:
     """
     options = {"before": "", **dict(example.options)}
     unset = {key: getattr(Rule, key) for key in ("branch", "role", "by", "harness") if key not in options}
-    context, verdict = attempt(options, [rule.replace(exists=(), changed=None, **unset)], project)
+    context, verdict = attempt(
+        options, [rule.replace(exists=(), changed=None, **unset)], project, rule.programs
+    )
     if context.faults:
         return " ".join(verdict.faults)
     fired = bool(context.hits)

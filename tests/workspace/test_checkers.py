@@ -5,6 +5,10 @@ import time
 
 import pytest
 
+from nudges.core.facts import Unavailable
+from nudges.core.rule import Checker
+from nudges.project import discover
+from nudges.workspace.facts import Workspace
 from tests.programs import require
 from tests.scratch import NUDGES, Scratch
 from tests.story import Work
@@ -94,3 +98,12 @@ def test_a_checker_that_is_not_installed_is_named(work):
     work.scratch.personal_rules(LINT.replace("[sh,", "[no-such-linter,"))
     work.scratch.rules("")
     assert "no-such-linter could not be started" in work.write("a.py", "x\n").note
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_a_workspace_starts_nothing_that_it_was_not_told_is_approved(work, strict):
+    checker, project = Checker(("sh", "lint.sh", "{file}"), 60, strict), discover()
+    with pytest.raises(Unavailable, match="not approved"):
+        Workspace(project, approved={("sh", "other.sh")}).check(checker, "a.py", "bad")
+    assert not (work.scratch.root / "../ran").exists()
+    assert Workspace(project, approved={checker.argv}).check(checker, "a.py", "bad")

@@ -19,7 +19,7 @@ from nudges.core.matching.patterns import match_places
 from nudges.core.rule import Adds, Checker, Query, Rule, Trigger, fill
 from nudges.project import Project
 from nudges.record import Record
-from nudges.workspace import files, markdown, syntax
+from nudges.workspace import files, markdown, syntax, trust
 from nudges.workspace.facts import Workspace
 
 MOST_FINDINGS = 1000  # Of one rule in one file.
@@ -51,6 +51,7 @@ class Report(Record):
 class Judge:
     def __init__(self, project: Project, rules: Sequence[Rule]) -> None:
         self._project = project
+        self._approved = trust.commands_of(rules)
         shared: dict[Trigger, list[Rule]] = {}
         for rule in rules:
             for trigger in rule.on("edit"):
@@ -76,7 +77,7 @@ class Judge:
             return Report(file.name, faults=tuple((rule.name, reason) for rule, _ in applying))
         if text is None:
             return Report(file.name, is_text=False)
-        subject = _Subject(file, text, _Patient(self._project), blobs)
+        subject = _Subject(file, text, _Patient(self._project, approved=self._approved), blobs)
         findings: dict[object, Finding] = {}
         cut = []
         for rule, groups in applying:

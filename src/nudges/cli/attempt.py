@@ -11,7 +11,7 @@ import typer
 
 from nudges import harnesses, trial
 from nudges.cli.output import FINDINGS, Json, fail, print_json, say, warn
-from nudges.config import keys, trust
+from nudges.config import keys
 from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core import pacing
@@ -19,6 +19,7 @@ from nudges.core.context import Context
 from nudges.core.rule import Rule
 from nudges.core.verdict import Verdict
 from nudges.project import discover
+from nudges.workspace import trust
 
 CHOICES = {
     "on": keys.MOMENTS,
@@ -53,12 +54,11 @@ def attempt(
         options["content"] = sys.stdin.buffer.read().decode("utf-8", "surrogateescape")
     project = discover()
     loaded = load(project)
-    skipped = trust.unapproved(project, loaded.rules)
-    warn([*loaded.problems, *map(trust.complaint, skipped)])
-    rules = [rule for rule in loaded.rules if rule not in skipped]
-    context, verdict = trial.attempt(options, rules, project, os.getcwd())
+    review = trust.review(project, loaded.rules)
+    warn([*loaded.problems, *map(trust.complaint, review.waiting)])
+    context, verdict = trial.attempt(options, review.usable, project, review.commands, os.getcwd())
     fired = [{"rule": row.rule, "action": row.what} for row in verdict.rows if row.what in keys.ACTIONS]
-    quiet = _reasons(rules, context, verdict) if why else {}
+    quiet = _reasons(review.usable, context, verdict) if why else {}
     if json:
         fields = ("refusal", "question", "text", "hints", "notes", "faults")
         print_json({"fired": fired, **{field: getattr(verdict, field) for field in fields}, "quiet": quiet})

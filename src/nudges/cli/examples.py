@@ -17,7 +17,7 @@ from nudges.core.decide import decide
 from nudges.core.event import Edit, Swap
 from nudges.core.rule import Rule
 from nudges.project import Project, discover
-from nudges.workspace import files
+from nudges.workspace import files, trust
 from nudges.workspace.facts import Workspace
 
 ONE_CASE = "One case, as attunehq/nudge takes it"
@@ -85,7 +85,7 @@ def _one_case(
     else:
         edit = Edit(file, parts=(Swap("", content),)) if tool == "edit" else Edit(file, content)
         event = trial.event_of({"edit": file}).replace(edits=(edit,))
-    verdict = decide(event, rules, facts=Workspace(project, os.getcwd()))
+    verdict = decide(event, rules, facts=Workspace(project, os.getcwd(), approved=trust.commands_of(rules)))
     warn(verdict.faults)
     outcomes = {
         "blocked": verdict.refusal,

@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from nudges.cli.output import FINDINGS, fail, plural, say, warn
-from nudges.config import trust as approvals
 from nudges.config.load import load
 from nudges.core.matching.excerpts import printable
 from nudges.project import discover
+from nudges.workspace import trust as approvals
 
 
 def trust(
@@ -20,7 +20,7 @@ def trust(
     project = discover()
     loaded = load(project)
     warn(loaded.problems)
-    waiting = approvals.unapproved(project, loaded.rules)
+    waiting = approvals.review(project, loaded.rules).waiting
     if not (waiting or revoke):
         say("No rule is waiting for approval.")
         return

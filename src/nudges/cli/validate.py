@@ -3,10 +3,10 @@ from __future__ import annotations
 import typer
 
 from nudges.cli.output import WRONG_USAGE, Json, harmless, plural, print_json, say, warn
-from nudges.config import trust
 from nudges.config.load import load, notifications
 from nudges.config.unused import unused
 from nudges.project import discover
+from nudges.workspace import trust
 
 
 def validate(json: Json = False) -> None:
@@ -16,7 +16,7 @@ def validate(json: Json = False) -> None:
     reworded = (rule for rule in notifications().rules if rule.line)
     loaded = loaded.replace(rules=(*loaded.rules, *reworded))
     files = [project.label(source.path) for source in project.sources]
-    notes = [*map(trust.complaint, trust.unapproved(project, loaded.rules)), *map(str, unused(project))]
+    notes = [*map(trust.complaint, trust.review(project, loaded.rules).waiting), *map(str, unused(project))]
     if json:
         fields = ("file", "line", "rule", "message")
         problems = [{field: getattr(problem, field) for field in fields} for problem in loaded.problems]

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 
     from nudges.shell.words import Words
 
+# A program and its arguments as a rule gives them, with `{file}` not yet filled in.
+Argv = tuple[str, ...]
 # Text and group names in turn, text first.
 Template = tuple[str, ...]
 # Wherever a pattern matches, the folded text holds a member of each group.
@@ -47,7 +49,7 @@ class Query(Record):
 class Checker(Record):
     """An outside program that reads the text and objects by its exit status."""
 
-    argv: tuple[str, ...]
+    argv: Argv
     timeout: float = 1.0  # 0 is none.
     strict: bool = False  # Failing to start or to finish is an objection, not a fault.
 
@@ -120,6 +122,11 @@ class Rule(Record):
     @property
     def checkers(self) -> tuple[Checker, ...]:
         return tuple(f for f in self.adds.finders if isinstance(f, Checker)) if self.adds else ()
+
+    @property
+    def programs(self) -> tuple[Argv, ...]:
+        """All that the rule may start. Only what is listed here can be approved, and so be started at all."""
+        return tuple(checker.argv for checker in self.checkers)
 
     @property
     def judges_shell_writes(self) -> bool:

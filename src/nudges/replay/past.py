@@ -8,11 +8,11 @@ from collections import OrderedDict, deque
 from collections.abc import Iterable, Sequence
 
 from nudges.core.event import Event
-from nudges.core.facts import Match, Place, Unavailable, Written
+from nudges.core.facts import Place, Unavailable, Written
 from nudges.core.fingerprint import digest
 from nudges.core.matching.edits import outcome, unix
 from nudges.core.memory import Memory, Row
-from nudges.core.rule import Checker, Rule
+from nudges.core.rule import Rule
 from nudges.project import Project
 from nudges.replay.moments import Moment
 from nudges.shell import commands
@@ -65,12 +65,13 @@ def _weight(path: str, text: str | None) -> int:
 
 
 class ReplayWorkspace(Workspace):
-    """The facts at one moment. Of a workspace it keeps only the parsers, which read no file."""
+    """The facts at one moment. Of a workspace it keeps only the parsers, and starts no program."""
 
     def __init__(self, event: Event, moment: Moment, root: str, files: Files) -> None:
         self.project, self.cwd, self._roots = Project(root), event.cwd, (root,)
+        self._approved, self._nested, self._given_up = (), (), {}
         self._event, self._branch, self._files = event, moment.branch, files
-        self._written: list[Written] | None = None
+        self._targets: list[Written] | None = None
         for path, text in moment.files.items():
             # Learning what an unseen file holds must not pass for a change to it.
             if event.edits or not files.is_unseen(self.whole(path)):
@@ -98,20 +99,14 @@ class ReplayWorkspace(Workspace):
 
     def written(self) -> Sequence[Written]:
         """Only the files that the command line itself names."""
-        if self._written is None:
+        if self._targets is None:
             paths = dict.fromkeys(
                 self.whole(target.path) for target in targets(commands.read(self._event.text))
             )
-            self._written = [Written(path, digest(self.read(path) or UNSEEN)) for path in paths]
+            self._targets = [Written(path, digest(self.read(path) or UNSEEN)) for path in paths]
             for path in paths:
                 self._files.blur(path)
-        return self._written
-
-    def check(self, checker: Checker, name: str, text: str) -> Sequence[Match]:
-        raise Unavailable("a replay runs no outside checker")
-
-    def optimize(self, request: str) -> str:
-        raise Unavailable("a replay runs no agent")
+        return self._targets
 
     def apply(self) -> None:
         """Make the event's edits."""

@@ -14,11 +14,12 @@ from nudges.workspace.facts import Workspace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Container, Sequence
 
     from nudges.core.event import Event
-    from nudges.core.rule import Rule
+    from nudges.core.rule import Argv, Rule
     from nudges.project import Project
+    from nudges.workspace.facts import ShellChanges
 
 STALE_SECONDS = 7 * 86400
 
@@ -27,17 +28,18 @@ def respond(
     event: Event,
     rules: Sequence[Rule],
     project: Project,
-    nested: Sequence[str] = (),
+    nested: Argv = (),
     problems: Sequence[tuple[str, str]] = (),
 ) -> Verdict:
     """Decide, and record the outcome. `problems` are those of the rule files, for the user to hear of."""
     event = event.replace(at=time.time())
     faults: list[str] = [Fault(text, rule) for text, rule in problems]
-    rules = _approved(rules, project, faults)
-    workspace = Workspace(project, event.cwd, nested)
+    rules, approved = _approved(rules, project, faults)
     watched = [rule for rule in rules if rule.watches_tree] if event.kind in ("shell", "edit") else []
+    changes = None
     if watched and event.after and event.kind == "shell":
-        _watch(event, watched, workspace, faults)
+        changes = _watch(event, watched, Workspace(project, event.cwd), faults)
+    workspace = Workspace(project, event.cwd, approved=approved, nested=nested, changes=changes)
 
     journal = Journal(project.state_dir)
     try:
@@ -65,17 +67,22 @@ def respond(
     return verdict
 
 
-def _approved(rules: Sequence[Rule], project: Project, faults: list[str]) -> Sequence[Rule]:
-    if not any(rule.checkers for rule in rules):
-        return rules
-    from nudges.config import trust
+def _approved(
+    rules: Sequence[Rule], project: Project, faults: list[str]
+) -> tuple[Sequence[Rule], Container[Argv]]:
+    """The rules that can be used, and the programs that they may start."""
+    if not any(rule.programs for rule in rules):
+        return rules, ()
+    from nudges.workspace import trust
 
-    skipped = trust.unapproved(project, rules)
-    faults += map(trust.complaint, skipped)
-    return [rule for rule in rules if rule not in skipped]
+    review = trust.review(project, rules)
+    faults += map(trust.complaint, review.waiting)
+    return review.usable, review.commands
 
 
-def _watch(event: Event, rules: Sequence[Rule], workspace: Workspace, faults: list[str]) -> None:
+def _watch(
+    event: Event, rules: Sequence[Rule], workspace: Workspace, faults: list[str]
+) -> ShellChanges | None:
     from nudges.workspace.watch import Watch
 
     watch = Watch(event, rules, workspace)
@@ -85,11 +92,12 @@ def _watch(event: Event, rules: Sequence[Rule], workspace: Workspace, faults: li
         elif not workspace.project.git_root:
             raise Unavailable("this project is not in Git")
         elif event.after:
-            watch.end()
+            return watch.end()
         else:
             watch.begin()
     except Unavailable as error:
         faults.append(f"files that shell commands change are not watched: {error}.")
+    return None
 
 
 def _tidy(project: Project, before: float) -> None:

@@ -6,35 +6,53 @@ import os
 
 from nudges.core.facts import Facts, Match, Place, Unavailable
 from nudges.project import NESTED_GUARD, git_root, spellings, within
+from nudges.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Container, Mapping, Sequence
 
     from nudges.core.facts import Fence, Written
-    from nudges.core.rule import Checker, Query
+    from nudges.core.rule import Argv, Checker, Query
     from nudges.project import Project
+    from nudges.workspace.programs import Finished
 
 OPTIMISER_SECONDS = 100.0  # The prompt hook's own timeout is 120 s.
-FILE_ARGUMENT = "{file}"
+
+
+class NotApproved(Unavailable):
+    """Unlike a program that fails, this can never be taken for a verdict."""
+
+
+class ShellChanges(Record):
+    """What a shell command changed, and where it started: it may since have changed folder or branch."""
+
+    cwd: str
+    branch: str | None
+    files: tuple[Written, ...]
 
 
 class Workspace(Facts):
-    def __init__(self, project: Project, cwd: str = "", nested: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        project: Project,
+        cwd: str = "",
+        *,
+        approved: Container[Argv] = (),
+        nested: Argv = (),
+        changes: ShellChanges | None = None,
+    ) -> None:
+        """`approved` are the only programs that it starts, besides `nested`, which runs the agent itself."""
         self.project = project
-        self.cwd = cwd or project.root
-        self.changes: Sequence[Written] = ()
+        self.cwd = (changes.cwd if changes else cwd) or project.root
+        self._approved = approved
         self._nested = nested
+        self._written = changes.files if changes else ()
         self._roots = spellings(project.root, "/")
         self._places: dict[str, tuple[Place, ...]] = {}
-        self._branches: dict[str, str | None] = {}
+        self._branches: dict[str, str | None] = {"": changes.branch} if changes else {}
         self._texts: dict[str, str | None] = {}
         self._given_up: dict[Checker, Unavailable] = {}
-
-    def rewind(self, cwd: str, branch: str | None) -> None:
-        """A command's work is judged from where it started, though it may have changed folder or branch."""
-        self.cwd, self._branches = cwd, {"": branch}
-        self._places.clear()
 
     def place(self, whole: str) -> Place:
         """A whole path, taken as it is."""
@@ -70,7 +88,7 @@ class Workspace(Facts):
         return self._branches[folder]
 
     def written(self) -> Sequence[Written]:
-        return self.changes
+        return self._written
 
     def fences(self, text: str) -> Sequence[Fence]:
         from nudges.workspace import markdown
@@ -85,16 +103,13 @@ class Workspace(Facts):
     def check(self, checker: Checker, name: str, text: str) -> Sequence[Match]:
         import shlex
 
-        from nudges.workspace import programs
-
-        # A file must not be able to pass for an option by its name.
-        safe_name = f"./{name}" if name.startswith("-") else name
-        argv = [checker.argv[0], *(word.replace(FILE_ARGUMENT, safe_name) for word in checker.argv[1:])]
         about = {"checker": shlex.join(checker.argv)}
         try:
             if checker in self._given_up:
                 raise self._given_up[checker]
-            done = programs.run(argv, text, self.project.root, checker.timeout, {})
+            done = self.start(checker.argv, text, checker.timeout, files=(name,))
+        except NotApproved:
+            raise
         except Unavailable as error:
             if checker.strict:
                 return [Match(0, 0, about | {"status": str(error)}, str(error))]
@@ -107,9 +122,9 @@ class Workspace(Facts):
         return [Match(0, 0, about, remark) for remark in remarks or [""]]
 
     def optimize(self, request: str) -> str:
-        from nudges.workspace import programs
-
-        done = programs.run(self._nested, request, self.project.root, OPTIMISER_SECONDS, {NESTED_GUARD: "1"})
+        if not self._nested:
+            return super().optimize(request)
+        done = self.start(self._nested, request, OPTIMISER_SECONDS, env={NESTED_GUARD: "1"})
         if done.status:
             raise Unavailable(
                 f"{self._nested[0]} ended with status {done.status}; check that it is logged in"
@@ -117,3 +132,19 @@ class Workspace(Facts):
         if not done.output.strip():
             raise Unavailable(f"{self._nested[0]} gave no answer")
         return done.output.strip()
+
+    def start(
+        self,
+        argv: Argv,
+        given: str,
+        timeout: float,
+        *,
+        files: Sequence[str] = (),
+        env: Mapping[str, str] = {},
+    ) -> Finished:
+        """The one door through which a rule's program is started, so that no feature can forget to ask."""
+        if argv not in self._approved and argv != self._nested:
+            raise NotApproved("its program is not approved")
+        from nudges.workspace import programs
+
+        return programs.run(programs.with_files(argv, files), given, self.project.root, timeout, env)

@@ -21,6 +21,14 @@ class Finished(Record):
     errors: str
 
 
+def with_files(argv: Sequence[str], files: Sequence[str]) -> list[str]:
+    if not files:
+        return list(argv)
+    # A file must not be able to pass for an option by its name.
+    name = f"./{files[0]}" if files[0].startswith("-") else files[0]
+    return [argv[0], *(word.replace("{file}", name) for word in argv[1:])]
+
+
 def run(argv: Sequence[str], given: str, cwd: str, timeout: float, env: Mapping[str, str]) -> Finished:
     """A timeout of 0 is none. Raises `Unavailable` if the program does not start or does not finish."""
     name = os.path.basename(argv[0])

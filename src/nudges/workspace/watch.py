@@ -17,6 +17,7 @@ from nudges.core.fingerprint import digest, fingerprint
 from nudges.core.matching.patterns import match_places
 from nudges.record import Record
 from nudges.workspace import files, git
+from nudges.workspace.facts import ShellChanges
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -80,16 +81,15 @@ class Watch:
             except OSError:
                 return
 
-    def end(self) -> None:
-        """Give the workspace the command's changes, and the folder and branch in which it started."""
+    def end(self) -> ShellChanges | None:
+        """None if the command's beginning was not seen."""
         before, began = _load(self._snapshot), _stamp(self._snapshot)
         if before is None or not began:
-            return
+            return None
         try:
             os.replace(self._snapshot, self._latest)
         except OSError:
             pass
-        self._workspace.rewind(before.cwd, before.branch)
         head, entries = git.status(self._root)
         # What each clean file held before: as at the old HEAD, which may since have moved.
         held = {name: entry.committed for name, entry in entries.items()}
@@ -105,7 +105,7 @@ class Watch:
         changed = {name: file for name, file in changed.items() if self._is_this_calls(file.path, began[1])}
         if changed:
             changed = self._without_gits_work(changed, before, head, entries)
-        self._workspace.changes = [changed[name] for name in sorted(changed)]
+        return ShellChanges(before.cwd, before.branch, tuple(changed[name] for name in sorted(changed)))
 
     def _is_this_calls(self, path: str, began: int) -> bool:
         claimed = _stamp(self._claim(os.path.realpath(path)))
@@ -129,7 +129,8 @@ class Watch:
 
         line = read(self._event.text)
         by_git = git_changes(self._project, line, before.head, head, before.reflog_size)
-        shown = {place.path for target in targets(line) for place in self._workspace.places(target.path)}
+        paths = (os.path.join(before.cwd, os.path.expanduser(target.path)) for target in targets(line))
+        shown = {place.path for path in paths for place in self._workspace.places(path)}
         own: dict[str, Written] = {}
         on_top: dict[str, str] = {}
         for name, file in changed.items():

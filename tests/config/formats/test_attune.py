@@ -9,6 +9,7 @@ from nudges.config.problems import ConfigError
 from nudges.core.decide import decide
 from nudges.core.event import Edit, Event, Swap
 from nudges.project import Project
+from nudges.workspace import trust
 from nudges.workspace.facts import Workspace
 
 BASH = {"hook": "PreToolUse", "tool": "Bash"}
@@ -64,7 +65,11 @@ def judge(tmp_path):
     def judged(event, *rules, git_root=""):
         loaded = read(*rules)
         assert not loaded.problems
-        verdict = decide(event, loaded.rules, facts=Workspace(Project(str(tmp_path), (), git_root)))
+        verdict = decide(
+            event,
+            loaded.rules,
+            facts=Workspace(Project(str(tmp_path), (), git_root), approved=trust.commands_of(loaded.rules)),
+        )
         assert not verdict.faults
         return verdict
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from nudges import harnesses
-from nudges.config import trust
 from nudges.config.load import load
 from nudges.config.problems import Loaded
 from nudges.config.unused import unused
@@ -12,6 +11,7 @@ from nudges.install.agents import AGENTS
 from nudges.install.doctor import agent, degraded, git_hooks
 from nudges.install.doctor.findings import Finding, fine, note, problem, scrubbed
 from nudges.project import Project
+from nudges.workspace import trust
 
 
 def examine(project: Project, launch: str) -> dict[str, list[Finding]]:
@@ -39,7 +39,7 @@ def _rules(project: Project, loaded: Loaded) -> list[Finding]:
         return [problem("There is no rule file.", "Run `nudges init`.")]
     files = ", ".join(project.label(source.path) for source in project.sources)
     count = f"{len(loaded.rules)} rule{'s' * (len(loaded.rules) != 1)} from {files}."
-    waiting = trust.unapproved(project, loaded.rules)
+    waiting = trust.review(project, loaded.rules).waiting
     return [
         fine(count) if loaded.rules else note(count, "Write one; `nudges docs` shows how."),
         *(problem(str(one), "Mend it, and check with `nudges validate`.") for one in loaded.problems),

@@ -11,23 +11,36 @@ import os
 from nudges import folders
 from nudges.core.fingerprint import fingerprint
 from nudges.core.verdict import Fault
+from nudges.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
-    from nudges.core.rule import Rule
+    from nudges.core.rule import Argv, Rule
     from nudges.project import Project
 
 
+class Review(Record):
+    usable: tuple[Rule, ...]
+    waiting: tuple[Rule, ...]  # For a person's approval.
+    commands: frozenset[Argv]  # Those that a `Workspace` may start.
+
+
+def review(project: Project, rules: Sequence[Rule]) -> Review:
+    approved = _approved(project) if any(map(needs_trust, rules)) else []
+    waiting = tuple(rule for rule in rules if needs_trust(rule) and _seal(rule) not in approved)
+    usable = tuple(rule for rule in rules if rule not in waiting)
+    return Review(usable, waiting, commands_of(usable))
+
+
+def commands_of(rules: Iterable[Rule]) -> frozenset[Argv]:
+    """With no regard to approval: for a command such as `check`, where running it is the person's consent."""
+    return frozenset(argv for rule in rules for argv in rule.programs)
+
+
 def needs_trust(rule: Rule) -> bool:
-    return not rule.personal and bool(rule.checkers)
-
-
-def unapproved(project: Project, rules: Iterable[Rule]) -> list[Rule]:
-    asking = [rule for rule in rules if needs_trust(rule)]
-    approved = _approved(project) if asking else []
-    return [rule for rule in asking if _seal(rule) not in approved]
+    return not rule.personal and bool(rule.programs)
 
 
 def approve(project: Project, rules: Iterable[Rule]) -> None:
@@ -51,8 +64,9 @@ def _approved(project: Project) -> list[str]:
 
 def _seal(rule: Rule) -> str:
     # The patterns count too: they choose the files that the program is given.
-    files = (f"{'!' * p.excludes}{p.source}" for trigger in rule.triggers for p in trigger.patterns)
-    return fingerprint(rule.name, fingerprint(*files), *(fingerprint(*one.argv) for one in rule.checkers))
+    patterns = (pattern for trigger in rule.triggers for pattern in trigger.patterns)
+    files = (f"!{pattern.source}" if pattern.excludes else pattern.source for pattern in patterns)
+    return fingerprint(rule.name, fingerprint(*files), *(fingerprint(*argv) for argv in rule.programs))
 
 
 def _path(project: Project) -> str:
