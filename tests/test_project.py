@@ -1,6 +1,7 @@
 import pytest
 
 import nudges
+from nudges.config.load import notifications
 from nudges.project import discover
 from tests.scratch import Scratch
 
@@ -62,3 +63,14 @@ def test_a_linked_worktree_has_its_own_branch(inside, checkout, held):
     for line in ("git -C ../tree commit", "git commit; cd ../tree && git commit"):
         assert inside.nudges("try", "--shell", line).returncode == held
     assert inside.nudges("try", "--shell", "git -C ../project commit", cwd="../tree").returncode == 0
+
+
+def test_the_persons_file_may_end_in_yml_and_stand_beside_one_in_yaml(inside):
+    config = inside.home / ".config/nudges"
+    inside.write(config / "nudges.yml", "rules: {short: {shell: ls, hint: Hi.}, agent-waiting: off}")
+    assert names(inside.root) == ["short"]
+    inside.personal_rules("rules: {long: {shell: ls, hint: Hi.}, steps-idle: {notify: Reworded.}}")
+    assert names(inside.root) == ["long", "short"]
+    texts = {rule.name: rule.texts for rule in notifications().rules}
+    assert texts["steps-idle"] == (("Reworded.",),)
+    assert texts.keys() == {"steps-idle", "away-from-timer", "morning-triage"}

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from nudges.core.rule import Rule
     from nudges.project import Project
 
+    # By path, each rule file's bytes, or why it could not be read.
+    Contents = dict[str, bytes | str]
+
 LARGEST_FILE = 2 << 20
 CHECKSUM_SIZE = 8
 
@@ -36,28 +39,41 @@ class Rulebook(Record):
         return marshal.loads(self.buckets[name]) if name in self.buckets else []
 
     def rules(self, positions: Iterable[int]) -> list[Rule]:
-        from nudges.config.packing import unpack
-
-        return [unpack(self.packed[position]) for position in positions]
+        return [_revived(marshal.loads(self.packed[position])) for position in positions]
 
 
-def rulebook(project: Project) -> Rulebook:
+def current(project: Project) -> Rulebook | None:
+    """None if the rule files have changed, and have to be compiled again."""
     if not project.sources:
         return Rulebook()
-    contents = read_sources(project)
-    key = (_build(), project.root, contents)
-    stored_key, book, last_good = _stored(project)
-    if stored_key == key:
-        return Rulebook(*book)
-    from nudges.config.packing import compile_book
+    key, book, _ = _stored(project)
+    return Rulebook(*book) if key == _key(project, read_sources(project)) else None
 
-    book, last_good = compile_book(project, contents, last_good)
-    data = marshal.dumps((key, book, last_good))
+
+def save(project: Project, contents: Contents, book: Rulebook, good: Mapping[str, bytes]) -> None:
+    """`book` was compiled from `contents`, and `good` are now the last good ones."""
+    if last_good(project).keys() - contents.keys():
+        forget(project)
+    data = marshal.dumps((_key(project, contents), (book.packed, book.buckets, book.problems), good))
     try:
         folders.write_whole(_path(project), _checksum(data) + data)
     except OSError:
         pass  # Slower next time, and no less right.
-    return Rulebook(*book)
+
+
+def forget(project: Project) -> None:
+    """A rule file is gone. Its last good rules must not return with a new file that does not parse."""
+    try:
+        names = os.listdir(project.cache_dir)
+    except OSError:
+        return
+    for name in names:
+        if name.startswith("rules"):
+            folders.discard(os.path.join(project.cache_dir, name))
+
+
+def pack(rule: Rule) -> bytes:
+    return marshal.dumps(_plain(rule.replace(examples=())))
 
 
 def last_good(project: Project) -> dict[str, bytes]:
@@ -65,9 +81,8 @@ def last_good(project: Project) -> dict[str, bytes]:
     return _stored(project)[2]
 
 
-def read_sources(project: Project) -> dict[str, bytes | str]:
-    """By path, each rule file's bytes, or why it could not be read."""
-    contents: dict[str, bytes | str] = {}
+def read_sources(project: Project) -> Contents:
+    contents: Contents = {}
     for source in project.sources:
         if source.text is not None:
             contents[source.path] = source.text.encode()
@@ -84,9 +99,26 @@ def read_sources(project: Project) -> dict[str, bytes | str]:
     return contents
 
 
-def _build() -> tuple[str, int, int]:
+def _plain(value: Any) -> Any:
+    """As `marshal` can store it: a record becomes a list, which nothing in a rule is otherwise."""
+    if isinstance(value, Record):
+        fields = {name: _plain(field) for name, field in vars(value).items()}
+        return [type(value).__module__, type(value).__name__, fields]
+    return tuple(map(_plain, value)) if isinstance(value, tuple) else value
+
+
+def _revived(value: Any) -> Any:
+    if isinstance(value, list):
+        module, name, fields = value
+        record = getattr(__import__(module, fromlist=[name]), name)
+        return record(**{field: _revived(inner) for field, inner in fields.items()})
+    return tuple(map(_revived, value)) if isinstance(value, tuple) else value
+
+
+def _key(project: Project, contents: Contents) -> object:
     # The time tells apart two installs of one version, as from a Git URL.
-    return nudges.__version__, sys.hexversion, os.stat(nudges.__file__).st_mtime_ns
+    build = nudges.__version__, sys.hexversion, os.stat(nudges.__file__).st_mtime_ns
+    return build, project.root, contents
 
 
 def _checksum(data: bytes) -> bytes:

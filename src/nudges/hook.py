@@ -9,7 +9,7 @@ import sys
 from nudges import cache, folders, harnesses, jsonio
 from nudges.core import prefilter
 from nudges.core.event import Event
-from nudges.project import NESTED_GUARD, discover, spellings
+from nudges.project import NESTED_GUARD, ancestors, discover, sources_in, spellings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ class Call:
             project = project.replace(sources=(*project.sources, self.harness.source(self.payload)))
         project.note_heard(self.harness.name)
 
-        book = cache.rulebook(project)
+        book = _rulebook(project, cwd)
         chosen = prefilter.candidates(event, book.bucket, lambda path: spellings(path, cwd))
         desk = os.access(os.path.join(folders.xdg("STATE"), "desk", "on"), os.F_OK)
         concerned = bool(chosen or book.problems or _has_chores(event, project))
@@ -128,6 +128,20 @@ def _read(stdin: BinaryIO) -> Payload:
     if not isinstance(payload, dict):
         raise BadInput("a call passed without being judged: the hook's input was not a JSON object.")
     return payload
+
+
+def _rulebook(project: Project, cwd: str) -> cache.Rulebook:
+    if all(source.personal for source in project.sources):
+        # A rule file on the way up may just have been deleted, and its folder is then no project any more.
+        for former in (project.replace(root=folder) for folder in ancestors(cwd)):
+            is_in_use = former.root == project.root and project.sources
+            if not is_in_use and os.access(former.cache_dir, os.F_OK) and not sources_in(former.root):
+                cache.forget(former)
+    if book := cache.current(project):
+        return book
+    from nudges.config.load import compile_rules
+
+    return compile_rules(project)
 
 
 def _has_chores(event: Event, project: Project) -> bool:

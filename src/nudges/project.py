@@ -112,7 +112,8 @@ def sources_in(folder: str) -> list[Source]:
 
 def personal_sources() -> list[Source]:
     config = folders.xdg("CONFIG")
-    paths = (join(config, "nudges.yaml"), "native"), (join(dirname(config), "nudge/rules.yaml"), "attune")
+    paths = [(join(config, name), reader) for name, reader in RULE_FILES.items() if reader == "native"]
+    paths.append((join(dirname(config), "nudge/rules.yaml"), "attune"))
     return [Source(path, reader, personal=True) for path, reader in paths if isfile(path)]
 
 
@@ -127,6 +128,11 @@ def spellings(path: str, cwd: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys((os.path.normpath(whole), os.path.realpath(whole))))
     except ValueError:  # No file can have this name.
         return (os.path.normpath(whole),)
+
+
+def ancestors(folder: str) -> list[str]:
+    """The folder and those above it, as far as the Git root."""
+    return _climb(os.path.abspath(folder))[0]
 
 
 def git_root(folder: str) -> str:

@@ -183,6 +183,25 @@ def test_a_file_saved_halfway_keeps_its_last_good_rules_and_the_user_hears_once_
     assert bash("rm a") == {"hint": None, "refusal": None, "note": None}
 
 
+@pytest.mark.parametrize("folder", ["", "apps/web"])
+@pytest.mark.parametrize("personal", [False, True])
+def test_the_rules_of_a_deleted_file_do_not_return_with_a_new_one_that_is_broken(
+    scratch, bash, folder, personal
+):
+    (scratch.root / "nudges.yaml").unlink()
+    if personal:
+        scratch.personal_rules("rules: {mine: {shell: pwd, hint: Mine.}}")
+    file, cwd = scratch.write(f"./{folder}/nudges.yaml", RULES), str(scratch.root / folder)
+    assert bash("rm a", cwd=cwd)["refusal"]
+    file.unlink()
+    assert not bash("rm a", cwd=cwd)["refusal"]
+    file.write_text("rules: {broken")
+    reply = bash("rm a", cwd=cwd)
+    assert not reply["refusal"]
+    assert "nudges.yaml:1" in reply["note"]
+    assert "last good" not in reply["note"]
+
+
 def test_a_crash_is_told_once_and_logged_without_the_call(scratch):
     crash = (
         "from nudges import hook; from nudges.runtime import engine\n"

@@ -3,34 +3,56 @@
 from __future__ import annotations
 
 import importlib
+import marshal
 from collections.abc import Mapping
 
 from nudges import cache
 from nudges.config import document
 from nudges.config.formats import native
 from nudges.config.problems import ConfigError, Loaded, Problem
+from nudges.core import features
 from nudges.core.rule import Rule
 from nudges.project import Project, Source, personal_sources
 
 
 def load(project: Project, *, remember: bool = False) -> Loaded:
     """What a hook would use, read afresh. With `remember`, the files that parse become the last good ones."""
-    if remember:
-        cache.rulebook(project)
-    return assemble(project, cache.read_sources(project), cache.last_good(project))[0]
+    if remember and cache.current(project) is None:
+        compile_rules(project)
+    return _assemble(project, cache.read_sources(project), cache.last_good(project))[0]
+
+
+def compile_rules(project: Project) -> cache.Rulebook:
+    """The rules in the form that a hook uses, which is also saved for the next one."""
+    contents = cache.read_sources(project)
+    loaded, good = _assemble(project, contents, cache.last_good(project))
+    book = cache.Rulebook(
+        packed=tuple(map(cache.pack, loaded.rules)),
+        buckets={name: marshal.dumps(entries) for name, entries in features.index(loaded.rules).items()},
+        problems=tuple((str(problem), problem.rule) for problem in loaded.problems),
+    )
+    cache.save(project, contents, book, good)
+    return book
 
 
 def notifications() -> Loaded:
     """The `notify` rules. No project has a say in them."""
     project = Project("/", tuple(source for source in personal_sources() if source.reader == "native"))
-    loaded = Loaded()
-    for path, content in cache.read_sources(project).items():
-        loaded = _read(project, Source(path, "native", personal=True), content, None)[0]
-    rules = loaded.rules if loaded.presets else native.read("", native.BUILT_IN, personal=True).rules
-    return loaded.replace(rules=tuple(rule for rule in rules if rule.action == "notify"))
+    contents = cache.read_sources(project)
+    parts = [_read(project, source, contents[source.path], None)[0] for source in project.sources]
+    usable = [part for part in parts if part.presets] or [native.read("", native.BUILT_IN, personal=True)]
+    # A built-in rule has no line. Each file brings a copy, and it stands only if no file has changed it.
+    rules = (rule for part in usable for rule in part.rules if rule.action == "notify")
+    kept = (rule for rule in rules if rule.line or all(_has_built_in(part, rule.name) for part in usable))
+    problems = tuple(problem for part in parts for problem in part.problems)
+    return Loaded(tuple({rule.name: rule for rule in kept}.values()), problems)
 
 
-def assemble(
+def _has_built_in(loaded: Loaded, name: str) -> bool:
+    return any(rule.name == name and not rule.line for rule in loaded.rules)
+
+
+def _assemble(
     project: Project, contents: Mapping[str, bytes | str], last_good: Mapping[str, bytes]
 ) -> tuple[Loaded, dict[str, bytes]]:
     """Also returns, by path, the contents that the rules came from."""
@@ -57,7 +79,9 @@ def _read(
         return reader.read(document.decode(content), file, source.personal), content or last_good
     except ConfigError as error:
         earlier, good = (Loaded(), None) if last_good is None else _read(project, source, last_good, None)
-        message = error.message + " Until then its last good rules stay in force." * bool(earlier.rules)
+        message = error.message
+        if earlier.rules:
+            message += " Until then its last good rules stay in force."
         holds = getattr(reader, "HOLDS_WHEN_BROKEN", False)
         return earlier.replace(problems=(Problem(file, error.line or 1, message, holds=holds),)), good
 
