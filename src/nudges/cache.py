@@ -50,11 +50,12 @@ def current(project: Project) -> Rulebook | None:
     return Rulebook(*book) if key == _key(project, read_sources(project)) else None
 
 
-def save(project: Project, contents: Contents, book: Rulebook, good: Mapping[str, bytes]) -> None:
+def save(project: Project, contents: Contents, book: Rulebook, good: dict[str, bytes]) -> None:
     """`book` was compiled from `contents`, and `good` are now the last good ones."""
     if last_good(project).keys() - contents.keys():
         forget(project)
-    data = marshal.dumps((_key(project, contents), (book.packed, book.buckets, book.problems), good))
+    fields: Any = book.packed, book.buckets, book.problems
+    data = marshal.dumps((_key(project, contents), fields, good))
     try:
         folders.write_whole(_path(project), _checksum(data) + data)
     except OSError:
@@ -115,7 +116,7 @@ def _revived(value: Any) -> Any:
     return tuple(map(_revived, value)) if isinstance(value, tuple) else value
 
 
-def _key(project: Project, contents: Contents) -> object:
+def _key(project: Project, contents: Contents) -> tuple[Any, ...]:
     # The time tells apart two installs of one version, as from a Git URL.
     build = nudges.__version__, sys.hexversion, os.stat(nudges.__file__).st_mtime_ns
     return build, project.root, contents

@@ -23,8 +23,8 @@ from nudges.workspace import trust
 
 CHOICES = {
     "on": keys.MOMENTS,
-    "role": ("main", "worker"),
-    "by": ("agent", "human"),
+    "role": keys.ROLES,
+    "by": keys.ACTORS,
     "harness": harnesses.NAMES,
 }
 

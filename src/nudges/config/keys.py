@@ -1,77 +1,198 @@
-"""The keys of a rule. Validation, `nudges docs` and the JSON Schema all come from these tables."""
+"""The keys of a rule, one row for each. Reading, validation and the JSON Schema all come from these rows."""
 
 from __future__ import annotations
 
+from collections import ChainMap
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+from nudges import harnesses
+from nudges.config import conflicts, readers, values
+from nudges.config.document import Node
+from nudges.config.readers import message, messages
+from nudges.config.shapes import (
+    COMMANDS,
+    COUNT,
+    DURATION,
+    FINDER,
+    PATTERNS,
+    TEXT,
+    Schema,
+    either,
+    mapping,
+    one_of,
+    some,
+)
 from nudges.core.event import DESK, ENDINGS, GIT, TOOLS
+from nudges.core.rule import Rule
+from nudges.record import Record
 
-MOMENTS = ("session-start", "prompt", "search", "spawn", *ENDINGS, *GIT, *DESK)
-TRIGGERS = {
-    "shell": "A command that the line would really run, as shell words.",
-    "edit": "A file written, edited, patched, moved or deleted, as a glob from the project root.",
-    "read": "A file read, as a glob from the project root.",
-    "fetch": "A URL fetched, as a wildcard.",
-    "tool": "Any tool by its own name, MCP tools included, as a wildcard.",
-    "prompt": "A prompt typed by a person that contains this text, in any case.",
-    "on": "A moment.",
-    "event": "`nudges event NAME`, by the name.",
-}
-CONDITIONS = {
-    "branch": "The branch checked out before the call runs, as a wildcard.",
-    "role": "`main` or `worker`.",
-    "by": "`agent` or `human`, for Git and `event`.",
-    "harness": "The agents that the rule is for.",
-    "exists": "A path in the project that has to exist.",
-    "scope": "`dm:*` or `dm:<id>`, in an agent that has chats; it holds in the others.",
-    "adds": "With `edit`: text, `{regex}`, `{query, language}` or `{run, timeout}` that the edit introduces.",
-    "made-by": "With `edit`: commands that may write the file.",
-    "changed": "With a stop: files that the agent changed in this turn.",
-    "needs": "With `changed`: a command that has to succeed after the change.",
-}
-ACTIONS = {
-    "hint": "Text for the model. The call goes on under the user's normal permissions.",
-    "rewrite": "Replaces the matched words or span of a command, and nothing else.",
-    "ask": "The user decides.",
-    "block": "Refused, with this reason and the offending place.",
-    "checklist": "One message for each attempt; then the action passes.",
-    "wrap": "Instructions around a subagent's task.",
-    "optimize": "How a nested agent is to rewrite the first prompt of an agent session.",
-    "notify": "A desktop notification. Only in the person's own file.",
-}
-OPTIONS = {
-    "every": "For a hint: at most once in this time (`90s`, `5m`), `turn` or `session`.",
-    "max": "For a hint: at most this many times.",
-    "wants": "For a hint: triggers that show it was followed; it then falls silent.",
-    "timeout": "For `wrap`: the subagent's run limit, where the agent has one.",
-    "after": "For `notify`: the delay.",
-    "examples": "`fires` and `quiet`: cases that `nudges test` runs.",
-}
-KEYS = TRIGGERS | CONDITIONS | ACTIONS | OPTIONS
-
-# The kinds of event that each action works with.
-WORKS_WITH = {
-    "hint": (*TOOLS, "prompt", "session-start"),
-    "rewrite": ("shell",),
-    "ask": TOOLS,
-    "block": (*TOOLS, "prompt", *ENDINGS, *GIT, "event"),
-    "checklist": (*ENDINGS, *GIT, "event", "shell"),
-    "wrap": ("spawn",),
-    "optimize": ("prompt",),
-    "notify": DESK,
-}
-FOR_ACTION = {"every": "hint", "max": "hint", "wants": "hint", "timeout": "wrap", "after": "notify"}
-# Keys that can hold only at some kinds of event.
+MOMENTS = readers.MOMENTS
 AGENT_KINDS = (*TOOLS, "session-start", "prompt", *ENDINGS)
-FOR_KINDS = {
-    "adds": ("edit",),
-    "changed": ("stop", "subagent-stop"),
-    "needs": ("stop", "subagent-stop"),
-    "by": (*GIT, "event"),
-    "role": AGENT_KINDS,
-    "harness": AGENT_KINDS,
-    "scope": AGENT_KINDS,
-    "branch": (*AGENT_KINDS, *GIT, "event"),
-    "exists": (*AGENT_KINDS, *GIT, "event"),
-}
+PROJECT_KINDS = (*AGENT_KINDS, *GIT, "event")
+HINTED = (*TOOLS, "prompt", "session-start")
+STOPS = ("stop", "subagent-stop")
+ROLES, ACTORS = ("main", "worker"), ("agent", "human")
 # What a notification's text can name.
 GROUPS_AT = {"agent-waiting": ("project",), "steps-idle": ("task", "step")}
+
+
+class Key(Record):
+    help: str
+    # A trigger's reader returns triggers, and an action's its texts. Any other fills the rule's field.
+    read: Callable[[Node], Any]
+    shape: Schema = TEXT
+    kinds: tuple[str, ...] = ()  # The kinds of event that it works with; with none, any.
+    instead: Mapping[str, str] = {}  # By another kind, what to write there.
+    actions: tuple[str, ...] = ()  # The actions that it goes with; with none, any.
+    conflict: Callable[[Rule], str] | None = None
+
+
+def _trigger(name: str, about: str, shape: Schema = PATTERNS) -> tuple[str, Key]:
+    return name, Key(about, partial(readers.triggers, name), shape)
+
+
+TRIGGERS = dict(
+    [
+        _trigger("shell", "A command that the line would really run, as shell words.", COMMANDS),
+        _trigger(
+            "edit", "A file written, edited, patched, moved or deleted, as a glob from the project root."
+        ),
+        _trigger("read", "A file read, as a glob from the project root."),
+        _trigger("fetch", "A URL fetched, as a wildcard."),
+        _trigger("tool", "Any tool by its own name, MCP tools included, as a wildcard."),
+        _trigger("prompt", "A prompt typed by a person that contains this text, in any case."),
+        _trigger("on", "A moment.", some(one_of(MOMENTS))),
+        _trigger("event", "`nudges event NAME`, by the name."),
+    ]
+)
+CONDITIONS = {
+    "branch": Key(
+        "The branch checked out before the call runs, as a wildcard.",
+        lambda node: (readers.trigger("branch", node),),
+        PATTERNS,
+        kinds=PROJECT_KINDS,
+    ),
+    "role": Key(
+        "`main` or `worker`.",
+        lambda node: values.choice(node, "role", ROLES),
+        one_of(ROLES),
+        kinds=AGENT_KINDS,
+        conflict=conflicts.role,
+    ),
+    "by": Key(
+        "`agent` or `human`, for Git and `event`.",
+        lambda node: values.choice(node, "value", ACTORS),
+        one_of(ACTORS),
+        kinds=(*GIT, "event"),
+    ),
+    "harness": Key(
+        "The agents that the rule is for.",
+        lambda node: tuple(values.choice(one, "agent", harnesses.NAMES) for one in values.items(node)),
+        some(one_of(harnesses.NAMES)),
+        kinds=AGENT_KINDS,
+    ),
+    "exists": Key(
+        "A path in the project that has to exist.", readers.exists, some(TEXT), kinds=PROJECT_KINDS
+    ),
+    "scope": Key(
+        "`dm:*` or `dm:<id>`, in an agent that has chats; it is met in the others.",
+        readers.scope,
+        some({"type": "string", "pattern": "^dm:."}),
+        kinds=AGENT_KINDS,
+    ),
+    "adds": Key(
+        "With `edit`: text, `{regex}`, `{query, language}` or `{run, timeout}` that the edit introduces.",
+        readers.adds,
+        some(FINDER),
+        kinds=("edit",),
+        instead={"pre-commit": "Write it for edit, and have Git's hook run `nudges check --staged`."},
+    ),
+    "made-by": Key(
+        "With `edit`: commands that may write the file.",
+        partial(readers.trigger, "shell"),
+        COMMANDS,
+        conflict=conflicts.made_by,
+    ),
+    "changed": Key(
+        "With a stop: files that the agent changed in this turn.",
+        partial(readers.trigger, "edit"),
+        PATTERNS,
+        kinds=STOPS,
+    ),
+    "needs": Key(
+        "With `changed`: a command that has to succeed after the change.",
+        partial(readers.trigger, "shell"),
+        COMMANDS,
+        kinds=STOPS,
+        conflict=conflicts.needs,
+    ),
+}
+# Each has a module of the same name in core/actions.
+ACTIONS = {
+    "hint": Key(
+        "Text for the model. The call goes on under the user's normal permissions.", message, kinds=HINTED
+    ),
+    "rewrite": Key(
+        "Replaces the matched words or span of a command, and nothing else.",
+        message,
+        kinds=("shell",),
+        conflict=conflicts.rewrite,
+    ),
+    "ask": Key("The user decides.", message, kinds=TOOLS),
+    "block": Key(
+        "Refused, with this reason and the offending place.",
+        message,
+        kinds=(*TOOLS, "prompt", *ENDINGS, *GIT, "event"),
+    ),
+    "checklist": Key(
+        "One message for each attempt; then the action passes.",
+        messages,
+        some(TEXT),
+        kinds=(*ENDINGS, *GIT, "event", "shell"),
+    ),
+    "wrap": Key("Instructions around a subagent's task.", message, kinds=("spawn",)),
+    "optimize": Key(
+        "How a nested agent is to rewrite the first prompt of an agent session.", message, kinds=("prompt",)
+    ),
+    "notify": Key(
+        "A desktop notification. Only in the person's own file.",
+        message,
+        kinds=DESK,
+        conflict=conflicts.notify,
+    ),
+}
 EXAMPLE_OPTIONS = (*TRIGGERS, "content", "before", "branch", "role", "by", "harness")
+_CASES = some(either(TEXT, mapping(dict.fromkeys(EXAMPLE_OPTIONS, either(TEXT, {"const": ""})))))
+OPTIONS = {
+    "every": Key(
+        "For a hint: at most once in this time (`90s`, `5m`), `turn` or `session`.",
+        readers.every,
+        either(DURATION, one_of(["turn", "session"])),
+        actions=("hint",),
+    ),
+    "max": Key("For a hint: at most this many times.", values.count, COUNT, actions=("hint",)),
+    "wants": Key(
+        "For a hint: triggers that show it was followed; it then falls silent.",
+        lambda node: readers.wants(node, TRIGGERS, HINTED),
+        mapping({name: key.shape for name, key in TRIGGERS.items()}),
+        actions=("hint",),
+    ),
+    "timeout": Key(
+        "For `wrap`: the subagent's run limit, where the agent has one.",
+        values.duration,
+        DURATION,
+        actions=("wrap",),
+    ),
+    "after": Key(
+        "For `notify`: the delay.", values.duration, DURATION, actions=("notify",), conflict=conflicts.after
+    ),
+    # They are read last, since what an example means depends on the rest of the rule.
+    "examples": Key(
+        "`fires` and `quiet`: cases that `nudges test` runs.",
+        lambda _: (),
+        mapping({"fires": _CASES, "quiet": _CASES}),
+    ),
+}
+KEYS = ChainMap(OPTIONS, ACTIONS, CONDITIONS, TRIGGERS)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 
 from nudges.config.formats import native
-from nudges.config.formats.native.rules import is_selector
 from nudges.config.problems import Loaded, Problem
+from nudges.config.readers import is_selector
 
 PRESET = "delegate"
 FEATURES = {

@@ -79,7 +79,7 @@ def _resolve(
 def _merged(inherited: Mapping[str, Node], own: Mapping[str, Node], line: int) -> dict[str, Node]:
     outdated: set[str] = set()
     if own.keys() & keys.ACTIONS.keys() - inherited.keys():
-        outdated |= {*keys.ACTIONS, *keys.FOR_ACTION}
+        outdated |= {*keys.ACTIONS, *(name for name, key in keys.KEYS.items() if key.actions)}
     if own.keys() & (keys.TRIGGERS | keys.CONDITIONS).keys():
         outdated.add("examples")
     kept = {key: node.replace(line=line) for key, node in inherited.items() if key not in outdated}

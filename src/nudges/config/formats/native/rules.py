@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import pairwise
 
-from nudges import harnesses
-from nudges.config import keys, patterns, triggers, values
+from nudges.config import keys, patterns, values
 from nudges.config.document import Node
 from nudges.config.problems import ConfigError, unknown
 from nudges.core.fingerprint import fingerprint
@@ -24,57 +21,6 @@ ELSEWHERE = {
     "command": 'Did you mean "shell"?',
     "write": 'Did you mean "edit"?',
     "description": "Describe a rule in a # comment.",
-}
-INSTEAD = {("adds", "pre-commit"): "Write it for edit, and have Git's hook run `nudges check --staged`."}
-ROLE_AT = {"stop": "main", "prompt": "main", "subagent-stop": "worker"}
-
-
-def _every(node: Node) -> float | str:
-    return str(node.value) if node.value in ("turn", "session") else values.duration(node)
-
-
-def _wants(node: Node) -> tuple[Trigger, ...]:
-    given = values.mapping(node, keys.TRIGGERS)
-    wanted = tuple(one for key, inner in given.items() for one in triggers.triggers(key, inner))
-    if not wanted or any(one.on not in keys.WORKS_WITH["hint"] for one in wanted):
-        raise ConfigError("wants takes something that the agent does, as in `wants: {shell: pytest}`.")
-    return wanted
-
-
-def is_selector(word: object) -> bool:
-    return isinstance(word, str) and bool(re.fullmatch(r"dm:(\*|[^*\s]+)", word))
-
-
-def _scope(node: Node) -> tuple[str, ...]:
-    for selector in (selectors := values.texts(node)):
-        if not is_selector(selector):
-            raise ConfigError(f'unknown scope "{selector}". Write dm:* or dm:<id>.')
-    return selectors
-
-
-def _exists(node: Node) -> tuple[str, ...]:
-    for path in (paths := values.texts(node)):
-        if "*" in path or path.startswith("!"):
-            raise ConfigError(f'exists takes a plain path from the project root, not "{path}".')
-    return paths
-
-
-READERS: dict[str, Callable[[Node], object]] = {
-    "branch": lambda node: (triggers.trigger("branch", node),),
-    "role": lambda node: values.choice(node, "role", ("main", "worker")),
-    "by": lambda node: values.choice(node, "value", ("agent", "human")),
-    "harness": lambda node: tuple(values.choice(one, "agent", harnesses.NAMES) for one in values.items(node)),
-    "exists": _exists,
-    "scope": _scope,
-    "adds": triggers.adds,
-    "made-by": lambda node: triggers.trigger("shell", node),
-    "changed": lambda node: triggers.trigger("edit", node),
-    "needs": lambda node: triggers.trigger("shell", node),
-    "every": _every,
-    "max": values.count,
-    "wants": _wants,
-    "timeout": values.duration,
-    "after": values.duration,
 }
 
 
@@ -113,16 +59,17 @@ def read_rule(base: Rule, given: Mapping[str, Node]) -> Rule | list[ConfigError]
     )
 
 
-def _with_key(rule: Rule, key: str, node: Node) -> Rule:
-    if key in keys.TRIGGERS:
-        return rule.replace(triggers=(*rule.triggers, *triggers.triggers(key, node)))
-    if key in READERS:
-        return rule.replace(**{key.replace("-", "_"): READERS[key](node)})
-    if key not in keys.KEYS:
-        raise ConfigError(
-            f'unknown key "{key}". {ELSEWHERE[key]}' if key in ELSEWHERE else unknown("key", key, keys.KEYS)
-        )
-    return rule
+def _with_key(rule: Rule, name: str, node: Node) -> Rule:
+    if name in ELSEWHERE:
+        raise ConfigError(f'unknown key "{name}". {ELSEWHERE[name]}')
+    if name not in keys.KEYS:
+        raise ConfigError(unknown("key", name, keys.KEYS))
+    if name in keys.ACTIONS:
+        return rule  # Its texts are read once the groups that can fill them are known.
+    value = keys.KEYS[name].read(node)
+    if name in keys.TRIGGERS:
+        return rule.replace(triggers=(*rule.triggers, *value))
+    return rule.replace(**{name.replace("-", "_"): value})
 
 
 def _texts(action: str, node: Node, names: set[str]) -> tuple[Template, ...]:
@@ -130,18 +77,7 @@ def _texts(action: str, node: Node, names: set[str]) -> tuple[Template, ...]:
         raise ConfigError(
             f"{action} takes the text to deliver. To turn a rule off, remove it or comment it out."
         )
-    for first, second in pairwise(node.value if isinstance(node.value, list) else ()):
-        if (
-            first.line == second.line
-            and first.plain
-            and re.match(r"[A-Z].* .*\w\n[a-z]", f"{first.value}\n{second.value}")
-        ):
-            raise ConfigError(
-                f'the comma after "{first.value}" starts a new message. Put the message in quotes.',
-                first.line,
-            )
-    sources = values.texts(node) if action == "checklist" else (values.text(node),)
-    return tuple(patterns.template(source.strip(), names) for source in sources)
+    return tuple(patterns.template(source.strip(), names) for source in keys.ACTIONS[action].read(node))
 
 
 def _misshapen(actions: list[str], found: tuple[Trigger, ...]) -> str:
@@ -149,33 +85,23 @@ def _misshapen(actions: list[str], found: tuple[Trigger, ...]) -> str:
         return f"it has no trigger. Add one of: {', '.join(keys.TRIGGERS)}."
     if not actions:
         return f"it has no action. Add one of: {', '.join(keys.ACTIONS)}."
-    return f"it has more than one action ({', '.join(actions)}). Make a rule for each." * (len(actions) > 1)
+    if len(actions) > 1:
+        return f"it has more than one action ({', '.join(actions)}). Make a rule for each."
+    return ""
 
 
 def _conflicts(rule: Rule, given: Mapping[str, Node]) -> Iterator[tuple[str, str]]:
     """Each key that cannot work beside the others, and why."""
-    kinds = dict.fromkeys(trigger.on for trigger in rule.triggers)
-    for key in given:
-        allowed = keys.WORKS_WITH.get(key) or keys.FOR_KINDS.get(key)
-        if allowed and (wrong := [kind for kind in kinds if kind not in allowed]):
-            advice = INSTEAD.get((key, wrong[0]), f"It works with: {', '.join(allowed)}.")
-            yield key, f"{key} cannot work with {wrong[0]}. {advice}"
-        if keys.FOR_ACTION.get(key, rule.action) != rule.action:
-            yield key, f"{key} is only for {keys.FOR_ACTION[key]} rules. Remove it."
-    if rule.made_by and "edit" not in kinds:
-        yield "made-by", "made-by needs an edit trigger. Add one, or remove it."
-    if rule.needs and not rule.changed:
-        yield "needs", 'needs goes with changed. For any file, add `changed: "*"`.'
-    for kind in kinds:
-        if rule.role not in ("", ROLE_AT.get(kind, rule.role)):
-            yield "role", f"at {kind} the role is always {ROLE_AT[kind]}. Remove the role."
-    if rule.action == "notify" and not rule.personal:
-        yield "notify", "only a person's own file can notify them. Move it to ~/.config/nudges/nudges.yaml."
-    if "morning-triage" in kinds and (rule.after or 0) >= values.UNITS["d"]:
-        yield "after", "for morning-triage, `after` is the time of day, so it has to be under 24h."
-    for pattern in (pattern for trigger in rule.on("shell") for pattern in trigger.patterns):
-        if rule.action == "rewrite" and pattern.words and ((pattern.source,),) == rule.texts:
-            yield "rewrite", "it rewrites a command to itself. Give the new words."
+    for name in given:
+        key = keys.KEYS[name]
+        wrong = [trigger.on for trigger in rule.triggers if key.kinds and trigger.on not in key.kinds]
+        if wrong:
+            advice = key.instead.get(wrong[0], f"It works with: {', '.join(key.kinds)}.")
+            yield name, f"{name} cannot work with {wrong[0]}. {advice}"
+        if key.actions and rule.action not in key.actions:
+            yield name, f"{name} is only for {' or '.join(key.actions)} rules. Remove it."
+        if key.conflict and (reason := key.conflict(rule)):
+            yield name, reason
 
 
 def _group_names(rule: Rule) -> set[str]:

@@ -1,16 +1,18 @@
-"""Reading the keys of `nudges.yaml` that hold patterns."""
+"""Reading the value of each key of a rule. Every function raises `ConfigError` for one that cannot work."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from itertools import pairwise
 
-from nudges.config import keys, patterns, values
+from nudges.config import patterns, values
 from nudges.config.document import Node
 from nudges.config.problems import ConfigError
-from nudges.core.event import ENDINGS, GIT
+from nudges.core.event import DESK, ENDINGS, GIT
 from nudges.core.rule import Adds, Checker, Pattern, Query, Trigger
 
+MOMENTS = ("session-start", "prompt", "search", "spawn", *ENDINGS, *GIT, *DESK)
 PLAIN: dict[str, Callable[[str], Pattern]] = {
     "shell": patterns.words,
     "edit": patterns.glob,
@@ -32,7 +34,7 @@ FINDERS = {"text": "", "regex": "", "query": "language", "run": "timeout"}
 
 def triggers(key: str, node: Node) -> tuple[Trigger, ...]:
     if key == "on":
-        return tuple(Trigger(values.choice(item, "moment", keys.MOMENTS)) for item in values.items(node))
+        return tuple(Trigger(values.choice(item, "moment", MOMENTS)) for item in values.items(node))
     found = trigger(key, node)
     for pattern in found.patterns:
         if key == "event" and pattern.source in (*GIT, *ENDINGS):
@@ -55,6 +57,54 @@ def trigger(on: str, node: Node) -> Trigger:
 
 def adds(node: Node) -> Adds:
     return Adds(tuple(_finder(item) for item in values.items(node)))
+
+
+def wants(node: Node, trigger_keys: Collection[str], kinds: Collection[str]) -> tuple[Trigger, ...]:
+    given = values.mapping(node, trigger_keys)
+    wanted = tuple(one for key, inner in given.items() for one in triggers(key, inner))
+    if not wanted or any(one.on not in kinds for one in wanted):
+        raise ConfigError("wants takes something that the agent does, as in `wants: {shell: pytest}`.")
+    return wanted
+
+
+def every(node: Node) -> float | str:
+    return str(node.value) if node.value in ("turn", "session") else values.duration(node)
+
+
+def scope(node: Node) -> tuple[str, ...]:
+    for selector in (selectors := values.texts(node)):
+        if not is_selector(selector):
+            raise ConfigError(f'unknown scope "{selector}". Write dm:* or dm:<id>.')
+    return selectors
+
+
+def is_selector(word: object) -> bool:
+    return isinstance(word, str) and bool(re.fullmatch(r"dm:(\*|[^*\s]+)", word))
+
+
+def exists(node: Node) -> tuple[str, ...]:
+    for path in (paths := values.texts(node)):
+        if "*" in path or path.startswith("!"):
+            raise ConfigError(f'exists takes a plain path from the project root, not "{path}".')
+    return paths
+
+
+def message(node: Node) -> tuple[str, ...]:
+    _refuse_split_message(node)
+    return (values.text(node),)
+
+
+def messages(node: Node) -> tuple[str, ...]:
+    _refuse_split_message(node)
+    return values.texts(node)
+
+
+def _refuse_split_message(node: Node) -> None:
+    for first, second in pairwise(node.value if isinstance(node.value, list) else ()):
+        is_one_sentence = re.match(r"[A-Z].* .*\w\n[a-z]", f"{first.value}\n{second.value}")
+        if first.line == second.line and first.plain and is_one_sentence:
+            advice = f'the comma after "{first.value}" starts a new message. Put the message in quotes.'
+            raise ConfigError(advice, first.line)
 
 
 def _pattern(on: str, node: Node) -> Pattern:
