@@ -110,9 +110,9 @@ class Call:
         """Whether another entry of ours is in force for this same call, and comes first."""
         if self.scope == "project" and self.harness is self.entry:
             return False
-        from nudges.install import precedence
+        from nudges.runtime import active_entries
 
-        return precedence.yields(self.harness, self.entry, self.scope, project)
+        return active_entries.yields(self.harness, self.entry, self.scope, project)
 
 
 def _read(stdin: BinaryIO) -> Payload:

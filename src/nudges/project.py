@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from os.path import dirname, exists, isdir, isfile, join
+from os.path import basename, dirname, exists, isdir, isfile, join
 
 from nudges import folders
 from nudges.record import Record
@@ -47,6 +47,13 @@ class Project(Record):
         return folder if isdir(folder) else ""
 
     @property
+    def main_checkout(self) -> str:
+        """The Git root, or for a linked worktree that of the checkout that it was added to."""
+        worktrees = dirname(self.git_dir)
+        linked = basename(worktrees) == "worktrees" and basename(dirname(worktrees)) == ".git"
+        return dirname(dirname(worktrees)) if linked else self.git_root
+
+    @property
     def state_dir(self) -> str:
         """Under the Git directory, since a sandboxed `git commit` cannot write to the home directory."""
         if chosen := os.environ.get("NUDGE_STATE_DIR"):
@@ -75,7 +82,7 @@ class Project(Record):
     def _slug(self) -> str:
         path = os.fsencode(self.root)
         number = int.from_bytes(path) % (2**61 - 1)  # A hash that needs no import.
-        return f"{os.path.basename(self.root)[:40]}-{number:x}"
+        return f"{basename(self.root)[:40]}-{number:x}"
 
     def label(self, path: str) -> str:
         """A path as it is shown to people: from the project root, or from their home."""

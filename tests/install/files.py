@@ -2,8 +2,8 @@
 
 import json
 
-from nudges.install import codex_trust, entries
-from nudges.install.agents import AGENTS
+from nudges.wiring import codex, entries
+from nudges.wiring.agents import AGENTS
 
 EVERY_AGENT = " ".join(f"--{name}" for name in AGENTS)
 
@@ -42,8 +42,8 @@ def trust_in_codex(home, project, *files):
     """What Codex writes when the person trusts the folder and every hook of ours in those files."""
     lines = [f'[projects.{json.dumps(str(project))}]\ntrust_level = "trusted"'] if project else []
     for entry in (entry for file in files for entry in entries.read(AGENTS["codex"], str(file))):
-        digest = codex_trust.digest(entry)
-        lines.append(f'[hooks.state.{json.dumps(codex_trust.key(entry))}]\ntrusted_hash = "{digest}"')
+        digest = codex.digest(entry)
+        lines.append(f'[hooks.state.{json.dumps(codex.key(entry))}]\ntrusted_hash = "{digest}"')
     (home / ".codex").mkdir(exist_ok=True)
     with (home / ".codex/config.toml").open("a") as config:
         config.write("\n".join(["", *lines, ""]))

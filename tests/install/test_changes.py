@@ -3,8 +3,8 @@ import itertools
 import os
 import sys
 
-from nudges.install.agents import AGENTS
 from nudges.install.settings import MOMENTS
+from nudges.wiring.agents import AGENTS
 from tests.install.files import commands, settings, snapshot
 
 CLAUDE = ".claude/settings.json"
@@ -14,7 +14,8 @@ THEIRS = settings(Stop="./notify.sh")
 MORTAL = """
 import itertools, os, sys
 from nudges.project import discover
-from nudges.install import changes, targets
+from nudges.install import changes
+from nudges.install import targets
 
 plan = targets.install("claude", [], "project", discover())
 steps = itertools.count()

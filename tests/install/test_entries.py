@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from nudges.install.agents import AGENTS
+from nudges.wiring.agents import AGENTS
 from tests.install.files import commands, script, settings
 from tests.scratch import NUDGES
 

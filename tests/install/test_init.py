@@ -5,8 +5,8 @@ import jsonschema
 import pytest
 import yaml
 
-from nudges.install import jsontext
-from nudges.install.agents import AGENTS
+from nudges.wiring import jsontext
+from nudges.wiring.agents import AGENTS
 from tests.install.files import EVERY_AGENT, commands, script, settings, snapshot
 from tests.scratch import NUDGES
 

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nudges.install import jsontext, settings
-from nudges.install.agents import AGENTS
+from nudges.install import settings
 from nudges.install.changes import Refused
 from nudges.install.jsonedit import edited
+from nudges.wiring import jsontext
+from nudges.wiring.agents import AGENTS
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(max_size=6),

@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+import inspect
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
@@ -7,10 +9,11 @@ import typer
 from nudges.cli.install import Local, User, advise, carry_out, refusals, scope_of
 from nudges.cli.output import fail, say
 from nudges.core.event import GIT
-from nudges.install import direnv, git, skill, starter, wiring
-from nudges.install.agents import AGENTS, Agent
+from nudges.install import agent_plans, direnv, git, skill, starter
 from nudges.install.changes import Plan, Refused
 from nudges.project import Project, discover
+from nudges.wiring import Agent
+from nudges.wiring.agents import AGENTS
 
 
 def _flag(name: str, about: str = "") -> Any:
@@ -18,24 +21,28 @@ def _flag(name: str, about: str = "") -> Any:
     return typer.Option(f"--{name}", help=about, rich_help_panel=panel)
 
 
+def _with_a_flag_for_each_agent(command: Callable[..., None]) -> Callable[..., None]:
+    """typer reads a command's options from its signature, so there the flags take the place of `**named`."""
+    signature = inspect.signature(command, eval_str=True)
+    *own, _named = signature.parameters.values()
+    flags = [own[0].replace(name=name, annotation=Annotated[bool, _flag(name)]) for name in AGENTS]
+    command.__signature__ = signature.replace(parameters=[*flags, *own])  # type: ignore[attr-defined]
+    return command
+
+
+@_with_a_flag_for_each_agent
 def init(
-    context: typer.Context,
-    claude: Annotated[bool, _flag("claude")] = False,
-    codex: Annotated[bool, _flag("codex")] = False,
-    gemini: Annotated[bool, _flag("gemini")] = False,
-    copilot: Annotated[bool, _flag("copilot")] = False,
-    opencode: Annotated[bool, _flag("opencode")] = False,
-    openclaw: Annotated[bool, _flag("openclaw")] = False,
     no_agents: Annotated[bool, _flag("no-agents", "Wire no agent.")] = False,
     no_git: Annotated[bool, _flag("no-git", "Leave Git's hooks alone.")] = False,
     no_skill: Annotated[bool, _flag("no-skill", "Do not teach agents to write rules.")] = False,
     force: Annotated[bool, _flag("force", "Write nudges.yaml anew, and keep a backup.")] = False,
     local: Local = False,
     user: User = False,
+    **named: bool,
 ) -> None:
     """Write a first rule file, and wire your agents and Git to it."""
     project, scope = discover(), scope_of(local, user)
-    agents = [agent for name, agent in AGENTS.items() if context.params.get(name)]
+    agents = [agent for name, agent in AGENTS.items() if named[name]]
     if agents and no_agents:
         fail(f"choose one of --no-agents and --{agents[0].name}.")
     with refusals(project):
@@ -44,8 +51,8 @@ def init(
             agents, notes = _detected(project, scope)
             plan += Plan(notes=notes)
         for agent in agents:
-            own_scope = wiring.scope_for(agent, scope)
-            plan += wiring.install(agent, own_scope, project)
+            own_scope = agent_plans.scope_for(agent, scope)
+            plan += agent_plans.install(agent, own_scope, project)
             plan += Plan() if no_skill else skill.install(agent, own_scope, project)
         if project.git_root and not (user or no_git):
             plan += _git_hooks(project, shared=not local)
@@ -58,7 +65,7 @@ def init(
 
 def _detected(project: Project, scope: str) -> tuple[list[Agent], tuple[str, ...]]:
     """Settings for every project are changed only on request."""
-    found = wiring.detect(project)
+    found = agent_plans.detect(project)
     notes = tuple(
         f"{agent.name} is wired for all projects at once. For that, run `nudges init --{agent.name}`."
         for agent in found

@@ -9,10 +9,10 @@ from typing import Annotated
 import typer
 
 from nudges.cli.output import fail, say, wrapped
-from nudges.install import advice, changes, targets, wiring
-from nudges.install.agents import AGENTS
+from nudges.install import advice, agent_plans, changes, targets
 from nudges.install.changes import Plan, Refused
 from nudges.project import Project, discover
+from nudges.wiring.agents import AGENTS
 
 TARGETS = (
     f"An agent ({', '.join(AGENTS)}); `git [pre-commit] [pre-push]`; `direnv`; `skill [AGENT]`; "
@@ -87,7 +87,7 @@ def carry_out(plan: Plan, project: Project, *, quiet: bool = False) -> bool:
 
 def advise(notes: Iterable[str], agents: Sequence[str], scope: str, project: Project) -> None:
     notes = list(notes)
-    scopes = {name: wiring.scope_for(AGENTS[name], scope) for name in agents}
+    scopes = {name: agent_plans.scope_for(AGENTS[name], scope) for name in agents}
     for name, own_scope in scopes.items():
         notes += advice.remaining(AGENTS[name], own_scope, project)
     if scope == "project" and set(scopes.values()) != {"user"}:

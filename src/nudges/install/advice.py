@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterator
 
 from nudges import harnesses
-from nudges.install import direnv, entries, force, program
-from nudges.install.agents import Agent
+from nudges.install import direnv
 from nudges.project import Project, within
+from nudges.runtime import active_entries
+from nudges.wiring import Agent, entries, program
 
 # attunehq/nudge, whose rule files we read too.
 RIVAL = re.compile(r"""(^|[/\s])nudge['"]?\s+(claude|codex)\s+hook\b""")
@@ -19,9 +20,9 @@ def remaining(agent: Agent, scope: str, project: Project) -> Iterator[str]:
     """What the person still has to do for an agent that has just been wired."""
     title, path = harnesses.load(agent.name).title, agent.path(scope, project.root)
     listed = entries.read(agent, path)
-    if path not in (read := force.files(agent, scope, project.root, project)):
+    if path not in (read := active_entries.files(agent, scope, project.root, project)):
         yield f"{title} reads {project.label(read[0])} here, not this copy. Run the same command there."
-    elif force.approved(agent, listed, project.root, project) != listed:
+    elif active_entries.approved(agent, listed, project.root, project) != listed:
         yield f"{title} runs no hook until you approve. {agent.approval}"
     if has_rival(agent, path):
         yield f"{project.label(path)} also runs `nudge`, so its rules would come twice. Remove those entries."

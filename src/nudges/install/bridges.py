@@ -8,11 +8,11 @@ import re
 from importlib import resources
 
 from nudges.harnesses import table
-from nudges.install import changes, entries, program
-from nudges.install.agents import Agent, flags
+from nudges.install import changes
 from nudges.install.changes import Change, Refused
-from nudges.install.entries import COMMAND_LINE, FLAGS_LINE, PLUGIN_ID, Entry
 from nudges.install.jsonedit import Settings, branch, edited, prune
+from nudges.wiring import Agent, entries, flags, program
+from nudges.wiring.entries import COMMAND_LINE, FLAGS_LINE, PLUGIN_ID, Entry
 
 BRIDGES = resources.files("nudges.harnesses") / "bridges"
 

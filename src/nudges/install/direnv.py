@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import shlex
 
-from nudges.install import blocks, program
+from nudges.install import blocks
 from nudges.install.changes import Change, Plan
 from nudges.project import Project, within
+from nudges.wiring import program
 
 USUAL_FOLDER = ".venv/bin"
 

@@ -10,9 +10,10 @@ from functools import partial
 from os.path import basename, dirname, join, realpath
 
 from nudges.core.event import GIT
-from nudges.install import blocks, changes, program
+from nudges.install import blocks, changes
 from nudges.install.changes import Change, Plan, Refused
 from nudges.project import Project, within
+from nudges.wiring import program
 from nudges.workspace.git import answer
 
 SHEBANG = "#!/bin/sh\n"

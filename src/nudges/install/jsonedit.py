@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from nudges.install import jsontext
 from nudges.install.changes import Refused
-from nudges.install.jsontext import Item, Node
+from nudges.wiring import jsontext
+from nudges.wiring.jsontext import Item, Node
 
 Settings = dict[str, Any]
 

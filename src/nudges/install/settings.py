@@ -7,11 +7,10 @@ import re
 import shlex
 from collections.abc import Callable, Sequence
 
-from nudges.install import entries, program
-from nudges.install.agents import Agent, flags
 from nudges.install.changes import Refused
-from nudges.install.entries import COMMAND_KEYS, Entry
 from nudges.install.jsonedit import Settings, branch, prune
+from nudges.wiring import Agent, entries, flags, program
+from nudges.wiring.entries import COMMAND_KEYS, Entry
 
 # The targets of @snevins/nudges: each one's command, and for each agent its event and matcher.
 MOMENTS = {

@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 from importlib import resources
 
-from nudges.install.agents import Agent
 from nudges.install.changes import Change, Plan
 from nudges.project import Project
+from nudges.wiring import Agent
 
 MARK = "<!-- Written by nudges."
 

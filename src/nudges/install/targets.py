@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from nudges.config.problems import unknown
 from nudges.core.event import GIT
-from nudges.install import direnv, entries, git, skill, wiring
-from nudges.install.agents import AGENTS, Agent
+from nudges.install import agent_plans, direnv, git, skill
 from nudges.install.changes import Plan, Refused
 from nudges.install.settings import MOMENTS
 from nudges.project import Project
+from nudges.wiring import Agent, entries
+from nudges.wiring.agents import AGENTS
 
 # Each target, with the words that may follow it.
 TARGETS: dict[str, Sequence[str]] = {
@@ -45,15 +46,15 @@ def install(target: str, operands: Sequence[str], scope: str, project: Project) 
     if target == "direnv":
         return direnv.install(project)
     if target == "skill":
-        agents = [AGENTS[name] for name in operands] or wired(project, scope) or wiring.detect(project)
+        agents = [AGENTS[name] for name in operands] or wired(project, scope) or agent_plans.detect(project)
         if scope == "local" or not agents:
             raise Refused("say whose skill, as in `nudges install skill claude`, with or without --user.")
-        return sum((skill.install(one, wiring.scope_for(one, scope), project) for one in agents), Plan())
+        return sum((skill.install(one, agent_plans.scope_for(one, scope), project) for one in agents), Plan())
     if target in MOMENTS:
-        return sum((wiring.install(AGENTS[name], scope, project, target) for name in operands), Plan())
+        return sum((agent_plans.install(AGENTS[name], scope, project, target) for name in operands), Plan())
     agent = AGENTS[target]
-    scope = wiring.scope_for(agent, scope)
-    return wiring.install(agent, scope, project) + skill.install(agent, scope, project)
+    scope = agent_plans.scope_for(agent, scope)
+    return agent_plans.install(agent, scope, project) + skill.install(agent, scope, project)
 
 
 def uninstall(target: str, operands: Sequence[str], scope: str, project: Project) -> Plan:
@@ -65,15 +66,23 @@ def uninstall(target: str, operands: Sequence[str], scope: str, project: Project
         return direnv.uninstall(project)
     if target == "skill":
         agents = [AGENTS[name] for name in operands] or _having(scope)
-        return sum((skill.uninstall(one, wiring.scope_for(one, scope), project) for one in agents), Plan())
+        return sum(
+            (skill.uninstall(one, agent_plans.scope_for(one, scope), project) for one in agents), Plan()
+        )
     if target in MOMENTS:
-        return sum((wiring.uninstall(AGENTS[name], scopes, project, target) for name in operands), Plan())
-    return wiring.uninstall(AGENTS[target], scopes, project) + uninstall("skill", [target], scope, project)
+        return sum(
+            (agent_plans.uninstall(AGENTS[name], scopes, project, target) for name in operands), Plan()
+        )
+    return agent_plans.uninstall(AGENTS[target], scopes, project) + uninstall(
+        "skill", [target], scope, project
+    )
 
 
 def everything(scope: str, project: Project) -> list[str]:
     """What `uninstall` means with no target. Settings that never mention us are not even parsed."""
-    names = [agent.name for agent in _having(scope) if wiring.mentions_us(agent, _undone(scope), project)]
+    names = [
+        agent.name for agent in _having(scope) if agent_plans.mentions_us(agent, _undone(scope), project)
+    ]
     return [*names, *["git", "direnv"] * (scope == "project"), "skill"]
 
 

@@ -7,10 +7,10 @@ from nudges.config.load import load
 from nudges.config.problems import Loaded
 from nudges.config.unused import unused
 from nudges.install import advice, git
-from nudges.install.agents import AGENTS
 from nudges.install.doctor import agent, degraded, git_hooks
 from nudges.install.doctor.findings import Finding, fine, note, problem, scrubbed
 from nudges.project import Project
+from nudges.wiring.agents import AGENTS
 from nudges.workspace import trust
 
 

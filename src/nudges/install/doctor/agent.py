@@ -5,29 +5,30 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from nudges.install import advice, bridges, changes, entries, force, jsontext, precedence, wiring
-from nudges.install.agents import SCOPES, Agent, flags
+from nudges.install import advice, agent_plans, bridges, changes
 from nudges.install.doctor import probe, switches
 from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem
-from nudges.install.entries import Entry
 from nudges.project import Project
+from nudges.runtime import active_entries
+from nudges.wiring import SCOPES, Agent, entries, flags, jsontext
+from nudges.wiring.entries import Entry
 
 
 class Checkup:
     def __init__(self, agent: Agent, project: Project, launch: str) -> None:
         self.agent, self.project, self.launch = agent, project, launch
-        by_scope = (force.files(agent, scope, launch, project) for scope in SCOPES)
+        by_scope = (active_entries.files(agent, scope, launch, project) for scope in SCOPES)
         self.paths = list(dict.fromkeys(path for paths in by_scope for path in paths))
         self.listed = [entry for path in self.paths for entry in entries.read(agent, path)]
         # Entries of a later scope stand back once an earlier one takes every call.
-        first = next((s for s in SCOPES if precedence.handles(agent, s, launch, project)), SCOPES[-1])
+        first = next((s for s in SCOPES if active_entries.handles(agent, s, launch, project)), SCOPES[-1])
         self.active = [entry for entry in self.listed if SCOPES.index(entry.scope) <= SCOPES.index(first)]
 
     def findings(self) -> Iterator[Finding]:
         faults = [*self._unreadable(), *self._unread()]
         yield from faults
         if not self.listed:
-            if not faults and self.agent in wiring.detect(self.project):
+            if not faults and self.agent in agent_plans.detect(self.project):
                 yield note("Found, but not wired.", f"Run `nudges install {self.agent.name}`.")
             return
         yield fine(f"Wired in {self._files(self.active)}.")
@@ -57,7 +58,7 @@ class Checkup:
         for path in dict.fromkeys(path for path in own if path not in self.paths):
             if not entries.read(agent, path):
                 continue
-            if force.main_checkout(self.project) != self.project.git_root and "main" in agent.reads.values():
+            if self.project.main_checkout != self.project.git_root and "main" in agent.reads.values():
                 text = f"In a linked worktree it reads {label(self.paths[0])}, not this one's {label(path)}."
                 fix = f"Run `nudges install {agent.name}` in the main checkout."
             else:
@@ -72,11 +73,11 @@ class Checkup:
                 yield finding
 
     def _unapproved(self) -> Iterator[Finding]:
-        approved = force.approved(self.agent, self.active, self.launch, self.project)
+        approved = active_entries.approved(self.agent, self.active, self.launch, self.project)
         if waiting := [entry for entry in self.active if entry not in approved]:
             some = f" for {_events(waiting)}" if approved else ""
             # A team wires agents that not every member has.
-            level = problem if wiring.is_present(self.agent) else note
+            level = problem if agent_plans.is_present(self.agent) else note
             yield level(f"{self._files(waiting)} is untrusted{some}, and is skipped.", self.agent.approval)
         elif self.agent.approval and any(entry.scope != "user" for entry in approved):
             yield fine("Trusted.")
@@ -90,7 +91,7 @@ class Checkup:
                 yield problem(f"No entry passes on every {', '.join(absent)}.", fix)
 
     def _twice(self) -> Iterator[Finding]:
-        running = force.approved(self.agent, self.active, self.launch, self.project)
+        running = active_entries.approved(self.agent, self.active, self.launch, self.project)
         counts = Counter((entry.event, entry.verb) for entry in running)
         twice = [
             entry

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 
+from nudges import harnesses, wiring
 from nudges.core.event import GIT
 from nudges.core.rule import Rule
 from nudges.install import git
@@ -44,9 +45,10 @@ def findings(project: Project, rules: Sequence[Rule], agents: Sequence[str]) -> 
     if needed and project.root != project.git_root:
         text = "Git runs hooks at the top of the repository, where these rules are not found."
         yield problem(text, "Move the rule file there.")
-    if needed and "gemini" in agents:
-        text = "Gemini CLI turns Git's hooks off for the commands that it runs."
-        yield note(text, "For its commits, put the rule on `shell: git commit`.")
+    for name in agents:
+        if needed and not wiring.load(name).runs_git_hooks:
+            text = f"{harnesses.load(name).title} turns Git's hooks off for the commands that it runs."
+            yield note(text, "For its commits, put the rule on `shell: git commit`.")
 
 
 def _reached(project: Project, hook: str) -> Finding:

@@ -6,35 +6,18 @@ import json
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from nudges.install import program, settings
-from nudges.install.agents import Agent, flags
+from nudges.install import settings
 from nudges.install.doctor.findings import Finding, fine, note, problem
-from nudges.install.entries import Entry
 from nudges.project import Project, within
+from nudges.wiring import Agent, flags, program
+from nudges.wiring.entries import Entry
 
 COMMAND, ANSWER = "nudges-doctor", "The doctor's rule was reached."
 RULES = f"rules: {{doctor: {{shell: {COMMAND}, on: [pre-commit, pre-push], block: {json.dumps(ANSWER)}}}}}"
 SECONDS = 30
-_INPUT = {"command": COMMAND}
-
-# For each agent: what follows its name on a bridge's command line, and a shell call about to run in a folder.
-CALLS: Mapping[str, tuple[str, Callable[[str], object]]] = {
-    "claude": ("", lambda cwd: _dialect("PreToolUse", "Bash", cwd)),
-    "codex": ("", lambda cwd: _dialect("PreToolUse", "Bash", cwd)),
-    "gemini": ("", lambda cwd: _dialect("BeforeTool", "run_shell_command", cwd)),
-    "copilot": ("", lambda cwd: {"sessionId": "doctor", "cwd": cwd, "toolName": "bash", "toolArgs": _INPUT}),
-    "opencode": (
-        "tool.execute.before",
-        lambda _: {"input": {"tool": "bash", "sessionID": "doctor"}, "output": {"args": _INPUT}},
-    ),
-    "openclaw": (
-        "before_tool_call",
-        lambda _: {"event": {"toolName": "exec", "params": _INPUT}, "ctx": {"sessionKey": "agent:main:main"}},
-    ),
-}
 
 
 def unresolved(named: str, project: Project, again: str) -> Finding | None:
@@ -53,16 +36,15 @@ def unresolved(named: str, project: Project, again: str) -> Finding | None:
 
 
 def through_agent(agent: Agent, entry: Entry, project: Project, launch: str) -> Finding:
-    event, payload = CALLS[agent.name]
     if entry.command:
         argv = ["/bin/sh", "-c", entry.command]
     else:
         scope = [] if agent.shape == "plugin" else flags(entry.scope)
-        argv = [entry.program, "hook", agent.name, event, *scope]
+        argv = [entry.program, "hook", agent.name, agent.probe_event, *scope]
     # A project's files come from others, and asking for a check-up is no consent to run what they say.
     if (entry.command and entry.command != settings.line(agent, entry)) or _planted(entry.program, project):
         return note("The entry is not as nudges writes it, so no test event was sent.")
-    return _send(argv, json.dumps(payload(launch)), launch)
+    return _send(argv, json.dumps(agent.probe({"command": COMMAND}, launch)), launch)
 
 
 def through_git(named: str, hook: str, project: Project) -> Finding:
@@ -96,8 +78,3 @@ def _send(argv: Sequence[str], payload: str, cwd: str) -> Finding:
     if done and ANSWER.encode() in done.stdout + done.stderr:
         return fine("A test event was answered.")
     return problem("A test event got no answer.", "Install nudges again; `nudges update` says how.")
-
-
-def _dialect(event: str, tool: str, cwd: str) -> object:
-    call = {"tool_name": tool, "tool_input": _INPUT}
-    return {"hook_event_name": event, "session_id": "doctor", "cwd": cwd, **call}

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from nudges import harnesses
-from nudges.install import precedence
 from nudges.project import discover
+from nudges.runtime import active_entries
 from tests.install.files import commands, script, trust_in_codex
 
 
@@ -15,7 +15,7 @@ def yields(machine, monkeypatch):
         folder = (machine.root / started_in).resolve()
         folder.mkdir(exist_ok=True)
         monkeypatch.chdir(folder)
-        return precedence.yields(harnesses.load(name), harnesses.load(entry or name), scope, discover())
+        return active_entries.yields(harnesses.load(name), harnesses.load(entry or name), scope, discover())
 
     return ask
 
@@ -98,8 +98,8 @@ def test_deciding_imports_nothing_slow(nudges, machine):
     code = (
         "import sys; from nudges import harnesses, hook, jsonio\n"
         "jsonio.loads(b'{}'); before = set(sys.modules)\n"
-        "from nudges.install import precedence; claude = harnesses.load('claude')\n"
-        "assert precedence.yields(claude, claude, 'user', hook.discover())\n"
+        "from nudges.runtime import active_entries; claude = harnesses.load('claude')\n"
+        "assert active_entries.yields(claude, claude, 'user', hook.discover())\n"
         "print([name for name in set(sys.modules) - before if not name.startswith('nudges')])"
     )
     assert machine.run(sys.executable, "-c", code, check=True).stdout == "[]\n"

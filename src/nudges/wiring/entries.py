@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from nudges.harnesses import Payload
-    from nudges.install.agents import Agent
+    from nudges.wiring import Agent
 
 COMMAND_KEYS = {"grouped": "command", "flat": "bash"}
 COMMAND_LINE, FLAGS_LINE = "const COMMAND = ", "const FLAGS = "
@@ -99,7 +99,7 @@ def load(path: str, *, comments: bool = True) -> object:
     except ValueError:
         if not comments:
             return None
-    from nudges.install import jsontext
+    from nudges.wiring import jsontext
 
     try:
         return jsontext.parse(data.decode("utf-8", "replace")).value

@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from nudges import harnesses
-from nudges.install import blocks, bridges, changes, git, program, settings
-from nudges.install.agents import AGENTS, Agent
+from nudges.install import blocks, bridges, changes, git, settings
 from nudges.install.changes import Change, Plan, Refused
 from nudges.install.jsonedit import edited
 from nudges.project import Project
+from nudges.wiring import Agent, program
+from nudges.wiring.agents import AGENTS
 from nudges.workspace.git import answer
 
 

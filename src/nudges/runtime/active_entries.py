@@ -1,0 +1,62 @@
+"""Which of our entries an agent really runs, and which one of those handles a call.
+
+In doubt an entry does not yield: a nudge that comes twice gets noticed, one that never comes does not.
+"""
+
+from __future__ import annotations
+
+import os
+from os.path import dirname
+
+from nudges import wiring
+from nudges.project import Project, within
+from nudges.wiring import SCOPES, entries, program
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.harnesses import Harness
+    from nudges.wiring import Agent
+    from nudges.wiring.entries import Entry
+
+
+def yields(harness: Harness, entry: Harness, scope: str, project: Project) -> bool:
+    """`entry` is the harness that the command line names, and `harness` the one that really calls."""
+    launch = os.environ.get(harness.project_variable) or os.getcwd()
+    ahead = [(wiring.load(entry.name), earlier) for earlier in SCOPES[: SCOPES.index(scope)]]
+    if harness is not entry:  # Its own entries understand it better than those that it borrows.
+        ahead += [(wiring.load(harness.name), any_scope) for any_scope in SCOPES]
+    return any(handles(agent, earlier, launch, project) for agent, earlier in ahead)
+
+
+def handles(agent: Agent, scope: str, launch: str, project: Project) -> bool:
+    """Whether the entries of that scope are complete, approved, and lead to a nudges that runs."""
+    listed = found(agent, scope, launch, project)
+    if not listed or not all(map(program.works, {entry.program for entry in listed})):
+        return False
+    return not entries.missing(agent, approved(agent, listed, launch, project))
+
+
+def files(agent: Agent, scope: str, launch: str, project: Project) -> list[str]:
+    """The files of that scope that the agent reads."""
+    if scope not in agent.files:
+        return []
+    if scope == "user":
+        return [agent.path(scope, "")]
+    chain = [launch]
+    while project.git_root and within(dirname(chain[-1]), project.git_root) and chain[-1] != "/":
+        chain.append(dirname(chain[-1]))
+    reads = agent.reads[scope]
+    if reads == "main" and (main := project.main_checkout) != project.git_root:
+        chain = [main + folder.removeprefix(project.git_root) for folder in chain]
+    folders = {"launch": chain[:1], "root": chain[-1:]}.get(reads, chain)
+    return [agent.path(scope, folder) for folder in folders]
+
+
+def found(agent: Agent, scope: str, launch: str, project: Project) -> list[Entry]:
+    paths = files(agent, scope, launch, project)
+    return [entry for path in paths for entry in entries.read(agent, path) if entry.scope == scope]
+
+
+def approved(agent: Agent, listed: list[Entry], launch: str, project: Project) -> list[Entry]:
+    """Those of the entries that the person has let the agent run."""
+    return agent.approved(listed, launch, project) if agent.approved and listed else listed

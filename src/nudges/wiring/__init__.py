@@ -1,0 +1,104 @@
+"""How each agent is told to call us. All that concerns one agent is in the module of its name.
+
+Codex distrusts an entry after any edit, so each agent's row lists every event that any feature could need.
+"""
+
+from __future__ import annotations
+
+import os
+
+from nudges.record import Record
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Mapping, Sequence
+
+    from nudges.harnesses import Payload
+    from nudges.project import Project
+    from nudges.wiring.entries import Entry
+
+SCOPES = ("project", "local", "user")  # Of several entries in force, the first handles a call.
+
+
+class OffSwitch(Record):
+    """A setting by which an agent ignores entries that are otherwise in order."""
+
+    setting: str  # Its keys, joined by dots.
+    is_off: Callable[[object], bool]
+    fix: str = "Remove it."
+
+
+class Agent(Record):
+    """`shape` says how the agent is told of us:
+
+    grouped   settings with {"hooks": {event: [{"hooks": [{"command": ...}]}]}}
+    flat      settings with {"hooks": {event: [{"bash": ...}]}}; the payload does not name the event
+    script    one JavaScript file in a folder of plugins
+    plugin    a folder of JavaScript that the settings list
+
+    `reads` says where it looks for a project's files:
+
+    launch    the folder that it was started in
+    root      the Git root
+    upwards   every folder from the one to the other
+    main      the same, but in the main checkout if this is a linked worktree
+    """
+
+    name: str
+    shape: str
+    home: str  # The person's own folder for it.
+    moved_by: str  # A variable that moves `home`, and what follows its value.
+    files: Mapping[str, str]  # By scope: from the project root, or for "user" from `home`.
+    reads: Mapping[str, str]
+    # For `doctor`: the payload of a shell call with these arguments, about to run in this folder.
+    probe: Callable[[Payload, str], Payload]
+    probe_event: str = ""  # What a bridge calls that event on the command line.
+    skills: str = ""  # In a project. The person's own are in `home`/skills.
+    signs: tuple[str, ...] = ()  # Paths that show that a project uses it.
+    events: tuple[str, ...] = ()  # The session's start first, then the prompt, then the one before a tool.
+    prompt_timeout: Mapping[str, int] | None = None  # Long enough for the optimiser.
+    warns_by: str = "systemMessage"
+    comments: bool = False  # Its settings may have them.
+    approval: str = ""  # What the person has to do before a project's entries run.
+    # Those of the entries that the person has approved, for an agent started in that folder.
+    approved: Callable[[list[Entry], str, Project], list[Entry]] | None = None
+    off_switches: Sequence[OffSwitch] = ()
+    # By path, the settings with those switches, where they are not in the files with the entries.
+    switch_settings: Callable[[], Mapping[str, Payload]] | None = None
+    only_keys: tuple[str, ...] = ()  # It rejects a file of entries that has any other key at the top.
+    runs_git_hooks: bool = True  # From the commands of its own shell.
+
+    @property
+    def folder(self) -> str:
+        variable, _, rest = self.moved_by.partition("/")
+        moved = os.environ.get(variable)
+        return os.path.abspath(os.path.join(moved, rest)) if moved else os.path.expanduser(self.home)
+
+    @property
+    def start_event(self) -> str:
+        return self.events[0]
+
+    @property
+    def prompt_event(self) -> str:
+        return self.events[1]
+
+    @property
+    def tool_event(self) -> str:
+        """Empty for a bridge, whose one entry serves every event."""
+        return self.events[2] if self.events else ""
+
+    def path(self, scope: str, root: str) -> str:
+        if self.shape == "plugin" and (chosen := os.environ.get(f"{self.name.upper()}_CONFIG_PATH")):
+            return os.path.abspath(os.path.expanduser(chosen))
+        return os.path.join(self.folder if scope == "user" else root, self.files[scope])
+
+
+def flags(scope: str) -> list[str]:
+    """What names the scope on a command line."""
+    return [] if scope == "project" else [f"--{scope}"]
+
+
+def load(name: str) -> Agent:
+    """`name` is one of `harnesses.NAMES`."""
+    agent: Agent = __import__(f"nudges.wiring.{name}", fromlist=["AGENT"]).AGENT
+    return agent

@@ -1,0 +1,53 @@
+"""Wiring GitHub Copilot CLI."""
+
+from __future__ import annotations
+
+import os
+
+from nudges.project import within
+from nudges.wiring import Agent, OffSwitch, entries
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.harnesses import Payload
+    from nudges.project import Project
+    from nudges.wiring.entries import Entry
+
+
+def approved(listed: list[Entry], launch: str, _project: Project) -> list[Entry]:
+    config = entries.load(os.path.join(AGENT.folder, "config.json"))
+    folders = config.get("trustedFolders") if isinstance(config, dict) else None
+    trusted = os.environ.get("COPILOT_ALLOW_ALL") == "true" or (
+        isinstance(folders, list) and any(within(launch, str(folder)) for folder in folders)
+    )
+    return [entry for entry in listed if trusted or entry.scope == "user"]
+
+
+def probe(arguments: Payload, cwd: str) -> Payload:
+    return {"sessionId": "doctor", "cwd": cwd, "toolName": "bash", "toolArgs": arguments}
+
+
+AGENT = Agent(
+    name="copilot",
+    shape="flat",
+    home="~/.copilot",
+    moved_by="COPILOT_HOME",
+    files={
+        "project": ".github/hooks/nudges.json",
+        "local": ".github/hooks/nudges.local.json",
+        "user": "hooks/nudges.json",
+    },
+    reads={"project": "root", "local": "root"},
+    skills=".github/skills",
+    signs=(".github/hooks", ".github/copilot-instructions.md"),
+    events=(
+        *("sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure"),
+        *("subagentStop", "agentStop", "preCompact", "notification"),
+    ),
+    prompt_timeout={"timeoutSec": 120},
+    warns_by="additionalContext",
+    approval="Start `copilot` here and trust the folder for future sessions.",
+    approved=approved,
+    probe=probe,
+    off_switches=[OffSwitch("disableAllHooks", lambda value: value is True)],
+)

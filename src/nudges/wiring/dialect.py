@@ -1,0 +1,22 @@
+"""What the agents share whose settings follow Claude Code's."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.harnesses import Payload
+
+EVENTS = (
+    *("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PermissionRequest", "Stop"),
+    *("SubagentStart", "SubagentStop", "PostCompact"),
+)
+
+
+def probe(arguments: Payload, cwd: str, event: str = "PreToolUse", tool: str = "Bash") -> Payload:
+    return {
+        "hook_event_name": event,
+        "session_id": "doctor",
+        "cwd": cwd,
+        "tool_name": tool,
+        "tool_input": arguments,
+    }

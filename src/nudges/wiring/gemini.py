@@ -1,0 +1,50 @@
+"""Wiring Gemini CLI."""
+
+from __future__ import annotations
+
+import os
+
+from nudges.harnesses import table
+from nudges.project import within
+from nudges.wiring import Agent, OffSwitch, dialect, entries
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.project import Project
+    from nudges.wiring.entries import Entry
+
+
+def approved(listed: list[Entry], launch: str, _project: Project) -> list[Entry]:
+    security = table(entries.load(AGENT.path("user", "")), "security")
+    verdicts = entries.load(os.path.join(AGENT.folder, "trustedFolders.json"))
+    rules = {
+        os.path.dirname(folder) if verdict == "TRUST_PARENT" else folder: verdict != "DO_NOT_TRUST"
+        for folder, verdict in (verdicts.items() if isinstance(verdicts, dict) else ())
+    }
+    nearest = max((folder for folder in rules if within(launch, folder)), key=len, default="")
+    trusted = (
+        rules.get(nearest)
+        or os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true"
+        or table(security, "folderTrust").get("enabled") is False
+    )
+    return [entry for entry in listed if trusted or entry.scope == "user"]
+
+
+AGENT = Agent(
+    name="gemini",
+    shape="grouped",
+    home="~/.gemini",
+    moved_by="GEMINI_CLI_HOME/.gemini",
+    files={"project": ".gemini/settings.json", "local": ".gemini/settings.json", "user": "settings.json"},
+    reads={"project": "launch", "local": "launch"},
+    skills=".gemini/skills",
+    signs=(".gemini", "GEMINI.md"),
+    events=("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "Notification"),
+    prompt_timeout={"timeout": 120_000},
+    comments=True,
+    approval="Start `gemini` here and trust the folder.",
+    approved=approved,
+    probe=lambda arguments, cwd: dialect.probe(arguments, cwd, "BeforeTool", "run_shell_command"),
+    off_switches=[OffSwitch("hooksConfig.enabled", lambda value: value is False)],
+    runs_git_hooks=False,
+)

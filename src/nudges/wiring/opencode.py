@@ -1,0 +1,31 @@
+"""Wiring OpenCode."""
+
+from __future__ import annotations
+
+from nudges.wiring import Agent
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.harnesses import Payload
+
+
+def probe(arguments: Payload, _cwd: str) -> Payload:
+    return {"input": {"tool": "bash", "sessionID": "doctor"}, "output": {"args": arguments}}
+
+
+AGENT = Agent(
+    name="opencode",
+    shape="script",
+    home="~/.config/opencode",
+    moved_by="XDG_CONFIG_HOME/opencode",
+    files={
+        "project": ".opencode/plugins/nudges.js",
+        "local": ".opencode/plugins/nudges.local.js",
+        "user": "plugins/nudges.js",
+    },
+    reads={"project": "upwards", "local": "upwards"},
+    skills=".opencode/skills",
+    signs=(".opencode", "opencode.json", "opencode.jsonc"),
+    probe=probe,
+    probe_event="tool.execute.before",
+)

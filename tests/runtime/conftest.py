@@ -1,0 +1,1 @@
+from tests.install.conftest import machine, nudges  # noqa: F401
