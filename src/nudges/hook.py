@@ -146,8 +146,10 @@ def _rulebook(project: Project, cwd: str) -> cache.Rulebook:
 
 def _has_chores(event: Event, project: Project) -> bool:
     """Whether the engine has work that no rule asks for: hints that wait, a fault to tell, tidying up."""
+    if os.access(project.untold_dir(event.harness), os.F_OK):
+        return True
     if event.after:
-        return os.access(os.path.join(project.cache_dir, "mail"), os.F_OK)
+        return os.access(project.hints_dir, os.F_OK)
     return bool(project.sources and (event.fault or event.kind == "session-start"))
 
 

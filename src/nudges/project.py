@@ -65,6 +65,15 @@ class Project(Record):
     def cache_dir(self) -> str:
         return join(folders.xdg("CACHE"), self._slug)
 
+    @property
+    def hints_dir(self) -> str:
+        """For hints that wait for a tool's result."""
+        return join(self.cache_dir, "mail")
+
+    def untold_dir(self, harness: str) -> str:
+        """For faults that wait for a reply that can carry them."""
+        return join(self.cache_dir, f"untold-{harness}")
+
     def heard_file(self, harness: str) -> str:
         """Its time is when that harness last called, which is all that a quiet call can afford to record."""
         return join(self.cache_dir, f"heard-{harness}")

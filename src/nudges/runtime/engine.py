@@ -51,7 +51,7 @@ def respond(
         if watched and not event.after and not verdict.refusal:
             _watch(event.replace(text=verdict.text or event.text), watched, workspace, faults)
         verdict = verdict.replace(faults=(*faults, *verdict.faults, *journal.faults))
-        if verdict.faults:
+        if verdict.faults or os.access(project.untold_dir(event.harness), os.F_OK):
             from nudges.runtime.faults import once
 
             verdict = once(verdict, event, project, journal)
@@ -103,5 +103,5 @@ def _watch(
 def _tidy(project: Project, before: float) -> None:
     """Remove what calls that never finished and sessions long over have left."""
     folders.sweep(os.path.join(project.state_dir, "watch"), before)
-    for name in ("mail", "told"):
-        folders.sweep(os.path.join(project.cache_dir, name), before)
+    folders.sweep(project.hints_dir, before)
+    folders.sweep(os.path.join(project.cache_dir, "told"), before)

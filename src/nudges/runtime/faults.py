@@ -10,6 +10,7 @@ from nudges.core.fingerprint import fingerprint
 from nudges.core.hit import fit
 from nudges.core.memory import Session
 from nudges.core.verdict import Verdict, rule_of
+from nudges.runtime import spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,21 +24,31 @@ RELAY = "Tell the user that nudges reports this, then go on with your work:"
 
 
 def once(verdict: Verdict, event: Event, project: Project | None, journal: Journal | None) -> Verdict:
-    """The verdict with only those faults that are news, in a form that the reply can carry."""
-    if not event.can & {"note", "context"}:
-        return verdict.replace(faults=())
+    """The verdict with only those faults that are news, in a form that the reply can carry.
+
+    Where it can carry none, they wait for the next reply to this harness that can. That may be in another
+    session, since a stop can be the last of its own.
+    """
     faults = list(dict.fromkeys(verdict.faults))
     if len(faults) > MOST_TOLD:
         faults[MOST_TOLD:] = [f"and {len(faults) - MOST_TOLD} more. See them with `nudges validate`."]
-    news = tuple(fault for fault in faults if _is_news(fault, event, project))
+    news = [fault for fault in faults if _is_news(fault, event, project)]
     if journal and news:
         session = Session(event, journal)
         for fault in news:
             session.add(rule_of(fault), "fault", value=str(fault))
         journal.add(session.added)
+    if project:
+        untold = project.untold_dir(event.harness)
+        if _can_tell(verdict, event):
+            news = list(dict.fromkeys((*spool.take(untold), *news)))
+        else:
+            for fault in news:
+                spool.put(untold, fingerprint(fault), fault)
+            news = []
     if "note" in event.can or not news:
-        return verdict.replace(faults=news)
-    return verdict.replace(faults=(), hints=(*verdict.hints, fit(["\n".join((RELAY, *news))], 2000)))
+        return verdict.replace(faults=tuple(news))
+    return verdict.replace(faults=()).adding(hints=[fit(["\n".join((RELAY, *news))], 2000)])
 
 
 def crash(error: Exception) -> str:
@@ -53,15 +64,18 @@ def added(fault: str, verdict: Verdict | None, event: Event, project: Project | 
     from nudges.journal.store import Journal
 
     journal = Journal(project.state_dir) if project else None
-    news = once(Verdict(faults=(fault,)), event.replace(at=time.time()), project, journal)
+    verdict = verdict or Verdict()
+    news = once(verdict.replace(faults=(fault,)), event.replace(at=time.time()), project, journal)
     if journal:
         journal.close()
-    if project and "later" in event.can:
-        from nudges.runtime import deferred_hints
+    return news.replace(faults=verdict.faults + news.faults)
 
-        news = deferred_hints.exchange(news, event, project)
-    verdict = verdict or Verdict()
-    return verdict.replace(hints=verdict.hints + news.hints, faults=verdict.faults + news.faults)
+
+def _can_tell(verdict: Verdict, event: Event) -> bool:
+    """Without a note the model has to pass a fault on, and no agent gives it text beside a refusal."""
+    return "note" in event.can or (
+        "context" in event.can and "later" not in event.can and not verdict.refusal
+    )
 
 
 def _is_news(fault: str, event: Event, project: Project | None) -> bool:

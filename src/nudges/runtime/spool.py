@@ -1,0 +1,40 @@
+"""Texts that wait for a later hook, each in a private file outside the journal.
+
+A folder exists only while something waits in it, so a quiet call can tell with one look.
+"""
+
+from __future__ import annotations
+
+import os
+
+from nudges import folders
+
+
+def put(folder: str, name: str, text: str) -> None:
+    for _ in range(2):  # Another hook may remove the empty folder just as we make it.
+        try:
+            folders.write_whole(os.path.join(folder, f"{name}.txt"), text.encode("utf-8", "replace"))
+            return
+        except OSError:
+            continue
+
+
+def take(folder: str, prefix: str = "") -> list[str]:
+    """The texts whose names start so, in the order of their names. Each is handed out once."""
+    texts = []
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError:
+        return []
+    for name in (name for name in names if name.startswith(prefix) and name.endswith(".txt")):
+        try:
+            with open(os.path.join(folder, name), encoding="utf-8", errors="replace") as file:
+                os.unlink(file.name)  # Of hooks that run side by side, only one gets past this.
+                texts.append(file.read())
+        except OSError:
+            continue
+    try:
+        os.rmdir(folder)
+    except OSError:
+        pass
+    return texts
