@@ -56,8 +56,16 @@ def event_of(options: Mapping[str, str]) -> Event:
     event = features.trigger_kind(key).example(event, subject, options)
     if "harness" not in options or event.kind not in keys.AGENT_KINDS:
         return event
-    event = harnesses.load(options["harness"]).with_capabilities(event)
+    harness = harnesses.load(options["harness"])
+    event = harness.with_capabilities(_as_its_tool(event, harness.kinds_of_tools()))
     return event.replace(can=event.can - {"optimize"})
+
+
+def _as_its_tool(event: Event, kinds: Mapping[str, str]) -> Event:
+    """A real call has both a tool's name and a kind, and a rule may go by either."""
+    if event.tool:
+        return event.replace(kind=kinds.get(event.tool, "tool"))
+    return event.replace(tool=next((name for name, kind in kinds.items() if kind == event.kind), ""))
 
 
 def attempt(

@@ -130,3 +130,20 @@ def test_help_lists_every_command_and_version_prints_the_version(scratch):
     listing = scratch.nudges("--help", check=True).stdout
     assert all(f" {name} " in listing for heading, group in cli.COMMANDS.items() if heading for name in group)
     assert scratch.nudges("--version", check=True).stdout == f"nudges {nudges.__version__}\n"
+
+
+@pytest.mark.parametrize(
+    ("trigger", "options", "fires"),
+    [
+        ("tool: Bash", "--shell ls --harness claude", True),
+        ("tool: Bash", "--shell ls --harness gemini", False),
+        ("tool: apply_patch", "--edit a --harness codex", True),
+        ("tool: web_fetch", "--fetch http://a --harness gemini", True),
+        ("tool: Agent", "--on spawn --harness claude", True),
+        ("on: search", "--tool Grep --harness claude", True),
+        ("tool: '*'", "--on stop --harness claude", False),
+    ],
+)
+def test_try_with_an_agent_knows_its_tools_as_the_hook_does(scratch, trigger, options, fires):
+    scratch.rules(f"rules: {{r: {{{trigger}, block: No.}}}}")
+    assert scratch.nudges("try", *options.split()).returncode == fires

@@ -26,6 +26,8 @@ ONE_MOMENT = {
     "exit-plan-hook": "exit-plan-mode",
     "user-prompt-submit-hook": "prompt",
 }
+# The first words in a table of tools that are not themselves kinds of event.
+KIND_OF_ROLE = {"write": "edit", "swap": "edit", "patch": "edit", "question": "tool"}
 
 
 class Harness(Record):
@@ -53,6 +55,7 @@ class Harness(Record):
     parse: Callable[[Payload, str], Event | None]
     render: Callable[[Verdict, Event, Payload], Payload]
     delivers: Mapping[str, str]
+    tools: Tools
     marks: tuple[str, ...] = ()  # Variables that it sets for its shell commands, and so for Git's hooks.
     project_variable: str = ""
     nested: tuple[str, ...] = ()  # Runs it read-only on a prompt from stdin, and prints only the answer.
@@ -66,6 +69,11 @@ class Harness(Record):
     def capabilities(self, kind: str) -> frozenset[str]:
         words = self.delivers.get(kind, self.delivers["tool"] if kind in TOOLS else "")
         return frozenset(words.split())
+
+    def kinds_of_tools(self) -> dict[str, str]:
+        """By each tool's name, the kind of event that a call to it is."""
+        roles = {name: entry.split()[0] for name, entry in self.tools.items()}
+        return {name: KIND_OF_ROLE.get(role, role) for name, role in roles.items()}
 
     def with_capabilities(self, event: Event) -> Event:
         """The event, with what a reply to it can carry."""

@@ -103,6 +103,7 @@ HARNESS = Harness(
     version="2.1.358",
     parse=parse,
     render=render,
+    tools=TOOLS,
     caller=caller,
     delivers={
         "session-start": "context note",

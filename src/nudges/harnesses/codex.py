@@ -16,6 +16,8 @@ TOOLS = {
     "Bash": "shell command",
     "apply_patch": "patch command",
     "view_image": "read path",
+    "collaborationspawn_agent": "spawn",
+    "spawn_agent": "spawn",
     "request_user_input": "question",
 }
 
@@ -67,6 +69,7 @@ HARNESS = Harness(
     version="0.177.3",
     parse=parse,
     render=render,
+    tools=TOOLS,
     refine=refine,
     delivers={
         "session-start": "context note",

@@ -134,6 +134,7 @@ HARNESS = Harness(
     version="1.0.102",
     parse=parse,
     render=render,
+    tools=TOOLS,
     delivers={
         "session-start": "context",
         "prompt": "context block",

@@ -28,6 +28,7 @@ TOOLS = {
     "grep_search": "search",
     "glob": "search",
     "list_directory": "search",
+    "web_fetch": "fetch url",
     "invoke_agent": "spawn prompt",
     "exit_plan_mode": "exit-plan-mode",
     "ask_user": "question",
@@ -107,6 +108,7 @@ HARNESS = Harness(
     version="0.72.0",
     parse=parse,
     render=render,
+    tools=TOOLS,
     delivers={
         "session-start": "context note",
         "prompt": "context block note",

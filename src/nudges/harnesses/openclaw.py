@@ -151,6 +151,7 @@ HARNESS = Harness(
     version="2026.9.6",
     parse=parse,
     render=render,
+    tools=TOOLS,
     source=source,
     delivers={
         "session-start": "context",

@@ -86,6 +86,7 @@ HARNESS = Harness(
     version="1.19.5",
     parse=parse,
     render=render,
+    tools=TOOLS,
     # No `note`: only the terminal interface shows one, and a fault has to be told everywhere.
     delivers={
         "session-start": "context",
