@@ -7,7 +7,7 @@ import os
 from nudges.config.load import load
 from nudges.config.problems import Loaded, Problem
 from nudges.core.decide import decide
-from nudges.core.event import Edit, Event
+from nudges.core.event import Edit, Event, Hunk, Swap
 from nudges.core.facts import Facts
 from nudges.core.memory import Memory
 from nudges.core.rule import Rule
@@ -19,10 +19,12 @@ __all__ = [
     "Edit",
     "Event",
     "Facts",
+    "Hunk",
     "Loaded",
     "Memory",
     "Problem",
     "Rule",
+    "Swap",
     "Verdict",
     "decide",
     "load_rules",

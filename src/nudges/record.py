@@ -20,15 +20,22 @@ class Record:
 
     _fields: ClassVar[tuple[str, ...]]
     _known: ClassVar[frozenset[str]]
+    _required: ClassVar[frozenset[str]]
 
     def __init_subclass__(cls) -> None:
         cls._fields = tuple(cls.__annotations__)
         cls._known = frozenset(cls._fields)
+        cls._required = cls._known.difference(vars(cls))
 
     def __init__(self, *values: object, **named: object) -> None:
-        if len(values) > len(self._fields) or not self._known.issuperset(named):
-            raise TypeError(f"{type(self).__name__} has these fields: {', '.join(self._fields)}")
-        self.__dict__.update(zip(self._fields, values, strict=False), **named)
+        given = self.__dict__
+        given.update(zip(self._fields, values, strict=False), **named)
+        if len(given) < len(values) + len(named) or not self._known >= given.keys() >= self._required:
+            required = ", ".join(field for field in self._fields if field in self._required) or "none"
+            raise TypeError(
+                f"{type(self).__name__} takes each of these fields at most once: {', '.join(self._fields)}. "
+                f"It needs: {required}."
+            )
 
     def replace(self, **changes: Any) -> Self:
         return type(self)(**{**self.__dict__, **changes})

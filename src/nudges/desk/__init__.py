@@ -20,3 +20,6 @@ else:
         from nudges.desk import api
 
         return getattr(api, name)
+
+    def __dir__():
+        return __all__
