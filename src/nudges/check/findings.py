@@ -86,7 +86,8 @@ class Judge:
             except Unavailable as error:
                 faults.append((rule.name, str(error)))
                 continue
-            cut += [rule.name] * (sum(match.remark is None for match in matches) > MOST_FINDINGS)
+            if sum(match.remark is None for match in matches) > MOST_FINDINGS:
+                cut.append(rule.name)
             for finding in _findings(rule, groups, file.name, text, matches):
                 # A rule of another tool's file may be several of ours.
                 findings.setdefault((rule.file, rule.line, rule.name, finding.start), finding)
@@ -211,5 +212,6 @@ def _findings(
         yield finding(match, excerpt(name, text, match).partition("\n")[2])
     if objections := [match for match in matches if match.remark is not None]:
         remarks = [f"  {clip(match.remark)}" for match in objections if match.remark]
-        more = [f"  … and {len(remarks) - REMARKS_SHOWN} more lines"] * (len(remarks) > REMARKS_SHOWN)
-        yield finding(objections[0], "\n".join([*remarks[:REMARKS_SHOWN], *more]))
+        if len(remarks) > REMARKS_SHOWN:
+            remarks[REMARKS_SHOWN:] = [f"  … and {len(remarks) - REMARKS_SHOWN} more lines"]
+        yield finding(objections[0], "\n".join(remarks))

@@ -145,7 +145,7 @@ def _walk(root: str) -> Iterator[str]:
                 f"{folder!r} cannot be read ({error.strerror}). Mend that, or ignore it."
             ) from None
         for entry in entries:
-            name = folder + entry.name + "/" * entry.is_dir(follow_symlinks=False)
+            name = f"{folder}{entry.name}/" if entry.is_dir(follow_symlinks=False) else folder + entry.name
             # The nearest .gitignore with something to say decides.
             verdicts = (spec.check_file(name.removeprefix(where)).include for where, spec in ignores)
             if entry.name == ".git" or next((one for one in verdicts if one is not None), False):

@@ -92,7 +92,8 @@ def _part_in(rule: Rule, context: Context) -> str:
     for key, trigger in (("needs", rule.needs), ("made-by", rule.made_by)):
         if context.shell and trigger and (found := list(context.shell.find(trigger))):
             hidden = key == "needs" and not any(map(context.shell.shows_status, found))
-            return f"; this command matches its `{key}`{', but hides its exit status' * hidden}"
+            part = f"; this command matches its `{key}`"
+            return f"{part}, but hides its exit status" if hidden else part
     return "; this is what it `wants`" if pacing.is_followed(rule, context) else ""
 
 

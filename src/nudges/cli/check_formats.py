@@ -11,10 +11,11 @@ from collections.abc import Callable, Mapping
 import typer
 
 from nudges.check.findings import MOST_FINDINGS, Finding, Report
-from nudges.cli.output import harmless, plural, say, warn
+from nudges.cli.output import harmless, say, warn
 from nudges.config.problems import Problem
 from nudges.core.matching.excerpts import printable
 from nudges.project import Project
+from nudges.wording import plural
 
 COLOURS = {"error": "red", "warning": "yellow"}
 POSITION = ("line", "column", "end_line", "end_column")

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from nudges.cli.output import Json, fail, plural, print_json, print_table, say, warn
+from nudges.cli.output import Json, fail, print_json, print_table, say, warn
 from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core.actions.checklist import progress
@@ -19,6 +19,7 @@ from nudges.core.rule import Rule, Trigger
 from nudges.harnesses import git
 from nudges.journal.store import Journal
 from nudges.project import Project, discover
+from nudges.wording import plural
 
 Name = Annotated[str, typer.Argument(metavar="[EVENT]", help="One event, such as pre-commit. Default: all.")]
 

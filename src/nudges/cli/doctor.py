@@ -7,10 +7,11 @@ import typer
 
 from nudges import __version__
 from nudges.cli.install import refusals
-from nudges.cli.output import FINDINGS, Json, harmless, plural, print_json, say, wrapped
+from nudges.cli.output import FINDINGS, Json, harmless, print_json, say, wrapped
 from nudges.install.doctor import examine
 from nudges.install.doctor.findings import Finding
 from nudges.project import discover
+from nudges.wording import plural
 
 COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 MARGIN = " " * 11

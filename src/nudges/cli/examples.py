@@ -10,13 +10,14 @@ from typing import Annotated
 import typer
 
 from nudges import trial
-from nudges.cli.output import FINDINGS, WRONG_USAGE, Json, fail, harmless, plural, print_json, say, warn
+from nudges.cli.output import FINDINGS, WRONG_USAGE, Json, fail, harmless, print_json, say, warn
 from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core.decide import decide
 from nudges.core.event import Edit, Swap
 from nudges.core.rule import Rule
 from nudges.project import Project, discover
+from nudges.wording import plural
 from nudges.workspace import files, trust
 from nudges.workspace.facts import Workspace
 

@@ -9,12 +9,13 @@ from typing import Annotated, Any
 
 import typer
 
-from nudges.cli.output import fail, plural, print_table, say, warn
+from nudges.cli.output import fail, print_table, say, warn
 from nudges.config.values import seconds
 from nudges.core.matching.excerpts import printable
 from nudges.core.rule import Rule
 from nudges.journal.reports import Figures, History, stamp
 from nudges.project import Project
+from nudges.wording import plural
 
 Since = Annotated[
     str, typer.Option(metavar="WHEN", help="Only from then on: a length of time such as 7d, or a date.")

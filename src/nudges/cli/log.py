@@ -102,7 +102,7 @@ def _print(rows: Iterable[Row], names: Iterable[str], json: bool) -> None:
         colour = next((colour for colour, whats in COLOURS.items() if row.what in whats), None)
         when = local(row.at, "%b %d %H:%M:%S" if terminal else "%Y-%m-%d %H:%M:%S")
         head = f"{when}  {printable(row.harness or '-'):8}  {printable(row.rule or '-'):{room}}  "
-        detail = printable(", ".join(filter(None, (_detail(row), "subagent" * bool(row.agent)))))
+        detail = printable(", ".join(filter(None, (_detail(row), "subagent" if row.agent else ""))))
         line = f"{head}{typer.style(row.what, colour)}"
         rest = f"{' ' * (9 - len(row.what))}  {detail}".rstrip()
         if len(head + row.what + rest) > width():

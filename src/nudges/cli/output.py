@@ -62,10 +62,6 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
-def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def console(*, err: bool = False) -> Console:
     """When piped, it wraps no line."""
     from rich.console import Console

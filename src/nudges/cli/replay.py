@@ -19,7 +19,7 @@ from nudges.cli.figures import (
     summary,
     totals,
 )
-from nudges.cli.output import Json, console, fail, plural, print_json, say, say_wrapped, warn, width
+from nudges.cli.output import Json, console, fail, print_json, say, say_wrapped, warn, width
 from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core.matching.excerpts import printable
@@ -30,6 +30,7 @@ from nudges.replay import claude, codex, limits, sessions
 from nudges.replay.lines import LONGEST, Reading
 from nudges.replay.moments import Transcript
 from nudges.replay.run import Replay
+from nudges.wording import plural
 
 SKIPPED = {
     "broken": "cut off or not JSON",
@@ -76,7 +77,9 @@ def replay(
     else:
         places = paths or (claude.home(), codex.home())
         looked = " or ".join(printable(project.label(str(place))) for place in places)
-        what = f"No session{' of this project' * (not paths)}{' in that time' * bool(since)}"
+        what = "No session" if paths else "No session of this project"
+        if since:
+            what += " in that time"
         say_wrapped(f"{what} is in {looked}. To look elsewhere: `nudges replay PATH`.")
 
 
@@ -137,7 +140,7 @@ def _show(report: Sequence[Summary], run: Replay, reading: Reading) -> None:
         if one["examples"]:
             say(f"\n{typer.style(printable(one['rule']), bold=True)}")
         for example in run.examples[one["rule"]].values():
-            fallback = f"({example.action}) " * (example.action != one["action"])
+            fallback = "" if example.action == one["action"] else f"({example.action}) "
             text = printable(example.text.replace("\t", " "))
             line = Text(f"  {local(example.at)}  {example.harness:6}  {fallback}{text}")
             line.truncate(width(), overflow="ellipsis")

@@ -14,11 +14,12 @@ from nudges.cli.figures import (
     summary,
     totals,
 )
-from nudges.cli.output import Json, fail, plural, print_json, say, say_wrapped, warn
+from nudges.cli.output import Json, fail, print_json, say, say_wrapped, warn
 from nudges.config.load import load
 from nudges.core.matching.excerpts import printable
 from nudges.journal.reports import Tally, Unreadable, stamp
 from nudges.project import discover
+from nudges.wording import plural
 
 
 def stats(since: Since = "", json: Json = False) -> None:

@@ -6,10 +6,11 @@ from typing import Annotated
 
 import typer
 
-from nudges.cli.output import FINDINGS, fail, plural, say, warn
+from nudges.cli.output import FINDINGS, fail, say, warn
 from nudges.config.load import load
 from nudges.core.matching.excerpts import printable
 from nudges.project import discover
+from nudges.wording import plural
 from nudges.workspace import trust as approvals
 
 
@@ -20,11 +21,11 @@ def trust(
     project = discover()
     loaded = load(project)
     warn(loaded.problems)
-    waiting = approvals.review(project, loaded.rules).waiting
+    waiting = () if revoke else approvals.review(project, loaded.rules).waiting
     if not (waiting or revoke):
         say("No rule is waiting for approval.")
         return
-    for rule in () if revoke else waiting:
+    for rule in waiting:
         patterns = ", ".join(
             p.source for trigger in rule.triggers for p in trigger.patterns if not p.excludes
         )

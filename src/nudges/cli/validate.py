@@ -2,10 +2,11 @@ from __future__ import annotations
 
 import typer
 
-from nudges.cli.output import WRONG_USAGE, Json, harmless, plural, print_json, say, warn
+from nudges.cli.output import WRONG_USAGE, Json, harmless, print_json, say, warn
 from nudges.config.load import load, notifications
 from nudges.config.unused import unused
 from nudges.project import discover
+from nudges.wording import plural
 from nudges.workspace import trust
 
 

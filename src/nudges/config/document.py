@@ -75,8 +75,8 @@ def parse(text: str) -> Node:
 
 
 def _syntax_error(lines: list[str], suspects: list[int], problem: str) -> ConfigError:
-    for index in suspects:
-        for pattern, cause in CAUSES if index < len(lines) else ():
+    for index in (index for index in suspects if index < len(lines)):
+        for pattern, cause in CAUSES:
             if re.search(pattern, lines[index][:1000]):
                 return ConfigError(f"this line is not valid YAML: {cause}.", index + 1)
     if suspects and 0 < suspects[0] <= len(lines) and "\u00a0" in lines[suspects[0] - 1]:
@@ -139,9 +139,8 @@ class _Builder:
         text, end = event.value, event.end_mark
         if event.style:
             escaped = any(control in text for control in "\a\b\f\v\x1b")
-            return Node(
-                text, line, flaw="in double quotes a backslash is an escape. Use single quotes." * escaped
-            )
+            flaw = "in double quotes a backslash is an escape. Use single quotes." if escaped else ""
+            return Node(text, line, flaw=flaw)
         flaw = ""
         if text and text[0] in CURLY and text[-1] in CURLY:
             flaw = "curly quotes are not quotes to YAML. Use straight ones."

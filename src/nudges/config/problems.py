@@ -18,7 +18,8 @@ class Problem(Record):
 
     def __str__(self) -> str:
         about = f'rule "{self.rule}": ' if self.rule else ""
-        return f"{self.file}{f':{self.line}' * bool(self.line)}: {about}{self.message}"
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return f"{place}: {about}{self.message}"
 
 
 class Loaded(Record):

@@ -100,7 +100,9 @@ def messages(node: Node) -> tuple[str, ...]:
 
 
 def _refuse_split_message(node: Node) -> None:
-    for first, second in pairwise(node.value if isinstance(node.value, list) else ()):
+    if not isinstance(node.value, list):
+        return
+    for first, second in pairwise(node.value):
         is_one_sentence = re.match(r"[A-Z].* .*\w\n[a-z]", f"{first.value}\n{second.value}")
         if first.line == second.line and first.plain and is_one_sentence:
             advice = f'the comma after "{first.value}" starts a new message. Put the message in quotes.'

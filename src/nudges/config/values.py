@@ -50,8 +50,10 @@ def mapping(node: Node, keys: Collection[str] | None = None) -> dict[str, Node]:
         )
     for key, child in value.items():
         if keys is not None and key not in keys:
-            advice = " If a comma belongs to the text before it, put that in quotes." * (child.value is None)
-            raise ConfigError(unknown("key", key, keys) + advice, child.line)
+            message = unknown("key", key, keys)
+            if child.value is None:
+                message += " If a comma belongs to the text before it, put that in quotes."
+            raise ConfigError(message, child.line)
     return value
 
 

@@ -30,7 +30,8 @@ def show(timer: Timer) -> str:
             focus.withdraw(focus.TIMER_TERMINAL)
             bell.ring()
         if ending != "suspended":
-            terminal.write("\a" * (ending == "finished"))
+            if ending == "finished":
+                terminal.write("\a")
             return ending
         os.kill(os.getpid(), signal.SIGTSTP)
 

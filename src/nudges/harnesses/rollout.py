@@ -44,14 +44,18 @@ def thread(path: str) -> Thread:
 
 
 def is_planning(path: str, turn: str) -> bool:
-    for entry in _this_turn(path, turn, b'"task_started"') if turn else ():
+    if not turn:
+        return False
+    for entry in _this_turn(path, turn, b'"task_started"'):
         if entry.get("type") == "task_started" and entry.get("turn_id") == turn:
             return entry.get("collaboration_mode_kind") == "plan"
     return False
 
 
 def exit_code(path: str, call: str, turn: str) -> int | None:
-    for entry in _this_turn(path, turn, call.encode("utf-8", "replace")) if call else ():
+    if not call:
+        return None
+    for entry in _this_turn(path, turn, call.encode("utf-8", "replace")):
         item = table(entry, "item")
         if entry.get("type") == "item_completed" and item.get("id") == call:
             code = item.get("exit_code")

@@ -17,7 +17,9 @@ def put(text: str, body: str, where: Callable[[list[str]], int] = len) -> str:
     block = f"{OPEN}\n{body}{CLOSE}\n"
     unfinished = lines and not text.endswith("\n") and end == len(lines)
     if unfinished:  # The file goes on ending without a newline, so that `take` can give it back exactly.
-        block = "\n" * (start == end) + block.removesuffix("\n")
+        block = block.removesuffix("\n")
+        if start == end:
+            block = f"\n{block}"
     return before + block + "".join(lines[end:])
 
 
@@ -37,7 +39,7 @@ def body(text: str) -> str:
 
 def _lines(text: str) -> list[str]:
     *whole, last = text.split("\n")
-    return [f"{line}\n" for line in whole] + [last] * bool(last)
+    return [f"{line}\n" for line in whole] + ([last] if last else [])
 
 
 def _span(lines: list[str]) -> tuple[int, int] | None:

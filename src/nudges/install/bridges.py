@@ -80,7 +80,8 @@ def _enable(settings: Settings, folder: str) -> None:
     if "$include" in plugins or ("$include" in settings and len(plugins) == 0):
         raise Refused('the plugins may be set in an "$include" file. Move "plugins" here, then try again.')
     paths = branch(branch(plugins, "load"), "paths", list)
-    paths += [folder] * (folder not in paths)
+    if folder not in paths:
+        paths.append(folder)
     entry = branch(branch(plugins, "entries"), PLUGIN_ID)
     entry["enabled"] = True
     branch(entry, "hooks")["allowConversationAccess"] = True

@@ -21,7 +21,7 @@ class Refused(Exception):
         self.path = path
 
     def told(self, project: Project) -> str:
-        place = project.label(self.path) + f":{self.line}" * bool(self.line)
+        place = f"{project.label(self.path)}:{self.line}" if self.line else project.label(self.path)
         return f"{place}: {self}" if self.path else str(self)
 
 

@@ -53,8 +53,9 @@ def install(project: Project, hooks: Sequence[str], *, shared: bool = True) -> P
     # In a fresh clone husky is not yet switched on. When it is, Git's own folder stops counting.
     waiting = os.path.isdir(husky) and not _configured(project)
     for hook in hooks:
-        for path in (in_force(project, hook), *[join(husky, hook)] * waiting):
-            plan += _install_in(project, path, hook, shared)
+        plan += _install_in(project, in_force(project, hook), hook, shared)
+        if waiting:
+            plan += _install_in(project, join(husky, hook), hook, shared)
     if _configured(project) and not within(folder := _folder(project), project.git_root):
         plan += Plan(notes=(f"core.hooksPath is {project.label(folder)}, which other projects may share.",))
     return plan

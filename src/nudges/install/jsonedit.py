@@ -85,13 +85,16 @@ class _Writer:
             else:
                 if not any(later for later, _, _ in pairs[index:]):
                     carried, tail = self._join(carried, tail).rstrip(), tail[len(tail.rstrip()) :]
-                lead = self._join(carried, self.newline + inner if spread else " " * bool(parts))
+                space = " " if parts else ""
+                lead = self._join(carried, self.newline + inner if spread else space)
                 label = f"{json.dumps(key)}: " if isinstance(value, dict) else ""
                 parts.append((lead + label + self._fresh(new, inner, spread=spread), ""))
                 carried = ""
         if spread and not node.items and "\n" not in tail:
             tail = self.newline + indent
-        body = ",".join(part + trail for part, trail in parts) + "," * (node.comma and bool(parts))
+        body = ",".join(part + trail for part, trail in parts)
+        if node.comma and parts:
+            body += ","
         tail = self._join(carried, tail) if parts or (carried + tail).strip() else ""
         return self.text[node.start] + body + tail + self.text[node.end - 1]
 

@@ -52,10 +52,11 @@ def wire(agent: Agent, scope: str, settings: Settings, moment: str = "") -> None
 
 
 def unwire(agent: Agent, scopes: Sequence[str], settings: Settings, moment: str = "") -> None:
-    if not moment:
+    if moment:
+        for scope in scopes:
+            _unwire_moment(agent, scope, settings, moment)
+    else:
         _settle(agent, settings, [], lambda entry: entry.scope in scopes)
-    for scope in scopes if moment else ():
-        _unwire_moment(agent, scope, settings, moment)
     if agent.shape == "flat" and list(settings) == ["version"]:
         settings.clear()
 
@@ -82,7 +83,9 @@ def _unwire_moment(agent: Agent, scope: str, settings: Settings, moment: str) ->
 
 def line(agent: Agent, call: Entry) -> str:
     """Whatever happens to the call, the line exits 0: for some agents a failing hook blocks every tool."""
-    words = [call.program, call.verb, agent.name, *[call.event] * (agent.shape == "flat")]
+    words = [call.program, call.verb, agent.name]
+    if agent.shape == "flat":
+        words.append(call.event)
     words += flags(call.scope)
     relay = "" if agent.warns_by == "systemMessage" else "Tell the user: "
     warning = f"echo {shlex.quote(json.dumps({agent.warns_by: relay + MISSING}))}"

@@ -83,7 +83,9 @@ def everything(scope: str, project: Project) -> list[str]:
     names = [
         agent.name for agent in _having(scope) if agent_plans.mentions_us(agent, _undone(scope), project)
     ]
-    return [*names, *["git", "direnv"] * (scope == "project"), "skill"]
+    if scope == "project":
+        names += "git", "direnv"
+    return [*names, "skill"]
 
 
 def wired(project: Project, scope: str) -> list[Agent]:

@@ -20,7 +20,7 @@ def commands(distribution: metadata.Distribution, python: str, prefix: Path) -> 
     if "url" not in origin:
         return []
     source = _source(origin)
-    editable = ["--editable"] * bool(origin.get("dir_info", {}).get("editable"))
+    editable = ["--editable"] if origin.get("dir_info", {}).get("editable") else []
     if (prefix / "uv-receipt.toml").exists():
         installer = ["uv", "tool", "install", "--force", "--reinstall"]
     elif (prefix / "pipx_metadata.json").exists():
@@ -29,8 +29,10 @@ def commands(distribution: metadata.Distribution, python: str, prefix: Path) -> 
         installer = ["uv", "pip", "install", "--python", python, "--reinstall"]
     else:
         installer = [python, "-m", "pip", "install", "--force-reinstall"]
-    pull = [["git", "-C", source, "pull"]] * ("dir_info" in origin and Path(source, ".git").exists())
-    return [shlex.join(argv) for argv in (*pull, [*installer, *editable, source])]
+    install = shlex.join([*installer, *editable, source])
+    if "dir_info" in origin and Path(source, ".git").exists():
+        return [shlex.join(["git", "-C", source, "pull"]), install]
+    return [install]
 
 
 def _source(origin: Mapping[str, Any]) -> str:
@@ -39,7 +41,7 @@ def _source(origin: Mapping[str, Any]) -> str:
     if vcs := origin.get("vcs_info"):
         revision = vcs.get("requested_revision", "")
         follows = revision and not vcs.get("commit_id", "").startswith(revision)  # A commit never moves on.
-        url = f"{vcs['vcs']}+{url}" + f"@{revision}" * bool(follows)
+        url = f"{vcs['vcs']}+{url}@{revision}" if follows else f"{vcs['vcs']}+{url}"
     elif url.startswith("file:"):
         return str(Path(unquote(urlsplit(url).path), folder))
-    return url + f"#subdirectory={folder}" * bool(folder)
+    return f"{url}#subdirectory={folder}" if folder else url

@@ -147,7 +147,8 @@ class Tally:
             figures.action = figures.action if row.what == "report" else row.what
             figures.fired += 1
             figures.characters += row.size
-            figures.rewrites += row.what == "rewrite"
+            if row.what == "rewrite":
+                figures.rewrites += 1
             figures.last = max(row.at, figures.last or row.at)
         elif row.what == "paced":
             self.rules[row.rule].paced += 1

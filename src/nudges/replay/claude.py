@@ -93,7 +93,7 @@ class Claude(Reader):
             self._calls[call] = self.call(text(use, "name"), table(use, "input"), tool_use_id=call)
         ends = message.get("stop_reason") in (None, "end_turn", "stop_sequence")
         if ends and not uses and message.get("model") != "<synthetic>":
-            tasks = [{"type": "subagent", "status": "running"}] * bool(self._running)
+            tasks = [{"type": "subagent", "status": "running"}] if self._running else []
             name = "SubagentStop" if self.agent else "Stop"
             stop = self.hook(name, stop_hook_active=self._held, background_tasks=tasks)
             stop.waiting = True

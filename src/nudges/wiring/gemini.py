@@ -17,9 +17,11 @@ if TYPE_CHECKING:
 def approved(listed: list[Entry], launch: str, _project: Project) -> list[Entry]:
     security = table(entries.load(AGENT.path("user", "")), "security")
     verdicts = entries.load(os.path.join(AGENT.folder, "trustedFolders.json"))
+    if not isinstance(verdicts, dict):
+        verdicts = {}
     rules = {
         os.path.dirname(folder) if verdict == "TRUST_PARENT" else folder: verdict != "DO_NOT_TRUST"
-        for folder, verdict in (verdicts.items() if isinstance(verdicts, dict) else ())
+        for folder, verdict in verdicts.items()
     }
     nearest = max((folder for folder in rules if within(launch, folder)), key=len, default="")
     trusted = (

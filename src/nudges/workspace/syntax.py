@@ -206,7 +206,7 @@ def _rejection(source: str, candidates: Sequence[str]) -> str:
     reason = re.sub(r" at row \d+(, column \d+)?", "", str(_compiled(source, grammar)))
     reason = reason.replace("Unexpected EOF", "it ends too soon; close each bracket")
     where = "".join(f" in its line {row + 1}" for row in position(grammar)[:1])
-    others = " or in any other language that its files may have" * (len(candidates) > 1)
+    others = " or in any other language that its files may have" if len(candidates) > 1 else ""
     return (
         f"the query does not compile in {grammar}{others} ({reason[0].lower()}{reason[1:]}{where}). "
         f"See the names of nodes and fields with `nudges syntaxtree --language {grammar} CODE`."

@@ -8,6 +8,7 @@ from nudges.core.fingerprint import digest
 from nudges.core.matching.excerpts import clip, printable
 from nudges.core.matching.patterns import match_places
 from nudges.record import Record
+from nudges.wording import some_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -107,9 +108,8 @@ def _outstanding(rule: Rule, session: Session, facts: Facts) -> str | None:
     names = _differing(since, facts)
     if not names or not _differing(rows, facts):
         return None
-    more = f" and {len(names) - NAMES_SHOWN} more" if len(names) > NAMES_SHOWN else ""
     runs = [LAST_RUN[row.what] for row in since if row.what in LAST_RUN]
-    return "\n".join([f"Changed: {', '.join(map(printable, names[:NAMES_SHOWN]))}{more}", *runs[-1:]])
+    return "\n".join([f"Changed: {some_of([*map(printable, names)], NAMES_SHOWN)}", *runs[-1:]])
 
 
 def _is_a_run(found: Found, shell: Shell) -> bool:
@@ -126,13 +126,14 @@ def _is_a_run(found: Found, shell: Shell) -> bool:
 
 
 def _changes(changed: Trigger, event: Event, facts: Facts) -> Iterator[Seen]:
+    if event.after:
+        for file in facts.written():
+            if matched := match_places(changed, facts.places(file.path)):
+                yield Seen("changed", matched[0].path, file.digest)
     # An edit is recorded before it happens. If it never does, the file still has this digest at the stop.
     for edit in event.edits:
         if matched := match_places(changed, facts.places(edit.path)):
             yield Seen("changed", matched[0].path, digest(facts.read(edit.path)))
-    for file in facts.written() if event.after else ():
-        if matched := match_places(changed, facts.places(file.path)):
-            yield Seen("changed", matched[0].path, file.digest)
 
 
 def _changed_later(changed: Trigger, shell: Shell, run: Command | None, facts: Facts) -> bool:

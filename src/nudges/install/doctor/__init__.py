@@ -11,6 +11,7 @@ from nudges.install.doctor import agent, degraded, git_hooks
 from nudges.install.doctor.findings import Finding, fine, note, problem, scrubbed
 from nudges.project import Project
 from nudges.wiring.agents import AGENTS
+from nudges.wording import plural
 from nudges.workspace import trust
 
 
@@ -38,7 +39,7 @@ def _rules(project: Project, loaded: Loaded) -> list[Finding]:
     if not project.sources:
         return [problem("There is no rule file.", "Run `nudges init`.")]
     files = ", ".join(project.label(source.path) for source in project.sources)
-    count = f"{len(loaded.rules)} rule{'s' * (len(loaded.rules) != 1)} from {files}."
+    count = f"{plural(len(loaded.rules), 'rule')} from {files}."
     waiting = trust.review(project, loaded.rules).waiting
     return [
         fine(count) if loaded.rules else note(count, "Write one; `nudges docs` shows how."),

@@ -41,7 +41,9 @@ class Checkup:
         yield last_heard(self.project, self.agent.name)
 
     def _unreadable(self) -> Iterator[Finding]:
-        for path in self.paths if self.agent.shape != "script" else ():
+        if self.agent.shape == "script":
+            return
+        for path in self.paths:
             try:
                 text = changes.read(path) or ""
                 if "nudges" in text:

@@ -10,6 +10,7 @@ from nudges.core.event import DESK, GIT
 from nudges.core.rule import Rule
 from nudges.harnesses import Harness
 from nudges.install.doctor.findings import Finding, note
+from nudges.wording import some_of
 
 NOT_AN_AGENTS = (*GIT, *DESK, "event")
 CAVEATS = {
@@ -25,10 +26,9 @@ def findings(rules: Sequence[Rule], harness: Harness) -> Iterator[Finding]:
         for shortfall in shortfalls(rule, harness):
             by_shortfall.setdefault(shortfall, {})[rule.name] = None
     for shortfall, names in by_shortfall.items():
-        named = ", ".join(list(names)[:MOST_NAMED])
-        more = f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
+        noun = "Rules" if len(names) > 1 else "Rule"
         fix = "" if shortfall == LATER else "If that will not do, limit the rule with `harness:`."
-        yield note(f"Rule{'s' * (len(names) > 1)} {named}{more}: {shortfall}.", fix)
+        yield note(f"{noun} {some_of(list(names), MOST_NAMED)}: {shortfall}.", fix)
 
 
 def shortfalls(rule: Rule, harness: Harness) -> Iterator[str]:

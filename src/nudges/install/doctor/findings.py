@@ -8,6 +8,7 @@ import time
 
 from nudges.project import Project
 from nudges.record import Record
+from nudges.wording import plural
 
 UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 # Folders that say nothing about the person or their employer.
@@ -51,5 +52,5 @@ def last_heard(project: Project, name: str) -> Finding:
     except OSError:
         return note("Not heard from in this project yet.")
     counts = ((int(age // seconds), unit) for unit, seconds in UNITS if age >= seconds)
-    ago = next((f"{count} {unit}{'s' * (count != 1)} ago" for count, unit in counts), "just now")
+    ago = next((f"{plural(count, unit)} ago" for count, unit in counts), "just now")
     return fine(f"Last heard from {ago}.")

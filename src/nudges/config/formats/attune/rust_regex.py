@@ -190,7 +190,7 @@ class _Parser(Scanner):
                 raise ConfigError(f"it nests more than {DEEPEST} deep. Flatten it")
             self.vague |= piece.optional and (most is None or most > 1)
             piece = Piece(
-                f"(?:{piece.text}){{{least},{'' if most is None else most}}}{'?' * lazy}",
+                f"(?:{piece.text}){{{least},{'' if most is None else most}}}{'?' if lazy else ''}",
                 f"(?:{piece.sketch})+" if least else ".",
                 piece.optional or not least,
                 piece.needs_return and least > 0,

@@ -103,11 +103,12 @@ def unicode_class(name: str) -> Characters:
         return Characters(PSEUDO_CATEGORIES[value])
     if not key and PROPERTIES.fullmatch(value):
         return Characters(rf"\p{{{value}=yes}}")
-    for one in filter(None, keys) if re.fullmatch("[a-z]+", value) and value not in NOT_IN_RUST else ():
-        try:
-            return Characters(regex.compile(rf"\p{{{one}={value}}}").pattern)
-        except regex.error:
-            continue
+    if re.fullmatch("[a-z]+", value) and value not in NOT_IN_RUST:
+        for one in filter(None, keys):
+            try:
+                return Characters(regex.compile(rf"\p{{{one}={value}}}").pattern)
+            except regex.error:
+                continue
     raise ConfigError(
         f'"{name}" is no general category, script or common property of Unicode. Check its spelling'
     )
