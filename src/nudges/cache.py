@@ -78,7 +78,7 @@ def pack(rule: Rule) -> bytes:
 
 
 def last_good(project: Project) -> dict[str, bytes]:
-    """By path, what each rule file held when it last parsed."""
+    """By path, what was in each rule file when it last parsed."""
     return _stored(project)[2]
 
 

@@ -1,4 +1,4 @@
-"""The hook path: JSON in, JSON out, and exit 0 whatever happens. It holds the project's only catch-all."""
+"""The hook path: JSON in, JSON out, and exit 0 whatever happens. It has the project's only catch-all."""
 
 from __future__ import annotations
 

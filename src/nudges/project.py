@@ -162,7 +162,7 @@ def _search(start: str, agent_dir: str) -> tuple[str, list[Source], str]:
         inside = [folder for folder in chain if agent_dir and within(folder, agent_dir)]
         chain = [*reversed(inside), *chain[len(inside) :]]
     for folder in reversed(chain) if checkout else chain:
-        if (sources := sources_in(folder)) and (checkout or _may_hold_rules(folder, start, agent_dir)):
+        if (sources := sources_in(folder)) and (checkout or _may_have_rules(folder, start, agent_dir)):
             return folder, sources, checkout
     if agent_dir and agent_dir != start:
         elsewhere = _search(agent_dir, agent_dir)
@@ -171,7 +171,7 @@ def _search(start: str, agent_dir: str) -> tuple[str, list[Source], str]:
     return checkout or start, [], checkout
 
 
-def _may_hold_rules(folder: str, start: str, agent_dir: str) -> bool:
+def _may_have_rules(folder: str, start: str, agent_dir: str) -> bool:
     if folder == start or (agent_dir and within(folder, agent_dir)):
         return True
     status = os.stat(folder)

@@ -83,7 +83,7 @@ def attempt(
 def failure(rule: Rule, example: Example, project: Project) -> str:
     """Why the example does not come out as its rule says; empty if it does.
 
-    The result depends on no checkout: a file starts empty, and a condition holds unless the example sets it.
+    The result depends on no checkout: a file starts empty, and a condition is met unless the example sets it.
     """
     options = {"before": "", **dict(example.options)}
     unset = {key: getattr(Rule, key) for key in ("branch", "role", "by", "harness") if key not in options}

@@ -37,4 +37,4 @@ def test_update_never_installs_the_bare_name(nudges):
 def test_the_changelog_has_an_entry_for_this_version(nudges):
     assert nudges("whats-new").startswith(f"nudges {__version__}\n")
     assert nudges(f"whats-new --version v{__version__}") == nudges("whats-new")
-    assert f"Choose from: {__version__}" in nudges("whats-new --version 9", 2)
+    assert __version__ in nudges("whats-new --version 9", 2).partition("Choose from:")[2]

@@ -27,14 +27,14 @@ CURLY = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 # What a line that does not parse may look like, and what to tell its author.
 CAUSES = (
     (r"^ *\t", "it is indented with a tab. Use spaces"),
-    (r"\u00a0", "it holds a no-break space. Use plain spaces"),
+    (r"\u00a0", "it contains a no-break space. Use plain spaces"),
     (r"^```", "it is a Markdown fence. Remove it"),
-    (r"^(<{7}|={7}|>{7})", "it holds a merge conflict. Resolve it"),
-    (f"[{CURLY}]", "it holds curly quotes. Use straight ones"),
+    (r"^(<{7}|={7}|>{7})", "it contains a merge conflict. Resolve it"),
+    (f"[{CURLY}]", "it contains curly quotes. Use straight ones"),
     (r"[:,\[-]\s*[*!&@%`]", "a value that starts with * ! & @ % or ` needs quotes"),
     (r'"[^"]*\\[^"]*"', "a backslash in double quotes is an escape. Use single quotes"),
-    (r"""\w: [^"'{\[]*:( |$)""", 'a value that holds ": " needs quotes'),
-    (r"\{\{", "a value that holds {{ needs quotes here"),
+    (r"""\w: [^"'{\[]*:( |$)""", 'a value that contains ": " needs quotes'),
+    (r"\{\{", "a value that contains {{ needs quotes here"),
 )
 
 
@@ -71,7 +71,7 @@ def parse(text: str) -> Node:
         raise _syntax_error(lines, suspects, error.problem or "it does not parse") from None
     except yaml.YAMLError:
         line = next((n for n, one in enumerate(lines, 1) if not one.replace("\t", " ").isprintable()), 1)
-        raise ConfigError("this line holds a control character. Remove it.", line) from None
+        raise ConfigError("this line contains a control character. Remove it.", line) from None
 
 
 def _syntax_error(lines: list[str], suspects: list[int], problem: str) -> ConfigError:
@@ -80,7 +80,7 @@ def _syntax_error(lines: list[str], suspects: list[int], problem: str) -> Config
             if re.search(pattern, lines[index][:1000]):
                 return ConfigError(f"this line is not valid YAML: {cause}.", index + 1)
     if suspects and 0 < suspects[0] <= len(lines) and "\u00a0" in lines[suspects[0] - 1]:
-        return ConfigError("this line holds a no-break space. Use plain spaces.", suspects[0])
+        return ConfigError("this line contains a no-break space. Use plain spaces.", suspects[0])
     index = next((n for n in suspects if n < len(lines) and lines[n].strip()), len(lines) - 1)
     return ConfigError(
         f"not valid YAML: {problem}. Check the indentation, quotes and brackets here.", index + 1
@@ -123,7 +123,7 @@ class _Builder:
             node = _mapping(list(self._children(depth)), line)
         if self._count > MOST_VALUES:
             raise ConfigError(
-                f"with its aliases the file holds over {MOST_VALUES:,} values. Use fewer.", line
+                f"with its aliases the file contains over {MOST_VALUES:,} values. Use fewer.", line
             )
         if (tag := getattr(event, "tag", None)) and not tag.startswith("tag:yaml.org"):
             node = node.replace(value="", flaw="a value that starts with ! needs quotes.")

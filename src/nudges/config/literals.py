@@ -1,4 +1,4 @@
-"""Text that every match of a pattern must hold. It lets the prefilter pass over a rule without running it."""
+"""Text that every match of a pattern must contain, so that the prefilter can pass over a rule."""
 
 from __future__ import annotations
 

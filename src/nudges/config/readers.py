@@ -115,7 +115,7 @@ def _pattern(on: str, node: Node) -> Pattern:
             source = values.text(node)
             if re.search("[\u00a0\u200b]", source):
                 raise ConfigError(
-                    "the pattern holds a no-break or zero-width space. Type it again with plain ones."
+                    "the pattern contains a no-break or zero-width space. Type it again with plain ones."
                 )
             excludes = source.startswith("!")
             body = values.text(node.replace(value=source[1:])) if excludes else source

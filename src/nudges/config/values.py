@@ -19,7 +19,7 @@ def is_off(node: Node) -> bool:
 def text(node: Node) -> str:
     value = _sound(node).value
     if isinstance(value, dict):
-        raise ConfigError('this has to be text. If it holds ": ", put it in quotes.', node.line)
+        raise ConfigError('this has to be text. If it contains ": ", put it in quotes.', node.line)
     if isinstance(value, list):
         raise ConfigError(
             "this has to be text, not a list. If it starts with [, put it in quotes.", node.line

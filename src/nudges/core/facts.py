@@ -65,7 +65,7 @@ class Facts:
         return False
 
     def branch(self, folder: str = "") -> str | None:
-        """In the project, or in the checkout that holds the folder."""
+        """In the project, or in the checkout that contains the folder."""
         return None
 
     def written(self) -> Sequence[Written]:

@@ -16,7 +16,7 @@ ROOM = 9000
 
 
 class Hit(Record):
-    """A rule whose trigger and conditions hold. The journal still has a say in whether it is delivered."""
+    """A rule whose trigger matches and whose conditions are met. It may yet not be delivered."""
 
     rule: Rule
     groups: Mapping[str, str]

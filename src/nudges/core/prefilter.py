@@ -1,7 +1,7 @@
 """Ends a call early when no rule can be concerned. It may let too much through, never too little.
 
 `features.index` builds the table. Here an event picks its buckets, and a rule on one is a candidate if the
-event's text holds the rule's literals.
+event's text contains the rule's literals.
 """
 
 from __future__ import annotations

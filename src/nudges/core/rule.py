@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Argv = tuple[str, ...]
 # Text and group names in turn, text first.
 Template = tuple[str, ...]
-# Wherever a pattern matches, the folded text holds a member of each group.
+# Wherever a pattern matches, the folded text contains a member of each group.
 Literals = tuple[tuple[str, ...], ...]
 
 

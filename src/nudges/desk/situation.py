@@ -48,7 +48,7 @@ class Report(Record):
     since: float = 0.0
     heard: float = 0.0  # When it last said so.
     pane: str = ""  # It speaks for this pane alone; without one, for the whole desk.
-    pid: int = 0  # It holds only while this process lives.
+    pid: int = 0  # It lasts only while this process lives.
 
 
 class Visit(Record):

@@ -34,7 +34,7 @@ def outcome(nudge: Nudge, situation: Situation, deliveries: Sequence[float], now
         "focused": focus is not None and focus.focused,
         "capped": len(within_hour(deliveries, now)) >= CAP,
     }
-    return next((name for name, holds in obstacles.items() if holds), "notify")
+    return next((name for name, applies in obstacles.items() if applies), "notify")
 
 
 def within_hour(deliveries: Sequence[float], now: float) -> list[float]:

@@ -64,7 +64,7 @@ def exit_code(path: str, call: str, turn: str) -> int | None:
 
 
 def _this_turn(path: str, turn: str, needle: bytes) -> Iterator[Payload]:
-    """The entries that hold the needle, newest first, back to the start of the turn."""
+    """The entries that contain the needle, newest first, back to the start of the turn."""
     try:
         for line in _backwards(path):
             if needle in line or b'"task_started"' in line:

@@ -158,10 +158,10 @@ def _settle(agent: Agent, settings: Settings, wanted: list[Entry], within: Calla
 def _remove(listed: list[object], handler: object) -> None:
     for index, item in enumerate(listed):
         inner = item.get("hooks") if isinstance(item, dict) else None
-        holds_it = isinstance(inner, list) and any(one is handler for one in inner)
-        if isinstance(inner, list) and holds_it:
+        has_it = isinstance(inner, list) and any(one is handler for one in inner)
+        if isinstance(inner, list) and has_it:
             _remove(inner, handler)
-        if item is handler or (holds_it and not inner):
+        if item is handler or (has_it and not inner):
             del listed[index]
             return
 

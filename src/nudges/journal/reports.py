@@ -98,7 +98,7 @@ class Figures:
     """One rule's record.
 
     A stretch is what one agent of one session has in its context: it ends with a compaction. A hint can
-    only be followed in the stretch that holds it, and repeating it there gives no second chance to count.
+    only be followed in the stretch that contains it, and repeating it there gives no second chance to count.
     """
 
     action: str = ""

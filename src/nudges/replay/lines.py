@@ -1,4 +1,4 @@
-"""A transcript's lines, read in bounded memory whatever the file holds."""
+"""A transcript's lines, read in bounded memory whatever the file contains."""
 
 from __future__ import annotations
 

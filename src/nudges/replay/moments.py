@@ -46,7 +46,7 @@ class Moment:
     waiting: bool = False
     hooked: bool = True  # False if it turns out that no hook was called.
     applied: bool = False  # Its edits were made.
-    files: dict[str, str | None] = field(default_factory=dict)  # What they held; None if they did not exist.
+    files: dict[str, str | None] = field(default_factory=dict)  # Their texts; None if they did not exist.
 
     # What the replay made of it, which decides how the call ends.
     refused: bool = False

@@ -26,7 +26,7 @@ RECALLED = 64
 
 
 class Files:
-    """What files held, as far as a session has shown.
+    """What was in the files, as far as a session has shown.
 
     Any other content is a stand-in that differs from every text, and from its own earlier versions. That is
     enough to tell that a file changed, and makes the core judge an edit by the fragments in the call.
@@ -73,7 +73,7 @@ class ReplayWorkspace(Workspace):
         self._event, self._branch, self._files = event, moment.branch, files
         self._targets: list[Written] | None = None
         for path, text in moment.files.items():
-            # Learning what an unseen file holds must not pass for a change to it.
+            # Learning what an unseen file contains must not pass for a change to it.
             if event.edits or not files.is_unseen(self.whole(path)):
                 files.put(self.whole(path), text and unix(text))
 

@@ -37,7 +37,7 @@ class Option(Argument):
 
 
 class Invocation:
-    """A program with its own arguments. For a wrapper, `rest` holds the words that it hands on."""
+    """A program with its own arguments. For a wrapper, `rest` has the words that it hands on."""
 
     __slots__ = ("operands", "options", "program", "rest", "scope", "subcommands", "words")
 

@@ -30,7 +30,7 @@ class Command(Record):
 
     @property
     def place(self) -> int:
-        """Where it begins in the line, or where the quoted script that holds it does."""
+        """Where it begins in the line, or where the quoted script that contains it does."""
         return self.node.source.place(self.node.start)
 
     @property

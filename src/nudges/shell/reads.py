@@ -8,7 +8,7 @@ from nudges.shell.paths import resolve
 from nudges.shell.programs import READERS
 from nudges.shell.syntax import Word
 
-# A line with sources holds one of these, once it is flattened as `words.literals` describes.
+# A line with sources contains one of these, once it is flattened as `words.literals` describes.
 READ_MARKS = ("<", *READERS)
 
 

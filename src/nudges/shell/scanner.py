@@ -45,7 +45,7 @@ class Scanner(Cursor):
         self.in_substitution = False
 
     def script(self, *closers: str) -> Script:
-        """Words hold scripts and scripts hold words: the parser supplies this half."""
+        """Words contain scripts and scripts contain words: the parser supplies this half."""
         raise NotImplementedError
 
     def at_word(self) -> bool:

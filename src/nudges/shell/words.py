@@ -75,7 +75,7 @@ def _one_command(source: str, max_depth: int) -> Simple:
     pipelines = [pipeline for chain in script for pipeline in chain.pipelines]
     stages = [stage for pipeline in pipelines for stage in pipeline.stages]
     if len(stages) > 1:
-        raise refuse("holds more than one command", f"List each as a pattern of its own. {use_line}")
+        raise refuse("contains more than one command", f"List each as a pattern of its own. {use_line}")
     node = stages[0] if stages else None
     if not isinstance(node, Simple) or node.start > 0:
         raise refuse("is shell syntax, not a command", f"Name the program and its words. {use_line}")
@@ -83,10 +83,10 @@ def _one_command(source: str, max_depth: int) -> Simple:
     if parser.unclosed:
         raise refuse("has a quote or bracket that is never closed", "Close it, or put a backslash before it")
     if node.redirects:
-        raise refuse("holds a redirection", f"To guard a file, use an edit rule. {use_line}")
+        raise refuse("contains a redirection", f"To guard a file, use an edit rule. {use_line}")
     if any(word.scripts for word in words):
         raise refuse(
-            "holds a command substitution", "Name the inner command alone: it is seen wherever it runs"
+            "contains a command substitution", "Name the inner command alone: it is seen wherever it runs"
         )
     if tail := text[words[-1].end if words else 0 :].strip():
         raise refuse(f'ends with "{tail}", which is no part of a command', f"Remove or quote it. {use_line}")
@@ -233,10 +233,10 @@ def _fits(pattern: str, text: str) -> bool:
 
 
 def literals(words: Words) -> tuple[tuple[str, ...], ...]:
-    """Groups of strings: a line that matches holds one of each group, once it is flattened.
+    """Groups of strings: a line that matches contains one of each group, once it is flattened.
 
     To flatten, lower the case, remove backslash-newline, then remove backslashes and both kinds of quote.
-    A line that holds `$'` is exempt.
+    A line that contains `$'` is exempt.
     """
     from nudges.shell.arguments import program_names, spellings
 
@@ -253,7 +253,7 @@ def literals(words: Words) -> tuple[tuple[str, ...], ...]:
 
 
 def _core(text: str) -> str:
-    """The longest stretch that the line must hold unbroken, however it is quoted."""
+    """The longest stretch that the line must contain unbroken, however it is quoted."""
     kept = "".join(
         char if char.isascii() and (char.isalnum() or char in "-_=+./:@~,%") else " " for char in text
     )

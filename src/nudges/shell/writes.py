@@ -137,5 +137,5 @@ _WRITERS = {
     "dd": _dd,
 }
 
-# A line with targets holds one of these, once it is flattened as `words.literals` describes.
+# A line with targets contains one of these, once it is flattened as `words.literals` describes.
 WRITE_MARKS = (">", "of=", *dict.fromkeys(scope.split()[-1] for scope in _WRITERS if scope != "dd"))

@@ -118,7 +118,7 @@ def _in_bridge(path: str) -> list[Entry]:
 
 
 def _constant(lines: list[str], start: str) -> object:
-    """Raises ValueError if no such line holds JSON."""
+    """Raises ValueError if no such line has JSON."""
     written = next((line[len(start) : -1] for line in lines if line.startswith(start)), "")
     return jsonio.loads(written.encode())
 

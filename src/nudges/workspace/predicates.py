@@ -33,7 +33,7 @@ PREDICATES = {
     "not-any-of?": ("of", False, all),
 }
 TAKES = {"eq": "a capture, then a text or a capture", "match": "a capture, then a regex"}
-# Put before a predicate's name, so that the binding leaves it to `holds`.
+# Put before a predicate's name, so that the binding leaves it to `is_met`.
 OURS = "our-"
 
 
@@ -87,7 +87,7 @@ def disguised(source: str) -> str:
 
 
 def required(source: str) -> list[str]:
-    """Texts that a file must hold for the query to match. On any doubt there are none."""
+    """Texts that a file must contain for the query to match. On any doubt there are none."""
     if len(patterns(source)) != 1 or any(token[0] in ("[", "*", "?") for token in tokens(source)):
         return []
     compared = (arguments[-1][0] for name, arguments in calls(source) if name[0] == "#eq?" and arguments)
@@ -121,7 +121,7 @@ def complaint(name: str, arguments: Sequence[str]) -> str:
     return f"{name} takes {TAKES.get(comparison, 'a capture, then texts')}."
 
 
-def holds(
+def is_met(
     name: str, arguments: Sequence[tuple[str, str]], captures: Mapping[str, Sequence[Node]], data: bytes
 ) -> bool:
     def texts(capture: str) -> list[str]:

@@ -34,7 +34,7 @@ def run(argv: Sequence[str], given: str, cwd: str, timeout: float, env: Mapping[
     name = os.path.basename(argv[0])
     with contextlib.ExitStack() as stack:
         try:
-            # Files, not pipes: a child that outlives the program must not hold us up.
+            # Files, not pipes: a child that outlives the program must not keep us waiting.
             stdin, stdout, stderr = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(3))
             stdin.write(given.encode("utf-8", "replace"))
             stdin.seek(0)

@@ -113,15 +113,15 @@ def _find(source: str, grammar: str, text: str, seconds: float, deadline: float)
             failures.append(Unavailable(f"its query was still running after {seconds:g} s. Make it narrower"))
         return bool(failures)
 
-    def holds(name: str, arguments: Sequence[tuple[str, str]], _: int, captures: Captures) -> bool:
+    def is_met(name: str, arguments: Sequence[tuple[str, str]], _: int, captures: Captures) -> bool:
         try:
-            return not overdue() and predicates.holds(name, arguments, captures, data)
+            return not overdue() and predicates.is_met(name, arguments, captures, data)
         except Unavailable as error:  # The binding does not pass an exception on.
             failures.append(error)
             return False
 
     cursor = grammars.member("tree_sitter", "QueryCursor")(compiled)
-    found = cursor.matches(tree.root_node, holds, overdue)
+    found = cursor.matches(tree.root_node, is_met, overdue)
     if failures:
         raise failures[0]
     return _matches((captures for _, captures in found), text, data)

@@ -1,6 +1,6 @@
 """What a shell command changed, from `git status` before and after it.
 
-Git knows what a clean file held. For one that was already dirty, the snapshot keeps fingerprints: of its
+Git knows what was in a clean file. For one that was already dirty, the snapshot keeps fingerprints: of its
 content, and of each rule's matches in it. No content is copied.
 """
 
@@ -91,13 +91,13 @@ class Watch:
         except OSError:
             pass
         head, entries = git.status(self._root)
-        # What each clean file held before: as at the old HEAD, which may since have moved.
-        held = {name: entry.committed for name, entry in entries.items()}
+        # What was in each clean file before: as at the old HEAD, which may since have moved.
+        earlier = {name: entry.committed for name, entry in entries.items()}
         if head != before.head:
-            held |= {name: blobs[0] for name, blobs in git.changes(self._root, before.head, head).items()}
-        clean = [name for name in held if name not in before.dirty and self._matters(name)]
+            earlier |= {name: blobs[0] for name, blobs in git.changes(self._root, before.head, head).items()}
+        clean = [name for name in earlier if name not in before.dirty and self._matters(name)]
         touched = [name for name, file in before.dirty.items() if file[0] != _stamp(self._path(name))]
-        changed = self._against({name: held[name] for name in clean})
+        changed = self._against({name: earlier[name] for name in clean})
         changed |= self._differing(
             (name, Written(self._path(name), before.dirty[name][1], marks=before.dirty[name][2]))
             for name in touched

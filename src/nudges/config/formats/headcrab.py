@@ -31,7 +31,7 @@ def read(text: str, file: str, personal: bool) -> Loaded:
 
 
 def _complaint(config: object) -> str:
-    # No value is quoted: a selector holds a chat's id, and this may be logged.
+    # No value is quoted: a selector contains a chat's id, and this may be logged.
     if not isinstance(config, dict) or config.keys() - {"scope", "features"}:
         return 'it has an unknown key; it takes "scope" and "features".'
     scope, features = config.get("scope", ["dm:*"]), config.get("features", {})

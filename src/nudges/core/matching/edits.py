@@ -1,4 +1,4 @@
-"""What a file holds before and after an edit."""
+"""What a file contains before and after an edit."""
 
 from __future__ import annotations
 

@@ -137,7 +137,7 @@ class Files:
                     yield _on_file(rule, place, groups).replace(blames=((place.name, file.digest),))
             elif after is not None and not is_binary(after) and digest(after) != past.digest:
                 known = past.marks.get(rule.version)
-                # Where nothing is known of what it held, nothing in it can be called new.
+                # Where nothing is known of what was in it, nothing in it can be called new.
                 if past.text is not None or known is not None:
                     yield from self._added(
                         rule, rule.adds, place, groups, Outcome(past.text or "", after), known
@@ -183,7 +183,7 @@ class Files:
         return self._outcomes[number]
 
     def _blamed(self, rule: Rule, place: Place) -> set[str]:
-        """What the file held before changes that the model was told to put right, so that it can."""
+        """What was in the file before changes that the model was told to put right, so that it can."""
         if rule.name not in self._blames:
             known = self._blames[rule.name] = {}
             for row in self.session.find(rule.name, "blamed"):

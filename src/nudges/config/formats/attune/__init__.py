@@ -97,7 +97,7 @@ def _rules(base: Rule, node: Node) -> Iterator[Rule | ConfigError]:
         given = fields(node, ("name", "on"), ("description", "action", "message"))
         if values.text(given["name"]) != base.name:
             raise ConfigError(
-                "the rule's name holds an unprintable character. Rename it.", given["name"].line
+                "the rule's name contains an unprintable character. Rename it.", given["name"].line
             )
         action = tag(node, "action", ("block", "substitute")) if "action" in given else "block"
         if action == "block" and "message" not in given:

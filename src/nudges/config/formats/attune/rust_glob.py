@@ -38,5 +38,5 @@ def expression(source: str) -> str:
 def _class(inside: str) -> str:
     ranges = [(one[0], one[-1]) for one in re.findall(r"(?s).-.|.", inside.removeprefix("!"))]
     members = "".join(f"{re.escape(first)}-{re.escape(last)}" for first, last in ranges if first <= last)
-    held = f"[{members}]" if members else "(?!)"
-    return f"(?!{held})." if inside.startswith("!") else held
+    any_member = f"[{members}]" if members else "(?!)"
+    return f"(?!{any_member})." if inside.startswith("!") else any_member

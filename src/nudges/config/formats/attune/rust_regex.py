@@ -45,9 +45,9 @@ class Translation(Record):
     groups: Mapping[str, str]  # From each number and name in the source to a name in the expression.
     literals: Literals
     # It repeats something that may be empty. Both engines then find a match at the same place, but may
-    # differ on where it ends and on what its groups hold.
+    # differ on where it ends and on what its groups contain.
     vague: bool
-    needs_return: bool  # Every match holds a carriage return.
+    needs_return: bool  # Every match contains a carriage return.
 
 
 class Piece(Record):

@@ -71,14 +71,14 @@ class Characters(Record):
         return Characters("", (OPERATIONS[operator].format(self.expression, other.expression),))
 
     def negated(self) -> Characters:
-        # `regex` simplifies a class that holds a property and its opposite, and then forgets the ^.
+        # `regex` simplifies a class that contains a property and its opposite, and then forgets the ^.
         plain = self.members and not self.others and not re.search(r"\\[PDSW]", self.members)
         return Characters("", (f"[^{self.members}]" if plain else f"(?:(?!{self.expression}){ANY})",))
 
     def in_any_case(self, *, unicode: bool) -> Characters:
         cases = _cases(LAST_CASED if unicode else 0x7F)
-        held = set(regex.findall(self.expression, "".join(cases)))
-        missing = {other for one in held for other in cases[one]} - held
+        members = set(regex.findall(self.expression, "".join(cases)))
+        missing = {other for one in members for other in cases[one]} - members
         return self.union(Characters("".join(map(escaped, sorted(missing)))))
 
 

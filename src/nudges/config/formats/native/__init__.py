@@ -62,7 +62,7 @@ def _resolve(
     """None is a rule that is turned off."""
     try:
         if not base.name.isprintable():
-            raise ConfigError("its name holds an unprintable character. Rename it.", node.line)
+            raise ConfigError("its name contains an unprintable character. Rename it.", node.line)
         own = {} if values.is_off(node) else values.mapping(node)
         if not inherited and not own.keys() & keys.TRIGGERS.keys() and own.keys() <= keys.OPTIONS.keys():
             advice = unknown("preset rule", base.name, known) if known else "Add it to `use`."
