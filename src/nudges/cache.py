@@ -12,6 +12,7 @@ import sys
 
 import nudges
 from nudges import folders
+from nudges.project import ancestors
 from nudges.record import Record
 
 TYPE_CHECKING = False
@@ -46,31 +47,39 @@ def current(project: Project) -> Rulebook | None:
     """None if the rule files have changed, and have to be compiled again."""
     if not project.sources:
         return Rulebook()
-    key, book, _ = _stored(project)
+    key, book, _ = _stored(_path(project))
     return Rulebook(*book) if key == _key(project, read_sources(project)) else None
 
 
 def save(project: Project, contents: Contents, book: Rulebook, good: dict[str, bytes]) -> None:
     """`book` was compiled from `contents`, and `good` are now the last good ones."""
-    if last_good(project).keys() - contents.keys():
-        forget(project)
-    fields: Any = book.packed, book.buckets, book.problems
-    data = marshal.dumps((_key(project, contents), fields, good))
-    try:
-        folders.write_whole(_path(project), _checksum(data) + data)
-    except OSError:
-        pass  # Slower next time, and no less right.
+    _forget_deleted_in(project)
+    fields = book.packed, book.buckets, book.problems
+    _write(_path(project), (_key(project, contents), fields, good))
 
 
-def forget(project: Project) -> None:
-    """A rule file is gone. Its last good rules must not return with a new file that does not parse."""
+def forget_deleted(project: Project, cwd: str) -> None:
+    """The last good rules of a file that is gone must not return with a new file that does not parse.
+
+    Saving sees to that, unless the file was the project's last: then its folder is no project any more.
+    """
+    if all(source.personal for source in project.sources):
+        for folder in ancestors(cwd):
+            if folder != project.root or not project.sources:
+                _forget_deleted_in(project.replace(root=folder))
+
+
+def _forget_deleted_in(project: Project) -> None:
     try:
-        names = os.listdir(project.cache_dir)
+        names = [name for name in os.listdir(project.cache_dir) if name.startswith("rules")]
     except OSError:
         return
-    for name in names:
-        if name.startswith("rules"):
-            folders.discard(os.path.join(project.cache_dir, name))
+    for path in (os.path.join(project.cache_dir, name) for name in names):
+        good = _stored(path)[2]
+        # A source that is no file has a label for its path.
+        kept = {file: data for file, data in good.items() if not os.path.isabs(file) or os.path.exists(file)}
+        if kept != good:
+            _write(path, (None, (), kept))
 
 
 def pack(rule: Rule) -> bytes:
@@ -79,7 +88,7 @@ def pack(rule: Rule) -> bytes:
 
 def last_good(project: Project) -> dict[str, bytes]:
     """By path, what was in each rule file when it last parsed."""
-    return _stored(project)[2]
+    return _stored(_path(project))[2]
 
 
 def read_sources(project: Project) -> Contents:
@@ -142,9 +151,17 @@ def _path(project: Project) -> str:
     return os.path.join(project.cache_dir, "-".join(("rules", *brought)))
 
 
-def _stored(project: Project) -> tuple[object, tuple[Any, ...], dict[str, bytes]]:
+def _write(path: str, stored: tuple[Any, ...]) -> None:
+    data = marshal.dumps(stored)
     try:
-        with open(_path(project), "rb") as file:
+        folders.write_whole(path, _checksum(data) + data)
+    except OSError:
+        pass  # Slower next time, and no less right.
+
+
+def _stored(path: str) -> tuple[object, tuple[Any, ...], dict[str, bytes]]:
+    try:
+        with open(path, "rb") as file:
             checksum, data = file.read(CHECKSUM_SIZE), file.read()
             if folders.is_own(os.fstat(file.fileno())) and checksum == _checksum(data):
                 key, book, good = marshal.loads(data)

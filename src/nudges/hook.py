@@ -9,7 +9,7 @@ import sys
 from nudges import cache, folders, harnesses, jsonio
 from nudges.core import prefilter
 from nudges.core.event import Event
-from nudges.project import NESTED_GUARD, ancestors, discover, sources_in, spellings
+from nudges.project import NESTED_GUARD, discover, spellings
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -131,12 +131,7 @@ def _read(stdin: BinaryIO) -> Payload:
 
 
 def _rulebook(project: Project, cwd: str) -> cache.Rulebook:
-    if all(source.personal for source in project.sources):
-        # A rule file on the way up may just have been deleted, and its folder is then no project any more.
-        for former in (project.replace(root=folder) for folder in ancestors(cwd)):
-            is_in_use = former.root == project.root and project.sources
-            if not is_in_use and os.access(former.cache_dir, os.F_OK) and not sources_in(former.root):
-                cache.forget(former)
+    cache.forget_deleted(project, cwd)
     if book := cache.current(project):
         return book
     from nudges.config.load import compile_rules

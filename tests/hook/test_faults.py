@@ -202,6 +202,26 @@ def test_the_rules_of_a_deleted_file_do_not_return_with_a_new_one_that_is_broken
     assert "last good" not in reply["note"]
 
 
+def test_gits_hooks_forget_a_deleted_file_too(scratch):
+    file = scratch.rules("rules: {r: {on: pre-commit, block: No.}}")
+    assert scratch.nudges("event", "pre-commit").returncode == 1
+    file.unlink()
+    scratch.nudges("event", "pre-commit", check=True)
+    file.write_text("rules: [")
+    assert "nudges.yaml:1" in scratch.nudges("event", "pre-commit", check=True).stderr
+
+
+def test_a_call_in_a_subfolder_leaves_the_persons_last_good_rules_alone(scratch, bash, tmp_path):
+    (inner := tmp_path / "outside-git/inner").mkdir(parents=True)
+    file = scratch.personal_rules("rules: {mine: {shell: rm, block: Mine.}}")
+    for cwd in (inner.parent, inner):
+        bash("ls", {"CLAUDE_PROJECT_DIR": str(cwd)}, cwd=str(cwd))
+    file.write_text("rules: [")
+    assert (
+        "Mine." in bash("rm a", {"CLAUDE_PROJECT_DIR": str(inner.parent)}, cwd=str(inner.parent))["refusal"]
+    )
+
+
 def test_a_crash_is_told_once_and_logged_without_the_call(scratch):
     crash = (
         "from nudges import hook; from nudges.runtime import engine\n"

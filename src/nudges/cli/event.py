@@ -6,8 +6,10 @@ from typing import Annotated
 
 import typer
 
+from nudges import cache
 from nudges.cli.output import FINDINGS, WRONG_USAGE, say, warn
 from nudges.config.load import load
+from nudges.core.event import GIT
 from nudges.harnesses import git
 from nudges.project import NESTED_GUARD, discover
 from nudges.runtime import engine
@@ -21,6 +23,7 @@ def event(
     if os.environ.get(NESTED_GUARD) == "1":
         return
     project = discover()
+    cache.forget_deleted(project, os.getcwd())
     loaded = load(project, remember=True)
     if any(problem.holds for problem in loaded.problems):
         warn(loaded.problems)
