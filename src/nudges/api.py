@@ -38,7 +38,10 @@ def load_rules(folder: str | os.PathLike[str] = ".") -> Loaded:
 
 
 def project_facts(folder: str | os.PathLike[str] = ".") -> Facts:
-    """The project's files and branch, for one decision. Outside checkers run with no `nudges trust`."""
+    """The project's files and branch, for one decision.
+
+    Outside checkers run with no `nudges trust`. A `run` action is only named, in `would_run`.
+    """
     return Workspace(discover(os.fspath(folder)), os.path.abspath(folder), approved=_AnyProgram())
 
 

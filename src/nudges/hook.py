@@ -98,13 +98,17 @@ class Call:
         if concerned:
             from nudges.runtime import engine
 
-            self.verdict = engine.respond(
-                event, book.rules(chosen), project, self.harness.nested, book.problems
-            )
+            caller = engine.Caller(self.harness.nested, lambda: self._patience(project))
+            self.verdict = engine.respond(event, book.rules(chosen), project, caller, book.problems)
         if desk:
             from nudges.desk import agents
 
             agents.observe(event, self.verdict, project)
+
+    def _patience(self, project: Project) -> float:
+        from nudges.runtime import active_entries
+
+        return active_entries.patience(self.harness, self.entry, self.scope, self.name, self.payload, project)
 
     def _yields(self, project: Project) -> bool:
         """Whether another entry of ours is in force for this same call, and comes first."""

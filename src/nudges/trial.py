@@ -1,36 +1,57 @@
-"""Trying rules on a made-up event, for `nudges try` and the rules' examples. No state is read or changed."""
+"""Trying rules on a made-up event, for `nudges try` and the rules' examples.
+
+No state is read or changed, and no `run` action is carried out.
+"""
 
 from __future__ import annotations
 
 import time
 from collections.abc import Container, Mapping, Sequence
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from nudges import harnesses
 from nudges.config import keys
 from nudges.core import features
 from nudges.core.context import Context
 from nudges.core.decide import apply_actions, match_rules
-from nudges.core.event import Event
+from nudges.core.event import GIT, STOPS, TOOLS, Event
 from nudges.core.matching.edits import unix
 from nudges.core.memory import Memory
-from nudges.core.rule import Argv, Example, Rule
+from nudges.core.rule import Example, Invocation, Rule
 from nudges.core.verdict import Verdict
+from nudges.harnesses import git
 from nudges.project import Project
+from nudges.record import Record
 from nudges.workspace.facts import Workspace
 
 if TYPE_CHECKING:
     from nudges.core.event import Kind
 
+# Those of `nudges try`, with exactly one trigger among them.
+Options = Mapping[str, Any]
+
 UNDELIVERED = "it is not delivered here"
+# By each option of an example, the fields of a rule that are taken as met without it.
+SUPPOSED_BY = {
+    **{
+        name: (name,)
+        for name in ("branch", "role", "by", "harness", "new", "args", "output", "failed", "says")
+    },
+    "changed": ("changed", "unchanged"),
+}
+
+
+class Trial(Record):
+    verdict: Verdict
+    context: Context  # Before the call.
+    fired: frozenset[str]  # The names of the rules with a hit, delivered or not.
+    quiet: Mapping[str, str]
 
 
 class DryRunWorkspace(Workspace):
     """The real project, except for what the options suppose."""
 
-    def __init__(
-        self, project: Project, cwd: str, approved: Container[Argv], options: Mapping[str, str]
-    ) -> None:
+    def __init__(self, project: Project, cwd: str, approved: Container[Invocation], options: Options) -> None:
         super().__init__(project, cwd, approved=approved)
         self._options = options
 
@@ -40,9 +61,22 @@ class DryRunWorkspace(Workspace):
     def branch(self, folder: str = "") -> str | None:
         return self._options.get("branch") or super().branch(folder)
 
+    def is_file(self, path: str) -> bool:
+        return True
 
-def event_of(options: Mapping[str, str]) -> Event:
-    """`options` are those of `nudges try`, with exactly one trigger among them."""
+    def is_new(self, path: str) -> bool | None:
+        is_new: bool | None = self._options.get("new", super().is_new(path))
+        return not self.exists(path) if is_new is None else is_new
+
+    def changes(self) -> Sequence[str] | None:
+        if "changed" in self._options:
+            return list(self._options["changed"])
+        if self._options.get("on") in GIT and self.project.git_root:
+            return git.changed_paths(self._options["on"], (), "", self.project)
+        return None
+
+
+def event_of(options: Options) -> Event:
     ((key, subject),) = ((key, value) for key, value in options.items() if key in keys.TRIGGERS)
     event = Event(
         cast("Kind", subject if key == "on" else key),
@@ -52,13 +86,60 @@ def event_of(options: Mapping[str, str]) -> Event:
         agent="trial" if options.get("role") == "worker" or subject == "subagent-stop" else "",
         by=options.get("by", "agent"),
         text=options.get("content", "(the task)"),
+        arguments=dict(options.get("args", ())),
+        message=options.get("says", "") if subject in STOPS else None,
     )
     event = features.trigger_kind(key).example(event, subject, options)
     if "harness" not in options or event.kind not in keys.AGENT_KINDS:
         return event
     harness = harnesses.load(options["harness"])
     event = harness.with_capabilities(_as_its_tool(event, harness.kinds_of_tools()))
-    return event.replace(can=event.can - {"optimize"})
+    return event.replace(
+        can=event.can - {"optimize"}, message=event.message if "message" in event.can else None
+    )
+
+
+def attempt(
+    options: Options, rules: Sequence[Rule], project: Project, approved: Container[Invocation], cwd: str = ""
+) -> Trial:
+    """A tool's call is judged before it runs and then, unless it is refused, with its supposed result."""
+    event, facts = event_of(options), DryRunWorkspace(project, cwd, approved, options)
+    context = match_rules(event, rules, Memory(), facts)
+    verdict = apply_actions(context, event.at)
+    hits, quiet = list(context.hits), dict(context.quiet)
+    waiting = [rule for rule in rules if any(features.is_after(rule, trigger) for trigger in rule.triggers)]
+    if event.kind in TOOLS and verdict.refusal:
+        quiet |= {rule.name: "it comes after the call, which is refused" for rule in waiting}
+    elif event.kind in TOOLS:
+        result = {"succeeded": not options.get("failed"), "output": options.get("output", "")}
+        after = match_rules(
+            event.replace(after=True, text=verdict.text or event.text, **result), waiting, Memory(), facts
+        )
+        verdict = _joined(verdict, apply_actions(after, event.at))
+        hits, quiet = hits + after.hits, quiet | after.quiet
+    return Trial(verdict, context, frozenset(hit.rule.name for hit in hits), quiet)
+
+
+def failure(rule: Rule, example: Example, project: Project) -> str:
+    """Why the example does not come out as its rule says; empty if it does.
+
+    The result depends on no checkout: a file starts empty, and a condition is met unless the example sets it.
+    """
+    options = {"before": "", **dict(example.options)}
+    fields = (field for option, fields in SUPPOSED_BY.items() if option not in options for field in fields)
+    rule = rule.replace(exists=(), **{field: getattr(Rule, field) for field in fields})
+    if rule.run and "changed" not in options:  # It would have no file, where `changed` gives them.
+        rule = rule.replace(run=rule.run.replace(placeholder=""))
+    trial = attempt(options, [rule], project, [checker.argv for checker in rule.checkers])
+    if trial.verdict.faults and not trial.fired:
+        return " ".join(trial.verdict.faults)
+    if bool(trial.fired) == example.fires:
+        return ""
+    return (
+        "should be quiet, but fires"
+        if trial.fired
+        else f"should fire, but {trial.quiet.get(rule.name, UNDELIVERED)}"
+    )
 
 
 def _as_its_tool(event: Event, kinds: Mapping[str, str]) -> Event:
@@ -68,35 +149,6 @@ def _as_its_tool(event: Event, kinds: Mapping[str, str]) -> Event:
     return event.replace(tool=next((name for name, kind in kinds.items() if kind == event.kind), ""))
 
 
-def attempt(
-    options: Mapping[str, str],
-    rules: Sequence[Rule],
-    project: Project,
-    approved: Container[Argv],
-    cwd: str = "",
-) -> tuple[Context, Verdict]:
-    event = event_of(options)
-    context = match_rules(event, rules, Memory(), DryRunWorkspace(project, cwd, approved, options))
-    return context, apply_actions(context, event.at)
-
-
-def failure(rule: Rule, example: Example, project: Project) -> str:
-    """Why the example does not come out as its rule says; empty if it does.
-
-    The result depends on no checkout: a file starts empty, and a condition is met unless the example sets it.
-    """
-    options = {"before": "", **dict(example.options)}
-    unset = {key: getattr(Rule, key) for key in ("branch", "role", "by", "harness") if key not in options}
-    context, verdict = attempt(
-        options, [rule.replace(exists=(), changed=None, **unset)], project, rule.programs
-    )
-    if context.faults:
-        return " ".join(verdict.faults)
-    fired = bool(context.hits)
-    if fired == example.fires:
-        return ""
-    return (
-        "should be quiet, but fires"
-        if fired
-        else f"should fire, but {context.quiet.get(rule.name, UNDELIVERED)}"
-    )
+def _joined(before: Verdict, after: Verdict) -> Verdict:
+    joined = before.adding(after.hints, after.notes, after.faults)
+    return joined.replace(rows=before.rows + after.rows, would_run=before.would_run + after.would_run)

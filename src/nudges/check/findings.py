@@ -202,7 +202,7 @@ def _findings(
 ) -> Iterator[Finding]:
     def finding(match: Match, detail: str) -> Finding:
         level = "error" if rule.action == "block" else "warning"
-        message = fill(rule.texts[0], {**groups, **match.groups})
+        message = fill(rule.texts[0], {"file": name, **groups, **match.groups})
         if match.remark is not None:
             return Finding(name, rule.name, level, message, None, None, detail)
         start, end = position(text, match.start), position(text, match.end)

@@ -31,7 +31,9 @@ def applicable(project: Project, rules: Sequence[Rule]) -> tuple[list[Rule], dic
     """The content rules to run, and by name why each of the others is left out."""
     facts = Workspace(project)
     reasons = [(rule, _unmet(rule, facts)) for rule in rules if rule.adds and rule.on("edit")]
-    return [rule for rule, why in reasons if not why], {rule.name: why for rule, why in reasons if why}
+    return [_with_text(rule, facts) for rule, why in reasons if not why], {
+        rule.name: why for rule, why in reasons if why
+    }
 
 
 def sweep(
@@ -48,10 +50,16 @@ def sweep(
     return zip(map(len, batches), reports, strict=True)
 
 
+def _with_text(rule: Rule, facts: Workspace) -> Rule:
+    return rule.replace(texts=((facts.own_text(rule.text_file).strip(),),)) if rule.text_file else rule
+
+
 def _unmet(rule: Rule, facts: Workspace) -> str:
     for field, key in UNKNOWABLE.items():
         if getattr(rule, field):
             return f"it has `{key}`, and a file does not show who wrote it"
+    if rule.new is not None:
+        return "it has `new`, which is about an edit and not about a file"
     met = features.meet_conditions(Hit(rule, {}), Context(Event("edit"), [rule], Memory(), facts))
     return met if isinstance(met, str) else ""
 

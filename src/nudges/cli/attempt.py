@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import textwrap
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -18,9 +19,11 @@ from nudges.core import pacing
 from nudges.core.context import Context
 from nudges.core.rule import Rule
 from nudges.core.verdict import Verdict
+from nudges.journal.reports import FIRED
 from nudges.project import discover
 from nudges.workspace import trust
 
+LABEL_WIDTH = 9
 CHOICES = {
     "on": keys.MOMENTS,
     "role": keys.ROLES,
@@ -44,11 +47,27 @@ def attempt(
     role: Annotated[str | None, typer.Option(help="main or worker.")] = None,
     by: Annotated[str | None, typer.Option(help="agent or human.")] = None,
     harness: Annotated[str | None, typer.Option(help="Suppose this agent.")] = None,
+    changed: Annotated[
+        list[str] | None, typer.Option(help="Suppose that this file has changed. Repeat it for more.")
+    ] = None,
+    new: Annotated[
+        bool | None, typer.Option("--new/--no-new", help="Suppose that the file is new, or is not.")
+    ] = None,
+    args: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=VALUE", help="An argument of the tool. Repeat it for more."),
+    ] = None,
+    output: Annotated[str | None, typer.Option(help="Suppose that the call gives this back.")] = None,
+    failed: Annotated[bool, typer.Option("--failed", help="Suppose that the call fails.")] = False,
+    says: Annotated[str | None, typer.Option(help="Suppose this last message at a stop.")] = None,
     why: Annotated[bool, typer.Option("--why", help="Explain each rule that stayed quiet.")] = False,
     json: Json = False,
 ) -> None:
     """Show what the rules would do. Nothing is run or recorded; exit 1 if it would be held back."""
-    options = {key: value for key, value in locals().items() if isinstance(value, str)}
+    given = {key: value for key, value in locals().items() if key in keys.EXAMPLE_OPTIONS}
+    options = {key: value for key, value in given.items() if value is not None}
+    if args:
+        options["args"] = [_argument(word) for word in args]
     _check(options)
     if content == "-":
         options["content"] = sys.stdin.buffer.read().decode("utf-8", "surrogateescape")
@@ -56,19 +75,31 @@ def attempt(
     loaded = load(project)
     review = trust.review(project, loaded.rules)
     warn([*loaded.problems, *map(trust.complaint, review.waiting)])
-    context, verdict = trial.attempt(options, review.usable, project, review.commands, os.getcwd())
-    fired = [{"rule": row.rule, "action": row.what} for row in verdict.rows if row.what in keys.ACTIONS]
-    quiet = _reasons(review.usable, context, verdict) if why else {}
+    # An unapproved checker would be started. An unapproved `run` is only shown.
+    rules = [rule for rule in loaded.rules if rule in review.usable or rule.run]
+    result = trial.attempt(options, rules, project, review.commands, os.getcwd())
+    verdict = result.verdict
+    fired = [{"rule": row.rule, "action": row.what} for row in verdict.rows if row.what in FIRED]
+    quiet = _reasons(rules, result) if why else {}
     if json:
-        fields = ("refusal", "question", "text", "hints", "notes", "faults")
+        fields = ("refusal", "question", "text", "hints", "notes", "faults", "would_run")
         print_json({"fired": fired, **{field: getattr(verdict, field) for field in fields}, "quiet": quiet})
     else:
-        _show(verdict, quiet, bool(project.sources))
+        # A rewrite's note says no more than its hint does.
+        told = [note for note in verdict.notes if any(row.what == "tell" for row in verdict.rows)]
+        _show(verdict, told, quiet, bool(project.sources))
     if verdict.refusal:
         raise typer.Exit(FINDINGS)
 
 
-def _check(options: dict[str, str]) -> None:
+def _argument(word: str) -> tuple[str, str]:
+    name, equals, value = word.partition("=")
+    if not (name and equals):
+        fail(f'--args takes NAME=VALUE, not "{word}".')
+    return name, value
+
+
+def _check(options: trial.Options) -> None:
     if len(options.keys() & keys.TRIGGERS.keys()) != 1:
         fail(f"give one of {', '.join(f'--{key}' for key in keys.TRIGGERS)}.")
     if "edit" not in options and options.keys() & {"content", "before"}:
@@ -78,13 +109,14 @@ def _check(options: dict[str, str]) -> None:
             fail(unknown(f"--{key}", options[key], known))
 
 
-def _reasons(rules: Sequence[Rule], context: Context, verdict: Verdict) -> dict[str, str]:
-    spoke = {row.rule for row in verdict.rows if row.what in keys.ACTIONS}
+def _reasons(rules: Sequence[Rule], result: trial.Trial) -> dict[str, str]:
+    verdict, context = result.verdict, result.context
+    spoke = {row.rule for row in verdict.rows if row.what in FIRED}
     otherwise = "it matches, but " + (
         "the action is held back" if verdict.refusal else "is not delivered here"
     )
     quiet = (rule for rule in rules if rule.name not in spoke)
-    return {rule.name: context.quiet.get(rule.name, otherwise) + _part_in(rule, context) for rule in quiet}
+    return {rule.name: result.quiet.get(rule.name, otherwise) + _part_in(rule, context) for rule in quiet}
 
 
 def _part_in(rule: Rule, context: Context) -> str:
@@ -97,21 +129,21 @@ def _part_in(rule: Rule, context: Context) -> str:
     return "; this is what it `wants`" if pacing.is_followed(rule, context) else ""
 
 
-def _show(verdict: Verdict, quiet: dict[str, str], any_file: bool) -> None:
+def _show(verdict: Verdict, told: Sequence[str], quiet: dict[str, str], any_file: bool) -> None:
     parts = [
         ("block", "red", verdict.refusal),
         ("ask", "yellow", verdict.question),
         ("becomes", "green", verdict.text),
         *(("hint", "cyan", hint) for hint in verdict.hints),
+        *(("tell", "cyan", note) for note in told),
+        *(("would run", "green", command) for command in verdict.would_run),
     ]
     shown = [part for part in parts if part[2]]
+    width = max([LABEL_WIDTH, *(len(label) + 2 for label, _, _ in shown)])
     for label, colour, text in shown:
-        say(
-            typer.style(f"{label:9}", fg=colour)
-            + str(text).replace("\n", "\n" + " " * 9).replace(" " * 9 + "\n", "\n")
-        )
+        say(typer.style(f"{label:{width}}", fg=colour) + textwrap.indent(str(text), " " * width).lstrip(" "))
     if not shown:
         say("No rule fires." if any_file else "There is no rule file here. Start with `nudges init`.")
     warn(verdict.faults)
     for name, reason in quiet.items():
-        say(f"{typer.style('quiet    ', dim=True)}{name}: {reason}")
+        say(f"{typer.style('quiet'.ljust(width), dim=True)}{name}: {reason}")

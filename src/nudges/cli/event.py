@@ -34,7 +34,10 @@ def event(
     if happening.harness == "git":
         project.note_heard("git")
     rules = [rule for rule in loaded.rules if rule.on(happening.kind)]
-    verdict = engine.respond(happening, rules, project)
+    caller = engine.Caller()
+    if name in GIT:
+        caller = engine.Caller(git_paths=lambda: git.changed_paths(name, arguments or [], refs, project))
+    verdict = engine.respond(happening, rules, project, caller)
     warn([*loaded.problems, *verdict.note.splitlines()])
     if verdict.refusal:
         say(verdict.refusal, err=True)

@@ -40,10 +40,23 @@ def summary(name: str, figures: Figures, rule: Rule | None) -> Summary:
         "followed": figures.followed if wants else None,
         "follow_rate": figures.follow_rate(wants),
         "unprompted": figures.unprompted if wants else None,
+        "runs": figures.runs,
+        "failures": figures.failures,
+        "seconds": round(figures.seconds, 3),
         "released": figures.released,
         "faults": figures.faults,
         "last_fired": None if figures.last is None else stamp(figures.last),
     }
+
+
+def is_active(one: Summary) -> bool:
+    return bool(one["fired"] or one["runs"])
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{seconds * 1000:.0f} ms"
+    return f"{seconds:.1f} s" if seconds < 120 else f"{seconds / 60:,.0f} min"
 
 
 def ranked(report: Iterable[Summary]) -> list[Summary]:
@@ -56,8 +69,10 @@ def totals(report: Sequence[Summary]) -> str:
 
 
 def print_figures(report: Iterable[Summary], without: Sequence[str] = ()) -> None:
-    rows = [_cells(one) for one in report if one["fired"] or one["paced"]]
+    rows = [_cells(one) for one in report if is_active(one) or one["paced"]]
     if rows:
+        if all(row["Runs"] == "-" for row in rows):
+            without = (*without, "Runs", "Failed", "Time")
         headings = [heading for heading in rows[0] if heading not in without]
         say()
         print_table(headings, ([row[heading] for heading in headings] for row in rows), headings[2:])
@@ -72,6 +87,9 @@ def _cells(one: Summary) -> Mapping[str, str]:
         "Paced": f"{one['paced']:,}" if one["paced"] else "-",
         "Tokens": f"{one['tokens']:,}",
         "Saved": f"{one['retries_saved']:,}" if one["retries_saved"] else "-",
+        "Runs": f"{one['runs']:,}" if one["runs"] else "-",
+        "Failed": f"{one['failures']:,}" if one["runs"] else "-",
+        "Time": duration(one["seconds"]) if one["runs"] else "-",
         "Followed": "-" if rate is None else f"{one['followed']:,}/{one['hinted']:,} {rate:.0%}",
         "Last": _age(one["last_fired"]) if one["last_fired"] else "-",
     }

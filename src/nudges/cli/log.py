@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from nudges.cli.figures import Since, history_of, local, nothing_yet, start_of
+from nudges.cli.figures import Since, duration, history_of, local, nothing_yet, start_of
 from nudges.cli.output import Json, fail, print_json, say, say_wrapped, width
 from nudges.config.load import load
 from nudges.config.problems import unknown
@@ -22,12 +22,13 @@ WIDEST_NAME = 24
 SHOWN = (*FIRED, "followed", "released", "fault")
 QUIET = ("paced", "rearmed", "passed", "failed", "hidden", "overtaken")
 MEANINGS = {
-    "report": "after a shell write",
+    "report": "after the call",
     "released": "a stop let through unmet",
     "rearmed": "after a compaction",
     "hidden": "exit status not seen",
     "overtaken": "files may have changed after the run",
 }
+RESULTS = {"fault": "did not finish"}
 COLOURS = {
     "red": ("block", "report", "fault"),
     "yellow": ("ask", "checklist", "released"),
@@ -120,12 +121,15 @@ def _entry(row: Row) -> dict[str, object]:
         "action": row.what,
         "detail": _detail(row),
         "characters": row.size,
+        "seconds": round(row.seconds, 3) if row.what == "run" else None,
         "session": row.session or None,
         "subagent": row.agent or None,
     }
 
 
 def _detail(row: Row) -> str:
+    if row.what == "run":
+        return f"{RESULTS.get(row.value, row.value)} after {duration(row.seconds)}"
     if row.total:
         return f"{row.number}/{row.total} {row.subject}"
     return row.value if row.what == "fault" else MEANINGS.get(row.what, "")

@@ -12,6 +12,7 @@ from rich.text import Text
 from nudges.cli.figures import (
     Since,
     Summary,
+    is_active,
     local,
     print_figures,
     ranked,
@@ -38,7 +39,7 @@ SKIPPED = {
     "unknown": "of an unknown kind",
 }
 # The agent never saw these nudges, so nothing that it did was a response to one.
-NOT_REPLAYED = ("hinted", "followed", "follow_rate", "unprompted", "faults")
+NOT_REPLAYED = ("hinted", "followed", "follow_rate", "unprompted", "faults", "failures", "seconds")
 
 
 def replay(
@@ -53,7 +54,7 @@ def replay(
 ) -> None:
     """Show what today's rules would have done in past Claude Code and Codex sessions.
 
-    Nothing is changed, and no outside checker is run. The figures are those of `nudges stats --help`.
+    Nothing is changed, and no program is run. The figures are those of `nudges stats --help`.
     """
     project, start, reading = discover(), start_of(since), Reading()
     loaded = load(project)
@@ -135,7 +136,7 @@ def _summary(name: str, rules: Iterable[Rule], run: Replay) -> Summary:
 
 def _show(report: Sequence[Summary], run: Replay, reading: Reading) -> None:
     say(f"Today's rules would have given {totals(report)}.")
-    print_figures(report, without=("Followed", "Last"))
+    print_figures(report, without=("Followed", "Last", "Failed", "Time"))
     for one in report:
         if one["examples"]:
             say(f"\n{typer.style(printable(one['rule']), bold=True)}")
@@ -145,7 +146,7 @@ def _show(report: Sequence[Summary], run: Replay, reading: Reading) -> None:
             line = Text(f"  {local(example.at)}  {example.harness:6}  {fallback}{text}")
             line.truncate(width(), overflow="ellipsis")
             say(line.plain)
-    if quiet := [one["rule"] for one in report if one["judged"] and not (one["fired"] or one["skipped"])]:
+    if quiet := [one["rule"] for one in report if one["judged"] and not (is_active(one) or one["skipped"])]:
         say()
         say_wrapped(f"Would not have fired: {', '.join(map(printable, quiet))}.")
     faults = (pair for name in ("", *(one["rule"] for one in report)) for pair in run.faults[name].items())

@@ -6,6 +6,7 @@ from nudges.cli.figures import (
     Since,
     Summary,
     history_of,
+    is_active,
     local,
     nothing_yet,
     print_figures,
@@ -29,6 +30,7 @@ def stats(since: Since = "", json: Json = False) -> None:
     * **Paced**: times a hint was held back by `every`, `max` or `wants`.
     * **Tokens**: the characters that it gave the model, divided by 4.
     * **Saved**: commands rewritten in place, each sparing a refusal and a retry.
+    * **Runs**, **Failed**, **Time**: times its program ran, times that failed, and how long it took in all.
     * **Followed**: of the agents that got a hint, those that then did what it `wants`. An agent counts
       once however often it was hinted, and anew after a compaction. One that needed no hint is not counted.
     """
@@ -61,7 +63,7 @@ def _show(report: Sequence[Summary], first: float, faults: int) -> None:
     say(f"Since {local(first)}: {totals(report)}.")
     print_figures(report)
     notes = {
-        "Did not fire": [one["rule"] for one in report if one["exists"] and not one["fired"]],
+        "Did not fire": [one["rule"] for one in report if one["exists"] and not is_active(one)],
         "No longer among the rules": [one["rule"] for one in report if not one["exists"]],
         "Done with no hint": _counted(report, "unprompted"),
         "Stops let through unmet": _counted(report, "released"),

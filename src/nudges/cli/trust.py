@@ -6,18 +6,30 @@ from typing import Annotated
 
 import typer
 
-from nudges.cli.output import FINDINGS, fail, say, warn
+from nudges.cli.output import FINDINGS, fail, say, say_wrapped, warn
 from nudges.config.load import load
 from nudges.core.matching.excerpts import printable
+from nudges.core.rule import Rule
+from nudges.harnesses.git import agent_variable
 from nudges.project import discover
 from nudges.wording import plural
 from nudges.workspace import trust as approvals
 
+WARNING = (
+    "Hooks run these as you, outside the agent's sandbox. You approve the command and not the files that it "
+    "reads: `make test` runs whatever the agent has put in the Makefile."
+)
+
 
 def trust(
     revoke: Annotated[bool, typer.Option("--revoke", help="Withdraw every approval here.")] = False,
+    yes: Annotated[
+        bool, typer.Option("--yes", help="Approve without asking, as in a container or CI.")
+    ] = False,
 ) -> None:
     """Review and approve this project's rules that run a program."""
+    if yes and not revoke and (variable := agent_variable()):
+        fail(f"--yes is not for an agent, and {variable} is set. Ask the user to run `nudges trust`.")
     project = discover()
     loaded = load(project)
     warn(loaded.problems)
@@ -25,20 +37,27 @@ def trust(
     if not (waiting or revoke):
         say("No rule is waiting for approval.")
         return
-    for rule in waiting:
-        patterns = ", ".join(
-            p.source for trigger in rule.triggers for p in trigger.patterns if not p.excludes
-        )
-        say(printable(f'{rule.file}:{rule.line}: rule "{rule.name}", on {patterns}, runs'))
-        for checker in rule.checkers:
-            say(f"    {printable(shlex.join(checker.argv))}", "yellow")
-    # There is no --yes: an agent could pass it.
-    if not (revoke or sys.stdin.isatty()):
-        fail("approval has to be given by a person. Run `nudges trust` in a terminal.")
-    if not (revoke or typer.confirm("Hooks run these outside the agent's sandbox. Approve?")):
-        raise typer.Exit(FINDINGS)
+    if waiting:
+        for rule in waiting:
+            _describe(rule)
+        say()
+        say_wrapped(WARNING)
+        if not (yes or sys.stdin.isatty()):
+            fail("approval has to be given by a person. Run `nudges trust` in a terminal.")
+        if not (yes or typer.confirm("Approve?")):
+            raise typer.Exit(FINDINGS)
     try:
         approvals.approve(project, () if revoke else loaded.rules)
     except OSError as error:
         fail(f"the approval cannot be saved: {error}. Check XDG_STATE_HOME.")
     say("Nothing is approved here now." if revoke else f"Approved {plural(len(waiting), 'rule')}.")
+
+
+def _describe(rule: Rule) -> None:
+    occasions = []
+    for trigger in rule.triggers:
+        occasions += [pattern.source for pattern in trigger.patterns if not pattern.excludes] or [trigger.on]
+    say(printable(f'{rule.file}:{rule.line}: rule "{rule.name}", on {", ".join(occasions)}, runs'))
+    lines = rule.run.source.split("\n") if rule.run else [shlex.join(one.argv) for one in rule.checkers]
+    for line in lines:
+        say(f"    {printable(line)}", "yellow")

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from nudges.config import values
+from nudges.core.event import DESK, GIT, OPENINGS
 from nudges.core.rule import Rule
 
 ROLE_AT = {"stop": "main", "prompt": "main", "subagent-stop": "worker"}
+# Seconds. Agents give up on a hook after ten minutes, and on that of a prompt after two.
+LONGEST_RUN, LONGEST_RUN_AT_A_PROMPT = 570, 110
 
 
 def role(rule: Rule) -> str:
@@ -39,4 +42,35 @@ def notify(rule: Rule) -> str:
 def after(rule: Rule) -> str:
     if rule.on("morning-triage") and (rule.after or 0) >= values.UNITS["d"]:
         return "for morning-triage, `after` is the time of day, so it has to be under 24h."
+    return ""
+
+
+def run(rule: Rule) -> str:
+    at_desk = rule.on(*DESK)
+    if at_desk and at_desk != rule.triggers:
+        return "at the person's moments, run stands for the notification. Make a rule for the other triggers."
+    if at_desk and not rule.personal:
+        return notify(rule)
+    if rule.adds:
+        return "run comes after an edit, and adds judges one before it is made. Make a rule for each."
+    if rule.text_file:
+        return "beside run, hint takes one line of text and no file."
+    has_files = rule.changed or rule.on("edit", "read") == rule.triggers
+    if rule.run and rule.run.placeholder and not has_files:
+        return f"nothing here fills {rule.run.placeholder}. It needs an edit or read trigger, or `changed`."
+    return ""
+
+
+def timeout(rule: Rule) -> str:
+    if not rule.run or rule.on(*GIT, *DESK, "event") == rule.triggers:
+        return ""
+    longest = LONGEST_RUN_AT_A_PROMPT if rule.on("prompt") else LONGEST_RUN
+    if rule.timeout > longest:
+        return f"the agent would give up on the hook first. Here a program can have {longest}s at most."
+    return ""
+
+
+def pacing(rule: Rule) -> str:
+    if rule.run and rule.on_failure not in ("hint", "tell") and rule.on(*OPENINGS) != rule.triggers:
+        return "pacing is for what a rule says, and this program runs every time. Remove it, or add a `hint`."
     return ""

@@ -10,12 +10,14 @@ from typing import Any
 from nudges import harnesses
 from nudges.config import conflicts, readers, values
 from nudges.config.document import Node
-from nudges.config.readers import message, messages
+from nudges.config.readers import message, message_or_file, messages
 from nudges.config.shapes import (
+    ARGV,
     COMMANDS,
     COUNT,
     DURATION,
     FINDER,
+    FLAG,
     PATTERNS,
     TEXT,
     Schema,
@@ -24,7 +26,7 @@ from nudges.config.shapes import (
     one_of,
     some,
 )
-from nudges.core.event import DESK, ENDINGS, GIT, TOOLS
+from nudges.core.event import DESK, ENDINGS, GIT, STOPS, TOOLS
 from nudges.core.rule import Rule
 from nudges.record import Record
 
@@ -32,7 +34,8 @@ MOMENTS = readers.MOMENTS
 AGENT_KINDS = (*TOOLS, "session-start", "prompt", *ENDINGS)
 PROJECT_KINDS = (*AGENT_KINDS, *GIT, "event")
 HINTED = (*TOOLS, "prompt", "session-start")
-STOPS = ("stop", "subagent-stop")
+AFTER_A_CALL = ("hint", "block", "tell", "run")
+PACED = ("hint", "tell", "run")
 ROLES, ACTORS = ("main", "worker"), ("agent", "human")
 # What a notification's text can name.
 GROUPS_AT = {"agent-waiting": ("project",), "steps-idle": ("task", "step")}
@@ -40,12 +43,13 @@ GROUPS_AT = {"agent-waiting": ("project",), "steps-idle": ("task", "step")}
 
 class Key(Record):
     help: str
-    # A trigger's reader returns triggers, and an action's its texts. Any other fills the rule's field.
+    # A trigger's reader returns triggers, and an action's several fields. Any other fills its own field.
     read: Callable[[Node], Any]
     shape: Schema = TEXT
     kinds: tuple[str, ...] = ()  # The kinds of event that it works with; with none, any.
     instead: Mapping[str, str] = {}  # By another kind, what to write there.
     actions: tuple[str, ...] = ()  # The actions that it goes with; with none, any.
+    beside: tuple[str, ...] = ()  # For an action: the others of which one may stand beside it.
     conflict: Callable[[Rule], str] | None = None
 
 
@@ -116,23 +120,61 @@ CONDITIONS = {
         conflict=conflicts.made_by,
     ),
     "changed": Key(
-        "With a stop: files that the agent changed in this turn.",
+        "With a stop, a commit or a push: files that it changes.",
         partial(readers.trigger, "edit"),
         PATTERNS,
-        kinds=STOPS,
+        kinds=(*STOPS, *GIT),
+    ),
+    "unchanged": Key(
+        "With a stop, a commit or a push: files of which it changes none.",
+        partial(readers.trigger, "edit"),
+        PATTERNS,
+        kinds=(*STOPS, *GIT),
     ),
     "needs": Key(
         "With `changed`: a command that has to succeed after the change.",
         partial(readers.trigger, "shell"),
         COMMANDS,
-        kinds=STOPS,
+        kinds=(*STOPS, *GIT),
         conflict=conflicts.needs,
+    ),
+    "new": Key(
+        "With `edit`: whether the file is not yet in the last commit.", readers.flag, FLAG, kinds=("edit",)
+    ),
+    "args": Key(
+        "With `tool`: for each named argument, a wildcard or `{regex}`.",
+        readers.args,
+        {"type": "object", "additionalProperties": PATTERNS, "minProperties": 1},
+        kinds=("tool",),
+    ),
+    "output": Key(
+        "After the call: text or `{regex}` in its result.",
+        partial(readers.trigger, "output"),
+        PATTERNS,
+        kinds=("shell", "tool"),
+        actions=AFTER_A_CALL,
+    ),
+    "failed": Key(
+        "After the call: whether it failed.",
+        readers.flag,
+        FLAG,
+        kinds=("shell", "tool"),
+        actions=AFTER_A_CALL,
+    ),
+    "says": Key(
+        "With a stop: text, in any case, or `{regex}` in the model's last message.",
+        partial(readers.trigger, "says"),
+        PATTERNS,
+        kinds=STOPS,
     ),
 }
 # Each has a module of the same name in core/actions.
 ACTIONS = {
     "hint": Key(
-        "Text for the model. The call goes on under the user's normal permissions.", message, kinds=HINTED
+        "Text for the model. The call goes on under the user's normal permissions.",
+        message_or_file,
+        either(TEXT, mapping({"file": TEXT}, "file")),
+        kinds=HINTED,
     ),
     "rewrite": Key(
         "Replaces the matched words or span of a command, and nothing else.",
@@ -152,6 +194,14 @@ ACTIONS = {
         some(TEXT),
         kinds=(*ENDINGS, *GIT, "event", "shell"),
     ),
+    "run": Key(
+        "A shell line, or a program with its arguments. `{file}` and `{files}` stand for the matching files.",
+        readers.program,
+        either(TEXT, ARGV),
+        beside=("block", "hint", "tell", "notify"),
+        conflict=conflicts.run,
+    ),
+    "tell": Key("A note for the user. It holds nothing back.", message, kinds=PROJECT_KINDS),
     "wrap": Key("Instructions around a subagent's task.", message, kinds=("spawn",)),
     "optimize": Key(
         "How a nested agent is to rewrite the first prompt of an agent session.", message, kinds=("prompt",)
@@ -163,27 +213,40 @@ ACTIONS = {
         conflict=conflicts.notify,
     ),
 }
-EXAMPLE_OPTIONS = (*TRIGGERS, "content", "before", "branch", "role", "by", "harness")
-_CASES = some(either(TEXT, mapping(dict.fromkeys(EXAMPLE_OPTIONS, either(TEXT, {"const": ""})))))
+# What an example can suppose, with the reader and the shape of each. `nudges try` has the same options.
+_ANY_TEXT = (readers.any_text, either(TEXT, {"const": ""}))
+EXAMPLE_OPTIONS: dict[str, tuple[Callable[[Node], Any], Schema]] = {
+    **dict.fromkeys((*TRIGGERS, "content", "before", "branch", "role", "by", "harness"), _ANY_TEXT),
+    **dict.fromkeys(("output", "says"), _ANY_TEXT),
+    **dict.fromkeys(("failed", "new"), (readers.flag, FLAG)),
+    "changed": (readers.any_texts, either(TEXT, {"type": "array", "items": TEXT})),
+    "args": (readers.named_texts, {"type": "object"}),
+}
+_CASES = some(either(TEXT, mapping({name: shape for name, (_, shape) in EXAMPLE_OPTIONS.items()})))
 OPTIONS = {
     "every": Key(
         "For a hint: at most once in this time (`90s`, `5m`), `turn` or `session`.",
         readers.every,
         either(DURATION, one_of(["turn", "session"])),
-        actions=("hint",),
+        actions=PACED,
+        conflict=conflicts.pacing,
     ),
-    "max": Key("For a hint: at most this many times.", values.count, COUNT, actions=("hint",)),
+    "max": Key(
+        "For a hint: at most this many times.", values.count, COUNT, actions=PACED, conflict=conflicts.pacing
+    ),
     "wants": Key(
         "For a hint: triggers that show it was followed; it then falls silent.",
         lambda node: readers.wants(node, TRIGGERS, HINTED),
         mapping({name: key.shape for name, key in TRIGGERS.items()}),
-        actions=("hint",),
+        actions=PACED,
+        conflict=conflicts.pacing,
     ),
     "timeout": Key(
-        "For `wrap`: the subagent's run limit, where the agent has one.",
+        "For `run`: the time that it has. For `wrap`: the subagent's run limit, where the agent has one.",
         values.duration,
         DURATION,
-        actions=("wrap",),
+        actions=("wrap", "run"),
+        conflict=conflicts.timeout,
     ),
     "after": Key(
         "For `notify`: the delay.", values.duration, DURATION, actions=("notify",), conflict=conflicts.after

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Callable, Collection, Mapping
 from itertools import pairwise
+from typing import Any
 
-from nudges.config import patterns, values
+from nudges.config import patterns, programs, values
 from nudges.config.document import Node
 from nudges.config.problems import ConfigError
 from nudges.core.event import DESK, ENDINGS, GIT
 from nudges.core.rule import Adds, Checker, Pattern, Query, Trigger
+
+Fields = dict[str, Any]
 
 MOMENTS = ("session-start", "prompt", "search", "spawn", *ENDINGS, *GIT, *DESK)
 PLAIN: dict[str, Callable[[str], Pattern]] = {
@@ -22,6 +26,9 @@ PLAIN: dict[str, Callable[[str], Pattern]] = {
     "prompt": patterns.phrase,
     "event": patterns.wildcard,
     "branch": patterns.wildcard,
+    "args": patterns.wildcard,
+    "output": lambda source: Pattern("text", source),
+    "says": patterns.phrase,
 }
 FORMS: dict[str, Callable[[str], Pattern]] = {
     "regex": patterns.user_regex,
@@ -89,14 +96,53 @@ def exists(node: Node) -> tuple[str, ...]:
     return paths
 
 
-def message(node: Node) -> tuple[str, ...]:
-    _refuse_split_message(node)
-    return (values.text(node),)
+def flag(node: Node) -> bool:
+    return values.choice(node.replace(value=values.text(node).lower()), "value", ("true", "false")) == "true"
 
 
-def messages(node: Node) -> tuple[str, ...]:
+def args(node: Node) -> tuple[tuple[str, Trigger], ...]:
+    given = values.mapping(node)
+    if not given:
+        raise ConfigError("args takes an argument's name and a pattern, as in `args: {query: DROP*}`.")
+    return tuple((name, trigger("args", inner)) for name, inner in given.items())
+
+
+def any_text(node: Node) -> str:
+    return "" if node.value == "" else values.text(node)
+
+
+def any_texts(node: Node) -> tuple[str, ...]:
+    return () if node.value == [] else values.texts(node)
+
+
+def named_texts(node: Node) -> tuple[tuple[str, str], ...]:
+    return tuple((name, any_text(inner)) for name, inner in values.mapping(node).items())
+
+
+# An action's reader returns the fields of the rule that it fills. Its `texts` are not yet templates.
+
+
+def message(node: Node) -> Fields:
     _refuse_split_message(node)
-    return values.texts(node)
+    return {"texts": (values.text(node),)}
+
+
+def messages(node: Node) -> Fields:
+    _refuse_split_message(node)
+    return {"texts": values.texts(node)}
+
+
+def message_or_file(node: Node) -> Fields:
+    if not (isinstance(node.value, dict) and "file" in node.value):
+        return message(node)
+    name = posixpath.normpath(values.text(values.mapping(node, ["file"])["file"]))
+    if name.startswith(("/", "~")) or name.split("/")[0] == "..":
+        raise ConfigError(f'"{name}" is outside the project. Give a path from its root, as in docs/db.md.')
+    return {"text_file": name}
+
+
+def program(node: Node) -> Fields:
+    return {"run": programs.read(node)}
 
 
 def _refuse_split_message(node: Node) -> None:

@@ -48,3 +48,4 @@ FINDER = either(
     mapping({"query": TEXT, "language": one_of(LANGUAGES)}, "query"),
     mapping({"run": ARGV, "timeout": DURATION}, "run"),
 )
+FLAG = one_of([True, False, "true", "false"])

@@ -36,9 +36,10 @@ def match_rules(event: Event, rules: Sequence[Rule], memory: Memory, facts: Fact
             _prepare(_hits(rule, context), context)
         else:
             others.append(rule)
-    _prepare([hit for rule in others for hit in _hits(rule, context)], context)
+    hits = [hit for rule in others for hit in _hits(rule, context)]
     for rule in rules:
         _observe(rule, context)
+    _prepare(hits, context)  # Last, so that no rule judges what a program writes.
     if context.shell and context.shell.parsed and context.shell.parsed.too_deep:
         context.faults.append(TOO_DEEP)
     return context
@@ -63,6 +64,12 @@ def apply_actions(context: Context, now: float) -> Verdict:
             observation(session)
         verdict = _deliver(features.GOING_ON, context.hits, session, verdict)
     return verdict.replace(faults=tuple(dict.fromkeys(verdict.faults)), rows=tuple(session.added))
+
+
+def would_be_refused(context: Context, further: Sequence[Hit] = ()) -> bool:
+    """Going by the hits so far and these further ones. Nothing is recorded."""
+    rehearsal = Session(context.event, context.session.memory)
+    return bool(_deliver(features.REFUSING, [*context.hits, *further], rehearsal, Verdict()).refusal)
 
 
 def _hits(rule: Rule, context: Context) -> list[Hit]:
@@ -105,13 +112,8 @@ def _judge(rule: Rule, context: Context) -> Hit | str:
 def _prepare(hits: Sequence[Hit], context: Context) -> None:
     # Programs run last of all, when it is known whether another rule refuses the call.
     for action, own in sorted(features.by_action(hits), key=lambda pair: pair[0].stage == "run"):
-        if action.stage != "run" or not _would_be_refused(context):
+        if action.stage != "run" or not would_be_refused(context):
             context.hits += action.prepare(own, context) if action.prepare else own
-
-
-def _would_be_refused(context: Context) -> bool:
-    rehearsal = Session(context.event, context.session.memory)
-    return bool(_deliver(features.REFUSING, context.hits, rehearsal, Verdict()).refusal)
 
 
 def _observe(rule: Rule, context: Context) -> None:

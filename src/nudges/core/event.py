@@ -6,7 +6,8 @@ from nudges.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Literal
+    from collections.abc import Mapping
+    from typing import Any, Literal
 
     ToolKind = Literal["shell", "edit", "read", "fetch", "search", "spawn", "tool"]
     AgentKind = Literal["session-start", "prompt", "stop", "subagent-stop", "exit-plan-mode"]
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 TOOLS: tuple[Kind, ...] = ("shell", "edit", "read", "fetch", "search", "spawn", "tool")
 ENDINGS: tuple[Kind, ...] = ("stop", "subagent-stop", "exit-plan-mode")
+STOPS: tuple[Kind, ...] = ("stop", "subagent-stop")
+OPENINGS: tuple[Kind, ...] = ("session-start", "prompt")
 GIT: tuple[Kind, ...] = ("pre-commit", "pre-push")
 DESK: tuple[Kind, ...] = ("away-from-timer", "morning-triage", "steps-idle", "agent-waiting")
 
@@ -69,7 +72,7 @@ class Event(Record):
     edits: tuple[Edit, ...] = ()
     limit: object = None  # A spawn's run limit in seconds, as the model gave it.
     after: bool = False
-    succeeded: bool | None = None  # None: the exit status is not known.
+    succeeded: bool | None = None  # None: it is not known how the call ended.
 
     origin: str = ""  # For a session start: "resumed" or "compacted".
     automatic: bool = False  # A prompt that no person typed, or a stop that follows a held one.
@@ -81,3 +84,7 @@ class Event(Record):
     # What the reply can carry; `Harness.delivers` explains the words.
     can: frozenset[str] = frozenset({"context", "block", "ask", "input", "limit", "note"})
     holds: int = 0  # How many times in a row the harness lets a stop be held; 0 is no limit.
+
+    arguments: Mapping[str, Any] | None = None  # A tool's, by the agent's own names for them.
+    output: str | None = None  # What a tool gave back. None: it is not known.
+    message: str | None = None  # At a stop, the last thing that the model said. None: it is not known.

@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-    from nudges.core.rule import Checker, Query
+    from nudges.core.rule import Checker, Program, Query, Trigger
 
 # Checksums of a match's text, of its line, and of the lines above and below; then its line's number.
 Mark = tuple[int, int, int, int, int]
@@ -50,6 +50,33 @@ class Written(Record):
     marks: Mapping[str, Sequence[Mark] | None] = {}  # Otherwise its matches, by the rule's version.
 
 
+class Job(Record):
+    """One rule's program, for one event."""
+
+    rule: str
+    program: Program
+    timeout: float  # For all of its runs together.
+    files: tuple[Place, ...]
+    event: Mapping[str, object]  # For its standard input. `files` is added for each run.
+    may_edit: bool = False  # It follows an edit, so it is likely to change its files.
+
+
+class Failure(Record):
+    names: tuple[str, ...]  # Of the files that this run was given.
+    status: int
+    output: str
+
+
+class Ran(Record):
+    """What came of a job."""
+
+    seconds: float = 0
+    printed: str = ""  # On standard output, by the runs that succeeded.
+    failures: tuple[Failure, ...] = ()
+    changed: tuple[str, ...] = ()  # The names of those of its files that it changed.
+    fault: str = ""  # Why it did not start or did not finish. That is neither a pass nor a failure.
+
+
 class Facts:
     """A project with no files and no Git. Subclasses know more."""
 
@@ -70,6 +97,35 @@ class Facts:
 
     def written(self) -> Sequence[Written]:
         return ()
+
+    def sees_writes(self) -> bool:
+        """Whether `written` knows what the shell command changed."""
+        return False
+
+    def is_file(self, path: str) -> bool:
+        return self.read(path) is not None
+
+    def is_new(self, path: str) -> bool | None:
+        """Whether the last commit lacks it. None is outside Git."""
+        return None
+
+    def changes(self) -> Sequence[str] | None:
+        """The paths that a commit or a push changes. With None, the journal knows a turn's changes."""
+        return None
+
+    def content_id(self, files: Trigger) -> str:
+        """A fingerprint of all the matching files as they are now. It is empty if none can be made."""
+        return ""
+
+    def own_text(self, name: str) -> str:
+        """The text of a file that lies inside the project, links and all."""
+        if (text := self.read(name)) is None:
+            raise Unavailable(f"{name} does not exist")
+        return text
+
+    def run(self, job: Job) -> Ran | None:
+        """None if programs are not started here, and the verdict is only to say that this one would be."""
+        return None
 
     def fences(self, text: str) -> Sequence[Fence]:
         raise Unavailable("Markdown cannot be parsed here")

@@ -6,6 +6,7 @@ record, and is imported by its name when a rule first needs it.
 
 from __future__ import annotations
 
+from nudges.core.event import TOOLS
 from nudges.core.prefilter import SHARED_BUCKET
 from nudges.record import Record
 
@@ -47,7 +48,10 @@ CONDITIONS = {
     **dict.fromkeys(("role", "by", "harness", "scope"), "caller"),
     "exists": "exists",
     "branch": "branch",
-    "changed": "changed",
+    "args": "args",
+    **dict.fromkeys(("failed", "output"), "result"),
+    "says": "says",
+    **dict.fromkeys(("changed", "unchanged"), "changed"),
     "adds": "adds",
 }
 
@@ -68,7 +72,8 @@ class Condition(Record):
     judge: Callable[[Hit, Context], Hit | str]
     listens: Callable[[Rule], Iterable[Interest]] | None = None  # Beyond the rule's triggers.
     observe: Callable[[Rule, Context], Observation | None] | None = None
-    watches: Callable[[Rule], Trigger | None] | None = None  # Files that shell commands may change.
+    watches: Callable[[Rule], Sequence[Trigger]] | None = None  # Files that shell commands may change.
+    waits: bool = False  # It is about a call's result, so the rule is judged after the call.
     shortfall: Callable[[Rule, str, Capabilities], str] | None = None  # As for an action.
 
 
@@ -85,6 +90,7 @@ class Action(Record):
     shortfall: Callable[[Rule, str, Capabilities], str] | None = None  # What else is lost at a kind of event.
 
     guards: bool = False  # It protects something, so it also judges what shell commands read and write.
+    follows_edits: bool = False  # With an edit trigger, it comes after the edit and not before.
     counts_as: Mapping[str, str] = {}  # Kinds of event that it takes for another kind.
     counts_turns: Callable[[Rule], bool] | None = None  # Whether it has to know where a turn begins.
     listens: Callable[[Rule], Iterable[Interest]] | None = None  # Beyond the rule's triggers.
@@ -99,7 +105,7 @@ def trigger_kind(on: str) -> TriggerKind:
 
 
 def conditions_of(rule: Rule) -> list[Condition]:
-    names = dict.fromkeys(module for field, module in CONDITIONS.items() if getattr(rule, field))
+    names = dict.fromkeys(module for field, module in CONDITIONS.items() if _is_given(rule, field))
     return [_module("conditions", name).CONDITION for name in names]
 
 
@@ -124,8 +130,21 @@ def action_names() -> list[str]:
     return [module.name for module in pkgutil.iter_modules(actions.__path__)]
 
 
-def by_patterns(_rule: Rule, trigger: Trigger) -> Iterator[Interest]:
+def is_after(rule: Rule, trigger: Trigger) -> bool:
+    """Whether the trigger is matched after a call instead of before it. What a hint `wants` never is."""
+    if not any(trigger is own for own in rule.triggers):
+        return False
+    if trigger.on == "edit":
+        return action_of(rule).follows_edits
+    return any(condition.waits for condition in conditions_of(rule))
+
+
+def by_patterns(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
     """What most triggers listen to: events of their own kind, with the literals of any one pattern."""
+    if is_after(rule, trigger):
+        kinds = (*TOOLS, "exit-plan-mode") if trigger.on == "tool" else (trigger.on,)
+        yield from ((f"after-{kind}", ()) for kind in kinds)
+        return
     bucket = SHARED_BUCKET.get(trigger.on, trigger.on)
     if not trigger.patterns:
         yield bucket, ()
@@ -133,7 +152,18 @@ def by_patterns(_rule: Rule, trigger: Trigger) -> Iterator[Interest]:
 
 
 def concerned(rule: Rule, triggers: Sequence[Trigger], event: Event) -> list[Trigger]:
-    return [trigger for trigger in triggers if trigger_kind(trigger.on).concerns(rule, trigger, event)]
+    """A trigger that is matched after a call concerns the calls that it would concern beforehand."""
+    chosen = []
+    for trigger in triggers:
+        if not is_after(rule, trigger):
+            applies = trigger_kind(trigger.on).concerns(rule, trigger, event)
+        else:
+            applies = event.after and trigger_kind(trigger.on).concerns(
+                rule, trigger, event.replace(after=False)
+            )
+        if applies:
+            chosen.append(trigger)
+    return chosen
 
 
 def first_match(rule: Rule, triggers: Sequence[Trigger], context: Context) -> Hit | None:
@@ -144,8 +174,10 @@ def first_match(rule: Rule, triggers: Sequence[Trigger], context: Context) -> Hi
 def watched(rule: Rule) -> list[Trigger]:
     """The files whose changes by shell commands the rule has to learn of."""
     own = (one for one in rule.triggers if (watches := trigger_kind(one.on).watches) and watches(rule))
-    further = (condition.watches(rule) for condition in conditions_of(rule) if condition.watches)
-    return [*own, *filter(None, further)]
+    further = (
+        one for condition in conditions_of(rule) if condition.watches for one in condition.watches(rule)
+    )
+    return [*own, *further]
 
 
 def meet_conditions(hit: Hit, context: Context) -> Hit | str:
@@ -177,6 +209,11 @@ def index(rules: Sequence[Rule]) -> dict[str, list[Entry]]:
     if "shell-read" in table:  # A rewrite may make a command read a file.
         table["shell-read"] += (entry for entry in table.get("shell", ()) if entry[2] != "")
     return table
+
+
+def _is_given(rule: Rule, field: str) -> bool:
+    value = getattr(rule, field)
+    return bool(value) or value is False
 
 
 def _interests(rule: Rule) -> Iterator[Interest]:

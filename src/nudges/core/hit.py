@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from nudges.core.matching.excerpts import printable
 from nudges.core.rule import fill
 from nudges.record import Record
 
@@ -30,6 +31,10 @@ class Hit(Record):
         """The same hit, to be delivered by another action."""
         return self.replace(rule=self.rule.replace(action=action))
 
+    def saying(self, text: str) -> Hit:
+        """The same hit, with this in place of the rule's own text."""
+        return self.replace(rule=self.rule.replace(texts=((text,),), text_file=""))
+
     @property
     def message(self) -> str:
         return fill(self.rule.texts[0], self.groups)
@@ -37,6 +42,11 @@ class Hit(Record):
     @property
     def reason(self) -> str:
         return f"nudges ({self.rule.name}): {self.message}\n{self.detail}".rstrip()
+
+
+def on_file(rule: Rule, place: Place, groups: Mapping[str, str]) -> Hit:
+    name = printable(place.name)
+    return Hit(rule, {"file": name, **groups}, name, summary=name, files=(place,))
 
 
 def size(text: str) -> int:

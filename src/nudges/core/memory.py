@@ -21,6 +21,8 @@ class Row(Record):
     turn                              a prompt; `value` is the turn that it begins or continues
     changed                           a file that `changed` follows; `value` is its earlier digest
     passed, failed, hidden, overtaken how a run that `needs` names ended
+    vouched                           a pass that counts for a commit; `key` is the content that passed
+    run                               a program; `value` is passed, failed or fault, and empty if not started
     report                            a shell write that broke a rule
     blamed                            a guarded file that it changed; `value` is its earlier digest
     held, released                    a stop held back by any rule; one let through at our bound
@@ -40,6 +42,7 @@ class Row(Record):
     subject: str = ""  # The file's path, or the action that a checklist held back.
     number: int = 0  # Of a checklist's message,
     total: int = 0  # and of all its messages.
+    seconds: float = 0  # How long a program ran.
 
 
 class Memory:
@@ -86,6 +89,10 @@ class Session:
         """`more` are the row's further fields."""
         event = self.event
         self.added.append(Row(event.at, event.harness, self.id, self.agent, rule, what, key, value, **more))
+
+    def add_for_all(self, rule: str, what: str, key: str, value: str = "") -> None:
+        """A row that belongs to no session, so that any can find it."""
+        self.added.append(Row(self.event.at, self.event.harness, "", "", rule, what, key, value))
 
     @property
     def turn(self) -> str:

@@ -1,8 +1,9 @@
-"""`every`, `max` and `wants`: how often a hint may be given, for each rule and each agent."""
+"""`every`, `max` and `wants`: how often a rule may speak, for each rule and each agent."""
 
 from __future__ import annotations
 
 from nudges.core import features
+from nudges.core.event import ENDINGS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +24,8 @@ def listens(rule: Rule) -> Iterator[Interest]:
 
 
 def counts_turns(rule: Rule) -> bool:
-    return rule.every == "turn"
+    """Also at a stop, where the holds and the changed files are counted by the turn."""
+    return rule.every == "turn" or bool(rule.on(*ENDINGS))
 
 
 def observe(rule: Rule, context: Context) -> Observation | None:
@@ -43,7 +45,16 @@ def is_followed(rule: Rule, context: Context) -> bool:
     if not rule.wants or context.event.after:
         return False
     triggers = features.concerned(rule, rule.wants, context.event)
-    return features.first_match(rule.replace(adds=None), triggers, context) is not None
+    return features.first_match(rule.replace(adds=None, new=None), triggers, context) is not None
+
+
+def spend(rule: Rule, session: Session, action: str, size: int = 0) -> bool:
+    """Whether the rule may speak now. Either way, the journal gets a row."""
+    if not is_due(rule, session):
+        session.add(rule.name, "paced")
+        return False
+    session.add(rule.name, action, session.turn if rule.every == "turn" else "", size=size)
+    return True
 
 
 def is_due(rule: Rule, session: Session) -> bool:
@@ -74,6 +85,6 @@ def _was_followed(history: list[Row]) -> bool:
 def _history(rule: Rule, session: Session) -> list[Row]:
     if _rearms(session.event):
         return []
-    rows = session.own(rule.name, "hint", "followed", "rearmed")
+    rows = session.own(rule.name, "hint", "tell", "followed", "rearmed")
     start = max((n + 1 for n, row in enumerate(rows) if row.what == "rearmed"), default=0)
     return rows[start:]

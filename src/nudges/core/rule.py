@@ -8,11 +8,14 @@ from nudges.record import Record
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
+    from typing import Any
 
     from nudges.shell.words import Words
 
 # A program and its arguments as a rule gives them, with `{file}` not yet filled in.
 Argv = tuple[str, ...]
+# That, or a shell line, which gets the names of its files as positional parameters.
+Invocation = Argv | str
 # Text and group names in turn, text first.
 Template = tuple[str, ...]
 # Wherever a pattern matches, the folded text contains a member of each group.
@@ -54,6 +57,14 @@ class Checker(Record):
     strict: bool = False  # Failing to start or to finish is an objection, not a fault.
 
 
+class Program(Record):
+    """What a `run` action starts."""
+
+    invocation: Invocation
+    source: str  # As it is shown to people and to the model.
+    placeholder: str = ""  # "{file}" runs it once for each file, and "{files}" once for all.
+
+
 class Adds(Record):
     """What an edit must put into a file."""
 
@@ -74,7 +85,7 @@ class Trigger(Record):
 class Example(Record):
     fires: bool
     line: int
-    options: tuple[tuple[str, str], ...]  # Those of `nudges try`.
+    options: tuple[tuple[str, Any], ...]  # Those of `nudges try`.
 
 
 class Rule(Record):
@@ -107,6 +118,17 @@ class Rule(Record):
     version: str = ""  # A fingerprint of the source; a checklist starts again when it changes.
     examples: tuple[Example, ...] = ()
 
+    # A caller may give the fields above by position, so further ones go here.
+    run: Program | None = None
+    on_failure: str = ""  # The action that stands beside `run`. Its text is in `texts`.
+    text_file: str = ""  # Where a hint's text is, from the project root.
+    unchanged: Trigger | None = None
+    new: bool | None = None
+    args: tuple[tuple[str, Trigger], ...] = ()
+    output: Trigger | None = None
+    failed: bool | None = None
+    says: Trigger | None = None
+
     def on(self, *kinds: str) -> tuple[Trigger, ...]:
         return tuple(trigger for trigger in self.triggers if trigger.on in kinds)
 
@@ -124,9 +146,9 @@ class Rule(Record):
         return tuple(f for f in self.adds.finders if isinstance(f, Checker)) if self.adds else ()
 
     @property
-    def programs(self) -> tuple[Argv, ...]:
+    def programs(self) -> tuple[Invocation, ...]:
         """All that the rule may start. Only what is listed here can be approved, and so be started at all."""
-        return tuple(checker.argv for checker in self.checkers)
+        return (self.run.invocation,) if self.run else tuple(checker.argv for checker in self.checkers)
 
     @property
     def judges_shell_writes(self) -> bool:

@@ -39,6 +39,7 @@ class Verdict(Record):
     notes: tuple[str, ...] = ()  # For the user.
     faults: tuple[str, ...] = ()  # For the user too, but once in an agent session is enough.
     rows: tuple[Row, ...] = ()
+    would_run: tuple[str, ...] = ()  # The programs of `run` actions, where the facts do not start them.
 
     def adding(
         self, hints: Iterable[str] = (), notes: Iterable[str] = (), faults: Iterable[str] = ()

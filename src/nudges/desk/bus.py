@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
+import math
+import os
 import time
 from collections.abc import Callable
 from contextlib import closing
+from typing import TYPE_CHECKING, cast
 
 from nudges.config import load
-from nudges.core.rule import Rule
+from nudges.core.actions.run import DEFAULT_TIMEOUT, standard_input
+from nudges.core.event import Event
+from nudges.core.facts import Job, Ran
+from nudges.core.rule import Program, Rule
 from nudges.core.verdict import Verdict
 from nudges.desk import agents, delivery, focus, steps, store, triggers
 from nudges.desk.plan import Plan, pending, plan
 from nudges.desk.situation import Situation, Timer, Triage, Visit
 from nudges.desk.triggers import DAY, HOUR, MINUTE, Clock, Nudge
 from nudges.journal.store import Journal
+from nudges.project import Project
 from nudges.record import Record
+from nudges.workspace.facts import Workspace
+
+if TYPE_CHECKING:
+    from nudges.core.event import Kind
 
 
 class Outlook(Record):
@@ -36,7 +47,7 @@ def tick(clock: Callable[[], float] = time.time) -> Tick:
         planned = _claim(view, journal, clock)
         # The journal is no longer locked: a notifier may be slow, and speech is.
         outcomes = tuple(
-            (nudge, _deliver(nudge, view.situation, journal) if result == "notify" else result)
+            (nudge, _deliver(nudge, view, journal) if result == "notify" else result)
             for nudge, result in planned.outcomes
         )
     agents.forget(before=clock() - DAY - max((rule.after or 0 for rule in view.rules), default=0))
@@ -98,9 +109,25 @@ def _claim(view: Outlook, journal: Journal, clock: Callable[[], float]) -> Plan:
     return planned
 
 
-def _deliver(nudge: Nudge, situation: Situation, journal: Journal) -> str:
-    if not all(attempt.failure for attempt in delivery.deliver(nudge.text, speak=situation.switches.speak)):
-        return "notify"
+def _deliver(nudge: Nudge, view: Outlook, journal: Journal) -> str:
+    rule = next(rule for rule in view.rules if rule.name == nudge.rule)
+    if rule.run:
+        outcome, why = "failed", _run(rule, rule.run, nudge)
+        if not why:
+            return "notify"
+    else:
+        outcome, why = "refused", ""
+        if not all(one.failure for one in delivery.deliver(nudge.text, speak=view.situation.switches.speak)):
+            return "notify"
     for row in journal.find("", nudge.rule, ("notify",), nudge.occasion):
-        journal.relabel(row, "refused")
-    return "refused"
+        journal.relabel(row, outcome, why)
+    return outcome
+
+
+def _run(rule: Rule, program: Program, nudge: Nudge) -> str:
+    """Start the person's own program in place of the notifier. The result is why it failed, if it did."""
+    home = os.path.expanduser("~")
+    given = standard_input(Event(cast("Kind", nudge.moment), cwd=home, text=nudge.text), nudge.groups)
+    workspace = Workspace(Project(home), approved=rule.programs, deadline=lambda: math.inf)
+    ran = workspace.run(Job(rule.name, program, rule.timeout or DEFAULT_TIMEOUT, (), given)) or Ran()
+    return ran.fault or "".join(f"it ended with status {failure.status}" for failure in ran.failures)

@@ -31,15 +31,20 @@ def status(now: float) -> dict[str, Any]:
             for nudge in view.nudges
             if now < nudge.stale
         ],
-        "last": last and {"at": stamp(last.at), **account(last.rule, last.what)},
+        "last": last and {"at": stamp(last.at), **account(last.rule, last.what, last.value)},
         "waiter": waiter.running(),
         "problems": [*view.problems, *journal.faults, *_faults()],
     }
 
 
-def account(rule: str, outcome: str) -> dict[str, Any]:
+def account(rule: str, outcome: str, cause: str = "") -> dict[str, Any]:
     why = suppression.OUTCOMES.get(outcome, outcome)
-    return {"rule": rule, "delivered": outcome == "notify", "outcome": outcome, "why": why}
+    return {
+        "rule": rule,
+        "delivered": outcome == "notify",
+        "outcome": outcome,
+        "why": f"{why}: {cause}" if cause else why,
+    }
 
 
 def _focus(situation: Situation, now: float) -> dict[str, str | None]:

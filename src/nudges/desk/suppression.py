@@ -18,9 +18,10 @@ OUTCOMES = {
     "seen": "dropped: you were looking at the agent's pane",
     "stale": "dropped: it was too late to be of use",
     "refused": "not delivered: the notifier is missing or refused it. See `nudges notifications test`",
+    "failed": "not delivered: the rule's program failed",
 }
 # After any other outcome the nudge is tried again, until it is stale.
-FINAL = ("notify", "seen", "stale", "refused")
+FINAL = ("notify", "seen", "stale", "refused", "failed")
 
 
 def outcome(nudge: Nudge, situation: Situation, deliveries: Sequence[float], now: float) -> str:

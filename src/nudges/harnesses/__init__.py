@@ -42,6 +42,9 @@ class Harness(Record):
     input       a changed command or task
     limit       a subagent's run limit
     note        text for the user (without it, the model is asked to pass a fault on)
+    toast       that text is shown, but only in the agent's terminal interface
+    message     the event has the model's last message
+    failures    a tool that fails has an event afterwards, as one that succeeds does
     optimize    a nested run of this agent can rewrite the prompt
     supersede   the model takes context in place of the prompt, so nothing has to be resubmitted
     if-lasting  a held stop is continued only if the agent's process outlives the turn
@@ -105,6 +108,22 @@ def tables(source: object, key: str) -> list[Payload]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def text_or_none(source: object, key: str) -> str | None:
+    value = source.get(key) if isinstance(source, dict) else None
+    return value if isinstance(value, str) else None
+
+
+def result_text(result: object) -> str:
+    """A tool's result as text: as it is, or its blocks of text as MCP has them, or else every text in it."""
+    if isinstance(result, str):
+        return result
+    if isinstance(result, dict) and result.get("type") == "text" and "text" in result:
+        return text(result, "text")
+    if isinstance(result, dict):
+        result = result["content"] if isinstance(result.get("content"), list) else list(result.values())
+    return "\n".join(filter(None, map(result_text, result))) if isinstance(result, list) else ""
+
+
 def is_continuation(prompt: str) -> bool:
     """Whether a prompt is the reason of a stop that we held. A tool call is spared the import."""
     if not prompt:
@@ -124,6 +143,7 @@ def tool_event(event: Event, tools: Tools, given: Payload) -> Event:
     A tool with no entry is known by its name alone.
     """
     kind, *names = tools.get(event.tool, "tool").split()
+    event = event.replace(arguments=given)
     first, second, *_ = (*(text(given, name) for name in names), "", "")
     match kind:
         case "shell":
@@ -139,7 +159,7 @@ def tool_event(event: Event, tools: Tools, given: Payload) -> Event:
             swaps = tuple(_swap(one, *names[1:]) for one in tables(given, "edits") or [given])
             return event.replace(kind="edit", edits=(Edit(first, parts=swaps),))
         case "patch":
-            return event.replace(kind="edit") if event.after else _patched(event, first)
+            return _patched(event, first)
         case "question":
             return event.replace(waits=not event.after)
     return event.replace(kind=kind)
@@ -163,4 +183,5 @@ def _patched(event: Event, patch: str) -> Event:
     try:
         return event.replace(kind="edit", edits=parse_patch(patch))
     except BadPatch as error:
-        return event.replace(kind="edit", fault=f"a patch passed without being judged: {error}.")
+        fault = "" if event.after else f"a patch passed without being judged: {error}."
+        return event.replace(kind="edit", fault=fault)

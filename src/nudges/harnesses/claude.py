@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from nudges.core.event import Edit, Event
-from nudges.harnesses import Harness, changes, dialect, table, tables, text, tool_event
+from nudges.harnesses import Harness, changes, dialect, result_text, table, tables, text, tool_event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,6 +57,18 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
     return event.replace(holds=int(cap) if cap.isdecimal() else STOP_HOLDS)
 
 
+def refine(event: Event, payload: Payload) -> Event:
+    if not event.after:
+        return event
+    if error := text(payload, "error"):
+        first, _, rest = error.partition("\n")
+        return event.replace(output=rest if first.startswith("Exit code ") else error)
+    response = payload.get("tool_response")
+    if event.kind == "shell":
+        response = [text(response, "stdout"), text(response, "stderr")]
+    return event.replace(output=result_text(response))
+
+
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     # Never "allow": here that would skip the user's approval.
     extra: Payload = {}
@@ -72,9 +84,10 @@ def _tool(event: Event, payload: Payload) -> Event:
     if event.tool == "NotebookEdit":
         cell = "" if given.get("edit_mode") == "insert" else text(given, "cell_id")
         edit = Edit(text(given, "notebook_path"), text(given, "new_source"), cell=cell)
-        return event.replace(kind="edit", edits=(edit,))
-    event = tool_event(event, TOOLS, given)
-    return event.replace(succeeded=_succeeded(payload)) if event.kind == "shell" else event
+        event = event.replace(kind="edit", edits=(edit,), arguments=given)
+    else:
+        event = tool_event(event, TOOLS, given)
+    return event.replace(succeeded=_succeeded(payload)) if event.after else event
 
 
 def _succeeded(payload: Payload) -> bool | None:
@@ -103,16 +116,17 @@ HARNESS = Harness(
     version="2.1.358",
     parse=parse,
     render=render,
+    refine=refine,
     tools=TOOLS,
     caller=caller,
     delivers={
         "session-start": "context note",
         "prompt": "context block note optimize",
         "tool": "context block ask input note",
-        "after-tool": "context note",
+        "after-tool": "context note failures",
         "exit-plan-mode": "context block ask note",
-        "stop": "block note",
-        "subagent-stop": "block note",
+        "stop": "block note message",
+        "subagent-stop": "block note message",
     },
     marks=("CLAUDECODE", "AI_AGENT"),
     project_variable="CLAUDE_PROJECT_DIR",

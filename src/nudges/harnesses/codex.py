@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nudges.harnesses import Harness, changes, dialect, table, text, tool_event
+from nudges.harnesses import Harness, changes, dialect, result_text, table, text, tool_event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,12 +29,17 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
     if event.kind == "prompt":
         return event.replace(automatic=event.text == PLAN_ACCEPTED)
     if event.tool.endswith("spawn_agent"):
-        return event.replace(kind="spawn")  # The task may be ciphertext, so it is neither read nor changed.
+        # The task may be ciphertext, so it is neither read nor changed.
+        return event.replace(kind="spawn", arguments=table(payload, "tool_input"))
     return tool_event(event, TOOLS, table(payload, "tool_input")) if event.tool else event
 
 
 def refine(event: Event, payload: Payload) -> Event:
     """What the payload leaves out is in the transcript."""
+    if event.after:
+        response = payload.get("tool_response")
+        is_error = isinstance(response, dict) and response.get("isError") is True
+        event = event.replace(output=result_text(response), succeeded=not is_error)
     if event.kind not in ("stop", "subagent-start") and not (event.kind == "shell" and event.after):
         return event
     from nudges.harnesses import rollout
@@ -79,8 +84,8 @@ HARNESS = Harness(
         "after-tool": "context note",
         "subagent-start": "context",
         "exit-plan-mode": "block note",
-        "stop": "block note",
-        "subagent-stop": "block note",
+        "stop": "block note message",
+        "subagent-stop": "block note message",
     },
     marks=("CODEX_THREAD_ID", "CODEX_SESSION_ID"),
     nested=("codex", "exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only", "-"),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nudges.core.event import Event
-from nudges.harnesses import Harness, changes, is_continuation, table, text, tool_event
+from nudges.harnesses import Harness, changes, is_continuation, table, text, text_or_none, tool_event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,6 +61,7 @@ OWN_FIELDS = {
     "tool_name": "toolName",
     "tool_input": "toolArgs",
     "tool_result": "toolResult",
+    "last_assistant_message": "response",
 }
 
 
@@ -83,6 +84,8 @@ def parse(payload: Payload, name: str = "") -> Event | None:
         automatic=payload.get("stop_hook_active") is True or is_continuation(prompt),
         waits=kind == "waiting",
         holds=STOP_HOLDS,
+        # The main agent's stop has none, and the transcript on disk lags far behind.
+        message=text_or_none(payload, "response"),
     )
     return _tool(event, payload) if kind == "tool" else event
 
@@ -115,17 +118,19 @@ def _tool(event: Event, payload: Payload) -> Event:
     if tool in ("edit", "apply_patch") and (patch := text(payload, "toolArgs")):
         tool, given = "apply_patch", {"input": patch}
     event = tool_event(event.replace(tool=tool), TOOLS, given)
-    return event.replace(succeeded=_succeeded(payload)) if event.kind == "shell" and event.after else event
+    return _with_result(event, payload) if event.after else event
 
 
-def _succeeded(payload: Payload) -> bool | None:
+def _with_result(event: Event, payload: Payload) -> Event:
     if "error" in payload:
-        return False
+        return event.replace(succeeded=False, output=text(payload, "error"))
     result = table(payload, "toolResult")
     said = text(result, "textResultForLlm") or text(result, "text_result_for_llm")
-    last = said.rstrip().rpartition("\n")[2]
-    code = last.rpartition("<shellId: ")[2].partition(" completed with exit code ")[2]
-    return code == "0>" if code else None
+    if event.kind != "shell":
+        return event.replace(succeeded=True, output=said)
+    output, _, last = said.rstrip().rpartition("<shellId: ")
+    code = last.partition(" completed with exit code ")[2] if "\n" not in last else ""
+    return event.replace(succeeded=code == "0>", output=output) if code else event.replace(output=said)
 
 
 HARNESS = Harness(
@@ -140,10 +145,10 @@ HARNESS = Harness(
         "prompt": "context block",
         # No `ask`: a call that the user approves there runs even if Copilot's own deny list refuses it.
         "tool": "context block input",
-        "after-tool": "context",
+        "after-tool": "context failures",
         "exit-plan-mode": "context block",
         "stop": "block",
-        "subagent-stop": "block",
+        "subagent-stop": "block message",
     },
     marks=("COPILOT_CLI",),
     project_variable="COPILOT_PROJECT_DIR",

@@ -46,6 +46,7 @@ def envelope(payload: Payload, turn_field: str) -> Event | None:
         origin=ORIGINS.get(text(payload, "source"), ""),
         automatic=payload.get("stop_hook_active") is True,
         waits=kind == "waiting",
+        message=text(payload, "last_assistant_message") if "last_assistant_message" in payload else None,
     )
 
 

@@ -3,7 +3,16 @@
 from __future__ import annotations
 
 from nudges.core.event import Event
-from nudges.harnesses import Harness, changes, is_continuation, table, text, tool_event
+from nudges.harnesses import (
+    Harness,
+    changes,
+    is_continuation,
+    result_text,
+    table,
+    text,
+    text_or_none,
+    tool_event,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -51,8 +60,21 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
         origin="resumed" if payload.get("source") == "resume" else "",
         automatic=payload.get("stop_hook_active") is True or is_continuation(prompt),
         waits=name == "Notification",
+        message=text_or_none(payload, "prompt_response"),
     )
     return _tool(event, payload) if event.kind == "tool" else event
+
+
+def refine(event: Event, payload: Payload) -> Event:
+    if not event.after:
+        return event
+    response = table(payload, "tool_response")
+    # For a command, what the model gets also has the exit status and the process group.
+    is_plain = event.kind == "shell" and isinstance(response.get("returnDisplay"), str)
+    said = result_text(response.get("returnDisplay" if is_plain else "llmContent"))
+    return event.replace(
+        output=said.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
+    )
 
 
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
@@ -77,8 +99,14 @@ def _tool(event: Event, payload: Payload) -> Event | None:
     tool, given = text(payload, "tool_name"), table(payload, "tool_input")
     if tool == "complete_task":  # The only sign of a subagent that hooks get.
         # Nothing says whether it was held before. Taking it so keeps a broken journal from looping it.
-        return None if event.after else event.replace(kind="subagent-stop", automatic=True)
+        return (
+            None
+            if event.after
+            else event.replace(kind="subagent-stop", automatic=True, message=result_text(given))
+        )
     event = tool_event(event.replace(tool=tool), TOOLS, given)
+    if event.after:
+        event = event.replace(succeeded=not table(payload, "tool_response").get("error"))
     if tool == "web_fetch":
         return event.replace(kind="fetch", targets=_urls(f"{text(given, 'url')} {text(given, 'prompt')}"))
     if event.kind == "shell" and event.after:
@@ -108,16 +136,17 @@ HARNESS = Harness(
     version="0.72.0",
     parse=parse,
     render=render,
+    refine=refine,
     tools=TOOLS,
     delivers={
         "session-start": "context note",
         "prompt": "context block note",
         # No `ask`: Gemini would put the question even where its own policy denies the call.
         "tool": "context later block input note",
-        "after-tool": "context note",
+        "after-tool": "context note failures",
         "exit-plan-mode": "block note",
-        "stop": "block note",
-        "subagent-stop": "block note",
+        "stop": "block note message",
+        "subagent-stop": "block note message",
     },
     marks=("GEMINI_CLI",),
     project_variable="GEMINI_PROJECT_DIR",

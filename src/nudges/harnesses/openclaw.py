@@ -8,7 +8,17 @@ from __future__ import annotations
 
 from nudges import jsonio
 from nudges.core.event import Event
-from nudges.harnesses import Harness, changes, is_continuation, table, tables, text, tool_event
+from nudges.harnesses import (
+    Harness,
+    changes,
+    is_continuation,
+    result_text,
+    table,
+    tables,
+    text,
+    text_or_none,
+    tool_event,
+)
 from nudges.project import Source
 
 TYPE_CHECKING = False
@@ -58,6 +68,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
         chat="" if is_worker else _chat(key),
         origin="resumed" if given.get("resumedFrom") else "",
         holds=REVISIONS,
+        message=text_or_none(given, "lastAssistantMessage"),
     )
     if event.kind == "tool":
         return _tool(event.replace(after=name != "before_tool_call"), given, name)
@@ -141,8 +152,18 @@ def _tool(event: Event, given: Payload, name: str) -> Event | None:
             return None  # The middleware has seen this one.
         event = event.replace(can=frozenset({"later"}))
     event = tool_event(event.replace(tool=tool, call=call), TOOLS, arguments)
-    code = table(table(given, "result"), "details").get("exitCode")
-    return event.replace(succeeded=code == 0) if isinstance(code, int) else event
+    return _with_result(event, given) if event.after else event
+
+
+def _with_result(event: Event, given: Payload) -> Event:
+    result = table(given, "result")
+    said, details = result_text(result.get("content")), table(result, "details")
+    if isinstance(code := details.get("exitCode"), int):
+        said = said.removesuffix(f"(Command exited with code {code})")
+        return event.replace(succeeded=code == 0, output="" if said == "(no output)" else said)
+    if event.kind == "shell":  # It was refused, or goes on in the background.
+        return event.replace(output=said)
+    return event.replace(succeeded=not (given.get("isError") or given.get("error")), output=said)
 
 
 HARNESS = Harness(
@@ -158,9 +179,9 @@ HARNESS = Harness(
         "prompt": "context block",
         "tool": "context later block ask input",
         "spawn": "context later block ask input limit",
-        "after-tool": "context",
-        "stop": "block if-harmless",
-        "subagent-stop": "block if-harmless",
+        "after-tool": "context failures",
+        "stop": "block if-harmless message",
+        "subagent-stop": "block if-harmless message",
     },
     marks=("OPENCLAW_SHELL",),
 )

@@ -1,14 +1,24 @@
 """OpenCode, through bridges/opencode.js.
 
 A payload is a hook's arguments, and what they leave out: the `directory`, for a subagent the `parent`
-session, and whether a stop is of a turn that was `continued`. OpenCode's hooks return nothing, so the
-reply is in words of our own.
+session, and for a stop the last `message` and whether the turn was `continued`. OpenCode's hooks return
+nothing, so the reply is in words of our own.
 """
 
 from __future__ import annotations
 
 from nudges.core.event import Event
-from nudges.harnesses import Harness, changes, is_continuation, table, tables, text, tool_event
+from nudges.harnesses import (
+    Harness,
+    changes,
+    is_continuation,
+    result_text,
+    table,
+    tables,
+    text,
+    text_or_none,
+    tool_event,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,11 +66,11 @@ def parse(payload: Payload, name: str = "") -> Event | None:
         after=name == "tool.execute.after",
         automatic=payload.get("continued") is True,
         waits=name == "permission.asked",
+        message=text_or_none(payload, "message"),
     )
     if event.kind == "tool":
         event = tool_event(event, TOOLS, table(about if event.after else output, "args"))
-        code = table(output, "metadata").get("exit")
-        return event.replace(succeeded=code == 0) if isinstance(code, int) else event
+        return _with_result(event, output) if event.after else event
     if event.kind == "prompt":
         typed = [text(part, "text") for part in tables(output, "parts") if not part.get("synthetic")]
         prompt = "\n".join(filter(None, typed))
@@ -80,6 +90,17 @@ def render(verdict: Verdict, event: Event, _payload: Payload) -> Payload:
     return {key: value for key, value in reply.items() if value}
 
 
+def _with_result(event: Event, result: Payload) -> Event:
+    if event.kind != "shell":  # One that fails has no such event.
+        said = result_text(result.get("content") or result.get("output"))
+        return event.replace(succeeded=result.get("isError") is not True, output=said)
+    code = table(result, "metadata").get("exit")
+    said = text(result, "output")
+    return event.replace(
+        succeeded=code == 0 if isinstance(code, int) else None, output="" if said == "(no output)" else said
+    )
+
+
 HARNESS = Harness(
     name="opencode",
     title="OpenCode",
@@ -89,13 +110,13 @@ HARNESS = Harness(
     tools=TOOLS,
     # No `note`: only the terminal interface shows one, and a fault has to be told everywhere.
     delivers={
-        "session-start": "context",
-        "prompt": "context block",
-        "tool": "context later block input",
-        "after-tool": "context",
-        "exit-plan-mode": "block",
-        "stop": "block if-lasting",
-        "subagent-stop": "block",
+        "session-start": "context toast",
+        "prompt": "context block toast",
+        "tool": "context later block input toast",
+        "after-tool": "context toast",
+        "exit-plan-mode": "block toast",
+        "stop": "block if-lasting message toast",
+        "subagent-stop": "block message toast",
     },
     marks=("OPENCODE",),
 )

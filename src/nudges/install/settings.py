@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 from nudges.install.changes import Refused
 from nudges.install.jsonedit import Settings, branch, prune
-from nudges.wiring import Agent, entries, flags, program
+from nudges.wiring import LONG_TIMEOUT, Agent, entries, flags, program
 from nudges.wiring.entries import COMMAND_KEYS, Entry
 
 # The targets of @snevins/nudges: each one's command, and for each agent its event and matcher.
@@ -96,8 +96,7 @@ def _entry(agent: Agent, scope: str, event: str, verb: str = "hook", matcher: st
     named = program.NAME if scope == "project" else program.own()
     call = Entry(program=named, scope=scope, verb=verb, event=event, matcher=matcher)
     command = line(agent, call)
-    timeout = agent.prompt_timeout if event == agent.prompt_event else None
-    handler = {"type": "command", COMMAND_KEYS[agent.shape]: command, **(timeout or {})}
+    handler = {"type": "command", COMMAND_KEYS[agent.shape]: command, **agent.timeout_for(event)}
     return call.replace(command=command, handler=handler)
 
 
@@ -150,6 +149,8 @@ def _settle(agent: Agent, settings: Settings, wanted: list[Entry], within: Calla
         if old.command != one.command and old.handler is not None:
             old.handler.clear()
             old.handler.update(one.handler or {})
+        elif old.handler is not None and old.timeout is None and agent.default_timeout < LONG_TIMEOUT:
+            old.handler.update(agent.timeout_for(one.event))
     for old in spare:
         _remove(settings["hooks"][old.event], old.handler)
         prune(settings, "hooks", old.event)

@@ -109,6 +109,9 @@ class Figures:
     hinted: int = 0  # Stretches with a hint.
     followed: int = 0  # Those of them in which `wants` was met afterwards.
     unprompted: int = 0  # Stretches in which `wants` was met with no hint before.
+    runs: int = 0  # Of its program.
+    failures: int = 0
+    seconds: float = 0
     released: int = 0
     faults: int = 0
     last: float | None = None
@@ -142,9 +145,17 @@ class Tally:
                 self._count(row)
 
     def _count(self, row: Row) -> None:
-        if row.what in FIRED:
+        if row.what == "run":  # Whatever came of it has a row of its own.
             figures = self.rules[row.rule]
-            figures.action = figures.action if row.what == "report" else row.what
+            figures.action, figures.last = "run", max(row.at, figures.last or row.at)
+            figures.runs += 1
+            figures.characters += row.size
+            figures.seconds += row.seconds
+            if row.value == "failed":
+                figures.failures += 1
+        elif row.what in FIRED:
+            figures = self.rules[row.rule]
+            figures.action = figures.action if row.what == "report" or figures.runs else row.what
             figures.fired += 1
             figures.characters += row.size
             if row.what == "rewrite":

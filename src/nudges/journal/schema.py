@@ -23,10 +23,12 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "CREATE INDEX lookup ON rows (session, rule, what, key)",
     ),
     # Version 1 packed several things into `value`. Each gets a column or a row of its own.
+    # It had no programs to time.
     (
         "ALTER TABLE rows ADD COLUMN subject TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE rows ADD COLUMN number INTEGER NOT NULL DEFAULT 0",
         "ALTER TABLE rows ADD COLUMN total INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE rows ADD COLUMN seconds REAL NOT NULL DEFAULT 0",
         # "<digest> <path>"
         """UPDATE rows SET subject = substr(value, instr(value, ' ') + 1),
             value = substr(value, 1, instr(value, ' ') - 1)
@@ -49,7 +51,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         WHERE what = 'fault' AND subject != ''""",
     ),
 )
-COLUMNS = "at, harness, session, agent, rule, what, key, value, size, subject, number, total"
+COLUMNS = "at, harness, session, agent, rule, what, key, value, size, subject, number, total, seconds"
 
 
 def placeholders(values: Sized) -> str:

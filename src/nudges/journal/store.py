@@ -60,10 +60,10 @@ class Journal(Memory):
     def latest(self) -> Row | None:
         return next(iter(self._rows_where("id = (SELECT max(id) FROM rows)")), None)
 
-    def relabel(self, row: Row, what: str) -> None:
+    def relabel(self, row: Row, what: str, value: str) -> None:
         """Correct a row that was added before its outcome was known."""
-        sql = "UPDATE rows SET what = ? WHERE session = ? AND rule = ? AND what = ? AND key = ?"
-        self._query(sql, (what, row.session, row.rule, row.what, row.key))
+        sql = "UPDATE rows SET what = ?, value = ? WHERE session = ? AND rule = ? AND what = ? AND key = ?"
+        self._query(sql, (what, value, row.session, row.rule, row.what, row.key))
 
     def detach(self, what: str, subjects: Sequence[str]) -> None:
         """The rows stay for the reports, but belong to no key any more."""

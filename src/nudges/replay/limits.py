@@ -15,12 +15,14 @@ Limits = dict[str, Callable[[Rule], object]]
 UNJUDGED: Limits = {
     "A replay runs no outside checker": lambda rule: rule.checkers,
     "A replay runs no agent to optimise a prompt": lambda rule: rule.action == "optimize",
+    "A replay reads no result and no last message": lambda rule: rule.output or rule.says,
     "Git's hooks and `nudges event` are in no transcript": lambda rule: rule.on(*ELSEWHERE) == rule.triggers,
     "Only Claude Code and Codex are replayed": lambda rule: (
         rule.harness and not FORMATS.keys() & rule.harness
     ),
 }
 PARTIAL: Limits = {
+    "A replay starts no program, and counts the times that it would have": lambda rule: rule.run,
     "What a shell command wrote is not recorded": lambda rule: rule.watches_tree,
     "Where a file's earlier text is missing, an edit is judged alone": lambda rule: rule.adds,
     "Attempts that a hold would have caused never happened": lambda rule: (

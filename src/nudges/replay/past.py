@@ -70,6 +70,7 @@ class ReplayWorkspace(Workspace):
     def __init__(self, event: Event, moment: Moment, root: str, files: Files) -> None:
         self.project, self.cwd, self._roots = Project(root), event.cwd, (root,)
         self._approved, self._nested, self._given_up = (), (), {}
+        self._deadline = self._by_shell = self._by_git = self._git_paths = None
         self._event, self._branch, self._files = event, moment.branch, files
         self._targets: list[Written] | None = None
         for path, text in moment.files.items():
@@ -107,6 +108,15 @@ class ReplayWorkspace(Workspace):
             for path in paths:
                 self._files.blur(path)
         return self._targets
+
+    def is_file(self, path: str) -> bool:
+        return self.read(path) is not None
+
+    def is_new(self, path: str) -> bool | None:
+        raise Unavailable("a transcript does not record what was committed; try it without `new`")
+
+    def own_text(self, name: str) -> str:
+        return f"(the text of {name})"
 
     def apply(self) -> None:
         """Make the event's edits."""

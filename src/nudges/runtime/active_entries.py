@@ -9,23 +9,42 @@ import os
 from os.path import dirname
 
 from nudges import wiring
+from nudges.harnesses import text
 from nudges.project import Project, within
 from nudges.wiring import SCOPES, entries, program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from nudges.harnesses import Harness
+    from nudges.harnesses import Harness, Payload
     from nudges.wiring import Agent
     from nudges.wiring.entries import Entry
 
 
 def yields(harness: Harness, entry: Harness, scope: str, project: Project) -> bool:
     """`entry` is the harness that the command line names, and `harness` the one that really calls."""
-    launch = os.environ.get(harness.project_variable) or os.getcwd()
+    launch = _launch(harness)
     ahead = [(wiring.load(entry.name), earlier) for earlier in SCOPES[: SCOPES.index(scope)]]
     if harness is not entry:  # Its own entries understand it better than those that it borrows.
         ahead += [(wiring.load(harness.name), any_scope) for any_scope in SCOPES]
     return any(handles(agent, earlier, launch, project) for agent, earlier in ahead)
+
+
+def patience(
+    harness: Harness, entry: Harness, scope: str, event: str, payload: Payload, project: Project
+) -> float:
+    """The seconds after which the agent gives up on the hook that is running.
+
+    That is read from its entry, which an earlier release or the person may have written.
+    """
+    agent, event = wiring.load(entry.name), event or text(payload, "hook_event_name")
+    listed = found(agent, scope if scope in agent.files else "user", _launch(harness), project)
+    seconds = entries.patience(agent, [one for one in listed if one.event in ("", event)])
+    # An agent that borrows another's entries does not read their timeouts.
+    return seconds if harness is entry else min(seconds, wiring.load(harness.name).default_timeout)
+
+
+def _launch(harness: Harness) -> str:
+    return os.environ.get(harness.project_variable) or os.getcwd()
 
 
 def handles(agent: Agent, scope: str, launch: str, project: Project) -> bool:

@@ -5,31 +5,53 @@ from __future__ import annotations
 import os
 import time
 
-from nudges import folders
+from nudges import folders, jsonio
 from nudges.core.fingerprint import fingerprint
 from nudges.core.hit import fit
 from nudges.core.memory import Session
-from nudges.core.verdict import Verdict, rule_of
+from nudges.core.verdict import Fault, Verdict, rule_of
 from nudges.runtime import spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from nudges.core.event import Event
     from nudges.journal.store import Journal
     from nudges.project import Project
 
 MOST_TOLD = 10
+RELAY_ROOM = 2000
 LARGEST_LOG = 1 << 20
 RELAY = "Tell the user that nudges reports this, then go on with your work:"
 
 
-def once(verdict: Verdict, event: Event, project: Project | None, journal: Journal | None) -> Verdict:
-    """The verdict with only those faults that are news, in a form that the reply can carry.
+def once(
+    verdict: Verdict,
+    event: Event,
+    project: Project | None,
+    journal: Journal | None,
+    problems: Sequence[str] = (),
+) -> Verdict:
+    """The verdict with only those faults that are news to this session, in a form that the reply can carry.
 
     Where it can carry none, they wait for the next reply to this harness that can. That may be in another
-    session, since a stop can be the last of its own.
+    session, since a stop can be the last of its own. The `problems` of rule files need not wait: every call
+    finds them again, until they are mended.
     """
-    faults = list(dict.fromkeys(verdict.faults))
+    if not _can_tell(verdict, event):
+        for fault in verdict.faults:
+            if project and not _was_told(fault, event, project):
+                spool.put(
+                    project.untold_dir(event.harness),
+                    fingerprint(fault),
+                    jsonio.dumps([fault, rule_of(fault)]),
+                )
+        return verdict.replace(faults=())
+    waiting = spool.take(project.untold_dir(event.harness)) if project else []
+    faults = list(
+        dict.fromkeys((*problems, *(Fault(*jsonio.loads(one.encode())) for one in waiting), *verdict.faults))
+    )
     if len(faults) > MOST_TOLD:
         faults[MOST_TOLD:] = [f"and {len(faults) - MOST_TOLD} more. See them with `nudges validate`."]
     news = [fault for fault in faults if _is_news(fault, event, project)]
@@ -38,17 +60,11 @@ def once(verdict: Verdict, event: Event, project: Project | None, journal: Journ
         for fault in news:
             session.add(rule_of(fault), "fault", value=str(fault))
         journal.add(session.added)
-    if project:
-        untold = project.untold_dir(event.harness)
-        if _can_tell(verdict, event):
-            news = list(dict.fromkeys((*spool.take(untold), *news)))
-        else:
-            for fault in news:
-                spool.put(untold, fingerprint(fault), fault)
-            news = []
     if "note" in event.can or not news:
         return verdict.replace(faults=tuple(news))
-    return verdict.replace(faults=()).adding(hints=[fit(["\n".join((RELAY, *news))], 2000)])
+    # Each is cut by itself, so that a long one does not push out the others.
+    told = [fit([fault], RELAY_ROOM // len(news)) for fault in news]
+    return verdict.replace(faults=()).adding(hints=["\n".join((RELAY, *told))])
 
 
 def crash(error: Exception) -> str:
@@ -83,8 +99,8 @@ def _is_news(fault: str, event: Event, project: Project | None) -> bool:
     if not (event.session and project):
         return True
     try:
-        folder = folders.private(os.path.join(project.cache_dir, "told"))
-        marker = os.path.join(folder, fingerprint(event.session, fault))
+        marker = _marker(fault, event, project)
+        folders.private(os.path.dirname(marker))
         os.close(os.open(marker, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     except FileExistsError:
         return False
@@ -92,6 +108,14 @@ def _is_news(fault: str, event: Event, project: Project | None) -> bool:
         # Nothing can be remembered. Better too often than never, but not on every tool call.
         return not event.tool
     return True
+
+
+def _was_told(fault: str, event: Event, project: Project) -> bool:
+    return os.path.exists(_marker(fault, event, project))
+
+
+def _marker(fault: str, event: Event, project: Project) -> str:
+    return os.path.join(project.cache_dir, "told", fingerprint(event.session, fault))
 
 
 def _log(error: Exception) -> str:

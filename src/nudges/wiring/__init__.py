@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from nudges.wiring.entries import Entry
 
 SCOPES = ("project", "local", "user")  # Of several entries in force, the first handles a call.
+# Seconds that we ask an agent to wait for a hook: for a rule's program, and at a prompt for the optimiser.
+LONG_TIMEOUT, PROMPT_TIMEOUT = 600, 120
 
 
 class OffSwitch(Record):
@@ -56,7 +58,9 @@ class Agent(Record):
     skills: str = ""  # In a project. The person's own are in `home`/skills.
     signs: tuple[str, ...] = ()  # Paths that show that a project uses it.
     events: tuple[str, ...] = ()  # The session's start first, then the prompt, then the one before a tool.
-    prompt_timeout: Mapping[str, int] | None = None  # Long enough for the optimiser.
+    timeout_key: str = "timeout"
+    timeout_unit: float = 1  # In seconds.
+    default_timeout: float = LONG_TIMEOUT  # In seconds, for an entry that gives none.
     warns_by: str = "systemMessage"
     comments: bool = False  # Its settings may have them.
     approval: str = ""  # What the person has to do before a project's entries run.
@@ -86,6 +90,14 @@ class Agent(Record):
     def tool_event(self) -> str:
         """Empty for a bridge, whose one entry serves every event."""
         return self.events[2] if self.events else ""
+
+    def timeout_for(self, event: str) -> dict[str, int]:
+        """What an entry of ours for that event says of its timeout."""
+        if event == self.prompt_event:
+            return {self.timeout_key: round(PROMPT_TIMEOUT / self.timeout_unit)}
+        if self.default_timeout < LONG_TIMEOUT:
+            return {self.timeout_key: round(LONG_TIMEOUT / self.timeout_unit)}
+        return {}
 
     def path(self, scope: str, root: str) -> str:
         if self.shape == "plugin" and (chosen := os.environ.get(f"{self.name.upper()}_CONFIG_PATH")):

@@ -18,7 +18,6 @@ AGENT = Agent(
     skills=".claude/skills",
     signs=(".claude", "CLAUDE.md"),
     events=(*dialect.EVENTS, "PostToolUseFailure", "Notification"),
-    prompt_timeout={"timeout": 120},
     probe=dialect.probe,
     off_switches=[OffSwitch("disableAllHooks", lambda value: value is True)],
 )

@@ -77,7 +77,6 @@ AGENT = Agent(
     skills=".codex/skills",
     signs=(".codex",),
     events=dialect.EVENTS,
-    prompt_timeout={"timeout": 120},
     approval="Start `codex` here, trust the folder, and trust the hooks when it asks (or in /hooks).",
     approved=approved,
     probe=dialect.probe,

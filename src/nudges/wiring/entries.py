@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 COMMAND_KEYS = {"grouped": "command", "flat": "bash"}
 COMMAND_LINE, FLAGS_LINE = "const COMMAND = ", "const FLAGS = "
+PATIENCE_LINE = "const PATIENCE_MS = "
 PLUGIN_ID = "nudges"
 
 
@@ -32,6 +33,7 @@ class Entry(Record):
     matcher: str = ""
     position: tuple[int, int] = (0, 0)  # Of its group, and within that.
     handler: Payload | None = None
+    timeout: float | None = None  # In seconds, if the entry gives one.
 
 
 def recognise(command: str) -> Entry | None:
@@ -58,6 +60,7 @@ def handlers(agent: Agent, settings: object) -> Iterator[Entry]:
                     matcher=text(group, "matcher"),
                     position=(outer, inner),
                     handler=handler,
+                    timeout=_seconds(handler.get(agent.timeout_key), agent.timeout_unit),
                 )
 
 
@@ -81,6 +84,11 @@ def missing(agent: Agent, entries: list[Entry]) -> list[str]:
     """The agent's events for which none of the entries passes on every call."""
     served = {entry.event for entry in entries if entry.verb == "hook" and entry.matcher in ("", "*", ".*")}
     return [event for event in agent.events if event not in served]
+
+
+def patience(agent: Agent, entries: list[Entry]) -> float:
+    """The seconds for which the agent is sure to wait for any of these entries."""
+    return min((entry.timeout or agent.default_timeout for entry in entries), default=agent.default_timeout)
 
 
 def plugin_folder(agent: Agent) -> str:
@@ -107,6 +115,10 @@ def load(path: str, *, comments: bool = True) -> object:
         return None
 
 
+def _seconds(number: object, unit: float) -> float | None:
+    return number * unit if isinstance(number, int | float) and number > 0 else None
+
+
 def _in_bridge(path: str) -> list[Entry]:
     try:
         with open(path, "rb") as file:
@@ -114,7 +126,10 @@ def _in_bridge(path: str) -> list[Entry]:
         program, flags = _constant(lines, COMMAND_LINE), _constant(lines, FLAGS_LINE)
     except (OSError, ValueError):
         return []
-    return [Entry(path, str(program), _scope(flags))] if isinstance(flags, list) else []
+    written = next((line[len(PATIENCE_LINE) :] for line in lines if line.startswith(PATIENCE_LINE)), "")
+    digits = written.partition(";")[0].replace("_", "")
+    timeout = _seconds(int(digits), 0.001) if digits.isdecimal() else None
+    return [Entry(path, str(program), _scope(flags), timeout=timeout)] if isinstance(flags, list) else []
 
 
 def _constant(lines: list[str], start: str) -> object:

@@ -32,6 +32,7 @@ AGENT = Agent(
     files={"user": "openclaw.json"},
     reads={},
     comments=True,
+    default_timeout=10,
     probe=probe,
     probe_event="before_tool_call",
     off_switches=[

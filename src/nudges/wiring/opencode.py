@@ -26,6 +26,7 @@ AGENT = Agent(
     reads={"project": "upwards", "local": "upwards"},
     skills=".opencode/skills",
     signs=(".opencode", "opencode.json", "opencode.jsonc"),
+    default_timeout=30,
     probe=probe,
     probe_event="tool.execute.before",
 )

@@ -10,10 +10,10 @@ from nudges.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Container, Mapping, Sequence
+    from collections.abc import Callable, Container, Mapping, Sequence
 
-    from nudges.core.facts import Fence, Written
-    from nudges.core.rule import Argv, Checker, Query
+    from nudges.core.facts import Fence, Job, Ran, Written
+    from nudges.core.rule import Argv, Checker, Invocation, Query, Trigger
     from nudges.project import Project
     from nudges.workspace.programs import Finished
 
@@ -25,10 +25,11 @@ class NotApproved(Unavailable):
 
 
 class ShellChanges(Record):
-    """What a shell command changed, and where it started: it may since have changed folder or branch."""
+    """What a shell command changed, and where it started: its folder, branch and HEAD may have changed."""
 
     cwd: str
     branch: str | None
+    head: str
     files: tuple[Written, ...]
 
 
@@ -38,19 +39,30 @@ class Workspace(Facts):
         project: Project,
         cwd: str = "",
         *,
-        approved: Container[Argv] = (),
+        approved: Container[Invocation] = (),
         nested: Argv = (),
-        changes: ShellChanges | None = None,
+        deadline: Callable[[], float] | None = None,
+        by_shell: ShellChanges | None = None,
+        by_git: Callable[[], Sequence[str]] | None = None,
     ) -> None:
-        """`approved` are the only programs that it starts, besides `nested`, which runs the agent itself."""
+        """`approved` are the only programs that it starts, besides `nested`, which runs the agent itself.
+
+        It carries out `run` actions only with a `deadline`, which gives a time on the monotonic clock.
+        `by_git` lists the paths that the event's commit or push changes.
+        """
         self.project = project
-        self.cwd = (changes.cwd if changes else cwd) or project.root
+        self.cwd = (by_shell.cwd if by_shell else cwd) or project.root
+        self.rewritten: list[str] = []  # The paths of the files that `run` actions have changed.
         self._approved = approved
         self._nested = nested
-        self._written = changes.files if changes else ()
+        self._deadline = deadline
+        self._by_shell = by_shell
+        self._by_git = by_git
+        self._git_paths: Sequence[str] | None = None
+        self._committed: dict[str, set[str]] = {}
         self._roots = spellings(project.root, "/")
         self._places: dict[str, tuple[Place, ...]] = {}
-        self._branches: dict[str, str | None] = {"": changes.branch} if changes else {}
+        self._branches: dict[str, str | None] = {"": by_shell.branch} if by_shell else {}
         self._texts: dict[str, str | None] = {}
         self._given_up: dict[Checker, Unavailable] = {}
 
@@ -88,7 +100,59 @@ class Workspace(Facts):
         return self._branches[folder]
 
     def written(self) -> Sequence[Written]:
-        return self._written
+        return self._by_shell.files if self._by_shell else ()
+
+    def sees_writes(self) -> bool:
+        return self._by_shell is not None
+
+    def is_file(self, path: str) -> bool:
+        return os.path.isfile(self.places(path)[0].path)
+
+    def is_new(self, path: str) -> bool | None:
+        from nudges.workspace import git
+
+        folder, name = os.path.split(self.places(path)[0].path)
+        if not (checkout := git_root(folder)):
+            return None
+        if folder not in self._committed:
+            head = self._by_shell.head if self._by_shell and checkout == self.project.git_root else "HEAD"
+            self._committed[folder] = git.names_in(checkout, head, os.path.relpath(folder, checkout))
+        return name not in self._committed[folder]
+
+    def changes(self) -> Sequence[str] | None:
+        if self._by_git and self._git_paths is None:
+            self._git_paths = self._by_git()
+        return self._git_paths
+
+    def content_id(self, files: Trigger) -> str:
+        from nudges.core.fingerprint import digest, fingerprint
+        from nudges.core.matching.patterns import match_places
+        from nudges.workspace import files as reading
+        from nudges.workspace import git
+
+        if not self.project.git_root:
+            return ""
+        head, entries = git.status(self.project.git_root)
+        places = (self.place(os.path.join(self.project.git_root, name)) for name in sorted(entries))
+        dirty = (place for place in places if match_places(files, [place]))
+        return fingerprint(
+            head, *(fingerprint(place.name, digest(reading.read(place.path))) for place in dirty)
+        )
+
+    def own_text(self, name: str) -> str:
+        from nudges.workspace import files
+
+        return files.read_inside(self.project.root, name)
+
+    def run(self, job: Job) -> Ran | None:
+        if self._deadline is None:
+            return None
+        from nudges.workspace import jobs
+
+        ran = jobs.carry_out(job, self, self._deadline())
+        self._texts.clear()
+        self.rewritten += (place.path for place in job.files if place.name in ran.changed)
+        return ran
 
     def fences(self, text: str) -> Sequence[Fence]:
         from nudges.workspace import markdown
@@ -135,7 +199,7 @@ class Workspace(Facts):
 
     def start(
         self,
-        argv: Argv,
+        invocation: Invocation,
         given: str,
         timeout: float,
         *,
@@ -143,8 +207,8 @@ class Workspace(Facts):
         env: Mapping[str, str] = {},
     ) -> Finished:
         """The one door through which a rule's program is started, so that no feature can forget to ask."""
-        if argv not in self._approved and argv != self._nested:
+        if invocation not in self._approved and invocation != self._nested:
             raise NotApproved("its program is not approved")
         from nudges.workspace import programs
 
-        return programs.run(programs.with_files(argv, files), given, self.project.root, timeout, env)
+        return programs.run(programs.argv_of(invocation, files), given, self.project.root, timeout, env)

@@ -5,7 +5,9 @@ from __future__ import annotations
 import codecs
 import os
 
-from nudges.core.matching.edits import unix
+from nudges.core.facts import Unavailable
+from nudges.core.matching.edits import is_binary, unix
+from nudges.project import within
 
 LARGEST = 32 << 20
 
@@ -34,3 +36,16 @@ def read(path: str) -> str | None:
             )
     except OSError:
         return None
+
+
+def read_inside(root: str, name: str) -> str:
+    """A text file of the project itself. A cloned repository must not get another one shown to the model."""
+    top, path = os.path.realpath(root), os.path.realpath(os.path.join(root, name))
+    if not within(path, top) or ".git" in os.path.relpath(path, top).lower().split("/"):
+        raise Unavailable(f"{name} leads out of the project. Name a file inside it")
+    text = read(path)
+    if text is None:
+        raise Unavailable(f"{name} does not exist or cannot be read. Restore it, or name another file")
+    if is_binary(text):
+        raise Unavailable(f"{name} is not a text file. Name one that is")
+    return text

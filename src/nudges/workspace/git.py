@@ -118,6 +118,12 @@ def changes(root: str, old: str, new: str) -> dict[str, tuple[str, str]]:
     return found
 
 
+def names_in(root: str, commit: str, folder: str) -> set[str]:
+    """What a commit has in one folder. Before the first commit, that is nothing."""
+    tree = f"{commit}:{folder if folder != '.' else ''}"
+    return set(answer(root, "ls-tree", "-z", "--name-only", tree).split("\0")) if commit else set()
+
+
 def _plain(mode: str, blob: str) -> str:
     """Not a link, a submodule or a file that is absent."""
     return blob if mode.startswith("100") else ""

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from nudges import folders
+from nudges import folders, jsonio
 from nudges.core.fingerprint import fingerprint
 from nudges.core.verdict import Fault
 from nudges.record import Record
@@ -17,14 +17,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from nudges.core.rule import Argv, Rule
+    from nudges.core.rule import Invocation, Rule
     from nudges.project import Project
 
 
 class Review(Record):
     usable: tuple[Rule, ...]
     waiting: tuple[Rule, ...]  # For a person's approval.
-    commands: frozenset[Argv]  # Those that a `Workspace` may start.
+    commands: frozenset[Invocation]  # Those that a `Workspace` may start.
 
 
 def review(project: Project, rules: Sequence[Rule]) -> Review:
@@ -34,7 +34,7 @@ def review(project: Project, rules: Sequence[Rule]) -> Review:
     return Review(usable, waiting, commands_of(usable))
 
 
-def commands_of(rules: Iterable[Rule]) -> frozenset[Argv]:
+def commands_of(rules: Iterable[Rule]) -> frozenset[Invocation]:
     """With no regard to approval: for a command such as `check`, where running it is the person's consent."""
     return frozenset(argv for rule in rules for argv in rule.programs)
 
@@ -66,7 +66,12 @@ def _seal(rule: Rule) -> str:
     # The patterns count too: they choose the files that the program is given.
     patterns = (pattern for trigger in rule.triggers for pattern in trigger.patterns)
     files = (f"!{pattern.source}" if pattern.excludes else pattern.source for pattern in patterns)
-    return fingerprint(rule.name, fingerprint(*files), *(fingerprint(*argv) for argv in rule.programs))
+    parts = [rule.name, fingerprint(*files), *(fingerprint(*checker.argv) for checker in rule.checkers)]
+    if rule.run:  # And so do the moments at which it runs.
+        changed = [pattern.source for pattern in rule.changed.patterns] if rule.changed else []
+        moments = [trigger.on for trigger in rule.triggers]
+        parts += "run", jsonio.dumps([rule.run.invocation, moments, changed])
+    return fingerprint(*parts)
 
 
 def _path(project: Project) -> str:

@@ -73,11 +73,11 @@ class Watch:
         except OSError as error:
             raise Unavailable(f"its snapshot cannot be saved ({error.strerror})") from None
 
-    def claim(self) -> None:
-        """An edit tool's files have been judged, so a command that runs meanwhile is not blamed."""
-        for edit in self._event.edits:
+    def claim(self, paths: Iterable[str]) -> None:
+        """An edit tool or a formatter writes these, so a command that runs meanwhile is not blamed."""
+        for path in paths:
             try:
-                folders.write_whole(self._claim(self._workspace.places(edit.path)[-1].path), b"")
+                folders.write_whole(self._claim(self._workspace.places(path)[-1].path), b"")
             except OSError:
                 return
 
@@ -105,7 +105,9 @@ class Watch:
         changed = {name: file for name, file in changed.items() if self._is_this_calls(file.path, began[1])}
         if changed:
             changed = self._without_gits_work(changed, before, head, entries)
-        return ShellChanges(before.cwd, before.branch, tuple(changed[name] for name in sorted(changed)))
+        return ShellChanges(
+            before.cwd, before.branch, before.head, tuple(changed[name] for name in sorted(changed))
+        )
 
     def _is_this_calls(self, path: str, began: int) -> bool:
         claimed = _stamp(self._claim(os.path.realpath(path)))

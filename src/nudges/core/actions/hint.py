@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nudges.core import pacing
+from nudges.core import features, pacing
 from nudges.core.features import Action
 from nudges.core.hit import ROOM, fit, size
 
@@ -21,8 +21,13 @@ LATER = "the hint arrives with the tool's result"
 
 
 def prepare(hits: Sequence[Hit], context: Context) -> list[Hit]:
-    """A call that does what a hint `wants` has no need of it."""
-    return context.each(hits, lambda hit, _: None if pacing.is_followed(hit.rule, context) else hit)
+    return context.each(hits, _with_text)
+
+
+def _with_text(hit: Hit, context: Context) -> Hit | None:
+    if pacing.is_followed(hit.rule, context):  # A call that does what the hint `wants` has no need of it.
+        return None
+    return hit.saying(context.facts.own_text(hit.rule.text_file).strip()) if hit.rule.text_file else hit
 
 
 def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
@@ -30,19 +35,21 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
         return verdict
     for hit in hits:
         rule = hit.rule
-        text = fit([f"{hit.message}\n{hit.detail}"]) if rule.adds and rule.on("edit") else hit.message
-        if text in verdict.hints or (verdict.hints and size(f"{verdict.context}\n\n{text}") > ROOM):
+        # One that is longer than a reply has room for would be cut by the agent, and all others with it.
+        text = fit([f"{hit.message}\n{hit.detail}" if rule.adds and rule.on("edit") else hit.message])
+        if (
+            not text
+            or text in verdict.hints
+            or (verdict.hints and size(f"{verdict.context}\n\n{text}") > ROOM)
+        ):
             continue
-        if pacing.is_due(rule, session):
-            session.add(rule.name, "hint", session.turn if rule.every == "turn" else "", size=len(text))
+        if pacing.spend(rule, session, "hint", len(text)):
             verdict = verdict.adding(hints=[text])
-        else:
-            session.add(rule.name, "paced")
     return verdict
 
 
-def shortfall(_rule: Rule, kind: str, can: Capabilities) -> str:
-    return LATER if "later" in can(kind) else ""
+def shortfall(rule: Rule, kind: str, can: Capabilities) -> str:
+    return LATER if "later" in can(kind) and not features.is_after(rule, rule.triggers[0]) else ""
 
 
 ACTION = Action(

@@ -5,7 +5,6 @@ from __future__ import annotations
 from nudges.core.facts import Unavailable
 from nudges.core.features import Action
 from nudges.core.fingerprint import fingerprint
-from nudges.core.memory import Row
 from nudges.core.verdict import Fault, Verdict
 from nudges.record import Record
 
@@ -73,7 +72,7 @@ def observe(_rule: Rule, context: Context) -> Observation | None:
     def note(session: Session) -> None:
         _note_prompted(session)
         if offer:
-            _add_to_no_session(session, "resubmitted", offer)
+            session.add_for_all("", "resubmitted", offer)
 
     return note
 
@@ -102,9 +101,10 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
         session.add(rule, "optimize", size=len(canonical))
         return verdict.adding(hints=[canonical])
     _note_prompted(session)
+    # The prompt may be submitted again under a new session id, so the offer belongs to no session.
     signs = sorted(_signs(event.text) | _signs(result.text))
     for sign in signs:
-        _add_to_no_session(session, "offered", fingerprint(session.id, *signs), sign)
+        session.add_for_all("", "offered", fingerprint(session.id, *signs), sign)
     if result.failure:
         session.add(rule, "fault", value=f"the prompt could not be optimised: {result.failure}.")
         return verdict.replace(refusal=FAILED.format(rule=rule, failure=result.failure, prompt=event.text))
@@ -115,11 +115,6 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
 def _note_prompted(session: Session) -> None:
     if session.id:
         session.add("", "prompted")
-
-
-def _add_to_no_session(session: Session, what: str, offer: str, value: str = "") -> None:
-    """A prompt may be submitted again under a new session id, so an offer belongs to no session."""
-    session.added.append(Row(session.event.at, session.event.harness, "", "", "", what, offer, value))
 
 
 def _is_typed(event: Event) -> bool:

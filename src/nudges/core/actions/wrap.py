@@ -20,9 +20,10 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
     event = session.event
     brief = "\n\n".join(hit.message for hit in hits)
     limits = [max(1, int(hit.rule.timeout)) for hit in hits if hit.rule.timeout]
-    if limits and "limit" in event.can:
+    is_context = event.kind == "subagent-start" and "context" in event.can
+    if limits and "limit" in event.can and not is_context:
         verdict = verdict.replace(limit=_capped(event.limit, min(limits)))
-    if event.kind == "subagent-start" and "context" in event.can:
+    if is_context:
         verdict = verdict.adding(hints=[brief])
     elif event.text and "input" in event.can and (wrapped := wrap(brief, event.text)) != event.text:
         verdict = verdict.replace(text=wrapped)

@@ -53,6 +53,8 @@ def try_text(pattern: Pattern, text: str, share: float = 1) -> Groups | None:
         return next((match.groups for match in scan(pattern, text, fold(text), share)), None)
     if pattern.kind == "name":
         found = text == pattern.source
+    elif pattern.kind == "text":
+        found = pattern.source in text
     elif pattern.kind == "phrase":
         found = fold(pattern.source) in fold(text)
     else:

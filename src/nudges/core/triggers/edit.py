@@ -1,16 +1,17 @@
-"""`edit`, with `adds` and `made-by`: a file written by a tool, as a line's target, or out of sight."""
+"""`edit`, with `adds`, `made-by` and `new`: a file written by a tool, by a line, or out of sight."""
 
 from __future__ import annotations
 
 from nudges.core import features
 from nudges.core.event import Edit
+from nudges.core.facts import Unavailable
 from nudges.core.features import TriggerKind, by_patterns
 from nudges.core.fingerprint import digest
-from nudges.core.hit import Hit
+from nudges.core.hit import Hit, on_file
 from nudges.core.matching import content
 from nudges.core.matching.content import Text
 from nudges.core.matching.edits import Outcome, fragments, is_binary, outcome
-from nudges.core.matching.excerpts import SHOWN, excerpts, headline, printable
+from nudges.core.matching.excerpts import SHOWN, excerpts, headline
 from nudges.core.matching.pairing import pair_off
 from nudges.core.matching.patterns import match_places
 
@@ -45,11 +46,20 @@ def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
     from nudges.shell.writes import WRITE_MARKS
 
     yield from by_patterns(rule, trigger)
-    yield "shell", (WRITE_MARKS,)
+    if not features.is_after(rule, trigger):
+        yield "shell", (WRITE_MARKS,)
 
 
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
     return context.shared(Files).judge(rule, trigger, context.shell)
+
+
+def no_match(rule: Rule) -> str:
+    if rule.adds:
+        return "nothing new matches `adds` in a matching file"
+    if rule.new is not None:
+        return "no matching file is new" if rule.new else "no matching file is in the last commit"
+    return features.NO_MATCH
 
 
 def example(event: Event, path: str, options: Mapping[str, str]) -> Event:
@@ -68,13 +78,15 @@ class Files:
         self._texts: dict[tuple[str, str], Text] = {}
 
     def judge(self, rule: Rule, trigger: Trigger, shell: Shell | None) -> Hit | None:
-        if shell is None:
+        if features.is_after(rule, trigger):
+            hits = self._afterwards(rule, trigger, shell)
+        elif shell is None:
             hits = self._edited(rule, trigger)
         elif self.event.after:
             hits = self._written(rule, trigger, shell)
         else:
             hits = self._targeted(rule, trigger, shell)
-        found = list(hits)
+        found = [hit for hit in hits if rule.new is None or self._is_new(hit.files[0]) == rule.new]
         if not found:
             return None
         lines = [hit.detail for hit in found[:FILES_SHOWN]]
@@ -88,6 +100,27 @@ class Files:
             blames=tuple(blame for hit in found for blame in hit.blames),
         )
 
+    def _is_new(self, place: Place) -> bool:
+        if (is_new := self.facts.is_new(place.path)) is not None:
+            return is_new
+        if self.event.after:
+            raise Unavailable("outside Git, `new` cannot be told once the file is written")
+        return not self.facts.exists(place.path)
+
+    def _afterwards(self, rule: Rule, trigger: Trigger, shell: Shell | None) -> Iterator[Hit]:
+        """Every matching file that the call has changed, whatever is in it."""
+        if shell is None:
+            paths = [] if self.event.succeeded is False else [edit.path for edit in self.event.edits]
+        elif rule.made_by and any(shell.find(rule.made_by)):
+            paths = []
+        elif self.facts.sees_writes():
+            paths = [file.path for file in self.facts.written()]
+        else:
+            paths = [target.path for target in shell.targets]
+        for path in paths:
+            if matched := match_places(trigger, self.facts.places(path)):
+                yield on_file(rule, *matched)
+
     def _edited(self, rule: Rule, trigger: Trigger) -> Iterator[Hit]:
         for number, edit in enumerate(self.event.edits):
             if not (matched := match_places(trigger, self.facts.places(edit.path))):
@@ -96,7 +129,7 @@ class Files:
             if rule.adds is None:
                 earlier = self._blamed(rule, place)
                 if not (earlier and digest(self._outcome(number, edit).after) in earlier):
-                    yield _on_file(rule, place, groups)
+                    yield on_file(rule, place, groups)
             elif rule.adds.counts == "new":
                 result = self._outcome(number, edit)
                 if edit.moved_from and not match_places(trigger, self.facts.places(edit.moved_from)):
@@ -115,7 +148,7 @@ class Files:
             if not matched or (rule.made_by and shell.select(rule.made_by, target.command)):
                 continue
             if not (target.removes and digest(None) in self._blamed(rule, matched[0])):
-                yield _on_file(rule, *matched)
+                yield on_file(rule, *matched)
 
     def _written(self, rule: Rule, trigger: Trigger, shell: Shell) -> Iterator[Hit]:
         if not rule.judges_shell_writes or (rule.made_by and any(shell.find(rule.made_by))):
@@ -134,7 +167,7 @@ class Files:
             after, past = self.facts.read(file.path), origins.get(file.path, file)
             if rule.adds is None:
                 if place not in asked and digest(after) not in self._blamed(rule, place):
-                    yield _on_file(rule, place, groups).replace(blames=((place.name, file.digest),))
+                    yield on_file(rule, place, groups).replace(blames=((place.name, file.digest),))
             elif after is not None and not is_binary(after) and digest(after) != past.digest:
                 known = past.marks.get(rule.version)
                 # Where nothing is known of what was in it, nothing in it can be called new.
@@ -168,7 +201,9 @@ class Files:
         if matches:
             detail = excerpts(place.name, after, matches, numbered=result.whole)
             summary = headline(place.name, after, matches[0], numbered=result.whole)
-            yield Hit(rule, {**groups, **matches[0].groups}, detail, summary, files=(place,))
+            yield on_file(rule, place, {**groups, **matches[0].groups}).replace(
+                detail=detail, summary=summary
+            )
 
     def _marks(self, adds: Adds, place: Place, text: str) -> list[Mark]:
         return content.marks(text, self._find(adds, place, text, None)) if text else []
@@ -191,10 +226,6 @@ class Files:
         return self._blames[rule.name].get(place.name, set())
 
 
-def _on_file(rule: Rule, place: Place, groups: Groups) -> Hit:
-    return Hit(rule, groups, printable(place.name), summary=printable(place.name), files=(place,))
-
-
 TRIGGER = TriggerKind(
     concerns,
     match,
@@ -202,5 +233,5 @@ TRIGGER = TriggerKind(
     example,
     watches=lambda rule: rule.judges_shell_writes,
     is_costly=lambda rule: rule.adds is not None,
-    no_match=lambda rule: "nothing new matches `adds` in a matching file" if rule.adds else features.NO_MATCH,
+    no_match=no_match,
 )

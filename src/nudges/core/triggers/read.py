@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from nudges.core.features import TriggerKind, by_patterns
-from nudges.core.hit import Hit
-from nudges.core.matching.excerpts import printable
+from nudges.core.hit import Hit, on_file
 from nudges.core.matching.patterns import match_places
 
 TYPE_CHECKING = False
@@ -37,7 +36,7 @@ def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
     for places in _files_read(context):
         if matched := match_places(trigger, places):
             place, groups = matched
-            return Hit(rule, groups, printable(place.name), summary=printable(place.name), files=(place,))
+            return on_file(rule, place, groups)
     return None
 
 

@@ -4,7 +4,7 @@ import { execFile } from "node:child_process";
 const COMMAND = "nudges";
 const FLAGS = [];
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 600_000; // A rule may run the tests.
 const EVENTS = ["session.created", "session.idle", "session.compacted", "permission.asked"];
 
 function run(hook, payload, cwd) {
@@ -59,9 +59,23 @@ export const Nudges = async ({ client, directory }) => {
     }
   }
 
+  // The idle event does not say it. If it cannot be had, the other rules still have to be applied.
+  async function lastMessage(id) {
+    try {
+      const { data } = await client.session.messages({ path: { id }, query: { limit: 1 } });
+      const texts = data.at(-1).parts.filter((part) => part.type === "text");
+      return texts.map((part) => part.text).join("\n");
+    } catch {
+      return undefined;
+    }
+  }
+
   async function ask(hook, session, payload) {
     const added = { directory, parent: parents.get(session) };
-    if (hook === "session.idle") added.continued = continued.delete(session);
+    if (hook === "session.idle") {
+      added.continued = continued.delete(session);
+      added.message = await lastMessage(session);
+    }
     const output = await run(hook, { ...payload, ...added }, directory);
     const reply = JSON.parse(output || "{}") ?? {};
     if (reply.note) toast(reply.note);

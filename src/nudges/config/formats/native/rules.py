@@ -8,8 +8,10 @@ from contextlib import contextmanager
 from nudges.config import keys, patterns, values
 from nudges.config.document import Node
 from nudges.config.problems import ConfigError, unknown
+from nudges.core.event import DESK
 from nudges.core.fingerprint import fingerprint
-from nudges.core.rule import Example, Pattern, Query, Rule, Template, Trigger
+from nudges.core.rule import Example, Pattern, Query, Rule, Trigger
+from nudges.wording import one_or_another
 
 # Keys from other tools' formats, which a guess at the spelling would not explain.
 ELSEWHERE = {
@@ -44,11 +46,13 @@ def read_rule(base: Rule, given: Mapping[str, Node]) -> Rule | list[ConfigError]
         errors.append(ConfigError(shape, base.line))
     if errors:
         return errors
-    rule = rule.replace(action=actions[0])
-    with reading("adds" if rule.adds else rule.action):
+    names: set[str] | None = None
+    with reading("adds" if rule.adds else actions[0]):
         names = _group_names(rule)
-        with reading(rule.action):
-            rule = rule.replace(texts=_texts(rule.action, given[rule.action], names))
+    for action in actions:
+        with reading(action):
+            rule = _with_action(rule, action, given[action], names)
+    rule = _led_by(actions, rule)
     if "examples" in given:
         with reading("examples"):
             first_trigger = next(key for key in given if key in keys.TRIGGERS)
@@ -72,12 +76,25 @@ def _with_key(rule: Rule, name: str, node: Node) -> Rule:
     return rule.replace(**{name.replace("-", "_"): value})
 
 
-def _texts(action: str, node: Node, names: set[str]) -> tuple[Template, ...]:
-    if values.is_off(node) or (node.plain and str(node.value).lower() == "true"):
+def _with_action(rule: Rule, action: str, node: Node, names: set[str] | None) -> Rule:
+    """Without `names`, the groups could not be worked out, and an error has been given for that."""
+    if action != "run" and (values.is_off(node) or (node.plain and str(node.value).lower() == "true")):
         raise ConfigError(
             f"{action} takes the text to deliver. To turn a rule off, remove it or comment it out."
         )
-    return tuple(patterns.template(source.strip(), names) for source in keys.ACTIONS[action].read(node))
+    fields = keys.ACTIONS[action].read(node)
+    sources = fields.pop("texts", ())
+    if sources and names is not None:
+        fields["texts"] = tuple(patterns.template(source.strip(), names) for source in sources)
+    return rule.replace(**{"texts": rule.texts or (("",),), **fields})
+
+
+def _led_by(actions: list[str], rule: Rule) -> Rule:
+    if "run" not in actions:
+        return rule.replace(action=actions[0])
+    if rule.on(*DESK):  # The desk decides when to notify, and the program only takes the notifier's place.
+        return rule.replace(action="notify")
+    return rule.replace(action="run", on_failure=next((one for one in actions if one != "run"), ""))
 
 
 def _misshapen(actions: list[str], found: tuple[Trigger, ...]) -> str:
@@ -85,7 +102,8 @@ def _misshapen(actions: list[str], found: tuple[Trigger, ...]) -> str:
         return f"it has no trigger. Add one of: {', '.join(keys.TRIGGERS)}."
     if not actions:
         return f"it has no action. Add one of: {', '.join(keys.ACTIONS)}."
-    if len(actions) > 1:
+    is_pair = len(actions) == 2 and any(set(actions) & set(keys.ACTIONS[one].beside) for one in actions)
+    if len(actions) > 1 and not is_pair:
         return f"it has more than one action ({', '.join(actions)}). Make a rule for each."
     return ""
 
@@ -98,8 +116,8 @@ def _conflicts(rule: Rule, given: Mapping[str, Node]) -> Iterator[tuple[str, str
         if wrong:
             advice = key.instead.get(wrong[0], f"It works with: {', '.join(key.kinds)}.")
             yield name, f"{name} cannot work with {wrong[0]}. {advice}"
-        if key.actions and rule.action not in key.actions:
-            yield name, f"{name} is only for {' or '.join(key.actions)} rules. Remove it."
+        if key.actions and not {rule.action, *given}.intersection(key.actions):
+            yield name, f"{name} is only for {one_or_another(key.actions)} rules. Remove it."
         if key.conflict and (reason := key.conflict(rule)):
             yield name, reason
 
@@ -107,7 +125,11 @@ def _conflicts(rule: Rule, given: Mapping[str, Node]) -> Iterator[tuple[str, str
 def _group_names(rule: Rule) -> set[str]:
     finders = rule.adds.finders if rule.adds else ()
     found = [pattern for trigger in rule.triggers for pattern in trigger.patterns]
-    names = patterns.group_names([*found, *(one for one in finders if isinstance(one, Pattern))])
+    conditions = (rule.output, rule.says, *(trigger for _, trigger in rule.args))
+    further = [pattern for trigger in conditions if trigger for pattern in trigger.patterns]
+    names = patterns.group_names([*found, *further, *(one for one in finders if isinstance(one, Pattern))])
+    if rule.on("edit", "read"):
+        names.add("file")
     for query in (one for one in finders if isinstance(one, Query)):
         from nudges.workspace import syntax
 
@@ -133,5 +155,5 @@ def _examples(rule: Rule, node: Node, first_trigger: str) -> Iterator[Example]:
                 raise ConfigError(f"an example has one of: {', '.join(keys.TRIGGERS)}.", case.line)
             if "on" in given:
                 values.choice(given["on"], "moment", keys.MOMENTS)
-            options = tuple((key, "" if one.value == "" else values.text(one)) for key, one in given.items())
+            options = tuple((key, keys.EXAMPLE_OPTIONS[key][0](one)) for key, one in given.items())
             yield Example(outcome == "fires", case.line, options)

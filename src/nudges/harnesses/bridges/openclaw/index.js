@@ -4,7 +4,8 @@ import { execFile } from "node:child_process";
 const COMMAND = "nudges";
 const FLAGS = [];
 
-const PATIENCE_MS = 10_000; // After 15 s, OpenClaw gives up on a hook and blocks the tool.
+const PATIENCE_MS = 590_000; // A rule may run the tests.
+const WAIT = { timeoutMs: 600_000 }; // Then OpenClaw gives up on a hook and blocks the tool.
 const MOST_SESSIONS = 1000;
 const PLAIN_HOOKS = ["before_tool_call", "before_agent_finalize", "after_compaction"];
 
@@ -85,8 +86,8 @@ function register(api) {
   }
 
   const forward = (hook) => safely((event, ctx) => ask(hook, event, ctx));
-  for (const hook of PLAIN_HOOKS) api.on(hook, forward(hook));
-  api.on("before_prompt_build", safely(onPrompt));
+  for (const hook of PLAIN_HOOKS) api.on(hook, forward(hook), WAIT);
+  api.on("before_prompt_build", safely(onPrompt), WAIT);
   api.on("before_agent_run", safely((_event, ctx) => session(ctx.sessionKey).refusal));
   api.on("after_tool_call", safely(afterTool));
   api.on("subagent_spawned", safely(onSpawned));

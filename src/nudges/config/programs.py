@@ -1,0 +1,104 @@
+"""Reading the value of `run`. The name of a file is never written into a shell line, only referred to."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from itertools import pairwise
+
+from nudges.config import values
+from nudges.config.document import Node
+from nudges.config.problems import ConfigError
+from nudges.core.rule import Program
+
+PARAMETERS = {"{file}": "${1}", "{files}": "$@"}
+# What changes the quoting of a shell line, and the placeholders. `${file}` is the user's own variable.
+PIECES = re.compile(r"""\$\{|\$\(|<<|\{files?\}|[\\'"`()#]""")
+SHELLS = ("sh", "bash", "dash", "ksh", "zsh")
+AS_CODE = "would be read as code there. Put it in a shell line of its own, or pass it as an argument."
+
+
+def read(node: Node) -> Program:
+    if not isinstance(node.value, list):
+        source = values.text(node).strip()
+        line, placeholders = _with_parameters(source)
+        _refuse_inner_script(_words(source))
+        return Program(line, source, _one_of(placeholders))
+    if any(isinstance(item.value, dict) for item in node.value):
+        raise ConfigError('in a list, a word with braces needs quotes, as in [ruff, format, "{file}"].')
+    argv = values.texts(node)
+    _refuse_inner_script(list(argv))
+    if _placeholders(argv[0]):
+        raise ConfigError("the first word is the program, and cannot be a file's name. Name a program.")
+    if any("{files}" in word and word != "{files}" for word in argv):
+        raise ConfigError("{files} stands for several arguments, so it has to be a word of its own.")
+    shown = " ".join(word if word in PARAMETERS else shlex.quote(word) for word in argv)
+    return Program(argv, shown, _one_of({one for word in argv for one in _placeholders(word)}))
+
+
+def _placeholders(word: str) -> list[str]:
+    return re.findall(r"\{files?\}", word)
+
+
+def _one_of(placeholders: set[str]) -> str:
+    if len(placeholders) > 1:
+        raise ConfigError("{file} runs it once for each file, and {files} once for all. Choose one.")
+    return "".join(placeholders)
+
+
+def _with_parameters(source: str) -> tuple[str, set[str]]:
+    """The line with a positional parameter for each placeholder, quoted to suit the quotes around it."""
+    line, placeholders, position, has_heredoc = "", set[str](), 0, False
+    inside = [""]  # The quotes and brackets that are open, the innermost last.
+    while found := PIECES.search(source, position):
+        piece, end, quote = found[0], found.end(), inside[-1]
+        if piece in PARAMETERS:
+            if has_heredoc:
+                raise ConfigError(f"{piece} cannot be filled in after <<. Put it in a variable first.")
+            placeholders.add(piece)
+            parameter = PARAMETERS[piece]
+            piece = {"'": f"'\"{parameter}\"'", '"': parameter}.get(quote, f'"{parameter}"')
+        elif piece == quote or (piece == ")" and quote == "("):
+            inside.pop()
+        elif quote == "'":
+            pass
+        elif piece == "\\":
+            end += 1
+            piece = source[found.start() : end]
+        elif piece in ("$(", "`"):
+            inside.append(piece[-1])
+        elif quote == '"':
+            pass
+        elif piece in ("'", '"', "("):
+            inside.append(piece)
+        elif piece == "#" and not source[found.start() - 1 : found.start()].strip():
+            end = (source + "\n").index("\n", end)
+            piece = source[found.start() : end]
+        elif piece == "<<":
+            has_heredoc = True
+        line += source[position : found.start()] + piece
+        position = end
+    return line + source[position:], placeholders
+
+
+def _words(source: str) -> list[str]:
+    lexer = shlex.shlex(source, posix=True, punctuation_chars=True)
+    lexer.whitespace_split = True
+    try:
+        return list(lexer)
+    except ValueError:  # As with an apostrophe in a heredoc. The shell reports what is really wrong.
+        return source.split()
+
+
+def _refuse_inner_script(words: list[str]) -> None:
+    """A second shell would parse the name that the first one has filled in."""
+    program = ""
+    for before, word in pairwise(["", *words]):
+        is_script = program in SHELLS and re.fullmatch(r"-[a-z]*c", before)
+        if (is_script or program in ("eval", "ssh")) and (found := re.findall(r"(?<!\$)\{files?\}", word)):
+            raise ConfigError(f"{program} gets {found[0]} as part of a script, and a file's name {AS_CODE}")
+        if word in (";", "&&", "||", "|", "&"):
+            program = ""
+        elif os.path.basename(word) in (*SHELLS, "eval", "ssh"):
+            program = os.path.basename(word)

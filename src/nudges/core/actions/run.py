@@ -1,0 +1,262 @@
+"""`run`: a program is started, and what it says is handed to another action.
+
+A failure goes to the action that stands beside `run`. Without one it goes to `block`, which after a call
+tells the model. At a session's start or a prompt it goes to `tell`, and there a success is a hint.
+"""
+
+from __future__ import annotations
+
+from nudges.core import changes, features, pacing
+from nudges.core.decide import would_be_refused
+from nudges.core.event import GIT, OPENINGS
+from nudges.core.facts import Job, Ran
+from nudges.core.features import Action
+from nudges.core.matching.excerpts import clip, printable
+from nudges.core.matching.output import readable
+from nudges.core.verdict import Fault
+from nudges.record import Record
+from nudges.wording import some_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping, Sequence
+
+    from nudges.core.context import Context
+    from nudges.core.event import Event
+    from nudges.core.facts import Failure, Place
+    from nudges.core.features import Capabilities
+    from nudges.core.hit import Hit
+    from nudges.core.memory import Session
+    from nudges.core.rule import Program, Rule
+    from nudges.core.verdict import Verdict
+
+DEFAULT_TIMEOUT = 60.0
+INPUT_VERSION = 1
+# Bytes for all that the programs of one event printed; for the user, for what one of them printed.
+ROOM, ROOM_IN_A_NOTE = 8000, 1200
+NAMES_SHOWN = FAILURES_SHOWN = 5
+
+
+class Outcome(Record):
+    ran: Ran | None  # None: it would have run.
+    files: tuple[Place, ...] = ()
+    rows_before: int = 0  # In the record of the rule's changes, when the program began.
+    pass_key: str = ""
+
+
+def prepare(hits: Sequence[Hit], context: Context) -> list[Hit]:
+    """In file order, until one's failure refuses the call."""
+    done: list[Hit] = []
+    for hit in hits:
+        if would_be_refused(context, _handed_on(done, context)):
+            break
+        done += context.each([hit], _start)
+    return [*done, *_handed_on(done, context)]
+
+
+def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
+    for hit in hits:
+        rule, ran = hit.rule, hit.prepared.ran
+        if ran is None:
+            session.add(rule.name, "run")
+            verdict = verdict.replace(would_run=(*verdict.would_run, hit.summary))
+            continue
+        hint = _read_again(rule, ran.changed)
+        result = "fault" if ran.fault else "failed" if ran.failures else "passed"
+        session.add(rule.name, "run", value=result, size=len(hint), seconds=ran.seconds)
+        if hint:
+            verdict = verdict.adding(hints=[hint])
+        if ran.fault:
+            verdict = verdict.adding(faults=[Fault.of(rule.name, f"was skipped: {ran.fault}.")])
+        elif ran.failures and _is_unheard(rule, session.event):
+            verdict = verdict.adding(
+                faults=[Fault.of(rule.name, f"has nothing to say: `{clip(_program(rule).source)}` failed.")]
+            )
+        elif not ran.failures and rule.changed:
+            _remember_pass(rule, hit.prepared, session)
+    return verdict
+
+
+def shortfall(rule: Rule, kind: str, can: Capabilities) -> str:
+    if not rule.on_failure:
+        return "" if kind in OPENINGS or "block" in can(kind) else f"a failure cannot hold back {kind} here"
+    own = features.action_named(rule.on_failure).shortfall
+    return own(rule, kind, can) if own else ""
+
+
+def standard_input(event: Event, groups: Mapping[str, str]) -> dict[str, object]:
+    """What a program is told. It is public interface, so a field is only ever added."""
+    optional = {
+        "output": event.output and event.output.rstrip(),
+        "succeeded": event.succeeded,
+        "message": event.message,
+    }
+    return {
+        "version": INPUT_VERSION,
+        "kind": event.kind,
+        "harness": event.harness,
+        "session": event.session,
+        "role": "worker" if event.agent else "main",
+        "cwd": event.cwd,
+        "tool": event.tool,
+        "arguments": event.arguments or {},
+        "text": "\n".join(event.targets) if event.kind == "fetch" else event.text,
+        "files": [],
+        "groups": dict(groups),
+        **{name: value for name, value in optional.items() if value is not None},
+    }
+
+
+def _start(hit: Hit, context: Context) -> Hit | None:
+    rule, event, facts, program = hit.rule, context.event, context.facts, _program(hit.rule)
+    files = _files(hit, context)
+    if program.placeholder and not files:
+        context.quiet[rule.name] = "no matching file is left to run it on"
+        return None
+    if event.kind in OPENINGS and not rule.on_failure and not _is_wanted(rule, context):
+        return None
+    if context.shell:
+        event = event.replace(text=context.shell.text)
+    rows_before = len(changes.record(rule, context.session)) if rule.changed and event.kind not in GIT else 0
+    key = _pass_key(rule, context)
+    may_edit = event.after and bool(hit.files)
+    ran = facts.run(
+        Job(
+            rule.name,
+            program,
+            rule.timeout or DEFAULT_TIMEOUT,
+            files,
+            standard_input(event, hit.groups),
+            may_edit,
+        )
+    )
+    summary = _shown(program, [place.name for place in files])
+    return hit.replace(summary=summary, prepared=Outcome(ran, files, rows_before, key))
+
+
+def _files(hit: Hit, context: Context) -> tuple[Place, ...]:
+    """Those that matched and still exist; for another kind of trigger, those that the call names."""
+    event, facts = context.event, context.facts
+    if hit.files:
+        return tuple(place for place in hit.files if facts.is_file(place.path))
+    paths = event.targets if event.kind == "read" else [edit.path for edit in event.edits]
+    return tuple(facts.places(path)[0] for path in paths)
+
+
+def _is_wanted(rule: Rule, context: Context) -> bool:
+    """A program whose output would be paced away is not started."""
+    if pacing.is_followed(rule, context):
+        return False
+    if pacing.is_due(rule, context.session):
+        return True
+    context.observations.append(lambda session: session.add(rule.name, "paced"))
+    return False
+
+
+def _pass_key(rule: Rule, context: Context) -> str:
+    if context.event.kind in GIT:
+        return changes.pass_key(rule, context.facts, context.event.cycle)
+    # A pass on the turn's files alone says nothing of the others in a commit.
+    return "" if _program(rule).placeholder else changes.pass_key(rule, context.facts)
+
+
+def _remember_pass(rule: Rule, outcome: Outcome, session: Session) -> None:
+    if outcome.pass_key:
+        session.add_for_all(rule.name, "vouched", outcome.pass_key)
+    if session.event.kind not in GIT and session.remembers():
+        checked = outcome.files if _program(rule).placeholder else None
+        changes.note_pass(rule, session, outcome.rows_before, checked)
+
+
+def _handed_on(done: Sequence[Hit], context: Context) -> list[Hit]:
+    """What the programs have to say, as hits of other actions. They share the room of one reply."""
+    is_opening = context.event.kind in OPENINGS
+    ended = [(hit, ran) for hit in done if (ran := hit.prepared.ran) and not ran.fault]
+    speaking = [(hit, ran) for hit, ran in ended if ran.failures or (is_opening and ran.printed.strip())]
+    handed = []
+    for hit, ran in speaking:
+        hit, room = hit.replace(prepared=None), ROOM // len(speaking)
+        if ran.failures:
+            handed.append(
+                _failed(hit, ran.failures, hit.rule.on_failure or ("tell" if is_opening else "block"), room)
+            )
+        else:
+            handed.append(hit.saying(readable(ran.printed, room)).handed_to("hint"))
+    return handed
+
+
+def _failed(hit: Hit, failures: Sequence[Failure], action: str, room: int) -> Hit:
+    rule = hit.rule
+    text = "\n".join(
+        _accounts(_program(rule), failures, min(room, ROOM_IN_A_NOTE) if action == "tell" else room)
+    )
+    if rule.on_failure:
+        if "file" in hit.groups and failures[0].names:
+            hit = hit.replace(groups={**hit.groups, "file": printable(failures[0].names[0])})
+        text = f"{hit.message}\n{text}"
+    if action == "hint":
+        text = f"nudges ({rule.name}): {text}"
+    return hit.saying(text).replace(detail="").handed_to(action)
+
+
+def _accounts(program: Program, failures: Sequence[Failure], room: int) -> Iterator[str]:
+    shown = failures[:FAILURES_SHOWN]
+    for failure in shown:
+        ending = f"exit status {failure.status}" if failure.status > 0 else f"signal {-failure.status}"
+        heading = f"`{_shown(program, failure.names)}` failed with {ending}."
+        output = readable(failure.output, room // len(shown) - len(heading.encode("utf-8", "replace")) - 50)
+        yield f"{heading}\n{output}".rstrip()
+    if len(failures) > len(shown):
+        yield f"It failed for {len(failures) - len(shown)} more."
+
+
+def _is_unheard(rule: Rule, event: Event) -> bool:
+    """Whether a failure's note has no way to the user, who did not choose that by writing `tell`."""
+    return event.kind in OPENINGS and not rule.on_failure and "note" not in event.can
+
+
+def _read_again(rule: Rule, names: Sequence[str]) -> str:
+    if not names:
+        return ""
+    which = "it" if len(names) == 1 else "them"
+    listed = some_of([*map(printable, names)], NAMES_SHOWN)
+    return (
+        f"nudges ({rule.name}) changed {listed} after your edit. Read {which} again before you edit {which}."
+    )
+
+
+def _shown(program: Program, names: Sequence[str]) -> str:
+    """The command with its files, for people to read. It is never run."""
+    if not program.placeholder:
+        return clip(program.source)
+    listed = " ".join(map(_quoted, names[:NAMES_SHOWN])) + (" …" if len(names) > NAMES_SHOWN else "")
+    return clip(program.source.replace(program.placeholder, listed), 400)
+
+
+def _quoted(name: str) -> str:
+    """The model may well copy the command, so a name must not turn into shell syntax there either."""
+    if not name.isprintable():
+        name = "".join(letter if letter.isprintable() else "?" for letter in name)
+    if name.startswith("-"):
+        name = f"./{name}"
+    if all(letter.isalnum() or letter in "._-/" for letter in name):
+        return name
+    return "'" + name.replace("'", "'\\''") + "'"
+
+
+def _program(rule: Rule) -> Program:
+    assert rule.run
+    return rule.run
+
+
+ACTION = Action(
+    "run",
+    deliver,
+    prepare,
+    shortfall=shortfall,
+    guards=True,
+    follows_edits=True,
+    listens=pacing.listens,
+    observe=pacing.observe,
+    counts_turns=pacing.counts_turns,
+)

@@ -1,0 +1,38 @@
+"""`failed` and `output`: how a call ended, and what it gave back."""
+
+from __future__ import annotations
+
+from nudges.core.facts import Unavailable
+from nudges.core.features import Condition
+from nudges.core.matching.patterns import match_text
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.core.context import Context
+    from nudges.core.features import Capabilities
+    from nudges.core.hit import Hit
+    from nudges.core.rule import Rule
+
+
+def judge(hit: Hit, context: Context) -> Hit | str:
+    rule, event = hit.rule, context.event
+    if rule.failed is not None:
+        if event.succeeded is None:
+            return "it is not known how the call ended"
+        if rule.failed == event.succeeded:
+            return "the call succeeded" if event.succeeded else "the call failed"
+    if rule.output is None:
+        return hit
+    if event.output is None:
+        raise Unavailable("the agent did not send the call's output")
+    groups = match_text(rule.output, event.output)
+    return "the output does not match" if groups is None else hit.replace(groups={**groups, **hit.groups})
+
+
+def shortfall(rule: Rule, kind: str, can: Capabilities) -> str:
+    if kind == "tool" and rule.failed is not False and "failures" not in can("after-tool"):
+        return "a tool that fails is not seen here, unless it is the shell"
+    return ""
+
+
+CONDITION = Condition(judge, waits=True, shortfall=shortfall)

@@ -1,0 +1,109 @@
+"""Carrying out a `run` action: once or for each file, within its time, and one formatter after another."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from nudges import jsonio
+from nudges.core.facts import Failure, Ran, Unavailable
+from nudges.core.fingerprint import digest, fingerprint
+from nudges.core.matching.excerpts import clip
+from nudges.workspace import files
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from nudges.core.facts import Job
+    from nudges.workspace.facts import Workspace
+
+# Lists the rules whose programs have started this process, so that none of them starts itself again.
+RUNNING = "NUDGES_RUNNING"
+CANNOT_START = {126: "is not executable", 127: "was not found. Install it, or put it on the agent's PATH"}
+LONGEST_NAMES = 400_000  # Bytes in one command line. macOS allows a megabyte, with the environment.
+LOCK_PAUSE = 0.02
+MOST_OUTPUTS = 10  # Of failed runs. Only the first few are shown, and each may take two megabytes.
+
+
+def is_running(root: str, rule: str) -> bool:
+    return fingerprint(root, rule) in os.environ.get(RUNNING, "").split()
+
+
+def carry_out(job: Job, workspace: Workspace, deadline: float) -> Ran:
+    """`deadline`, on the monotonic clock, is when the agent is about to give up on the hook."""
+    lock = _lock(workspace.project.root, deadline) if job.may_edit else None
+    try:
+        before = {place: digest(files.read(place.path)) for place in job.files if job.may_edit}
+        ran = _run_all(job, workspace, deadline)
+        changed = (place.name for place, was in before.items() if digest(files.read(place.path)) != was)
+        return ran.replace(changed=tuple(changed))
+    finally:
+        if lock is not None:
+            os.close(lock)
+
+
+def _run_all(job: Job, workspace: Workspace, deadline: float) -> Ran:
+    started, printed, fault = time.monotonic(), "", ""
+    failures: list[Failure] = []
+    end = min(started + job.timeout, deadline)
+    env = {RUNNING: f"{os.environ.get(RUNNING, '')} {fingerprint(workspace.project.root, job.rule)}".strip()}
+    shown = f"`{clip(job.program.source)}`"
+    for names in _batches(job):
+        given = jsonio.dumps({**job.event, "files": names}) + "\n"
+        arguments = names if job.program.placeholder else ()
+        try:
+            if (left := end - time.monotonic()) <= 0:
+                raise Unavailable("no time is left")
+            done = workspace.start(job.program.invocation, given, left, files=arguments, env=env)
+        except Unavailable as error:
+            fault = str(error) if time.monotonic() < end else _too_slow(shown, job, end == deadline)
+            break
+        if done.status in CANNOT_START:
+            fault = f"a program in {shown} {CANNOT_START[done.status]}"
+            break
+        if done.status:
+            output = "\n".join(filter(None, (done.output.rstrip(), done.errors.rstrip())))
+            failures.append(Failure(names, done.status, output if len(failures) < MOST_OUTPUTS else ""))
+        elif not job.program.placeholder:
+            printed = done.output
+    return Ran(time.monotonic() - started, printed, tuple(failures), fault=fault)
+
+
+def _too_slow(shown: str, job: Job, for_the_agent: bool) -> str:
+    if for_the_agent:
+        return f"{shown} could not finish before the agent gives up on the hook. See `nudges doctor`"
+    return f"{shown} was still running after {job.timeout:g} s, and was ended. Give it a longer `timeout`"
+
+
+def _batches(job: Job) -> Iterator[tuple[str, ...]]:
+    """The names for each run. `{files}` takes several only if a command line cannot take them all."""
+    names = [place.name for place in job.files]
+    if job.program.placeholder == "{file}":
+        yield from ((name,) for name in names)
+        return
+    start = size = 0
+    for position, name in enumerate(names):
+        size += len(name.encode("utf-8", "replace")) + 16
+        if job.program.placeholder and size > LONGEST_NAMES:
+            yield tuple(names[start:position])
+            start, size = position, 0
+    yield tuple(names[start:])
+
+
+def _lock(root: str, deadline: float) -> int | None:
+    """One lock serves the project, since a formatter that is given no file may write any."""
+    import fcntl
+
+    if os.environ.get(RUNNING):  # The program that started this process may have the lock.
+        return None
+    descriptor = os.open(root, os.O_RDONLY)
+    while time.monotonic() < deadline:  # Past it, there is no time to run the program either.
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            break
+        except BlockingIOError:
+            time.sleep(LOCK_PAUSE)
+        except OSError:  # This file system has no locks.
+            break
+    return descriptor
