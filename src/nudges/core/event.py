@@ -68,7 +68,7 @@ class Event(Record):
     tool: str = ""
     call: str = ""  # Pairs the events before and after one call, where the harness has an id for it.
     text: str = ""  # The command, prompt or task, or the name of an `event`.
-    targets: tuple[str, ...] = ()  # The paths read or the URLs fetched.
+    targets: tuple[str, ...] = ()  # The paths read, those whose lines a search shows, or the URLs fetched.
     edits: tuple[Edit, ...] = ()
     limit: object = None  # A spawn's run limit in seconds, as the model gave it.
     after: bool = False
@@ -88,3 +88,4 @@ class Event(Record):
     arguments: Mapping[str, Any] | None = None  # A tool's, by the agent's own names for them.
     output: str | None = None  # What a tool gave back. None: it is not known.
     message: str | None = None  # At a stop, the last thing that the model said. None: it is not known.
+    mcp: str = ""  # For an MCP tool: its server's name and its own, without the agent's prefix.

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from nudges.core.hit import Hit
     from nudges.core.memory import Session
     from nudges.core.prefilter import Entry
-    from nudges.core.rule import Literals, Rule, Trigger
+    from nudges.core.rule import Literals, Pattern, Rule, Trigger
     from nudges.core.verdict import Verdict
 
     Stage = Literal["refuse", "delay", "run", "transform", "advise"]
@@ -100,7 +100,7 @@ class Action(Record):
 
 
 def trigger_kind(on: str) -> TriggerKind:
-    kind: TriggerKind = _module("triggers", on if on in ("shell", "edit", "read") else "text").TRIGGER
+    kind: TriggerKind = _module("triggers", on if on in ("shell", "edit", "read", "tool") else "text").TRIGGER
     return kind
 
 
@@ -139,7 +139,9 @@ def is_after(rule: Rule, trigger: Trigger) -> bool:
     return any(condition.waits for condition in conditions_of(rule))
 
 
-def by_patterns(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
+def by_patterns(
+    rule: Rule, trigger: Trigger, literals: Callable[[Pattern], Literals] = lambda pattern: pattern.literals
+) -> Iterator[Interest]:
     """What most triggers listen to: events of their own kind, with the literals of any one pattern."""
     if is_after(rule, trigger):
         kinds = (*TOOLS, "exit-plan-mode") if trigger.on == "tool" else (trigger.on,)
@@ -148,7 +150,7 @@ def by_patterns(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
     bucket = SHARED_BUCKET.get(trigger.on, trigger.on)
     if not trigger.patterns:
         yield bucket, ()
-    yield from ((bucket, pattern.literals) for pattern in trigger.patterns if not pattern.excludes)
+    yield from ((bucket, literals(pattern)) for pattern in trigger.patterns if not pattern.excludes)
 
 
 def concerned(rule: Rule, triggers: Sequence[Trigger], event: Event) -> list[Trigger]:

@@ -1,4 +1,4 @@
-"""`read`: a file that is read by the agent's own tool or, for a guard, by a command."""
+"""`read`: a file that is read by the agent's own tool or, for a guard, by a command or a search."""
 
 from __future__ import annotations
 
@@ -18,13 +18,17 @@ if TYPE_CHECKING:
 
 
 def concerns(rule: Rule, _trigger: Trigger, event: Event) -> bool:
-    return not event.after and (event.kind == "read" or (event.kind == "shell" and rule.judges_shell_reads))
+    return not event.after and (
+        event.kind == "read" or (event.kind in ("shell", "search") and rule.judges_shell_reads)
+    )
 
 
 def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
     from nudges.shell.reads import READ_MARKS
 
     yield from by_patterns(rule, trigger)
+    if rule.judges_shell_reads:
+        yield "search", ()
     for pattern in trigger.patterns:
         if rule.judges_shell_reads and not pattern.excludes:
             # A regex's literals may span the parts of a path, which a line can give one by one.

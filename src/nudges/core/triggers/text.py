@@ -1,4 +1,4 @@
-"""`prompt`, `fetch`, `tool`, `event` and `on`: triggers that compare one text of the event, or none."""
+"""`prompt`, `fetch`, `event` and `on`: triggers that compare one text of the event, or none."""
 
 from __future__ import annotations
 
@@ -20,8 +20,6 @@ if TYPE_CHECKING:
 def concerns(rule: Rule, trigger: Trigger, event: Event) -> bool:
     if event.after or (event.kind == "prompt" and (event.automatic or event.agent)):
         return False
-    if trigger.on == "tool" and event.tool:
-        return True
     return trigger.on == features.action_of(rule).counts_as.get(event.kind, event.kind)
 
 
@@ -32,15 +30,13 @@ def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
             if (groups := match_text(trigger, url)) is not None:
                 return Hit(rule, groups, clip(url), summary=clip(url))
         return None
-    groups = match_text(trigger, event.tool if trigger.on == "tool" else event.text)
+    groups = match_text(trigger, event.text)
     return None if groups is None else Hit(rule, groups)
 
 
 def example(event: Event, subject: str, options: Mapping[str, str]) -> Event:
     if "fetch" in options:
         return event.replace(targets=(subject,))
-    if "tool" in options:
-        return event.replace(tool=subject)
     return event if "on" in options else event.replace(text=subject)
 
 
