@@ -2,6 +2,7 @@
 
 import pytest
 
+from nudges import wiring
 from tests.agents.rig import call, shell
 from tests.agents.wired import Wired
 
@@ -58,3 +59,16 @@ def test_a_call_through_the_wrapper_is_judged_once(agent, project, home):
     wired.init()
     out = wired.play("go", [call("tool_call", {"id": "session_status", "args": {}})] * 3)
     assert [request.count("A_HINT") for request in out.main] == [0, 1, 2, 2]
+
+
+@only("gemini", "copilot", "opencode", "openclaw")
+def test_a_program_can_take_longer_than_the_agent_would_wait_by_itself(agent, project, home):
+    seconds = max(wiring.load(agent.name).default_timeout, 15) + 2
+    wired = Wired(agent, project, home)
+    wired.scratch.rules(
+        f"rules: {{r: {{shell: touch, run: 'sleep {seconds}; exit 1', timeout: 2m, block: LATE}}}}"
+    )
+    wired.init()
+    wired.scratch.nudges("trust", "--yes", check=True)
+    out = wired.play("go", [shell("touch made")])
+    assert out.times("LATE") and not out.made("made")

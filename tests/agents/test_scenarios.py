@@ -12,6 +12,8 @@ from tests.harnesses.scenarios import PROMPTS, chosen, set_up
 LASTING = {
     ("opencode", "talk"): {"serve": True},
     ("opencode", "work"): {"serve": True},
+    ("opencode", "programs"): {"serve": True},
+    ("opencode", "last words"): {"serve": True},
     ("openclaw", "work"): {"gateway": True},
 }
 

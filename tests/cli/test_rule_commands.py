@@ -147,3 +147,45 @@ def test_help_lists_every_command_and_version_prints_the_version(scratch):
 def test_try_with_an_agent_knows_its_tools_as_the_hook_does(scratch, trigger, options, fires):
     scratch.rules(f"rules: {{r: {{{trigger}, block: No.}}}}")
     assert scratch.nudges("try", *options.split()).returncode == fires
+
+
+@pytest.mark.parametrize(
+    ("rule", "says"),
+    [
+        ("on: pre-commit, edit: .env.local, block: No.", "write `changed` in place of `edit`"),
+        ("on: stop, edit: a, block: No.", "fires at every stop"),
+        ("edit: a, adds: {run: [python3, -m, py_compile, '{file}']}, block: No.", "use the `run` action"),
+        ("edit: a, adds: {run: [ruff, check, --stdin-filename, '{file}']}, block: No.", ""),
+        ("on: pre-commit, shell: git commit, block: No.", ""),
+    ],
+)
+def test_validate_warns_of_a_rule_that_misleads_and_still_exits_0(scratch, rule, says):
+    scratch.personal_rules(f"rules: {{r: {{{rule}}}}}")
+    warned = scratch.nudges("validate", check=True).stderr
+    assert says in warned and bool(warned) == bool(says)
+
+
+@pytest.mark.parametrize(
+    ("rule", "options", "shows"),
+    [
+        ("on: stop, changed: '*.py', unchanged: b, block: No.", "--on stop --changed a.py", "Changed: a.py"),
+        (
+            "on: stop, changed: '*.py', unchanged: b, block: No.",
+            "--on stop --changed a.py --changed b",
+            "b has changed too",
+        ),
+        ("on: stop, says: done, tell: Look.", "--on stop --says Done", 'tell     rule "r": Look.'),
+        ("tool: db, args: {q: a=*}, block: No.", "--tool db --args q=a=b", "No."),
+        (
+            "shell: make, failed: true, output: E1, hint: Hi.",
+            "--shell make --failed --output E1",
+            "hint     Hi.",
+        ),
+        ("shell: make, failed: true, hint: Hi.", "--shell make", "the call succeeded"),
+        ("edit: a, new: false, block: No.", "--edit a --no-new", "No."),
+        ("edit: a, new: false, block: No.", "--edit a", "no matching file is in the last commit"),
+    ],
+)
+def test_try_can_suppose_what_each_condition_asks_about(scratch, rule, options, shows):
+    scratch.rules(f"rules: {{r: {{{rule}}}}}")
+    assert shows in scratch.nudges("try", "--why", *options.split()).stdout

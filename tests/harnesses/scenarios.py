@@ -3,6 +3,7 @@
 Starting an agent is slow, so scenarios share a session: their rules and steps are joined in table order.
 """
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -10,10 +11,17 @@ from pathlib import Path
 
 from nudges.core.actions.ask import CANNOT_ASK
 from nudges.core.event import Event
-from tests.agents.rig import edit, say, shell, spawn, write
+from tests.agents.rig import edit, read, say, shell, spawn, write
 
 TASK = 'Look at "a b.txt" & $HOME,\n  then say <what> is in it: é.'
-PROMPTS = {"talk": "hello", "work": "get to work", "unapproved": "go", "refused": "my password is 123"}
+PROMPTS = {
+    "talk": "hello",
+    "work": "get to work",
+    "unapproved": "go",
+    "programs": "build it",
+    "last words": "so?",
+    "refused": "my password is 123",
+}
 
 
 @dataclass
@@ -39,6 +47,10 @@ class Outcome:
 
     def shows(self, text):
         return self.shown is None or text in self.shown
+
+    def given(self, name):
+        """The events that a rule's program has appended to a file."""
+        return [json.loads(line) for line in (self.project / f"{name}.jsonl").read_text().splitlines()]
 
     def made(self, name):
         return (self.project / name).exists()
@@ -82,6 +94,7 @@ def set_up(scratch, scenarios):
     scratch.write("app.py", "one\n")
     scratch.write("sub/kept.txt")
     scratch.write("check", '#!/bin/sh\necho "Exit Code: 3"\nexit "$1"\n').chmod(0o755)
+    scratch.nudges("trust", "--yes", check=True)
     scratch.commit()
     return [s for one in scenarios for s in one.steps], [s for one in scenarios for s in one.subagent]
 
@@ -178,6 +191,102 @@ def a_subagent_is_held_once(out):
 def a_stop_is_held_back_until_a_run_has_passed(out):
     assert out.news("UNTESTED")[-5:] == [False, True, False, True, False]
     assert out.news("The last run failed")[-5:] == [False, False, False, True, False]
+
+
+@scenario("work", "on: subagent-stop, run: cat >> worker.jsonl")
+def a_program_gets_a_subagents_last_message(out):
+    given = out.given("worker")[-1]
+    assert (given["kind"], given["message"]) == ("subagent-stop", "done")
+
+
+@scenario("programs", "on: session-start, run: echo BRIEFED")
+def a_programs_output_is_in_front_of_the_model_at_the_start(out):
+    assert "BRIEFED" in out.main[0]
+
+
+@scenario(
+    "programs",
+    "edit: '*.py', run: 'ruff format --no-cache {file}'",
+    *(
+        write("new.py", "x=1\n"),
+        read("new.py"),
+        edit("new.py", "x = 1", "x = 2"),
+        shell("echo y=1 > other.py"),
+    ),
+)
+def a_formatter_changes_a_file_and_the_next_edit_succeeds(out):
+    assert "changed new.py after your edit" in out.main[1]
+    assert out.times("Read it again") == 2
+    assert [(out.project / name).read_text() for name in ("new.py", "other.py")] == ["x = 2\n", "y = 1\n"]
+
+
+@scenario("programs", "edit: '*.py', run: cat >> edits.jsonl")
+def a_program_gets_the_same_edit_from_every_agent(out):
+    edits = [(given["kind"], given["files"], given["succeeded"]) for given in out.given("edits")]
+    assert edits == [("edit", ["new.py"], True)] * 2 + [("shell", ["other.py"], True)]
+
+
+@scenario("programs", "shell: {regex: '^touch (?P<name>probe)'}, run: cat >> calls.jsonl", shell("touch probe"))
+def a_program_gets_the_same_command_from_every_agent(out):
+    (given,) = out.given("calls")
+    assert given.pop("session") and given.pop("tool")
+    assert given.pop("arguments")["command"] == "touch probe"
+    assert Path(given.pop("cwd")) == out.project
+    assert given == {
+        "version": 1,
+        "kind": "shell",
+        "harness": out.harness.name,
+        "role": "main",
+        "text": "touch probe",
+        "files": [],
+        "groups": {"0": "touch probe", "1": "probe", "name": "probe"},
+    }
+
+
+@scenario(
+    "programs",
+    "shell: check, output: Exit Code, run: cat >> results.jsonl",
+    shell("./check 3"),
+    shell("./check 0"),
+)
+def a_program_gets_the_same_result_from_every_agent(out):
+    results = [(given["output"], given["succeeded"]) for given in out.given("results")]
+    assert results == [("Exit Code: 3", False), ("Exit Code: 3", True)]
+
+
+@scenario("programs", "shell: check, failed: true, hint: IT_FAILED")
+def a_failure_gets_its_hint(out):
+    assert out.times("IT_FAILED") == 1
+
+
+@scenario("programs", "tool: '*', args: {command: '*deploy*'}, run: ./check 1", shell("touch deployed"))
+def a_program_that_fails_refuses_the_call(out):
+    assert not out.made("deployed")
+    assert out.times("`./check 1` failed with exit status 1.\nExit Code: 3")
+
+
+@scenario("programs", "shell: touch probe, tell: FOR_THE_USER")
+def a_note_never_reaches_the_model(out):
+    assert not out.times("FOR_THE_USER")
+    assert out.shows("FOR_THE_USER") or not out.can("shell", "note")
+
+
+@scenario(
+    "programs",
+    "on: stop, changed: '*.py', run: 'test -e mended || ! grep -H x {files}'",
+    *(say("a"), shell("mkdir mended")),
+    holds="stop",
+    unless="if-harmless",
+)
+def a_failing_check_holds_the_stop_and_the_model_gets_its_output(out):
+    assert out.news("new.py:x = 2")[-2:] == [True, False]
+
+
+@scenario(
+    "last words", "on: stop, says: should work, block: TRY_IT", say("It Should Work now."), holds="stop"
+)
+def a_stop_is_judged_by_the_last_message(out):
+    assert out.news("TRY_IT") == ([False, True] if out.can("stop", "message") else [False])
 
 
 @scenario("unapproved", "shell: touch old, rewrite: touch new", shell("touch old"))

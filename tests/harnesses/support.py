@@ -24,6 +24,11 @@ ROWS = {
     "Holding `stop`": ("stop", HOLD),
     "Holding `subagent-stop`": ("subagent-stop", HOLD),
     "`optimize`": ("prompt", {"optimize": "yes"}),
+    "`run` after an edit": ("after-tool", CONTEXT),
+    "`tell`": ("stop", {"note": "yes", "toast": "in the terminal interface"}),
+    "`output` and `failed`": ("after-tool", {"failures": "yes", "context": "no failed tool but the shell"}),
+    "`says` at `stop`": ("stop", {"message": "yes"}),
+    "`says` at `subagent-stop`": ("subagent-stop", {"message": "yes"}),
     "Faults are told by": ("session-start", {"note": "the agent", "context": "the model"}),
 }
 

@@ -39,7 +39,11 @@ class StandIn:
             if "neutral" in (step := next(steps, {})):
                 self.call(step)
                 continue
-            if not (reason := self.send(f"{prefix}stop", thread, again=again).refusal):
+            if not (
+                reason := self.send(
+                    f"{prefix}stop", thread, again=again, output=step.get("text", "done")
+                ).refusal
+            ):
                 return
             again = True
             if self.wire.reprompts:
@@ -64,7 +68,7 @@ class StandIn:
             return done.returncode, done.stdout.strip()
         if neutral == "spawn":
             self.converse(task, self.subagent, "sub")
-        else:
+        elif neutral != "read":
             self.scratch.write(path, content or (self.scratch.root / path).read_text().replace(old, new))
         return 0, ""
 

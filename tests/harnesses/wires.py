@@ -59,6 +59,8 @@ class Wire:
         recording = self.recordings[moment]
         payload = self.scratch.payload(f"{self.folder or self.name}/{recording}")
         self.fill(payload, moment, text, tool, arguments, code, output)
+        for field in payload.keys() & {"last_assistant_message", "prompt_response", "response"}:
+            payload[field] = output
         if "stop_hook_active" in payload:
             payload["stop_hook_active"] = again
         return self.hear(self.scratch.hook(payload, *self.command(recording.partition("-")[0])), moment)
@@ -85,8 +87,10 @@ class Claude(Wire):
     def fill(self, payload, moment, text, tool, arguments, code, output):
         payload.update(session_id=SESSION, prompt_id="turn", turn_id="turn", prompt=text)
         payload.update({"tool_name": tool, "tool_input": arguments, "tool_use_id": "call"} if tool else {})
+        if moment == "after":
+            payload["tool_response"] = {"stdout": output} if self.name == "claude" else output
         if code and self.name == "claude":
-            payload["hook_event_name"] = "PostToolUseFailure"
+            payload.update(hook_event_name="PostToolUseFailure", error=f"Exit code {code}\n{output}")
 
     def hear(self, reply, moment):
         return nested(reply)
@@ -98,8 +102,8 @@ class Codex(Claude):
     def tool(self, step):
         if step["neutral"] == "spawn":
             return "collaborationspawn_agent", {"task_name": "task", "message": step["task"]}
-        if step["neutral"] == "shell":
-            return "Bash", {"command": step["command"]}
+        if step["neutral"] in ("shell", "read"):
+            return "Bash", {"command": step.get("command") or f"cat {step['path']}"}
         # The hook gets the patch that the model's JavaScript passes on.
         script = Wire.tool(self, step)[1]
         return "apply_patch", {"command": json.loads(script[script.index('"') : script.rindex('"') + 1])}
@@ -130,6 +134,8 @@ class Gemini(Wire):
     def fill(self, payload, moment, text, tool, arguments, code, output):
         payload.update(session_id=SESSION, prompt=text)
         payload.update({"tool_name": tool, "tool_input": arguments} if tool else {})
+        if moment == "worker-stop":
+            payload["tool_input"]["result"]["response"] = output
         if moment == "after":
             response, status = payload["tool_response"], f"\nExit Code: {code}" if code else ""
             response["llmContent"] = response["llmContent"].replace("plain", output + status)
@@ -195,7 +201,9 @@ class OpenCode(Wire):
             about["tool"] = tool
             self.arguments = payload["output" if moment == "before" else "input"]["args"] = arguments
         if moment == "after":
-            payload["output"]["metadata"]["exit"] = code
+            payload["output"].update(output=output, metadata={"exit": code})
+        if moment.endswith("stop"):
+            payload["message"] = output
 
     def hear(self, reply, moment):
         return Heard(
@@ -228,6 +236,9 @@ class OpenClaw(Wire):
         )
         if moment == "after":
             payload["event"]["result"]["details"]["exitCode"] = code
+            payload["event"]["result"]["content"][0]["text"] = output
+        if moment.endswith("stop"):
+            payload["event"]["lastAssistantMessage"] = output
 
     def hear(self, reply, moment):
         added = [block["text"] for block in reply.get("result", {}).get("content", [])[1:]]

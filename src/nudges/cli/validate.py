@@ -5,6 +5,7 @@ import typer
 from nudges.cli.output import WRONG_USAGE, Json, harmless, print_json, say, warn
 from nudges.config.load import load, notifications
 from nudges.config.unused import unused
+from nudges.config.warnings import warnings
 from nudges.project import discover
 from nudges.wording import plural
 from nudges.workspace import trust
@@ -17,7 +18,10 @@ def validate(json: Json = False) -> None:
     reworded = (rule for rule in notifications().rules if rule.line)
     loaded = loaded.replace(rules=(*loaded.rules, *reworded))
     files = [project.label(source.path) for source in project.sources]
-    notes = [*map(trust.complaint, trust.review(project, loaded.rules).waiting), *map(str, unused(project))]
+    notes = [
+        *map(trust.complaint, trust.review(project, loaded.rules).waiting),
+        *map(str, (*unused(project), *warnings(project, loaded.rules))),
+    ]
     if json:
         fields = ("file", "line", "rule", "message")
         problems = [{field: getattr(problem, field) for field in fields} for problem in loaded.problems]

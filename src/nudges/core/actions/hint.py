@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from nudges.core.verdict import Verdict
 
 LATER = "the hint arrives with the tool's result"
+# Bytes. An agent cuts a reply that is too long, and with it every other hint in there.
+LONGEST = 8000
 
 
 def prepare(hits: Sequence[Hit], context: Context) -> list[Hit]:
@@ -35,8 +37,9 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
         return verdict
     for hit in hits:
         rule = hit.rule
-        # One that is longer than a reply has room for would be cut by the agent, and all others with it.
-        text = fit([f"{hit.message}\n{hit.detail}" if rule.adds and rule.on("edit") else hit.message])
+        text = fit(
+            [f"{hit.message}\n{hit.detail}" if rule.adds and rule.on("edit") else hit.message], LONGEST
+        )
         if (
             not text
             or text in verdict.hints

@@ -6,6 +6,7 @@ from nudges import harnesses
 from nudges.config.load import load
 from nudges.config.problems import Loaded
 from nudges.config.unused import unused
+from nudges.config.warnings import warnings
 from nudges.install import advice, git
 from nudges.install.doctor import agent, degraded, git_hooks
 from nudges.install.doctor.findings import Finding, fine, note, problem, scrubbed
@@ -26,6 +27,7 @@ def examine(project: Project, launch: str) -> dict[str, list[Finding]]:
         if checkup.listed:
             wired.append(row.name)
             report[harness.title] += degraded.findings(loaded.rules, harness)
+            report[harness.title] += checkup.too_slow(loaded.rules)
     report["Git"] = list(git_hooks.findings(project, loaded.rules, wired))
     if not (wired or git.wired(project)):
         report["Rules"].append(problem("Nothing calls nudges here.", "Run `nudges init`."))
@@ -48,6 +50,7 @@ def _rules(project: Project, loaded: Loaded) -> list[Finding]:
             note(f"{one.file} is unused.", "Move its rules to the outermost rule file.")
             for one in unused(project)
         ),
+        *(note(str(one)) for one in warnings(project, loaded.rules)),
         *(
             problem(f'Rule "{rule.name}" runs a program and is not approved.', "Run `nudges trust`.")
             for rule in waiting

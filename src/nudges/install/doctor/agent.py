@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
+from nudges.config.keys import AGENT_KINDS
+from nudges.core.actions.run import DEFAULT_TIMEOUT
+from nudges.core.rule import Rule
 from nudges.install import advice, agent_plans, bridges, changes
 from nudges.install.doctor import probe, switches
 from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem
 from nudges.project import Project
 from nudges.runtime import active_entries
+from nudges.runtime.engine import TIME_TO_REPLY
 from nudges.wiring import SCOPES, Agent, entries, flags, jsontext
 from nudges.wiring.entries import Entry
 
@@ -39,6 +43,27 @@ class Checkup:
         if tried and not faults:
             yield probe.through_agent(self.agent, tried[0], self.project, self.launch)
         yield last_heard(self.project, self.agent.name)
+
+    def too_slow(self, rules: Sequence[Rule]) -> Iterator[Finding]:
+        """Programs that may need longer than the entries allow, as those of an earlier release do."""
+        at_prompt = [
+            entry for entry in self.active if entry.command and entry.event == self.agent.prompt_event
+        ]
+        others = [entry for entry in self.active if entry not in at_prompt]
+        for rule in rules:
+            kinds = {trigger.on for trigger in rule.triggers}.intersection(AGENT_KINDS)
+            if not (rule.run and kinds) or (rule.harness and self.agent.name not in rule.harness):
+                continue
+            limit = min(
+                entries.patience(self.agent, (at_prompt or others) if kind == "prompt" else others)
+                for kind in kinds
+            )
+            if (seconds := rule.timeout or DEFAULT_TIMEOUT) > limit - TIME_TO_REPLY:
+                text = f'Rule "{rule.name}" may run for {seconds:g} s, '
+                text += f"but the agent gives up on a hook after {limit:g} s."
+                yield problem(
+                    text, f"Run `{self._install(self.active[0].scope)}`, or raise the entries' timeouts."
+                )
 
     def _unreadable(self) -> Iterator[Finding]:
         if self.agent.shape == "script":
