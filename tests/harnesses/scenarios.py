@@ -226,7 +226,9 @@ def a_program_gets_the_same_edit_from_every_agent(out):
     assert edits == [("edit", ["new.py"], True)] * 2 + [("shell", ["other.py"], True)]
 
 
-@scenario("programs", "shell: {regex: '^touch (?P<name>probe)'}, run: cat >> calls.jsonl", shell("touch probe"))
+@scenario(
+    "programs", "shell: {regex: '^touch (?P<name>probe)'}, run: cat >> calls.jsonl", shell("touch probe")
+)
 def a_program_gets_the_same_command_from_every_agent(out):
     (given,) = out.given("calls")
     assert given.pop("session") and given.pop("tool")

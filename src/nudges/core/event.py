@@ -89,3 +89,4 @@ class Event(Record):
     output: str | None = None  # What a tool gave back. None: it is not known.
     message: str | None = None  # At a stop, the last thing that the model said. None: it is not known.
     mcp: str = ""  # For an MCP tool: its server's name and its own, without the agent's prefix.
+    spawn_seen: bool = False  # For a subagent's start: its task has already been judged, at a spawn.

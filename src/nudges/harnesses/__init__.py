@@ -59,6 +59,9 @@ class Harness(Record):
     render: Callable[[Verdict, Event, Payload], Payload]
     delivers: Mapping[str, str]
     tools: Tools
+    mcp_prefix: str = (
+        ""  # Of an MCP tool's name. With none, every tool that is not in `tools` is taken for one.
+    )
     marks: tuple[str, ...] = ()  # Variables that it sets for its shell commands, and so for Git's hooks.
     project_variable: str = ""
     nested: tuple[str, ...] = ()  # Runs it read-only on a prompt from stdin, and prints only the answer.
@@ -79,10 +82,15 @@ class Harness(Record):
         return {name: KIND_OF_ROLE.get(role, role) for name, role in roles.items()}
 
     def with_capabilities(self, event: Event) -> Event:
-        """The event, with what a reply to it can carry."""
+        """The event, with what a reply to it can carry, and with its MCP tool recognised."""
         can = self.capabilities("after-tool" if event.after else event.kind)
         # `parse` says `later` itself where only some replies to a kind of event never reach the model.
-        return event.replace(harness=self.name, can=can | (event.can & {"later"}))
+        can |= event.can & {"later"}
+        is_mcp = (
+            event.kind == "tool" and event.tool.startswith(self.mcp_prefix) and event.tool not in self.tools
+        )
+        mcp = event.mcp or (event.tool.removeprefix(self.mcp_prefix) if is_mcp else "")
+        return event.replace(harness=self.name, can=can, mcp=mcp)
 
 
 def load(name: str) -> Harness:
@@ -140,7 +148,8 @@ def tool_event(event: Event, tools: Tools, given: Payload) -> Event:
     write PATH CONTENT          patch TEXT            search        exit-plan-mode
     swap PATH OLD NEW [ALL]     question (for the person)
 
-    A tool with no entry is known by its name alone.
+    A tool that does none of these has the entry `tool`, and is known by its name alone. So is one with no
+    entry, but a test fails when an agent offers such a tool.
     """
     kind, *names = tools.get(event.tool, "tool").split()
     event = event.replace(arguments=given)
@@ -163,6 +172,18 @@ def tool_event(event: Event, tools: Tools, given: Payload) -> Event:
         case "question":
             return event.replace(waits=not event.after)
     return event.replace(kind=kind)
+
+
+def others(names: str) -> dict[str, str]:
+    """Entries for the tools that run no command, read and write no file of the project, and spawn nothing."""
+    return dict.fromkeys(names.split(), "tool")
+
+
+def showing_lines(event: Event, paths: object, glob: str) -> Event:
+    """A search that shows lines of the files that it is pointed at, and so reads them."""
+    from nudges.harnesses.search import pointed_at
+
+    return event if event.after else event.replace(targets=pointed_at(paths, glob))
 
 
 def changes(verdict: Verdict, event: Event, tools: Tools) -> Payload:

@@ -4,8 +4,19 @@ from __future__ import annotations
 
 import os
 
-from nudges.core.event import Edit, Event
-from nudges.harnesses import Harness, changes, dialect, result_text, table, tables, text, tool_event
+from nudges.core.event import Event
+from nudges.harnesses import (
+    Harness,
+    changes,
+    dialect,
+    others,
+    result_text,
+    showing_lines,
+    table,
+    tables,
+    text,
+    tool_event,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,19 +25,28 @@ if TYPE_CHECKING:
 
 STOP_HOLDS = 8
 QUESTIONS = ("permission_prompt", "elicitation_dialog")
+# The end of a background task arrives as a prompt, and so does a message from another agent.
+NOT_TYPED = ("<task-notification>", "<agent-message", "<cross-session-message", "<teammate-message")
 TOOLS = {
     "Bash": "shell command",
+    "Monitor": "shell command",
     "Read": "read file_path",
     "Write": "write file_path content",
     "Edit": "swap file_path old_string new_string replace_all",
     "MultiEdit": "swap file_path old_string new_string replace_all",
+    "NotebookEdit": "write notebook_path new_source",
     "Grep": "search",
     "Glob": "search",
     "WebFetch": "fetch url",
     "Agent": "spawn prompt",
     "Task": "spawn prompt",
+    "Workflow": "spawn",
     "ExitPlanMode": "exit-plan-mode",
     "AskUserQuestion": "question",
+    **others(
+        "CronCreate CronDelete CronList DeferredToolPlaceholder EnterPlanMode EnterWorktree ExitWorktree "
+        "ListAgents ReportFindings ScheduleWakeup SendMessage Skill TaskStop ToolSearch WebSearch"
+    ),
 }
 
 
@@ -45,10 +65,13 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
     if event.kind == "tool":
         return _tool(event, payload)
     if event.kind == "prompt":
-        # The end of a background task arrives as a prompt.
-        return event.replace(automatic=event.text.startswith("<task-notification>"), headless=_headless())
+        return event.replace(automatic=event.text.lstrip().startswith(NOT_TYPED), headless=_headless())
     if event.kind == "stop" and any(map(_is_running_agent, tables(payload, "background_tasks"))):
         return event.replace(kind="pause")
+    if event.kind == "subagent-start":
+        # A workflow's script starts its agents with no tool call. A brief depends on who spawns them.
+        is_workflows = payload.get("agent_type") == "workflow-subagent"
+        return event.replace(agent="") if is_workflows else event.replace(spawn_seen=True)
     if event.kind == "subagent-stop" and payload.get("agent_type") == "":
         return None  # Compaction, which is run as a subagent.
     if "notification_type" in payload and payload["notification_type"] not in QUESTIONS:
@@ -81,12 +104,14 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
 
 def _tool(event: Event, payload: Payload) -> Event:
     given = table(payload, "tool_input")
+    event = tool_event(event, TOOLS, given)
     if event.tool == "NotebookEdit":
         cell = "" if given.get("edit_mode") == "insert" else text(given, "cell_id")
-        edit = Edit(text(given, "notebook_path"), text(given, "new_source"), cell=cell)
-        event = event.replace(kind="edit", edits=(edit,), arguments=given)
-    else:
-        event = tool_event(event, TOOLS, given)
+        event = event.replace(edits=(event.edits[0].replace(cell=cell),))
+    if event.tool == "Grep" and given.get("output_mode") == "content":
+        event = showing_lines(event, given.get("path"), text(given, "glob"))
+    if event.tool == "Monitor":  # It returns when its command starts, and may watch a socket instead.
+        return event if event.text else event.replace(kind="tool")
     return event.replace(succeeded=_succeeded(payload)) if event.after else event
 
 
@@ -102,7 +127,7 @@ def _succeeded(payload: Payload) -> bool | None:
 
 def _is_running_agent(task: Payload) -> bool:
     # A background shell, such as a development server, may never end; the turn is over without it.
-    return task.get("status") == "running" and task.get("type") == "subagent"
+    return task.get("status") == "running" and task.get("type") in ("subagent", "workflow")
 
 
 def _headless() -> bool:
@@ -124,10 +149,12 @@ HARNESS = Harness(
         "prompt": "context block note optimize",
         "tool": "context block ask input note",
         "after-tool": "context note failures",
+        "subagent-start": "context note",
         "exit-plan-mode": "context block ask note",
         "stop": "block note message",
         "subagent-stop": "block note message",
     },
+    mcp_prefix="mcp__",
     marks=("CLAUDECODE", "AI_AGENT"),
     project_variable="CLAUDE_PROJECT_DIR",
     nested=(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nudges.harnesses import Harness, changes, dialect, result_text, table, text, tool_event
+from nudges.harnesses import Harness, changes, dialect, others, result_text, table, text, tool_event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 # What the terminal interface submits when the person accepts a plan.
 PLAN_ACCEPTED = "Implement the plan."
+MCP_PREFIX = "mcp__"
 TOOLS = {
     "Bash": "shell command",
     "apply_patch": "patch command",
@@ -19,6 +20,16 @@ TOOLS = {
     "collaborationspawn_agent": "spawn",
     "spawn_agent": "spawn",
     "request_user_input": "question",
+    "message_userrequest_user_input": "question",
+    # A hook gets `exec_command` as Bash, and each call that the JavaScript of `exec` makes by itself.
+    "exec_command": "shell cmd workdir",
+    **others(
+        "clockcurr_time clocksleep collaborationfollowup_task collaborationinterrupt_agent "
+        "collaborationlist_agents collaborationsend_message collaborationwait_agent exec goalscreate_goal "
+        "goalsget_goal goalsupdate_goal "
+        "list_agent_models list_mcp_resource_templates list_mcp_resources read_mcp_resource "
+        "request_user_input_async send_message_to_user_async wait write_stdin"
+    ),
 }
 
 
@@ -28,7 +39,7 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
         return None
     if event.kind == "prompt":
         return event.replace(automatic=event.text == PLAN_ACCEPTED)
-    if event.tool.endswith("spawn_agent"):
+    if event.tool.endswith("spawn_agent") and not event.tool.startswith(MCP_PREFIX):
         # The task may be ciphertext, so it is neither read nor changed.
         return event.replace(kind="spawn", arguments=table(payload, "tool_input"))
     return tool_event(event, TOOLS, table(payload, "tool_input")) if event.tool else event
@@ -87,6 +98,7 @@ HARNESS = Harness(
         "stop": "block note message",
         "subagent-stop": "block note message",
     },
+    mcp_prefix=MCP_PREFIX,
     marks=("CODEX_THREAD_ID", "CODEX_SESSION_ID"),
     nested=("codex", "exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only", "-"),
 )

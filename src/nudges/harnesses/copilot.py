@@ -3,7 +3,17 @@
 from __future__ import annotations
 
 from nudges.core.event import Event
-from nudges.harnesses import Harness, changes, is_continuation, table, text, text_or_none, tool_event
+from nudges.harnesses import (
+    Harness,
+    changes,
+    is_continuation,
+    others,
+    showing_lines,
+    table,
+    text,
+    text_or_none,
+    tool_event,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,6 +51,10 @@ TOOLS = {
     "task": "spawn prompt",
     "exit_plan_mode": "exit-plan-mode",
     "ask_user": "question",
+    **others(
+        "fetch_copilot_cli_documentation list_agents list_bash read_agent read_bash session_store_sql skill "
+        "sql stop_bash write_agent"
+    ),
 }
 # Claude's format renames the tools, but not their arguments.
 OWN_TOOLS = {
@@ -118,6 +132,8 @@ def _tool(event: Event, payload: Payload) -> Event:
     if tool in ("edit", "apply_patch") and (patch := text(payload, "toolArgs")):
         tool, given = "apply_patch", {"input": patch}
     event = tool_event(event.replace(tool=tool), TOOLS, given)
+    if tool in ("grep", "rg") and given.get("output_mode") == "content":
+        event = showing_lines(event, given.get("paths"), text(given, "glob"))
     return _with_result(event, payload) if event.after else event
 
 

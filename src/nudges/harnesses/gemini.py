@@ -7,7 +7,9 @@ from nudges.harnesses import (
     Harness,
     changes,
     is_continuation,
+    others,
     result_text,
+    showing_lines,
     table,
     text,
     text_or_none,
@@ -41,6 +43,10 @@ TOOLS = {
     "invoke_agent": "spawn prompt",
     "exit_plan_mode": "exit-plan-mode",
     "ask_user": "question",
+    **others(
+        "activate_skill enter_plan_mode google_web_search list_background_processes read_background_output "
+        "update_topic write_todos"
+    ),
 }
 # What the shell tool puts after a command's output when that did not simply succeed.
 FAILURES = ("Exit Code: ", "Signal: ")
@@ -107,6 +113,8 @@ def _tool(event: Event, payload: Payload) -> Event | None:
     event = tool_event(event.replace(tool=tool), TOOLS, given)
     if event.after:
         event = event.replace(succeeded=not table(payload, "tool_response").get("error"))
+    if tool == "grep_search" and not given.get("names_only"):
+        return showing_lines(event, given.get("dir_path"), text(given, "include_pattern"))
     if tool == "web_fetch":
         return event.replace(kind="fetch", targets=_urls(f"{text(given, 'url')} {text(given, 'prompt')}"))
     if event.kind == "shell" and event.after:
@@ -148,6 +156,7 @@ HARNESS = Harness(
         "stop": "block note message",
         "subagent-stop": "block note message",
     },
+    mcp_prefix="mcp_",
     marks=("GEMINI_CLI",),
     project_variable="GEMINI_PROJECT_DIR",
 )

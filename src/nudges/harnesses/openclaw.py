@@ -12,6 +12,7 @@ from nudges.harnesses import (
     Harness,
     changes,
     is_continuation,
+    others,
     result_text,
     table,
     tables,
@@ -46,6 +47,16 @@ TOOLS = {
     "ls": "search",
     "web_fetch": "fetch url",
     "sessions_spawn": "spawn task runTimeoutSeconds",
+    "ask_user": "question",
+    # Some of these act on paired devices or in the person's terminals, which are no part of the project.
+    **others(
+        "agents_list agents_wait automations browser canvas conversations_list conversations_send "
+        "conversations_turn create_goal dashboard dir_fetch dir_list file_fetch file_write gateway get_goal "
+        "message mobile_ui node_inference nodes openclaw plugins portal process progress_card secrets "
+        "session_status sessions sessions_history sessions_list sessions_search sessions_send sessions_yield "
+        "skill_workshop subagents talk_voice terminal theme tool_call tool_describe tool_search transcripts "
+        "tts update_goal web_search"
+    ),
 }
 INNER_CALL = "tool_search_code:"  # How the id starts of a call made through `tool_call` or Code Mode.
 REVISION = "Before accepting the previous final answer"
@@ -150,6 +161,9 @@ def _tool(event: Event, given: Payload, name: str) -> Event | None:
     if name == "after_tool_call":
         if not call.startswith(INNER_CALL):
             return None  # The middleware has seen this one.
+        was_blocked = table(table(given, "result"), "details").get("status") == "blocked"
+        if was_blocked or is_continuation(text(given, "error")):
+            return None  # It never ran, so it has neither failed nor changed anything.
         event = event.replace(can=frozenset({"later"}))
     event = tool_event(event.replace(tool=tool, call=call), TOOLS, arguments)
     return _with_result(event, given) if event.after else event

@@ -12,7 +12,9 @@ from nudges.harnesses import (
     Harness,
     changes,
     is_continuation,
+    others,
     result_text,
+    showing_lines,
     table,
     tables,
     text,
@@ -47,6 +49,7 @@ TOOLS = {
     "task": "spawn prompt",
     "plan_exit": "exit-plan-mode",
     "question": "question",
+    **others("skill todowrite"),
 }
 
 
@@ -69,7 +72,10 @@ def parse(payload: Payload, name: str = "") -> Event | None:
         message=text_or_none(payload, "message"),
     )
     if event.kind == "tool":
-        event = tool_event(event, TOOLS, table(about if event.after else output, "args"))
+        given = table(about if event.after else output, "args")
+        event = tool_event(event, TOOLS, given)
+        if event.tool == "grep":
+            event = showing_lines(event, given.get("path"), text(given, "include"))
         return _with_result(event, output) if event.after else event
     if event.kind == "prompt":
         typed = [text(part, "text") for part in tables(output, "parts") if not part.get("synthetic")]

@@ -13,8 +13,22 @@ from .openclaw import OpenClaw
 from .opencode import OpenCode
 from .run import Run
 from .server import URL
-from .steps import call, edit, read, say, shell, spawn, write
+from .steps import call, edit, mcp, read, say, search, shell, spawn, write
 
 AGENTS = {agent.name: agent for agent in (Claude(), Codex(), Gemini(), Copilot(), OpenCode(), OpenClaw())}
 
-__all__ = ["AGENTS", "URL", "RigError", "Run", "call", "edit", "read", "say", "shell", "spawn", "write"]
+__all__ = [
+    "AGENTS",
+    "URL",
+    "RigError",
+    "Run",
+    "call",
+    "edit",
+    "mcp",
+    "read",
+    "say",
+    "search",
+    "shell",
+    "spawn",
+    "write",
+]

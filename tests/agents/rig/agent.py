@@ -27,7 +27,8 @@ class Launch:
 class Agent(ABC):
     name: str
     transcripts: str  # A glob under HOME.
-    # Has `shell`, `write`, `edit`, `read` and `spawn`, each giving one call or a list of successive ones.
+    # Has `shell`, `write`, `edit`, `read`, `spawn` and `mcp`, and `search` if the agent can.
+    # Each gives one call or a list of successive ones.
     tools: object
     prints_notes = True  # Whether a headless run prints what hooks say to the user.
 
@@ -46,6 +47,14 @@ class Agent(ABC):
     @abstractmethod
     def thread_of(self, headers, body):
         """Say main, sub or side. Housekeeping such as a title is side: it must not use up a script."""
+
+    @abstractmethod
+    def add_mcp_server(self, home, name, argv):
+        """Have a prepared `home` start that server."""
+
+    def offered(self, run):
+        """The names of the tools that the model could have called, deferred ones included."""
+        return {tool["function"]["name"] for tool in run.bodies()[0]["tools"]}
 
     def subagent_answer(self, step):
         return step
@@ -156,6 +165,10 @@ def _translate(step, tools, project):
 
 def _as_list(steps):
     return steps if isinstance(steps, list) else [steps]
+
+
+def add_to_json(path, **values):
+    write_json(path, (json.loads(path.read_text()) if path.exists() else {}) | values)
 
 
 def write_json(path, value):

@@ -1,6 +1,8 @@
 """Claude Code, as `claude -p`."""
 
-from .agent import Agent, Launch, write_json
+import re
+
+from .agent import Agent, Launch, add_to_json, write_json
 from .server import URL
 from .steps import call
 
@@ -21,6 +23,15 @@ class Tools:
 
     def read(self, path):
         return call("Read", {"file_path": path})
+
+    def mcp(self, server, tool, arguments):
+        return call(f"mcp__{server}__{tool}", arguments)
+
+    def search(self, pattern, path, glob, lines):
+        mode = "content" if lines else "files_with_matches"
+        return call(
+            "Grep", {"pattern": pattern, "path": path, "output_mode": mode} | ({"glob": glob} if glob else {})
+        )
 
     def spawn(self, task):
         kind = {"subagent_type": "general-purpose", "run_in_background": False}
@@ -67,6 +78,13 @@ class Claude(Agent):
         if allowed := [*([EVERY_TOOL] if approve else []), *allow]:
             argv += ["--allowedTools", *allowed]
         return Launch([*argv, *args])
+
+    def add_mcp_server(self, home, name, argv):
+        add_to_json(home / ".claude.json", mcpServers={name: {"command": argv[0], "args": argv[1:]}})
+
+    def offered(self, run):
+        deferred = re.search(r"before calling them:\n((?:\w+\n)+)", run.seen(0))[1].split()
+        return {*deferred, *(tool["name"] for tool in run.bodies()[0]["tools"])}
 
     def thread_of(self, headers, body):
         if not body.get("tools"):

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import shlex
 
 from .agent import Agent, Launch
@@ -25,6 +26,7 @@ model_providers.scripted.wire_api = "responses"
 model_providers.scripted.request_max_retries = 0
 model_providers.scripted.stream_max_retries = 0
 """
+LIST_TOOLS = call("exec", "text(ALL_TOOLS.map((tool) => `TOOL=${tool.name}`).join(' '))")
 
 
 class Tools:
@@ -45,6 +47,9 @@ class Tools:
     def read(self, path):
         # Codex has no tool for reading.
         return self.shell(f"cat {shlex.quote(path)}")
+
+    def mcp(self, server, tool, arguments):
+        return _from_javascript(f"mcp__{server}__{tool}".replace("-", "_"), arguments)
 
     def spawn(self, task):
         arguments = {"task_name": f"task_{next(self._tasks)}", "message": task, "fork_turns": "none"}
@@ -87,6 +92,21 @@ class Codex(Agent):
         if trust_hooks:
             argv.append("--dangerously-bypass-hook-trust")
         return Launch([*argv, *(["resume", "--last"] if resume else []), prompt])
+
+    def add_mcp_server(self, home, name, argv):
+        with (home / ".codex/config.toml").open("a") as config:
+            server = f"command = {json.dumps(argv[0])}, args = {json.dumps(argv[1:])}, required = true"
+            config.write(f"mcp_servers.{name} = {{{server}}}\n")
+
+    def offered(self, run):
+        """The run has to begin with `LIST_TOOLS`. The names are joined as a hook gets them."""
+        spaces = [space for item in run.bodies()[0]["input"] for space in item.get("tools", ())]
+        direct = {
+            space["name"].removeprefix("functions") + tool["name"]
+            for space in spaces
+            for tool in space["tools"]
+        }
+        return direct | {name.replace("__", "") for name in re.findall(r"TOOL=(\w+)", run.seen(1))}
 
     def thread_of(self, headers, body):
         metadata = json.loads(headers.get("x-codex-turn-metadata", "{}"))

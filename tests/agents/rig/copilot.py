@@ -1,7 +1,7 @@
 """GitHub Copilot CLI, as `copilot -p`."""
 
 from . import pins
-from .agent import Agent, Launch, write_json
+from .agent import Agent, Launch, add_to_json, write_json
 from .run import texts
 from .server import URL
 from .steps import call
@@ -20,6 +20,16 @@ class Tools:
 
     def read(self, path):
         return call("view", {"path": path})
+
+    def mcp(self, server, tool, arguments):
+        return call(f"{server}-{tool}", arguments)
+
+    def search(self, pattern, path, glob, lines):
+        mode = "content" if lines else "files_with_matches"
+        return call(
+            "grep",
+            {"pattern": pattern, "paths": [path], "output_mode": mode} | ({"glob": glob} if glob else {}),
+        )
 
     def spawn(self, task):
         kind = {"agent_type": "general-purpose", "mode": "sync"}
@@ -53,6 +63,10 @@ class Copilot(Agent):
         if resume:
             argv.append("--continue")
         return Launch([*argv, *args])
+
+    def add_mcp_server(self, home, name, argv):
+        server = {"type": "local", "command": argv[0], "args": argv[1:], "tools": ["*"]}
+        add_to_json(home / ".copilot/mcp-config.json", mcpServers={name: server})
 
     def thread_of(self, headers, body):
         if not body.get("tools"):

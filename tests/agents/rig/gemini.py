@@ -1,6 +1,6 @@
 """Gemini CLI, as `gemini -p`."""
 
-from .agent import Agent, Launch, write_json
+from .agent import Agent, Launch, add_to_json, write_json
 from .server import URL
 from .steps import call
 
@@ -27,6 +27,16 @@ class Tools:
     def read(self, path):
         return call("read_file", {"file_path": path})
 
+    def mcp(self, server, tool, arguments):
+        return call(f"mcp_{server}_{tool}", arguments)
+
+    def search(self, pattern, path, glob, lines):
+        return call(
+            "grep_search",
+            {"pattern": pattern, "dir_path": path, "names_only": not lines}
+            | ({"include_pattern": glob} if glob else {}),
+        )
+
     def spawn(self, task):
         return call("invoke_agent", {"agent_name": "generalist", "prompt": task})
 
@@ -51,6 +61,12 @@ class Gemini(Agent):
         if resume:
             argv += ["--resume", "latest"]
         return Launch([*argv, *args])
+
+    def add_mcp_server(self, home, name, argv):
+        add_to_json(home / ".gemini/settings.json", mcpServers={name: {"command": argv[0], "args": argv[1:]}})
+
+    def offered(self, run):
+        return {tool["name"] for group in run.bodies()[0]["tools"] for tool in group["functionDeclarations"]}
 
     def thread_of(self, headers, body):
         groups = body.get("tools", [])

@@ -1,8 +1,9 @@
 """OpenClaw, as `openclaw agent`, alone or through a gateway."""
 
 import json
+import re
 
-from .agent import Agent, Launch, write_json
+from .agent import Agent, Launch, add_to_json, write_json
 from .run import texts
 from .server import URL
 from .steps import call
@@ -45,6 +46,9 @@ class Tools:
 
     def read(self, path):
         return self.direct("read", {"path": path})
+
+    def mcp(self, server, tool, arguments):
+        return self.indirect(f"{server}__{tool}", arguments)
 
     def spawn(self, task):
         return [self.indirect("sessions_spawn", {"task": task}), call("sessions_yield", {})]
@@ -96,6 +100,14 @@ class OpenClaw(Agent):
         argv = ["openclaw", "agent", *([] if gateway else ["--local"]), *target, "--message", prompt, *args]
         service = {"argv": ["openclaw", "gateway", "run"], "ready": "[gateway] ready"} if gateway else None
         return Launch(argv, service, CodeModeTools() if code_mode else None)
+
+    def add_mcp_server(self, home, name, argv):
+        add_to_json(home / CONFIG, mcp={"servers": {name: {"command": argv[0], "args": argv[1:]}}})
+
+    def offered(self, run):
+        listed = run.seen(0).partition("Available deferred-schema tools:")[2].partition("\n\n")[0]
+        assert listed
+        return super().offered(run) | set(re.findall(r"(?m)^- (\w+) \(", listed))
 
     def thread_of(self, headers, body):
         if not body.get("tools"):

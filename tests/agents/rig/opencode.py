@@ -1,6 +1,6 @@
 """OpenCode, as `opencode run`, alone or attached to a server."""
 
-from .agent import Agent, Launch, write_json
+from .agent import Agent, Launch, add_to_json, write_json
 from .server import URL
 from .steps import call
 
@@ -35,6 +35,14 @@ class Tools:
     def read(self, path):
         return call("read", {"filePath": path})
 
+    def mcp(self, server, tool, arguments):
+        return call(f"{server}_{tool}", arguments)
+
+    def search(self, pattern, path, glob, lines):
+        if not lines:
+            return call("glob", {"pattern": glob, "path": path})
+        return call("grep", {"pattern": pattern, "path": path} | ({"include": glob} if glob else {}))
+
     def spawn(self, task):
         return call("task", {"description": "task", "prompt": task, "subagent_type": "general"})
 
@@ -68,6 +76,9 @@ class OpenCode(Agent):
         server = ["opencode", "serve", "--hostname", "127.0.0.1", "--port", SERVER_PORT]
         attach = ["--attach", f"http://127.0.0.1:{SERVER_PORT}"]
         return Launch([*argv, *attach, prompt], service={"argv": server, "ready": "listening on"}, env=env)
+
+    def add_mcp_server(self, home, name, argv):
+        add_to_json(home / ".config/opencode/opencode.json", mcp={name: {"type": "local", "command": argv}})
 
     def thread_of(self, headers, body):
         if not body.get("tools"):

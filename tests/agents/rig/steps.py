@@ -44,3 +44,12 @@ def read(path):
 def spawn(task):
     """Start a subagent, which plays the run's `subagent` script, and wait for it."""
     return {"neutral": "spawn", "task": task}
+
+
+def mcp(server, tool, arguments):
+    return {"neutral": "mcp", "server": server, "tool": tool, "arguments": arguments}
+
+
+def search(pattern, path=".", glob=None, lines=True):
+    """With the agent's own tool. Without `lines`, only the names of the files are asked for."""
+    return {"neutral": "search", "pattern": pattern, "path": path, "glob": glob, "lines": lines}

@@ -139,7 +139,7 @@ def _files(hit: Hit, context: Context) -> tuple[Place, ...]:
     event, facts = context.event, context.facts
     if hit.files:
         return tuple(place for place in hit.files if facts.is_file(place.path))
-    paths = event.targets if event.kind == "read" else [edit.path for edit in event.edits]
+    paths = event.targets if event.kind in ("read", "search") else [edit.path for edit in event.edits]
     return tuple(facts.places(path)[0] for path in paths)
 
 

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
     event = session.event
+    if event.spawn_seen:
+        return verdict
     brief = "\n\n".join(hit.message for hit in hits)
     limits = [max(1, int(hit.rule.timeout)) for hit in hits if hit.rule.timeout]
     is_context = event.kind == "subagent-start" and "context" in event.can

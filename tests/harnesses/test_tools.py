@@ -1,0 +1,86 @@
+"""What each agent's tools mean to the rules. tests/agents/test_tools.py shows it on the real programs."""
+
+import pytest
+
+from nudges import harnesses
+from nudges.core.event import Event
+from tests.story import Story
+
+SPELLINGS = {
+    "claude": "mcp__my-db__drop-table",
+    "codex": "mcp__my_db__drop_table",
+    "gemini": "mcp_my-db_drop-table",
+    "copilot": "my-db-drop-table",
+    "opencode": "my-db_drop-table",
+    "openclaw": "my-db__drop-table",
+}
+
+
+def refuses(story, event):
+    return bool(story.tell(**vars(event)).refusal)
+
+
+@pytest.mark.parametrize("name", harnesses.NAMES)
+@pytest.mark.parametrize(
+    ("pattern", "fires"),
+    [
+        ("mcp__my-db__drop-table", True),
+        ("mcp__my_db__drop_table", True),
+        ("mcp__*__drop-*", True),
+        ("mcp__*", True),
+        ("mcp__my-db__drop", False),
+        ("mcp__db__*", False),
+        ("[mcp__my-db__*, '!mcp__my-db__drop-table']", False),
+    ],
+)
+def test_one_spelling_of_an_mcp_tool_serves_every_agent(name, pattern, fires):
+    story, harness = Story(f"rules:\n r:\n  tool: {pattern}\n  block: No."), harnesses.load(name)
+    assert refuses(story, harness.with_capabilities(Event("tool", tool=SPELLINGS[name]))) == fires
+    own = next(tool for tool, entry in harness.tools.items() if entry == "tool")
+    assert not refuses(story, harness.with_capabilities(Event("tool", tool=own)))
+
+
+@pytest.mark.parametrize(
+    ("given", "blocked"),
+    [
+        ({"path": ".env"}, True),
+        ({"path": "secrets"}, True),
+        ({"glob": ".env*"}, True),
+        ({"glob": "*env*"}, True),
+        ({"glob": "*.py *.{crt,pem}"}, True),
+        ({"glob": "*.py,**/*.pem", "path": "src"}, True),
+        ({"glob": "secrets/*.txt"}, True),
+        ({"glob": "{" * 40 + "a,b}" * 40}, False),
+        ({"glob": "!.env"}, False),
+        ({"glob": "**/*"}, False),
+        ({"glob": "*.py", "path": "."}, False),
+        ({"path": ".env", "output_mode": "files_with_matches"}, False),
+        ({"path": [7], "glob": None}, False),
+    ],
+)
+def test_a_search_reads_the_files_that_it_is_pointed_at(scratch, given, blocked):
+    scratch.rules("rules: {r: {read: [.env, '*.pem', secrets/], block: No.}, h: {read: '*', hint: Noise.}}")
+    scratch.write("secrets/a.txt")
+    payload = scratch.payload(
+        "claude/PreToolUse-Grep", tool_input={"pattern": "a", "output_mode": "content", **given}
+    )
+    reply = scratch.hook(payload, "claude")
+    assert ("deny" in str(reply)) == blocked == bool(reply)
+
+
+def test_a_monitor_is_a_command_whose_end_is_unknown_or_else_just_a_tool(scratch):
+    def parsed(**given):
+        payload = scratch.payload("claude/PostToolUse-Bash", tool_name="Monitor", tool_input=given)
+        return harnesses.load("claude").parse(payload, "")
+
+    assert (parsed(command="pytest").kind, parsed(command="pytest").succeeded) == ("shell", None)
+    assert parsed(ws={"url": "ws://a"}).kind == "tool"
+
+
+@pytest.mark.parametrize("tag", ["agent-message", "cross-session-message", "teammate-message"])
+def test_a_message_from_another_agent_is_not_typed_by_a_person(scratch, tag):
+    scratch.rules("rules: {r: {on: prompt, block: No.}}")
+    for prompt, typed in ((f'<{tag} from="a">hi</{tag}>', False), (f"What is <{tag}>?", True)):
+        assert (
+            bool(scratch.hook(scratch.payload("claude/UserPromptSubmit", prompt=prompt), "claude")) == typed
+        )
