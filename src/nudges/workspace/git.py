@@ -78,7 +78,7 @@ def blobs(folder: str, ids: Sequence[str]) -> dict[str, bytes]:
     return found
 
 
-class Entry(Record):
+class FileStatus(Record):
     """A file that `git status` lists. Its blobs are empty where there is no plain file."""
 
     committed: str = ""
@@ -86,23 +86,23 @@ class Entry(Record):
     state: str = "edited"  # Or "staged", if it is as the index has it, or "conflict".
 
 
-def status(root: str) -> tuple[str, dict[str, Entry]]:
+def status(root: str) -> tuple[str, dict[str, FileStatus]]:
     """HEAD, which is empty before the first commit, and the files that differ from it."""
     options = ("--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules", "-uall", "-z")
     head = ""
-    entries: dict[str, Entry] = {}
+    entries: dict[str, FileStatus] = {}
     for line in os.fsdecode(git(root, "status", "--porcelain=v2", *options)).split("\0"):
         if line.startswith("# branch.oid ") and "(" not in line:
             head = line.split()[2]
         elif line.startswith("? "):
-            entries.setdefault(line[2:], Entry())
+            entries.setdefault(line[2:], FileStatus())
         elif line.startswith("1 "):
             _, states, _, mode, staged_mode, _, blob, staged, name = line.split(" ", 8)
             state = "staged" if states[1] == "." else "edited"
-            entries[name] = Entry(_plain(mode, blob), _plain(staged_mode, staged), state)
+            entries[name] = FileStatus(_plain(mode, blob), _plain(staged_mode, staged), state)
         elif line.startswith("u "):
             _, _, _, _, mode, _, _, _, blob, _, name = line.split(" ", 10)
-            entries[name] = Entry(_plain(mode, blob), state="conflict")
+            entries[name] = FileStatus(_plain(mode, blob), state="conflict")
     return head, entries
 
 

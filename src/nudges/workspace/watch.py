@@ -122,7 +122,7 @@ class Watch:
         return False
 
     def _without_gits_work(
-        self, changed: dict[str, Written], before: Snapshot, head: str, entries: dict[str, git.Entry]
+        self, changed: dict[str, Written], before: Snapshot, head: str, entries: dict[str, git.FileStatus]
     ) -> dict[str, Written]:
         """Only what was written on top of Git's work is the agent's, and it is judged against that."""
         from nudges.shell.commands import read
