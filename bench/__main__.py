@@ -79,6 +79,29 @@ def hook(scratch: Path) -> Iterator[Figure]:
     yield from ((name, case.cpu / baseline.cpu, limit) for name, case, limit in cases)
 
 
+def programs(scratch: Path) -> Iterator[Figure]:
+    """What `run` adds to a rule that fires, beyond the program itself, as a ratio to the baseline"""
+    program = ["/bin/sh", "-c", "/bin/true"]
+    before = {"shell": "terraform task003"}
+    hinting = shell(project(scratch / "hinting", {"r": before | {"hint": "Hint."}}), WORDS, "Hint.")
+    running = shell(project(scratch / "running", {"r": before | {"run": "/bin/true"}}), WORDS)
+    folder = project(scratch / "formatting", {"r": {"edit": "*.py", "run": "/bin/true {file}"}})
+    (folder / "app.py").write_text(source(500))
+    edit = {"file_path": "app.py", "content": source(500)}
+    formatting = Case(HOOK, folder, payload(folder, "Write", edit, "PostToolUse"))
+    edit_hinting = write(
+        project(scratch / "edit", {"r": {"edit": "*.py", "hint": "Hint."}}), source(500), "Hint."
+    )
+    for case in (running, formatting):
+        Case([NUDGES, "trust", "--yes"], case.folder, reply="Approved 1 rule").run()
+    alone = Case(program, scratch)
+    baseline = interleave(scratch, [hinting, running, edit_hinting, formatting, alone], ROUNDS)
+    for case in (running, formatting):  # They print nothing, so the journal has to show that they ran.
+        Case([NUDGES, "stats", "--json"], case.folder, reply=f'"runs": {ROUNDS + 1},').run()
+    yield "before a command", (running.cpu - hinting.cpu - alone.cpu) / baseline.cpu, 1.5
+    yield "after an edit", (formatting.cpu - edit_hinting.cpu - alone.cpu) / baseline.cpu, 1.5
+
+
 def large_input(scratch: Path) -> Iterator[Figure]:
     """A large write against 50 content rules, one of which fires"""
     folder = project(scratch / "content", content_rules(50))
@@ -146,7 +169,7 @@ def tree(scratch: Path) -> Iterator[Figure]:
     yield "check, 50,000 files, peak memory of a process in MB", checks[1].megabytes(), 300
 
 
-PARTS = {"hook": hook, "input": large_input, "journal": journal, "tree": tree}
+PARTS = {"hook": hook, "run": programs, "input": large_input, "journal": journal, "tree": tree}
 
 
 def main(names: list[str]) -> int:

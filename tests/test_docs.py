@@ -62,6 +62,7 @@ def test_python_in_the_docs_runs(scratch, text, _file):
 def test_the_readme_shows_what_the_agent_really_sees(scratch):
     rules, seen = re.findall(r"```(?:yaml|text)\n(.*?)```", PAGES[0].read_text(), re.DOTALL)[:2]
     scratch.rules(rules)
+    scratch.nudges("trust", "--yes", check=True)
     scratch.write("src/app.py", "def total(prices):\n    return sum(prices)\n")
     change = {"file_path": "src/app.py", "old_string": "return", "new_string": "print(prices)\n    return"}
     reply = scratch.hook(scratch.payload("claude/PreToolUse-Edit", tool_input=change), "claude")

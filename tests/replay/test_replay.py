@@ -170,3 +170,26 @@ def test_wrong_input_says_what_to_do(inside, nudges, arguments, message):
     done = nudges("replay", *arguments.split())
     assert (done.exit_code, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+def test_a_replay_starts_no_program_and_says_what_would_have_run(inside, report):
+    inside.personal_rules("""
+        rules:
+          format: {edit: '*.py', run: 'touch ran {file}'}
+          check: {on: stop, changed: '*.py', run: touch ran}
+          broken: {shell: make, failed: true, hint: Look.}
+          guess: {on: stop, says: maybe, block: No.}
+    """)
+    Claude(inside).prompt("Go").write("a.py", "x").shell("make", "Exit code 2", failed=True).say().save()
+    patch = {f"{inside.root}/b.py": {"type": "add", "content": "x"}}
+    Codex(inside).begin().prompt("Go").item("FileChange", changes=patch, status="completed").say().save()
+    rules = report("replay")["rules"]
+    assert sorted(one["text"] for one in rules["format"]["examples"]) == ["touch ran a.py", "touch ran b.py"]
+    assert (rules["check"]["runs"], rules["broken"]["fired"], rules["guess"]["judged"]) == (2, 1, False)
+    assert not (inside.root / "ran").exists()
+
+
+def test_a_message_from_another_agent_is_replayed_as_no_prompt_of_a_person(inside, report):
+    inside.rules("rules: {r: {on: prompt, hint: Hi.}}")
+    Claude(inside).prompt("Go").prompt('<teammate-message from="a">Done.</teammate-message>').save()
+    assert report("replay")["rules"]["r"]["fired"] == 1

@@ -59,16 +59,26 @@ class Replay:
             facts = ReplayWorkspace(
                 event, moment, sessions.root_then(event.cwd, session[0].cwd, self._roots), files
             )
-            context = match_rules(event, self._concerned(event, facts), memory, facts)
-            verdict = apply_actions(context, clock)
-            memory.add(verdict.rows)
-            self.tally.add(verdict.rows)
-            if clock >= self._since:
-                self._note(moment, context, verdict)
+            verdict = self._judge(event, moment, memory, facts)
             moment.refused, moment.rewritten = bool(verdict.refusal), verdict.text
             if moment.applied:
                 facts.apply()
+            # The readers give the end of a command. Of any other call, they say only that it succeeded.
+            if moment.applied and not moment.refused and event.kind != "shell":
+                ended = harnesses.load(event.harness).with_capabilities(
+                    event.replace(after=True, succeeded=True)
+                )
+                self._judge(ended, moment, memory, facts)
         self.sessions += clock > self._since
+
+    def _judge(self, event: Event, moment: Moment, memory: Recent, facts: ReplayWorkspace) -> Verdict:
+        context = match_rules(event, self._concerned(event, facts), memory, facts)
+        verdict = apply_actions(context, event.at)
+        memory.add(verdict.rows)
+        self.tally.add(verdict.rows)
+        if event.at >= self._since:
+            self._note(moment, context, verdict)
+        return verdict
 
     def _concerned(self, event: Event, facts: ReplayWorkspace) -> list[Rule]:
         chosen = prefilter.candidates(
