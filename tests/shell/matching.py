@@ -176,5 +176,5 @@ MISSES = {
     "echo 'git push -f' > s; sh s": "files are not read",
     "ssh host git push -f": "it runs on another machine",
     "docker exec web npm install": "it runs in a container",
-    "git submodule foreach 'git push -f'": "only wrappers in the table are opened",
+    "my-proxy git push -f": "only wrappers in the tables, or in `wrappers`, are opened",
 }

@@ -10,7 +10,9 @@ from hypothesis import given, settings
 from nudges.record import Record
 from nudges.shell import programs
 from nudges.shell.commands import read
-from nudges.shell.words import compile_words, literals, matches
+from nudges.shell.compiler import literals
+from nudges.shell.options import OPTIONS
+from nudges.shell.words import compile_words, matches
 from tests.shell.matching import CASES, MISSES
 from tests.shell.strategies import randoms
 
@@ -91,7 +93,7 @@ def test_compiled_words_can_be_cached_with_marshal():
     ("pattern", "groups"),
     [
         ("git push --force", {("git",), ("push",), ("f",)}),
-        ("git reset --hard", {("git",), ("reset",), ("--hard",)}),
+        ("git reset --hard", {("git",), ("reset",), ("--h",)}),
         ("cargo test", {("cargo",), ("t",)}),
         ("pip3 install", {("pip",), ("install",)}),
         ("HUSKY=0", {("husky=0",)}),
@@ -118,11 +120,11 @@ def disguised(random, word):
 
 
 def pattern_and_line(random):
-    scope = random.choice(sorted({*programs.OPTIONS, *programs.SUBCOMMANDS}))
+    scope = random.choice(sorted({*OPTIONS, *programs.SUBCOMMANDS}))
     pairs = [(word, word) for word in scope.split()]
     if random.random() < 0.1:
         pairs = [respelled(random, programs.ALIASES)]
-    for table in (programs.SUBCOMMANDS, programs.OPTIONS):
+    for table in (programs.SUBCOMMANDS, OPTIONS):
         if table.get(scope):
             pairs.append(respelled(random, table[scope]))
     if len(pairs[-1][1]) == 2 and pairs[-1][1].startswith("-"):

@@ -14,17 +14,17 @@ from nudges.config import literals
 from nudges.config.problems import ConfigError, unknown
 from nudges.core.matching.patterns import regex_flaw
 from nudges.core.rule import Pattern, Template
-from nudges.shell import words as shell_words
+from nudges.shell import compiler
 
 PLACEHOLDER = re.compile(r"\\(\{\{)|\{\{\s*\$?(\w[\w.-]*)\s*\}\}")
 
 
 def words(source: str) -> Pattern:
     try:
-        compiled = shell_words.compile_words(source)
+        compiled = compiler.compiled(source)
     except ValueError as error:
         raise ConfigError(str(error)) from None
-    groups = tuple(group for group in shell_words.literals(compiled) if "".join(group).isascii())
+    groups = tuple(group for group in compiler.literals(compiled) if "".join(group).isascii())
     return Pattern("words", source, words=compiled, literals=groups)
 
 

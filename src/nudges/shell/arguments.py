@@ -1,8 +1,9 @@
-"""One program's words, sorted into subcommands, options and operands by the table in `programs`."""
+"""One program's words, sorted into subcommands, options and operands by `programs` and `options`."""
 
 from __future__ import annotations
 
 from nudges.shell import programs
+from nudges.shell.options import ABBREVIATING, OPTIONS
 from nudges.shell.syntax import Word
 
 # No program has more short flags in one word. Text that merely begins with a dash can be far longer.
@@ -24,16 +25,20 @@ class Argument:
 
 
 class Option(Argument):
-    """`likely_value` is the next word, where the table cannot say whether the option takes it."""
+    """`likely_value` is the next word, where the table cannot say whether the option takes it.
 
-    __slots__ = ("declared", "early", "likely_value", "value")
+    `name` is the spelling that was used, written out if that was a prefix.
+    """
 
-    def __init__(self, text: str, word: Word, known: _Options) -> None:
-        self.declared = text in known
-        super().__init__(text, known[text][0] if self.declared else (text,), word)
+    __slots__ = ("declared", "early", "likely_value", "name", "value")
+
+    def __init__(self, text: str, word: Word, known: _Options, scope: str) -> None:
+        self.name = text if text in known else _written_out(text, known, scope)
+        self.declared = self.name in known
+        super().__init__(text, known[self.name][0] if self.declared else (text,), word)
         self.value: Word | None = None
         self.likely_value: Word | None = None
-        self.early = False
+        self.early = self.declared and scope in programs.EARLY_OPTIONS
 
 
 class Invocation:
@@ -43,7 +48,7 @@ class Invocation:
 
     def __init__(self, words: list[Word]) -> None:
         self.words = words
-        name = _program_name(words[0].text)
+        name = program_name(words[0].text)
         self.program = Argument(name, program_names(name), words[0])
         self.scope = _one_word(self.program.names[0])
         self.options: list[Option] = []
@@ -51,6 +56,8 @@ class Invocation:
         self.subcommands = 0  # So many of the operands are subcommands.
         self.rest: list[Word] = []
         self._sort()
+        if self.program.text == "git":
+            self._fold_git_keys()
 
     def option(self, *names: str) -> Option | None:
         return next((option for option in self.options if any(name in option.names for name in names)), None)
@@ -87,6 +94,17 @@ class Invocation:
             else:
                 self.operands.append(Argument(word.text, (word.text,), word))
 
+    def _fold_git_keys(self) -> None:
+        """Git reads the name of a setting in any case."""
+        for option in self.options:
+            if option.early and option.value and option.name in ("-c", "--config-env"):
+                option.value = option.value.tail(_fold_key(option.value.text))
+        if self.scope == "git config":
+            keys = (at for at, operand in enumerate(self.operands) if "." in operand.text)
+            if at := next(keys, 0):
+                key = _fold_key(self.operands[at].text)
+                self.operands[at] = Argument(key, (key,), self.operands[at].word)
+
     def _is_option(self, text: str) -> bool:
         if text.startswith("+"):
             return self.scope in programs.PLUS_OPTIONS
@@ -96,14 +114,13 @@ class Invocation:
         """Add the options in one word, and say whether they took the following word too."""
         names, attached = _split(word.text, known, whole=self.program.text in programs.WHOLE_WORD_OPTIONS)
         for name in names:
-            option = Option(name, word, known)
-            option.early = option.declared and self.scope in programs.EARLY_OPTIONS
+            option = Option(name, word, known, self.scope)
             self.options.append(option)
         if attached is not None:
             option.value = word.tail(attached)
         elif not option.declared:
             option.likely_value = following
-        elif known[option.text][1] == "=":
+        elif known[option.name][1] == "=":
             option.value = following
             return True
         return False
@@ -111,7 +128,7 @@ class Invocation:
 
 def _split(text: str, known: _Options, whole: bool) -> tuple[list[str], str | None]:
     """The options in a word, and the value attached to the last."""
-    if whole or text.startswith(("--", "+")) or text[1:].isdigit():
+    if whole or text in known or text.startswith(("--", "+")) or text[1:].isdigit():
         name, equals, value = text.partition("=")
         return [name], value if equals else None
     names: list[str] = []
@@ -124,13 +141,31 @@ def _split(text: str, known: _Options, whole: bool) -> tuple[list[str], str | No
     return names, None
 
 
+def _written_out(text: str, known: _Options, scope: str) -> str:
+    """The one long option that begins with this text, where the program takes such a prefix."""
+    if len(text) < 3 or not text.startswith("--") or " ".join(scope.split()[:2]) not in ABBREVIATING:
+        return text
+    found = {known[name][0]: name for name in known if name.startswith(text)}
+    return found.popitem()[1] if len(found) == 1 else text
+
+
+def _fold_key(setting: str) -> str:
+    """`Remote.Origin.URL=X` is `remote.Origin.url=X`: only the part in the middle keeps its case."""
+    key, equals, value = setting.partition("=")
+    parts = key.split(".")
+    parts[0], parts[-1] = parts[0].lower(), parts[-1].lower()
+    return ".".join(parts) + equals + value
+
+
 def _one_word(name: str) -> str:
     """Spaces divide a scope, and the quoted `"uv run"` is not `uv run`."""
     return name.replace(" ", "_")
 
 
-def _program_name(path: str) -> str:
+def program_name(path: str) -> str:
     name = path.rpartition("/")[2]
+    if name[1:].lower().endswith((".exe", ".cmd")):
+        name = name[:-4]
     # Package runners take a version with the name: `npx prettier@3`, `uvx ruff==0.6`.
     return name.partition("@")[0].partition("==")[0] or name
 
@@ -154,11 +189,11 @@ def options_of(scope: str) -> _Options:
     """Each spelling of an option, with all its spellings and its mark for a value."""
     parent = scope.rpartition(" ")[0]
     inherited = options_of(parent) if parent and parent not in programs.EARLY_OPTIONS else {}
-    if scope not in programs.OPTIONS:
+    if scope not in OPTIONS:
         return inherited
     if scope not in _options:
         known = dict(inherited)
-        for entry in programs.OPTIONS[scope].split():
+        for entry in OPTIONS[scope].split():
             names = tuple(entry.rstrip("=?").split("/"))
             known.update(dict.fromkeys(names, (names, entry[-1] if entry[-1] in "=?" else "")))
         _options[scope] = known
@@ -168,8 +203,11 @@ def options_of(scope: str) -> _Options:
 def spellings(scope: str, text: str) -> set[str]:
     """Whatever could stand for this option or subcommand, in the scope and in those around and inside it."""
     found = {text}
-    for other in {*programs.OPTIONS, *programs.SUBCOMMANDS}:
+    for other in {*OPTIONS, *programs.SUBCOMMANDS}:
         if not scope or f"{other} ".startswith(f"{scope} ") or scope.startswith(f"{other} "):
             found.update(_family(programs.SUBCOMMANDS.get(other, ""), text))
-            found.update(options_of(other).get(text, ((), ""))[0])
+            known = options_of(other)
+            for name in known.get(text, ((), ""))[0]:
+                starts = (name[:end] for end in range(3, len(name)))
+                found.add(next((one for one in starts if _written_out(one, known, other) in known), name))
     return found

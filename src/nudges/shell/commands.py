@@ -13,11 +13,14 @@ _MOST_ASSIGNMENTS = 64
 _DOUBTFUL = "'\"`$\\;&|<>()#"
 
 
-def read(text: str) -> Line:
-    """Never raises, and takes time in proportion to the text. Broken shell is read as far as it goes."""
+def read(text: str, wrappers: tuple[str, ...] = ()) -> Line:
+    """Never raises, and takes time in proportion to the text. Broken shell is read as far as it goes.
+
+    `wrappers` are further commands that run the command after them, such as "doppler run".
+    """
     from nudges.shell.walk import walk  # A rule that needs only `first_word` should not pay for the parser.
 
-    return walk(text, MAX_DEPTH)
+    return walk(text, MAX_DEPTH, wrappers)
 
 
 def first_word(text: str) -> str:

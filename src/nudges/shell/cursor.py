@@ -18,6 +18,7 @@ def none_of(characters: str) -> bytes:
 
 
 _NOT_BLANK = none_of(" \t")
+_NESTING = any_of("(){}\\'\"`$")
 
 
 class Budget:
@@ -104,9 +105,24 @@ class Cursor:
             elif char != "\\" or not self.take("\\\n"):
                 return char
 
-    def descend(self) -> bool:
-        """Past the limit, jump to the end: every caller then returns what it has."""
-        if self.budget.descend():
-            return True
-        self.at = len(self.text)
-        return False
+    def skip_to(self, closer: str) -> None:
+        """Pass what nests too deeply to be read, and stop before its closer. This needs no recursion."""
+        waiting = [closer]
+        while self.until(_NESTING) or self.peek():
+            char, quoted = self.peek(), waiting[-1] in '"`'
+            if char == waiting[-1]:
+                waiting.pop()
+                if not waiting:
+                    return
+            elif char == "\\":
+                self.advance(1)
+            elif self.peek(2) in ("$(", "${"):
+                self.at += 1
+                waiting.append(")" if self.peek() == "(" else "}")
+            elif char == "'" and not quoted:
+                self.at = self.find("'", self.at + 1)
+            elif char in ('"', "`"):
+                waiting.append(char)
+            elif char == "(" and not quoted:
+                waiting.append(")")
+            self.advance(1)

@@ -13,6 +13,8 @@ MAX_VARIABLES = 64
 
 Variables = dict[str, Word]
 
+_PREFIX = programs.Wrapper()
+
 
 class Layer(Invocation):
     """An invocation in its surroundings. `script` is shell text that it runs, as `bash -c` does."""
@@ -52,8 +54,19 @@ def without(variables: Variables, names: set[str]) -> Variables:
     return {name: word for name, word in variables.items() if name not in names}
 
 
-def peel(words: list[Word], variables: Variables, directory: str | None, budget: Budget) -> tuple[Layer, ...]:
+def peel(
+    words: list[Word],
+    variables: Variables,
+    directory: str | None,
+    budget: Budget,
+    wrappers: tuple[str, ...] | None = (),
+) -> tuple[Layer, ...]:
+    """`wrappers` are the team's own. With None, as for a pattern, only those in `WRAPPERS` are opened.
+
+    Any other wrapper keeps all the words as its own too, so opening it can never hide a match.
+    """
     layers: list[Layer] = []
+    in_doubt = False
     while words:
         if len(layers) > budget.depth:
             budget.exceeded = True
@@ -64,7 +77,48 @@ def peel(words: list[Word], variables: Variables, directory: str | None, budget:
         directory = layer.directory
         if not words:
             layer.keep_rest()
+        if layer.wrapper or wrappers is None:
+            in_doubt = False
+        else:
+            words, in_doubt = _behind_prefix(layer, wrappers, in_doubt)
+            words = words or _installed_program(layer)
     return tuple(layers)
+
+
+def _behind_prefix(layer: Layer, wrappers: tuple[str, ...], in_doubt: bool) -> tuple[list[Word], bool]:
+    """`in_doubt` says that this layer's program may really be a word of the wrapper before it."""
+    name = layer.program.text
+    known = [rest.split() for rest in programs.PREFIXES.get(name, ())]
+    known += (rest for first, *rest in map(str.split, wrappers) if first in layer.program.names)
+    if name in programs.SUBCOMMANDS:  # Most of its commands are no wrapper, and they need not pay for more.
+        texts = [word.text for word in layer.words]
+        known = [prefix for prefix in known if not prefix or prefix[0] in (*texts, "*")]
+    if not (known or in_doubt):
+        return [], False
+    from nudges.shell import prefixes
+
+    if not known:
+        return prefixes.skip_options(layer.words, 1)
+    words, in_doubt = prefixes.command_after(layer.words, known)
+    if words:
+        layer.wrapper = _PREFIX
+    if len(words) == 1 and " " in words[0].text:
+        layer.script = words[0].text
+        return [], False
+    return words, in_doubt
+
+
+def _installed_program(layer: Layer) -> list[Word]:
+    """`vitest run` in `pnpm vitest run`. It may be a script of that name instead."""
+    program = layer.program.names[0]
+    at = 1 if layer.scope == f"{program} run" else 0
+    if (layer.scope if at else program) not in programs.RUN_PROGRAMS or len(layer.operands) <= at:
+        return []
+    name = layer.operands[at]
+    if name.names[0] in f"{programs.OWN_COMMANDS[program]} {programs.SHORT_SCRIPTS['npm']}".split():
+        return []
+    layer.wrapper = programs.RUNNER
+    return layer.words[layer.words.index(name.word) :]
 
 
 def _handed_on(layer: Layer) -> tuple[list[Word], Variables]:
@@ -73,7 +127,7 @@ def _handed_on(layer: Layer) -> tuple[list[Word], Variables]:
     if wrapper is None or layer.option(*wrapper.idle):
         return [], variables
     if scripts := layer.values(wrapper.script_option):
-        layer.script = scripts[0].text
+        layer.script = "\n".join(script.text for script in scripts)
     elif wrapper.script_operands:
         layer.script = " ".join(word.text for word in rest[wrapper.script_operands])
     elif wrapper.shell and layer.option("-c"):

@@ -27,6 +27,7 @@ class Command(Record):
     layers: tuple[Layer, ...]
     shows_status: bool = False
     run_by_shell: bool = True  # As opposed to `find -exec`.
+    switched: Layer | None = None  # The last `git checkout` or `git switch` that has succeeded if this runs.
 
     @property
     def place(self) -> int:

@@ -16,7 +16,10 @@ class Parser(Scanner):
     def script(self, *closers: str) -> Script:
         """Read up to one of the closers, and leave it unread."""
         chains: Script = []
-        if not self.descend():
+        if not self.budget.descend():
+            # Without brackets to pass, the body is read as a part of the script around it.
+            if ")" in closers:
+                self.skip_to(")")
             return chains
         while self.skip_lines():
             token = self._token()
@@ -172,6 +175,8 @@ class Parser(Scanner):
             while self.skip_blanks() and not self.take(")"):
                 self._word_or_operator(node)
             node.bodies.append(self.script("esac", ";;", ";&"))
+            if not self.budget.depth:
+                return  # The body was left unread, and is no pattern.
             any(map(self.take, (";;&", ";;", ";&")))
 
     def _test(self, node: Compound) -> None:
@@ -194,6 +199,6 @@ class Parser(Scanner):
 
     def _function_body(self, node: Compound) -> None:
         self.skip_lines()
-        if self.descend():
+        if self.budget.descend():
             node.bodies.append([Chain([Pipeline([self._command()])])])
             self.budget.ascend()

@@ -13,7 +13,6 @@ _IN_HEREDOC = any_of("\\$`")
 _IN_BACKTICKS = any_of("\\`")
 _IN_ANSI_QUOTES = any_of("\\'")
 _IN_BRACKETS = {")": any_of("()\\'\"$`"), "}": any_of("}\\'\"$`")}
-_ANSI_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\\": "\\", "'": "'", '"': '"'}
 
 # Stands for a substitution. With its source kept, a word read again as a script would run it twice.
 _OUTPUT = "$()"
@@ -130,12 +129,14 @@ class Scanner(Cursor):
         return "" if pair == "\\\n" else pair[1:] if pair[1:] in escapable else pair
 
     def _ansi_quoted(self, draft: _Draft) -> None:
-        draft.parts.append(self.until(_IN_ANSI_QUOTES))
+        from nudges.shell.escapes import decode
+
+        start = self.at
+        self.until(_IN_ANSI_QUOTES)
         while self.take("\\"):
-            char = self.peek()
             self.advance(1)
-            draft.literal &= char in _ANSI_ESCAPES
-            draft.parts += _ANSI_ESCAPES.get(char, "\\" + char), self.until(_IN_ANSI_QUOTES)
+            self.until(_IN_ANSI_QUOTES)
+        draft.parts.append(decode(self.text[start : self.at]))
         self.close("'")
 
     def _expansion(self, draft: _Draft, escapable: str) -> None:
@@ -171,7 +172,7 @@ class Scanner(Cursor):
 
     def _bracketed(self, draft: _Draft, opener: str, closer: str) -> None:
         """Pass `${...}`, arithmetic or an extended glob, of which only the substitutions matter."""
-        if not self.descend():
+        if not self._descend(draft, closer):
             return
         start, inside, unclosed = self.at, _Draft(), 1
         self.at += 1
@@ -190,7 +191,7 @@ class Scanner(Cursor):
         draft.expand(self.text[start : self.at], inside.scripts)
 
     def _array(self, draft: _Draft) -> None:
-        if not self.descend():
+        if not self._descend(draft, ")"):
             return
         self.at += 1
         scripts: list[Script] = []
@@ -199,6 +200,16 @@ class Scanner(Cursor):
         self.close(")")
         self.budget.ascend()
         draft.expand("()", scripts)
+
+    def _descend(self, draft: _Draft, closer: str) -> bool:
+        """Take a level of nesting for the bracket that opens here, or else pass all that is in it."""
+        if self.budget.descend():
+            return True
+        self.advance(1)
+        self.skip_to(closer)
+        self.close(closer)
+        draft.expand(_OUTPUT, [])
+        return False
 
     def _heredoc(self, redirect: Redirect) -> Word:
         marker, start, indented = redirect.word, self.at, redirect.operator == "<<-"

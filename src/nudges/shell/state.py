@@ -22,6 +22,7 @@ class Shell:
         self.pushed: Pushed = None
         self.exported = exported
         self.unexported: Variables = {}
+        self.switched: Layer | None = None  # As in `Command`.
         self.errexit = False
         self.errexit_ignored = False  # As it is to the left of `&&` and `||`, however deep.
         self.pipefail = False

@@ -7,21 +7,23 @@ from nudges.shell.cursor import Budget
 from nudges.shell.layers import Layer, assign, find_actions, peel
 from nudges.shell.line import Command, Line, Redirection
 from nudges.shell.parser import Parser
+from nudges.shell.programs import BRANCH_SWITCHERS
 from nudges.shell.state import Shell, own_layer
 from nudges.shell.status import NOTHING, PASSED, RAN
 from nudges.shell.syntax import Chain, Compound, Pipeline, Redirect, Script, Simple, Source, Word
 
 
-def walk(text: str, max_depth: int) -> Line:
-    walker = _Walker(Budget(max_depth + 1))
+def walk(text: str, max_depth: int, wrappers: tuple[str, ...]) -> Line:
+    walker = _Walker(Budget(max_depth + 1), wrappers)
     walker.source(Source(text), Shell(".", {}), PASSED)
     commands = sorted(walker.commands, key=lambda command: command.place)
     return Line(text, tuple(commands), walker.budget.exceeded, tuple(walker.redirections))
 
 
 class _Walker:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, wrappers: tuple[str, ...]) -> None:
         self.budget = budget
+        self.wrappers = wrappers
         self.commands: list[Command] = []
         self.redirections: list[Redirection] = []
         self.functions: set[str] = set()
@@ -40,18 +42,28 @@ class _Walker:
         self.budget.ascend()
 
     def chain(self, chain: Chain, shell: Shell, proof: int) -> None:
-        ignored = shell.errexit_ignored
+        ignored, switched = shell.errexit_ignored, shell.switched
+        certain = True  # Whether the pipelines so far have all succeeded, if the next one after `&&` runs.
         for pipeline, proved in zip(chain.pipelines, status.of_pipelines(chain, proof, shell), strict=True):
-            directory, may_have_left = shell.directory, shell.may_have_left
+            directory, may_have_left, reached = shell.directory, shell.may_have_left, shell.switched
             shell.errexit_ignored = ignored or pipeline is not chain.pipelines[-1]
-            self.pipeline(pipeline, shell, NOTHING if pipeline.negated or may_have_left else proved)
+            if pipeline.after == "||":
+                shell.switched = switched
+            last = self.pipeline(pipeline, shell, NOTHING if pipeline.negated or may_have_left else proved)
             if pipeline.after == "||" and status.aborts(pipeline):
                 shell.may_have_left = may_have_left
-            elif pipeline.after == "||" and shell.directory != directory:
-                shell.directory = None
+                shell.switched = switched = reached
+            elif pipeline.after == "||":
+                certain = False
+                if shell.directory != directory:
+                    shell.directory = None
+            elif last and certain and _switches(pipeline, last):
+                shell.switched = last.layers[-1]
         shell.errexit_ignored = ignored
+        if len(chain.pipelines) > 1 or not shell.errexit or ignored:
+            shell.switched = switched
 
-    def pipeline(self, pipeline: Pipeline, shell: Shell, proof: int) -> None:
+    def pipeline(self, pipeline: Pipeline, shell: Shell, proof: int) -> Command | None:
         piped: Command | None = None
         for stage in pipeline.stages:
             stage_shell, proved = shell, proof
@@ -63,6 +75,7 @@ class _Walker:
             else:
                 self.compound(stage, stage_shell, proved)
                 piped = None
+        return piped
 
     def compound(self, node: Compound, shell: Shell, proof: int) -> None:
         self.redirect(node, shell)
@@ -75,13 +88,15 @@ class _Walker:
             elif node.kind == "(":
                 self.script(body, shell.subshell(), status.in_subshell(proof))
             else:
-                directory = shell.directory
+                directory, switched = shell.directory, shell.switched
                 self.script(body, shell, NOTHING)
+                shell.switched = switched
                 if shell.directory != directory:  # The body may run any number of times, or never.
                     shell.directory = None
 
     def simple(self, node: Simple, shell: Shell, proof: int, piped: Command | None) -> Command | None:
-        layers = peel(node.words, assign(shell.exported, node.assignments), shell.directory, self.budget)
+        variables = assign(shell.exported, node.assignments)
+        layers = peel(node.words, variables, shell.directory, self.budget, self.wrappers)
         if not layers:
             self.substitutions(node.assignments, shell)
             self.redirect(node, shell)
@@ -89,7 +104,7 @@ class _Walker:
             return None
         if node.words[0].text in self.functions or not all(layer.passes_status for layer in layers[:-1]):
             proof = NOTHING
-        command = Command(node, layers, proof == PASSED)
+        command = Command(node, layers, proof == PASSED, switched=shell.switched)
         self.commands.append(command)
         self.substitutions(node.assignments + node.words, shell)
         self.redirect(node, shell, command)
@@ -118,7 +133,7 @@ class _Walker:
         if not self.budget.descend():
             return
         for words, directory in find_actions(layer):
-            if layers := peel(words, layer.variables, directory, self.budget):
+            if layers := peel(words, layer.variables, directory, self.budget, self.wrappers):
                 node = Simple(source, words[0].start)
                 node.words = words
                 command = Command(node, layers, run_by_shell=False)
@@ -136,6 +151,13 @@ class _Walker:
             owner = command or _bare(node.source, redirect)
             self.redirections.append(Redirection(redirect, shell.directory, owner))
             self.substitutions([redirect.word], shell)
+
+
+def _switches(pipeline: Pipeline, command: Command) -> bool:
+    """Whether the pipeline's success proves that of a command which may change Git's branch."""
+    if command.layers[-1].scope not in BRANCH_SWITCHERS or pipeline.negated or len(pipeline.stages) > 1:
+        return False
+    return all(layer.passes_status for layer in command.layers)
 
 
 def _bare(source: Source, redirect: Redirect) -> Command:

@@ -1,7 +1,4 @@
-"""Patterns of shell words, such as `git push --force`.
-
-A pattern is read just as a command is, so the two always agree on what is a subcommand, a flag or a wrapper.
-"""
+"""Patterns of shell words, such as `git push --force`, and matching them. `compiler` makes them."""
 
 from __future__ import annotations
 
@@ -12,13 +9,14 @@ if TYPE_CHECKING:
     from nudges.shell.arguments import Argument, Option
     from nudges.shell.layers import Layer
     from nudges.shell.line import Command
-    from nudges.shell.syntax import Simple, Word
+    from nudges.shell.syntax import Word
 
 
 class Flag(Record):
     name: str
     value: str = "*"
     early: bool = False
+    operand: int = -1  # The step's operand that comes right after it, if that may be its value.
 
 
 class Step(Record):
@@ -48,76 +46,9 @@ class Match(Record):
 
 def compile_words(source: str) -> Words:
     """Raises ValueError, with a message for the user, if the pattern cannot work."""
-    from nudges.shell.commands import MAX_DEPTH
-    from nudges.shell.cursor import Budget
-    from nudges.shell.layers import assign, peel
+    from nudges.shell import compiler  # Matching alone should not pay for it.
 
-    node = _one_command(source, MAX_DEPTH)
-    layers = peel(node.words, assign({}, node.assignments), None, Budget(MAX_DEPTH))
-    bare = Step(assignments=tuple(word.text for word in node.assignments))
-    return Words(source, tuple(map(_step, layers)) or (bare,))
-
-
-def _one_command(source: str, max_depth: int) -> Simple:
-    from nudges.shell.cursor import Budget
-    from nudges.shell.parser import Parser
-    from nudges.shell.syntax import Simple, Source
-
-    def refuse(problem: str, advice: str) -> ValueError:
-        return ValueError(f'the shell pattern "{source}" {problem}. {advice}.')
-
-    use_line = "To match the raw line, use {line: REGEX}"
-    text = source.strip()
-    if not text:
-        raise ValueError('the shell pattern is empty. Name a command, such as "git push".')
-    parser = Parser(Source(text), Budget(max_depth))
-    script = parser.script()
-    pipelines = [pipeline for chain in script for pipeline in chain.pipelines]
-    stages = [stage for pipeline in pipelines for stage in pipeline.stages]
-    if len(stages) > 1:
-        raise refuse("contains more than one command", f"List each as a pattern of its own. {use_line}")
-    node = stages[0] if stages else None
-    if not isinstance(node, Simple) or node.start > 0:
-        raise refuse("is shell syntax, not a command", f"Name the program and its words. {use_line}")
-    words = node.assignments + node.words
-    if parser.unclosed:
-        raise refuse("has a quote or bracket that is never closed", "Close it, or put a backslash before it")
-    if node.redirects:
-        raise refuse("contains a redirection", f"To guard a file, use an edit rule. {use_line}")
-    if any(word.scripts for word in words):
-        raise refuse(
-            "contains a command substitution", "Name the inner command alone: it is seen wherever it runs"
-        )
-    if tail := text[words[-1].end if words else 0 :].strip():
-        raise refuse(f'ends with "{tail}", which is no part of a command', f"Remove or quote it. {use_line}")
-    if node.words and not _is_program(node.words[0].text):
-        raise refuse(
-            "does not begin with a program", "Name the program first, or * for any. Or use {regex: REGEX}"
-        )
-    return node
-
-
-def _is_program(text: str) -> bool:
-    return bool(text.rpartition("/")[2]) and text[0] not in "-^" and "=" not in text.replace("==", "")
-
-
-def _step(layer: Layer) -> Step:
-    path = layer.program.word.text
-    operands = layer.operands
-    if operands[1:] and "run" in operands[0].names and _has_short_form(layer, operands[1].text):
-        operands = operands[1:]
-    scope = " ".join(argument.names[0] for argument in (layer.program, *operands[: layer.subcommands]))
-    return Step(
-        program=layer.program.text,
-        path=path.removeprefix("./") if path != layer.program.text else "",
-        scope=scope if "*" not in scope else scope.partition("*")[0].rpartition(" ")[0],
-        assignments=tuple(word.text for word in layer.variables.values()),
-        operands=tuple(_tidy(operand.text) for operand in operands),
-        subcommands=layer.subcommands,
-        flags=tuple(
-            Flag(each.text, each.value.text if each.value else "*", each.early) for each in layer.options
-        ),
-    )
+    return compiler.compiled(source)
 
 
 def matches(words: Words, command: Command) -> bool:
@@ -153,31 +84,54 @@ def _match(step: Step, layer: Layer) -> tuple[list[Word], list[Option]] | None:
             return None
         found.append(word)
     options = []
+    values: dict[int, Word] = {}
     for flag in step.flags:
-        option = next((option for option in layer.options if _is_flag(flag, option)), None)
-        if option is None:
+        given = [option for option in layer.options if _is_flag(flag, option)]
+        if flag.operand >= 0:
+            given = _followed_by(step.operands[flag.operand], given)
+        if not given:
             return None
-        options.append(option)
-        found.append(option.word)
-        if flag.value != "*" and (value := option.value or option.likely_value):
+        options.append(given[0])
+        found.append(given[0].word)
+        if flag.operand >= 0 and (value := _value(given[0])):
+            values[flag.operand] = value
+        elif flag.value != "*" and (value := given[0].value or given[0].likely_value):
             found.append(value)
-    operands = _operands(step, layer, options)
+    operands = _operands(step, layer, options, values)
     return None if operands is None else (found + operands, options)
 
 
-def _operands(step: Step, layer: Layer, options: list[Option]) -> list[Word] | None:
+def _value(option: Option) -> Word | None:
+    following = option.likely_value
+    if following and following.text.startswith("-") and not following.text[1:2].isdigit():
+        return None
+    return option.value or following
+
+
+def _followed_by(pattern: str, given: list[Option]) -> list[Option]:
+    """Those with this value, or else those with none: the word may then be an operand, anywhere."""
+    values = [(option, _value(option)) for option in given]
+    fitting = [option for option, value in values if value and _fits_path(pattern, value.text)]
+    return fitting or [option for option, value in values if value is None]
+
+
+def _operands(step: Step, layer: Layer, options: list[Option], values: dict[int, Word]) -> list[Word] | None:
+    """`values` are the step's operands that were found as the values of their flags."""
+    found = list(values.values())
     # Of an option that the table lacks, `--env prod` in the pattern is a flag and an operand.
-    attached = [option.value for option in options if option.value and not option.declared]
-    remaining, found = iter(layer.operands), []
+    attached = [one.value for one in options if one.value and not one.declared and one.value not in found]
+    remaining = iter([operand for operand in layer.operands if operand.word not in found])
     says_run = layer.operands and "run" in layer.operands[0].names
-    if says_run and step.operands and _has_short_form(layer, step.operands[0]):
-        found.append(next(remaining).word)
+    if says_run and step.operands and has_short_form(layer, step.operands[0]):
+        found.append(next(remaining, layer.operands[0]).word)
     for place, pattern in enumerate(step.operands):
+        if place in values:
+            continue
         if place >= step.subcommands and attached and _fits(pattern, attached[0].text):
             found.append(attached.pop(0))
             continue
         for operand in remaining:
-            if _spells(pattern, operand) or _fits(pattern, _tidy(operand.text)):
+            if pattern in operand.names or _fits_path(pattern, operand.text):
                 found.append(operand.word)
                 break
             if place < step.subcommands:
@@ -187,7 +141,26 @@ def _operands(step: Step, layer: Layer, options: list[Option]) -> list[Word] | N
     return found
 
 
-def _has_short_form(layer: Layer, script: str) -> bool:
+def only_rehearses(command: Command, match: Match) -> bool:
+    """Whether the matched command prints its help or is a dry run, and the pattern does not ask for that."""
+    from nudges.shell.options import REHEARSALS
+
+    layer = command.layers[match.layers[-1]]
+    names = REHEARSALS.get(layer.scope, "").split()
+    given = [option for option in layer.options if any(name in option.names for name in names)]
+    if not given or any(option in match.options for option in given):
+        return False
+    # `--dry-run=false`, npm's `--dry-run false` and a later `--no-dry-run` all take it back.
+    values = (option.value or option.likely_value for option in given)
+    undone = any(
+        option.text.startswith("--no-d") and "--no-dry-run".startswith(option.text)
+        for option in layer.options
+    )
+    is_denied = any(option.value for option in given) or any(one and one.text == "false" for one in values)
+    return not (undone or is_denied)
+
+
+def has_short_form(layer: Layer, script: str) -> bool:
     """Whether the program runs this script with `run` or without."""
     from nudges.shell.programs import OWN_COMMANDS, SHORT_SCRIPTS
 
@@ -212,9 +185,13 @@ def _ends_path(pattern: str, path: str) -> bool:
     return _fits(pattern, path) or _fits(f"*/{pattern}", path)
 
 
-def _tidy(path: str) -> str:
+def tidy(path: str) -> str:
     """`./build/` is `build`."""
     return (path.rstrip("/") or path).removeprefix("./")
+
+
+def _fits_path(pattern: str, text: str) -> bool:
+    return _fits(pattern, text) or _fits(pattern, tidy(text))
 
 
 def _fits(pattern: str, text: str) -> bool:
@@ -230,35 +207,3 @@ def _fits(pattern: str, text: str) -> bool:
             return False
         at += len(piece)
     return text.endswith(last, at)
-
-
-def literals(words: Words) -> tuple[tuple[str, ...], ...]:
-    """Groups of strings: a line that matches contains one of each group, once it is flattened.
-
-    To flatten, lower the case, remove backslash-newline, then remove backslashes and both kinds of quote.
-    A line that contains `$'` is exempt.
-    """
-    from nudges.shell.arguments import program_names, spellings
-
-    groups: list[set[str]] = []
-    for step in words.steps:
-        groups.append(set(program_names(step.program)))
-        groups += (spellings(step.scope, operand) for operand in step.operands)
-        groups += ({text} for text in (step.path, *step.assignments, *(flag.value for flag in step.flags)))
-        for flag in step.flags:
-            # In a cluster, a short flag has no dash of its own.
-            groups.append({name[1:] if len(name) == 2 else name for name in spellings(step.scope, flag.name)})
-    cores = ({_core(text) for text in group} for group in groups)
-    return tuple(dict.fromkeys(_shortest(group) for group in cores if "" not in group))
-
-
-def _core(text: str) -> str:
-    """The longest stretch that the line must contain unbroken, however it is quoted."""
-    kept = "".join(
-        char if char.isascii() and (char.isalnum() or char in "-_=+./:@~,%") else " " for char in text
-    )
-    return max(kept.lower().split(), key=len, default="")
-
-
-def _shortest(group: set[str]) -> tuple[str, ...]:
-    return tuple(sorted(text for text in group if not any(other in text for other in group - {text})))

@@ -29,8 +29,8 @@ def targets(line: Line) -> tuple[Target, ...]:
         for each in line.redirections
         if _opens_for_writing(each.redirect)
     ]
-    for command in line.commands:
-        layer = command.layers[-1]
+    layers = ((command, layer) for command in line.commands for layer in command.layers)
+    for command, layer in layers:
         if (writer := _WRITERS.get(layer.scope)) and not layer.option("--help", "--dry-run"):
             blanks = [
                 word.text for outer in command.layers if outer.scope == "xargs" for word in outer.values("-I")
@@ -137,5 +137,5 @@ _WRITERS = {
     "dd": _dd,
 }
 
-# A line with targets contains one of these, once it is flattened as `words.literals` describes.
+# A line with targets contains one of these, once it is flattened as `compiler.literals` describes.
 WRITE_MARKS = (">", "of=", *dict.fromkeys(scope.split()[-1] for scope in _WRITERS if scope != "dd"))
