@@ -40,6 +40,16 @@ def complaint(data, reader=native):
         ("shell: {regex: '((a{999}){999}){999}'}|block: No.", 1, "repeats its parts"),
         ("shell: a && b|block: No.", 1, "&&"),
         ("shell: {first: git push}|block: No.", 1, "one word"),
+        ("shell: {command: rm}|block: No.", 1, "command and paths go together"),
+        ("shell: {command: rm, paths: {is: dir}}|block: No.", 1, 'unknown kind of path "dir"'),
+        ("shell: {command: rm, paths: ../a}|block: No.", 1, "leaves the project"),
+        ("shell: {command: '!rm', paths: a}|block: No.", 1, "{not: {command"),
+        ("edit: {is: folder}|block: No.", 1, 'unknown key "is"'),
+        ("shell: a|block: No.|options: [-v]", 3, "only for rewrite"),
+        ("shell: {regex: a}|rewrite: b|options: [-v]", 3, "shell words"),
+        ("shell: a|rewrite: b|options: [silent]", 3, "not one option"),
+        ("shell: a|rewrite: b|options: [{-v: }]", 3, 'To leave it out, write ""'),
+        ("shell: a|rewrite: b|options: [{-o: --out *}]", 3, 'Write "-o *"'),
         ("shell: []|block: No.", 1, "empty"),
         ("shell:|block: No.", 1, "missing"),
         ("read: a|rewrite: b", 2, "rewrite cannot work with read"),
@@ -210,6 +220,14 @@ def test_a_nudges_json_that_cannot_be_read_names_the_cause(text, says):
 def test_a_notification_that_could_never_come_is_an_error(key, says):
     (problem,) = native.read(f"rules: {{morning-triage: {{{key}}}}}", "nudges.yaml", personal=True).problems
     assert says in problem.message
+
+
+@pytest.mark.parametrize("wrapper", ["a && b", "'*'", "$RUN", "A=1", "{a: b}", "--", "'!a'", "'a \"b c\"'"])
+def test_a_wrapper_that_cannot_work_is_an_error_and_the_others_stand(wrapper):
+    loaded = read(f"use: safe-git\nwrappers:\n  - proxy\n  - {wrapper}")
+    (problem,) = loaded.problems
+    assert str(problem).startswith("nudges.yaml:4: wrappers: ")
+    assert loaded.rules[0].wrappers == ("proxy",)
 
 
 def test_anchors_and_merges_share_keys_between_rules():

@@ -8,6 +8,7 @@ from hypothesis import example, given, settings
 
 from nudges.shell.commands import MAX_DEPTH, first_word, read
 from nudges.shell.layers import MAX_VARIABLES
+from nudges.shell.reads import sources
 from nudges.shell.rewrite import already, rewrite
 from nudges.shell.words import compile_words, matches
 from nudges.shell.writes import targets
@@ -18,12 +19,14 @@ PUSH = compile_words("git push -f")
 
 def use(text):
     first_word(text)
-    line = read(text)
+    line = read(text, ("proxy run",))
+    sources(line)
     for command in (*line.commands, *(target.command for target in targets(line))):
         for each in command.texts:
             assert each.start == -1 or text.startswith(each.text, each.start)
         if matches(PUSH, command):
             rewrite(line, command, PUSH, "git push --force-with-lease")
+            rewrite(line, command, PUSH, "git push", (("-o", "*", "--option=*"),))
     return line
 
 
@@ -92,6 +95,14 @@ def test_ten_megabytes_of_one_character_are_skipped_too(filler):
     [
         *("a; ", "a | ", "a && ", "a ", "-a ", "cd a; >f; ", "cat <<E\nx\nE\n", "cat <<E ", "git push -f; "),
         *("(( #(\n) ) ", "$((a) ) ", "a=(b)", "a || exit 1 ", "find -exec a \\; ", "echo a | sh; "),
+        *(
+            "proxy run -a b c; ",
+            "rtk -a b; ",
+            "git push -f -o a ",
+            "cat {a,b}{c,d}; ",
+            "git checkout a && ",
+            "$'\\x61'",
+        ),
     ],
 )
 def test_four_times_the_text_is_four_times_the_work(unit):
@@ -116,6 +127,7 @@ def test_four_times_the_text_is_four_times_the_work(unit):
             "while ",
             "f() ",
             "sudo ",
+            "proxy run -a ",
         ),
         *("eval ", "case a in a) ", "for a in b; do ", "find -exec ", "cat <<E\n$(", "sh <<E\n", 'eval "$('),
     ],

@@ -27,7 +27,9 @@ def needs(rule: Rule) -> str:
 
 
 def rewrite(rule: Rule) -> str:
-    patterns = (pattern for trigger in rule.on("shell") for pattern in trigger.patterns)
+    patterns = (
+        pattern for trigger in rule.on("shell") for pattern in trigger.patterns if not pattern.excludes
+    )
     if any(pattern.words and ((pattern.source,),) == rule.texts for pattern in patterns):
         return "it rewrites a command to itself. Give the new words."
     return ""

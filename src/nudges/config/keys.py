@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from nudges import harnesses
-from nudges.config import conflicts, readers, values
+from nudges.config import commands, conflicts, readers, values
 from nudges.config.document import Node
 from nudges.config.readers import message, message_or_file, messages
 from nudges.config.shapes import (
@@ -73,7 +73,7 @@ TRIGGERS = dict(
 )
 CONDITIONS = {
     "branch": Key(
-        "The branch checked out before the call runs, as a wildcard.",
+        "The branch that is checked out when the call runs, as a wildcard.",
         lambda node: (readers.trigger("branch", node),),
         PATTERNS,
         kinds=PROJECT_KINDS,
@@ -247,6 +247,13 @@ OPTIONS = {
         DURATION,
         actions=("wrap", "run"),
         conflict=conflicts.timeout,
+    ),
+    "options": Key(
+        "For `rewrite`: the options that it keeps or translates. A command with any other is blocked.",
+        commands.options,
+        some(either(TEXT, {"type": "object", "additionalProperties": {"type": "string"}})),
+        actions=("rewrite",),
+        conflict=commands.options_conflict,
     ),
     "after": Key(
         "For `notify`: the delay.", values.duration, DURATION, actions=("notify",), conflict=conflicts.after

@@ -7,7 +7,7 @@ import marshal
 from collections.abc import Mapping
 
 from nudges import cache
-from nudges.config import document
+from nudges.config import document, wrappers
 from nudges.config.formats import native
 from nudges.config.problems import ConfigError, Loaded, Problem
 from nudges.core import features
@@ -58,13 +58,18 @@ def _assemble(
     """Also returns, by path, the contents that the rules came from."""
     parts: list[Loaded] = []
     used: dict[str, bytes] = {}
+    declared: list[str] = []
     for source in project.sources:
         loaded, good = _read(project, source, contents[source.path], last_good.get(source.path))
         parts.append(loaded)
         if good is not None:
             used[source.path] = good
+            # An empty file has no wrappers, although its last good content is kept.
+            if source.reader == "native" and contents[source.path]:
+                declared += native.wrappers_of(document.decode(good))
     rules = [rule for part in parts for rule in part.rules if _stands(rule, part, parts)]
-    return Loaded(_reconciled(rules), tuple(problem for part in parts for problem in part.problems)), used
+    problems = tuple(problem for part in parts for problem in part.problems)
+    return Loaded(wrappers.known_to(_reconciled(rules), declared), problems), used
 
 
 def _read(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Mapping
 from itertools import pairwise
 from typing import Any
 
-from nudges.config import patterns, programs, values
+from nudges.config import commands, patterns, programs, values
 from nudges.config.document import Node
 from nudges.config.problems import ConfigError
 from nudges.core.event import DESK, ENDINGS, GIT
@@ -21,6 +21,7 @@ PLAIN: dict[str, Callable[[str], Pattern]] = {
     "shell": patterns.words,
     "edit": patterns.glob,
     "read": patterns.glob,
+    "paths": patterns.glob,
     "fetch": patterns.url,
     "tool": patterns.tool,
     "prompt": patterns.phrase,
@@ -35,6 +36,8 @@ FORMS: dict[str, Callable[[str], Pattern]] = {
     "line": lambda source: patterns.user_regex(source, "line"),
     "first": patterns.first,
 }
+# The forms that a pattern can have besides `regex` and `not`.
+OWN_FORMS = {"shell": ("line", "first", "command", "paths"), "paths": ("is",)}
 # Each form of `adds`, with the key that may go with it.
 FINDERS = {"text": "", "regex": "", "query": "language", "run": "timeout"}
 
@@ -166,10 +169,14 @@ def _pattern(on: str, node: Node) -> Pattern:
             excludes = source.startswith("!")
             body = values.text(node.replace(value=source[1:])) if excludes else source
             return PLAIN[on](body.strip()).replace(excludes=excludes)
-        forms = values.mapping(node, [*FORMS, "not"] if on == "shell" else ["regex", "not"])
+        forms = values.mapping(node, ["regex", *OWN_FORMS.get(on, ()), "not"])
+        if forms.keys() & {"command", "paths"}:
+            return commands.with_paths(forms, lambda inner: trigger("paths", inner))
         if len(forms) != 1:
             raise ConfigError("a pattern has one form. For several, give a list.")
         ((form, inner),) = forms.items()
+        if form == "is":
+            return commands.path_kind(inner)
         return (
             _pattern(on, inner).replace(excludes=True) if form == "not" else FORMS[form](values.text(inner))
         )

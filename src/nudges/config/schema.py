@@ -5,6 +5,7 @@ from __future__ import annotations
 from nudges.config import keys
 from nudges.config.formats import native
 from nudges.config.shapes import OFF, TEXT, Schema, either, mapping, named, one_of, some
+from nudges.core.matching.operands import KINDS
 
 
 def schema() -> Schema:
@@ -15,6 +16,7 @@ def schema() -> Schema:
     sections = {
         "$schema": TEXT,
         "use": either(some(presets), one_of([None, []])),
+        "wrappers": either(some(TEXT), one_of([None, []])),
         "rules": {"type": ["object", "null"], "additionalProperties": either(rule, OFF)},
     }
     return {
@@ -24,7 +26,10 @@ def schema() -> Schema:
         "definitions": {
             "pattern": either(TEXT, mapping({"regex": TEXT, "not": named("pattern")})),
             "command": either(
-                TEXT, mapping({"regex": TEXT, "line": TEXT, "first": TEXT, "not": named("command")})
+                TEXT,
+                mapping({"regex": TEXT, "line": TEXT, "first": TEXT, "not": named("command")}),
+                mapping({"command": TEXT, "paths": some(named("path"))}, "command", "paths"),
             ),
+            "path": either(TEXT, mapping({"regex": TEXT, "is": one_of(KINDS), "not": named("path")})),
         },
     }

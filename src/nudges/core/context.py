@@ -43,7 +43,8 @@ class Context:
     def take_command(self, text: str) -> None:
         from nudges.core.matching.commands import Shell
 
-        self.shell = Shell(text)
+        wrappers = {wrapper for rule in self.rules for wrapper in rule.wrappers}
+        self.shell = Shell(text, self.facts, tuple(wrappers))
 
     @property
     def rewritten(self) -> bool:

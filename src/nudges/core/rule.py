@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
+    from nudges.shell.translate import Row
     from nudges.shell.words import Words
 
 # A program and its arguments as a rule gives them, with `{file}` not yet filled in.
@@ -30,6 +31,7 @@ class Pattern(Record):
     glob, absolute       the same on a path from the project root; on a whole path
     regex, line          `expression`, made by the user, on the subject; on a raw shell line
     words, first         a command that a shell line runs; the line's first word
+    is                   a path that a command names, by what it is
     """
 
     kind: str
@@ -39,6 +41,7 @@ class Pattern(Record):
     literals: Literals = ()
     excludes: bool = False
     replacement: Template | None = None  # For `line`: substitute this at every match, come what may.
+    paths: Trigger | None = None  # For `words`: the command also has to name one of these.
 
 
 class Query(Record):
@@ -110,6 +113,8 @@ class Rule(Record):
     wants: tuple[Trigger, ...] = ()
     timeout: float = 0
     after: float | None = None
+    options: tuple[Row, ...] = ()  # For a rewrite: all that it can carry over. With none, any is kept.
+    wrappers: tuple[str, ...] = ()  # The team's own, from all the rule files.
 
     file: str = ""
     line: int = 0

@@ -13,7 +13,7 @@ MAX_VARIABLES = 64
 
 Variables = dict[str, Word]
 
-_PREFIX = programs.Wrapper()
+_PLAIN = programs.Wrapper()
 
 
 class Layer(Invocation):
@@ -101,7 +101,7 @@ def _behind_prefix(layer: Layer, wrappers: tuple[str, ...], in_doubt: bool) -> t
         return prefixes.skip_options(layer.words, 1)
     words, in_doubt = prefixes.command_after(layer.words, known)
     if words:
-        layer.wrapper = _PREFIX
+        layer.wrapper = programs.PREFIX_KINDS.get(name, _PLAIN)
     if len(words) == 1 and " " in words[0].text:
         layer.script = words[0].text
         return [], False

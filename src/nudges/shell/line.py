@@ -65,3 +65,4 @@ class Line(Record):
     commands: tuple[Command, ...]
     too_deep: bool = False
     redirections: tuple[Redirection, ...] = ()
+    wrappers: tuple[str, ...] = ()  # The team's own, with which it was read.

@@ -83,7 +83,7 @@ OPTIONS = {
     "--timeout= --exists-action= --trusted-host= --cert= --client-cert= --cache-dir= --use-feature= "
     "--use-deprecated= --resume-retries=",
     "pip install": _PIP_INSTALL,
-    "pip uninstall": "-y/--yes -r/--requirement=",
+    "pip uninstall": "-y/--yes -r/--requirement= --root-user-action=",
     "pipx": "--spec= --python=",
     "uv": _UV,
     "uv run": "-m/--module -s/--script",
@@ -197,10 +197,10 @@ _DRY_RUN = f"{_HELP} --dry-run"
 # With one of these options, the scope only prints its help or says what it would do.
 REHEARSALS = {
     **dict.fromkeys((*git_options.COMMANDS, "git stash drop", "git stash clear", "git stash pop"), _HELP),
-    **dict.fromkeys(("git worktree add", "git worktree remove", "npm run", "npm test", "uv remove"), _HELP),
+    **dict.fromkeys(("git worktree add", "git worktree remove", "npm run", "npm test"), _HELP),
     **dict.fromkeys(("git add", "git clean", "git commit", "git fetch", "git mv", "git pull"), _DRY_RUN),
     **dict.fromkeys(("git push", "git rm", "git worktree prune", "cargo publish", "pip install"), _DRY_RUN),
-    **dict.fromkeys(("npm install", "npm ci", "npm uninstall", "npm update", "npm publish"), _DRY_RUN),
+    **dict.fromkeys(("npm install", "npm ci", "npm update", "npm publish"), _DRY_RUN),
     **dict.fromkeys(("uv sync", "uv lock", "uv pip install", "uv pip uninstall", "pnpm publish"), _DRY_RUN),
-    **dict.fromkeys(("pnpm install", "pnpm add", "pnpm remove", "pip uninstall", "uv add"), _HELP),
+    **dict.fromkeys(("pnpm install", "pnpm add", "pnpm remove", "pip uninstall", "npm uninstall"), _HELP),
 }

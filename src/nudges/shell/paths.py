@@ -7,11 +7,22 @@ import posixpath
 from nudges.shell.syntax import Word
 
 _PATH_MAX = 4096
+_VARIABLES = {"$HOME": "~", "${HOME}": "~", "$PWD": ".", "${PWD}": "."}
+
+
+def with_known_start(text: str) -> str:
+    """`$HOME/a` is `~/a`, and `$PWD/a` is `./a`."""
+    first, slash, rest = text.partition("/")
+    return _VARIABLES.get(first, first) + slash + rest
 
 
 def resolve(directory: str | None, word: Word) -> str | None:
     path = word.text
-    if not word.literal or not path:
+    if not word.literal:
+        path = with_known_start(path)
+        if path == word.text or any(char in path for char in "$*?{"):
+            return None
+    if not path:
         return None
     if not path.startswith(("/", "~")):
         if directory is None:

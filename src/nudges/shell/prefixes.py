@@ -17,8 +17,14 @@ _REACH = 64
 def command_after(words: list[Word], prefixes: list[list[str]]) -> tuple[list[Word], bool]:
     """The words after the longest prefix that fits, and whether they may begin with more of the wrapper's."""
     texts = [word.text for word in words[:_REACH]]
-    end = max(_end_of(prefix, texts) for prefix in prefixes)
-    return skip_options(words, end) if end else ([], False)
+    fitting = [(end, prefix) for prefix in prefixes if (end := _end_of(prefix, texts))]
+    if not fitting:
+        return [], False
+    end, prefix = max(fitting, key=lambda pair: (len(pair[1]), -pair[0]))
+    command, in_doubt = skip_options(words, end)
+    # In `docker exec -u root web ls`, the word that `*` took may have been a value.
+    took_value = prefix[-1:] == ["*"] and _may_be_own(texts, end - 1)
+    return command, in_doubt or (took_value and bool(command) and not _is_known(command[0].text))
 
 
 def skip_options(words: list[Word], at: int) -> tuple[list[Word], bool]:

@@ -116,6 +116,7 @@ class Wrapper(Record):
 
 
 RUNNER = Wrapper(any_program=False)
+_ENVIRONMENT = Wrapper(any_program=False, sets_path=True)
 
 WRAPPERS = {
     **dict.fromkeys(
@@ -124,7 +125,7 @@ WRAPPERS = {
     ),
     **dict.fromkeys(
         ("uv run", "poetry run", "pdm run", "hatch run", "pipenv run", "conda run"),
-        Wrapper(any_program=False, sets_path=True),
+        _ENVIRONMENT,
     ),
     **dict.fromkeys(("uv tool run", "uvx", "pipx run", "pnpm exec", "pnpm dlx", "pnpx", "yarn dlx"), RUNNER),
     **dict.fromkeys(("yarn exec", "bun x", "bunx", "bundle exec", "corepack", "busybox"), RUNNER),
@@ -168,6 +169,7 @@ PREFIXES = {
     **dict.fromkeys(("env-cmd", "chronic", "unbuffer"), ("",)),
     **dict.fromkeys(("taskset", "chrt"), ("*",)),
 }
+PREFIX_KINDS = {"yarn": RUNNER, **dict.fromkeys(("pixi", "rye", "mamba", "micromamba"), _ENVIRONMENT)}
 
 # Each of find's actions that runs a command, and whether it does so in another directory.
 FIND_ACTIONS = {"-exec": False, "-ok": False, "-execdir": True, "-okdir": True}

@@ -4,26 +4,57 @@ from __future__ import annotations
 
 from nudges.shell.layers import Layer
 from nudges.shell.line import Line
-from nudges.shell.paths import resolve
+from nudges.shell.operands import Named, from_top, in_folder, of_layer
 from nudges.shell.programs import READERS
 from nudges.shell.syntax import Word
 
-# A line with sources contains one of these, once it is flattened as `words.literals` describes.
-READ_MARKS = ("<", *READERS)
+# They print a file as Git has stored it, when given `REVISION:PATH`.
+_OBJECT_READERS = ("git show", "git cat-file")
+# With one of these, `git diff` prints no content.
+_SUMMARIES = ("--stat", "--name-only", "--name-status", "--numstat", "--shortstat", "--quiet")
+
+# A line with sources contains one of these, once it is flattened as `compiler.literals` describes.
+READ_MARKS = ("<", *dict.fromkeys(scope.split()[-1] for scope in (*READERS, *_OBJECT_READERS)))
+# With one of these, a line can name a file without containing its name.
+GLOB_MARKS = ("*", "?", "[", "{")
 
 
-def sources(line: Line) -> tuple[str, ...]:
-    """As `writes.Target.path` gives them. A file that cannot be named for certain is left out."""
-    paths = [
-        resolve(one.directory, one.redirect.word) for one in line.redirections if one.redirect.operator == "<"
-    ]
-    for layer in (command.layers[-1] for command in line.commands):
-        paths += (resolve(layer.directory, word) for word in _files(layer))
-    return tuple(dict.fromkeys(path for path in paths if path))
+def sources(line: Line) -> tuple[Named, ...]:
+    """A file that cannot be named for certain is left out."""
+    found: list[Named] = []
+    for one in line.redirections:
+        if one.redirect.operator == "<":
+            found += in_folder(one.directory, one.redirect.word)
+    for layer in (layer for command in line.commands for layer in command.layers):
+        if layer.scope in _OBJECT_READERS:
+            found += _objects(layer)
+        elif layer.scope in READERS and not layer.option("--in-place"):
+            found += _files(layer)
+    return tuple(dict.fromkeys(named for named in found if named.path))
 
 
-def _files(layer: Layer) -> list[Word]:
-    if layer.scope not in READERS or layer.option("--in-place"):
+def _files(layer: Layer) -> list[Named]:
+    if layer.scope == "git diff" and layer.option(*_SUMMARIES):
         return []
-    words = [operand.word for operand in layer.operands]
-    return words[1:] if READERS[layer.scope] and not layer.option("-e", "-f") else words
+    words = [operand.word for operand in layer.operands[layer.subcommands :]]
+    # To jq, `-e` is no script, and with `-f` the first operand is still the filter's.
+    has_script_option = layer.scope not in ("jq", "yq") and layer.option("-e", "-f")
+    if READERS[layer.scope] and not has_script_option:
+        words = words[1:]
+    # A search that is limited to a name reads the files of that name.
+    limits = (word.text for word in (*layer.values("--glob"), *layer.values("--include")))
+    words += (Word(text, 0, 0, literal=False) for text in limits if not text.startswith("!"))
+    return of_layer(layer, words)
+
+
+def _objects(layer: Layer) -> list[Named]:
+    found: list[Named] = []
+    for word in (operand.word for operand in layer.operands[layer.subcommands :]):
+        path = word.text.rpartition(":")[2]
+        if ":" not in word.text:
+            found += [] if layer.option(*_SUMMARIES) else of_layer(layer, [word])
+        elif path.startswith(("./", "../")):
+            found += in_folder(layer.directory, Word(path, 0, 0))
+        else:
+            found.append(from_top(path))
+    return found

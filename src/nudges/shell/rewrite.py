@@ -7,6 +7,15 @@ from nudges.shell.arguments import program_names
 from nudges.shell.commands import Command, Line, read
 from nudges.shell.words import Match, Words, compile_words, locate, matches
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.shell.layers import Layer
+    from nudges.shell.syntax import Word
+    from nudges.shell.translate import Row
+
+# In a replacement, this marks the place for the command's options. No command can contain it.
+OPTIONS_HERE = "\0"
+
 
 class Splice(Record):
     """`text` in place of `line.text[start:end]`. Apply only a safe one: others may have -1 for offsets."""
@@ -15,23 +24,34 @@ class Splice(Record):
     end: int
     text: str
     safe: bool
+    unknown: tuple[str, ...] = ()  # Options that may mean something else after the rewrite.
 
 
-def rewrite(line: Line, command: Command, words: Words, replacement: str) -> Splice | None:
-    """None if the command does not match, or is in the new form already."""
-    match = locate(words, command)
-    if match is None or _is_done(command, words, match, replacement):
+def rewrite(
+    line: Line, command: Command, words: Words, replacement: str, options: tuple[Row, ...] = ()
+) -> Splice | None:
+    """None if the command does not match, or is in the new form already.
+
+    With `options`, it is safe only if they cover every option of the command.
+    """
+    match, plain = locate(words, command), without_options(replacement)
+    if match is None or _is_done(line, command, words, match, plain):
         return None
-    if not command.editable:
-        return Splice(-1, -1, replacement, False)
     start, end = min(word.start for word in match.words), max(word.end for word in match.words)
-    safe = (
-        _are_together(line, command, match)
-        and _are_whole(command, match)
-        and _is_plain(command, words, match)
-        and _fits_in(line, command, match, replacement)
-    )
-    return Splice(start, end, replacement, safe)
+    safe = command.editable and _is_whole(command, words, match) and _fits_in(line, command, match, plain)
+    splice = Splice(start, end, replacement, safe)
+    if not _is_plain(command, words, match):
+        splice = _keeping_the_program(command, words, match, splice) or splice.replace(safe=False)
+    if options and (command.layers[match.layers[-1]].options or OPTIONS_HERE in replacement):
+        splice = _with_options(command, match, splice, options)
+    elif not _are_together(command, list(match.words), end):
+        splice = splice.replace(safe=False)
+    splice = splice.replace(text=without_options(splice.text))
+    return splice if command.editable else splice.replace(start=-1, end=-1)
+
+
+def without_options(replacement: str) -> str:
+    return replacement.replace(f" {OPTIONS_HERE}", "").replace(OPTIONS_HERE, "")
 
 
 def already(command: Command, replacement: str) -> bool:
@@ -48,15 +68,15 @@ def already(command: Command, replacement: str) -> bool:
     return bool(wanted) and f" {wanted} " in f" {' '.join(command.texts[0].text.split())} "
 
 
-def _is_done(command: Command, words: Words, match: Match, replacement: str) -> bool:
-    if not _matches_text(words, replacement):
+def _is_done(line: Line, command: Command, words: Words, match: Match, replacement: str) -> bool:
+    if not _matches_text(words, replacement, line):
         return False
     try:
         new = compile_words(replacement)
     except ValueError:  # It is more than one command, so look around this one.
         text, at = replacement.strip(), match.words[0].start
         return text in command.node.source.text[max(0, at - len(text)) : at + len(text)]
-    if not _matches_text(new, words.source):
+    if not _matches_text(new, words.source, line):
         return already(command, replacement)
     # From `python` to `python3` only the spelling changes, so only the pattern's own spelling is old.
     typed = {word.text for word in match.words}
@@ -64,22 +84,69 @@ def _is_done(command: Command, words: Words, match: Match, replacement: str) -> 
     return set(replacement.split()) <= typed or not set(words.source.split()) <= typed | names
 
 
-def _matches_text(words: Words, text: str) -> bool:
-    return any(matches(words, command) for command in read(text).commands)
+def _matches_text(words: Words, text: str, line: Line) -> bool:
+    return any(matches(words, command) for command in read(text, line.wrappers).commands)
 
 
-def _are_together(line: Line, command: Command, match: Match) -> bool:
-    variables = {word for layer in command.layers for word in layer.variables.values()}
-    exported_earlier = variables.difference(command.node.assignments, command.node.words)
-    if not exported_earlier.isdisjoint(match.words):
-        return False
-    ordered = sorted(match.words, key=lambda word: word.start)
-    gaps = (line.text[ordered[at - 1].end : ordered[at].start] for at in range(1, len(ordered)))
+def _keeping_the_program(command: Command, words: Words, match: Match, splice: Splice) -> Splice | None:
+    """Behind a path, a version or a runner, a rewrite is still safe if the very same program runs."""
+    source, place = command.node.source.text, match.layers[0]
+    program, name = command.layers[place].program.word, words.steps[0].program
+    if len(match.layers) > 1 or program.start != splice.start:
+        return None
+    if splice.text.split()[:1] == [name]:  # `pytest` to `pytest -x`.
+        return splice.replace(text=source[program.start : program.end] + splice.text.removeprefix(name))
+    # `pytest` to `uv run pytest`. `python -m` stays, since it also lets the tests import from this folder.
+    new = read(splice.text).commands
+    if not place or len(new) != 1 or len(new[0].layers) != 2 or new[0].node.assignments:
+        return None
+    (runner, inner), outer = new[0].layers, command.layers[place - 1]
+    if not (runner.wrapper and runner.wrapper.sets_path and outer.wrapper and outer.wrapper.program_option):
+        return None
+    if inner.words[0].text != name or not _is_named_plainly(outer) or not _runs_any(command, place - 1):
+        return None
+    start, at = outer.words[0].start, inner.words[0].start
+    return splice.replace(
+        start=start, text=splice.text[:at] + source[start : splice.start] + splice.text[at:]
+    )
+
+
+def _with_options(command: Command, match: Match, splice: Splice, options: tuple[Row, ...]) -> Splice:
+    """Options among the matched words, or all of them if the replacement has a place for them, go with it."""
+    from nudges.shell.translate import carry_over
+
+    source, has_place = command.node.source.text, OPTIONS_HERE in splice.text
+    layer = command.layers[match.layers[-1]]
+    carried = carry_over(source, layer, match, options, len(source) if has_place else splice.end)
+    text = splice.text if has_place else f"{splice.text} {OPTIONS_HERE}"
+    text, end = text.replace(OPTIONS_HERE, " ".join(carried.moved) or OPTIONS_HERE), splice.end
+    for word, new in carried.changes.items():
+        if word.start >= splice.end:
+            gap = source[end : word.start]
+            text, end = text + (gap + new if new else gap.rstrip(" \t")), word.end
+    # A substitution must run once and in its turn, and a command in it may have a rewrite of its own.
+    runs_more = any(word.scripts and word.start < end for word in layer.words)
+    together = _are_together(command, [*match.words, *carried.changes], splice.end)
+    if carried.unknown:  # The agent has to write it again, so it is shown the whole command.
+        last = layer.words[-1].end
+        return Splice(splice.start, last, text + source[end:last], False, carried.unknown)
+    return Splice(splice.start, end, text, splice.safe and together and not runs_more)
+
+
+def _are_together(command: Command, words: list[Word], end: int) -> bool:
+    """Whether only blanks lie between those of the words that begin before `end`."""
+    source = command.node.source.text
+    ordered = sorted((word for word in words if word.start < end), key=lambda word: word.start)
+    gaps = (source[ordered[at - 1].end : ordered[at].start] for at in range(1, len(ordered)))
     return not any(gap.replace("\\\n", "").strip(" \t") for gap in gaps)
 
 
-def _are_whole(command: Command, match: Match) -> bool:
-    """Replacing a word must not lose the other flags of its cluster, or a value attached to it."""
+def _is_whole(command: Command, words: Words, match: Match) -> bool:
+    """Replacing a word must not lose the other flags of its cluster, a value, or what a wildcard matched."""
+    variables = {word for layer in command.layers for word in layer.variables.values()}
+    exported_earlier = variables.difference(command.node.assignments, command.node.words)
+    if "*" in words.source or not exported_earlier.isdisjoint(match.words):
+        return False
     for option in (option for layer in command.layers for option in layer.options):
         if option.word in match.words:
             attached = option.value and option.value.end == option.word.end
@@ -89,14 +156,22 @@ def _are_whole(command: Command, match: Match) -> bool:
 
 
 def _is_plain(command: Command, words: Words, match: Match) -> bool:
-    """A path, a version or a package runner picks one program in particular, and a wildcard hides text."""
-    for program in (command.layers[place].program for place in match.layers):
-        typed = program.word.text
-        is_particular = typed != program.text or typed not in program_names(program.names[0])
-        if is_particular and program.word in match.words and typed not in words.source.split():
+    """A path, a version or a package runner picks one program in particular."""
+    for layer in (command.layers[place] for place in match.layers):
+        word = layer.program.word
+        if not _is_named_plainly(layer) and word in match.words and word.text not in words.source.split():
             return False
-    outer = (layer.wrapper for layer in command.layers[: match.layers[0]])
-    return "*" not in words.source and all(wrapper and wrapper.any_program for wrapper in outer)
+    return _runs_any(command, match.layers[0])
+
+
+def _is_named_plainly(layer: Layer) -> bool:
+    typed = layer.program.word.text
+    return typed == layer.program.text and typed in program_names(layer.program.names[0])
+
+
+def _runs_any(command: Command, place: int) -> bool:
+    """Whether the wrappers outside this layer would run another program in its place."""
+    return all(layer.wrapper and layer.wrapper.any_program for layer in command.layers[:place])
 
 
 def _fits_in(line: Line, command: Command, match: Match, replacement: str) -> bool:

@@ -17,7 +17,7 @@ def walk(text: str, max_depth: int, wrappers: tuple[str, ...]) -> Line:
     walker = _Walker(Budget(max_depth + 1), wrappers)
     walker.source(Source(text), Shell(".", {}), PASSED)
     commands = sorted(walker.commands, key=lambda command: command.place)
-    return Line(text, tuple(commands), walker.budget.exceeded, tuple(walker.redirections))
+    return Line(text, tuple(commands), walker.budget.exceeded, tuple(walker.redirections), wrappers)
 
 
 class _Walker:

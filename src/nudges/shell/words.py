@@ -80,7 +80,7 @@ def _match(step: Step, layer: Layer) -> tuple[list[Word], list[Option]] | None:
     found = [program.word] if step.program != "*" or not step.assignments else []
     for assignment in step.assignments:
         word = layer.variables.get(assignment.partition("=")[0])
-        if word is None or not _fits(assignment, word.text):
+        if word is None or not fits(assignment, word.text):
             return None
         found.append(word)
     options = []
@@ -93,7 +93,7 @@ def _match(step: Step, layer: Layer) -> tuple[list[Word], list[Option]] | None:
             return None
         options.append(given[0])
         found.append(given[0].word)
-        if flag.operand >= 0 and (value := _value(given[0])):
+        if flag.operand >= 0 and (value := value_of(given[0])):
             values[flag.operand] = value
         elif flag.value != "*" and (value := given[0].value or given[0].likely_value):
             found.append(value)
@@ -101,7 +101,8 @@ def _match(step: Step, layer: Layer) -> tuple[list[Word], list[Option]] | None:
     return None if operands is None else (found + operands, options)
 
 
-def _value(option: Option) -> Word | None:
+def value_of(option: Option) -> Word | None:
+    """Its value, or the next word where that could be its value."""
     following = option.likely_value
     if following and following.text.startswith("-") and not following.text[1:2].isdigit():
         return None
@@ -110,7 +111,7 @@ def _value(option: Option) -> Word | None:
 
 def _followed_by(pattern: str, given: list[Option]) -> list[Option]:
     """Those with this value, or else those with none: the word may then be an operand, anywhere."""
-    values = [(option, _value(option)) for option in given]
+    values = [(option, value_of(option)) for option in given]
     fitting = [option for option, value in values if value and _fits_path(pattern, value.text)]
     return fitting or [option for option, value in values if value is None]
 
@@ -127,7 +128,7 @@ def _operands(step: Step, layer: Layer, options: list[Option], values: dict[int,
     for place, pattern in enumerate(step.operands):
         if place in values:
             continue
-        if place >= step.subcommands and attached and _fits(pattern, attached[0].text):
+        if place >= step.subcommands and attached and fits(pattern, attached[0].text):
             found.append(attached.pop(0))
             continue
         for operand in remaining:
@@ -174,15 +175,15 @@ def _is_flag(flag: Flag, option: Option) -> bool:
     if flag.early != option.early or not _spells(flag.name, option):
         return False
     value = option.value or option.likely_value
-    return _fits(flag.value, value.text if value else "")
+    return fits(flag.value, value.text if value else "")
 
 
 def _spells(pattern: str, argument: Argument) -> bool:
-    return pattern in argument.names or ("*" in pattern and _fits(pattern, argument.text))
+    return pattern in argument.names or ("*" in pattern and fits(pattern, argument.text))
 
 
 def _ends_path(pattern: str, path: str) -> bool:
-    return _fits(pattern, path) or _fits(f"*/{pattern}", path)
+    return fits(pattern, path) or fits(f"*/{pattern}", path)
 
 
 def tidy(path: str) -> str:
@@ -191,10 +192,10 @@ def tidy(path: str) -> str:
 
 
 def _fits_path(pattern: str, text: str) -> bool:
-    return _fits(pattern, text) or _fits(pattern, tidy(text))
+    return fits(pattern, text) or fits(pattern, tidy(text))
 
 
-def _fits(pattern: str, text: str) -> bool:
+def fits(pattern: str, text: str) -> bool:
     if "*" not in pattern:
         return pattern == text
     first, *middle, last = pattern.split("*")

@@ -1,36 +1,72 @@
 # For JavaScript projects that are managed with pnpm.
+# A command with an option that its rule does not list is blocked, and the agent is told what to write.
 rules:
   pnpm-install:
     shell: [npm install, "!npm install --global"]
     rewrite: pnpm install
+    options:
+      # With no package after them, pnpm would take these as which dependencies to install.
+      - --save-dev *
+      - --save-prod *
+      - --save-optional *
+      - --save-exact *
+      - --save: ""
+      - &installing
+        --silent: --silent
+        --ignore-scripts: --ignore-scripts
+        --offline: --offline
+        --prefer-offline: --prefer-offline
+        --registry *: --registry *
+        --loglevel error: --loglevel error
+        --omit dev: --prod
+        --production: --prod
+        --no-audit: ""
+        --no-fund: ""
+      - &places
+        --prefix *: --dir *
+        # npm takes a name or a folder here. Left alone, pnpm would succeed when nothing matches.
+        --workspace *: --filter * --filter ./* --fail-if-no-match
+      - --help
     examples:
-      fires: [npm install, cd web && npm i zod]
+      fires: [npm install, cd web && npm i -D zod]
       quiet: [pnpm install, npm install -g pnpm, echo npm install]
 
   pnpm-ci:
     shell: npm ci
     rewrite: pnpm install --frozen-lockfile
+    options: [*installing, {--prefix *: --dir *}, --help]
     examples:
-      fires: [npm ci]
+      fires: [npm ci, npm ci --omit=dev]
       quiet: [pnpm install --frozen-lockfile]
 
   pnpm-remove:
     shell: [npm uninstall, "!npm uninstall --global"]
     rewrite: pnpm remove
+    # npm removes a package from every kind of dependency, whatever these say.
+    options: [*places, {--save: "", --save-dev: "", --no-audit: "", --no-fund: "", --silent: --silent}, --help]
     examples:
       fires: [npm uninstall zod]
       quiet: [pnpm remove zod]
 
   pnpm-run:
     shell: npm run
-    rewrite: pnpm run
+    # pnpm hands the script every word after its name, so its own options go first, and `--` is not needed.
+    rewrite: pnpm run {{ options }}
+    options:
+      - *places
+      - &running
+        --silent: --silent
+        --if-present: --if-present
+        --workspaces: --recursive
+        --: ""
     examples:
-      fires: [npm run build]
+      fires: [npm run build, npm run lint -- --fix]
       quiet: [pnpm run build]
 
   pnpm-test:
     shell: npm test
-    rewrite: pnpm test
+    rewrite: pnpm {{ options }} test
+    options: [*places, *running]
     examples:
-      fires: [npm test]
+      fires: [npm test, npm test -w web]
       quiet: [pnpm test]

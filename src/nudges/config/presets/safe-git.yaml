@@ -5,22 +5,42 @@ rules:
     block: A force push can erase other people's commits. Use --force-with-lease, on a branch of your own.
     examples:
       fires: [git push -f, git push origin main --force, git push origin +main]
-      quiet: [git push, git push --force-with-lease, echo git push --force]
+      quiet: [git push, git push --force-with-lease, git push --dry-run -f, echo git push --force]
 
   no-skipping-hooks:
     shell:
       - git commit --no-verify
       - git push --no-verify
       - git merge --no-verify
+      - git pull --no-verify
       - git rebase --no-verify
       - git am --no-verify
       - git -c core.hooksPath=*
+      - git --config-env core.hooksPath=*
       - HUSKY=0 git
       - HUSKY_SKIP_HOOKS=* git
       - LEFTHOOK=0 git
       - LEFTHOOK=false git
       - SKIP=* git
       - PREK_SKIP=* git
+      # These run no hook that checks anything.
+      - "!git status"
+      - "!git diff"
+      - "!git log"
+      - "!git show"
+      - "!git blame"
+      - "!git grep"
+      - "!git ls-files"
+      - "!git rev-parse"
+      - "!git add"
+      - "!git branch"
+      - "!git remote"
+      - "!git fetch"
+      - "!git stash"
+      - "!git config"
+      - git config core.hooksPath *
+      - git config --unset* core.hooksPath
+      - git config unset core.hooksPath
     block: Git's hooks are this project's checks. Fix what they report instead of skipping them.
     examples:
       fires:
@@ -28,23 +48,26 @@ rules:
         - HUSKY=0 git push
         - SKIP=ruff git commit -m wip
         - git -c core.hooksPath=/dev/null commit -m wip
-      quiet: [git commit -m "explain the -n flag", git push -n, git log -n 3]
+        - git config core.hooksPath /dev/null
+      quiet: [git commit -m "explain the -n flag", git push -n, SKIP=ruff git status, git config core.hooksPath]
 
   no-discarding-work:
     shell:
       - git reset --hard
       - git checkout --force
-      - git checkout .
+      - {command: git checkout, paths: [{is: folder}, {is: glob}]}
       - git switch --discard-changes
       - git switch --force
-      - git restore .
+      - {command: git restore, paths: [{is: folder}, {is: glob}]}
       - "!git restore --staged"
-      - git restore --worktree .
+      - {command: git restore --worktree, paths: [{is: folder}, {is: glob}]}
       - git clean --force
-      - "!git clean --dry-run"
+      - git worktree remove --force
       - git stash drop
       - git stash clear
-    block: This discards work that is in no commit. Use git stash, name the files to restore, or ask the user.
+    block: >-
+      This discards work that is in no commit, and nothing brings it back. Keep it, or ask the user.
+      You may restore files one by one by name, and change branch with git switch.
     examples:
-      fires: [git reset --hard HEAD~1, git checkout -- ., git restore ., git clean -fdx, git stash clear]
+      fires: [git reset --hard HEAD~1, git checkout -- ., git restore src/, git clean -fdx, git stash clear]
       quiet: [git reset HEAD~1, git checkout main, git restore --staged ., git restore a.py, git clean -fn]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from nudges.core.features import Action
-from nudges.core.hit import Hit
+from nudges.core.hit import ROOM, Hit, fit
 from nudges.core.matching.commands import LINE_KINDS
 from nudges.core.matching.excerpts import clip
 from nudges.core.matching.patterns import scan
@@ -20,22 +20,25 @@ if TYPE_CHECKING:
     from nudges.core.context import Context
     from nudges.core.matching.commands import Found, Shell
     from nudges.core.memory import Session
-    from nudges.core.rule import Rule, Template, Trigger
+    from nudges.core.rule import Rule, Trigger
     from nudges.core.verdict import Verdict
 
 SWAPS_SHOWN = 5
+LONGEST_SHOWN = ROOM // 3
 
 
 class Rewritten(Record):
     text: str
     swaps: tuple[tuple[str, str], ...]  # Each old text with its new one.
     safe: bool = True  # If not, `text` is the line as it was.
+    unknown: tuple[str, ...] = ()  # The options that made it unsafe.
 
 
 def inserts(rule: Rule) -> str | None:
     # Words are replaced whole. A regex can replace part of one, and so spell anything.
     whole = all(p.words or p.excludes for trigger in rule.triggers for p in trigger.patterns)
-    return flatten(rule.texts[0][0]) if whole else None
+    texts = (fill(rule.texts[0], {}), *(new for _, _, new in rule.options if new))
+    return flatten(" ".join(texts)) if whole else None
 
 
 def prepare(hits: Sequence[Hit], context: Context) -> list[Hit]:
@@ -51,40 +54,57 @@ def _carry_out(hit: Hit, context: Context) -> Hit | None:
     if result.safe and "input" in context.event.can:
         context.take_command(result.text)
         return hit.replace(summary=f"{old} -> {new}", prepared=result)
-    advice = f"Use `{new}` here. This command cannot be corrected for you safely."
+    advice = f"Use `{_shown(result.swaps[0][1])}` here. "
+    if result.unknown:
+        named = " and ".join(f"`{clip(option)}`" for option in result.unknown[:SWAPS_SHOWN])
+        advice += (
+            f"That leaves out {named}, which may mean something else there. "
+            "If you need it, add the new command's own form of it."
+        )
+    else:
+        advice += "This command cannot be corrected for you safely."
     return Hit(hit.rule.replace(texts=((advice,),)), {}, f"  {old}", summary=old).handed_to("block")
 
 
 def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
     for hit in hits:
         name, result = hit.rule.name, hit.prepared
-        swaps = ", ".join(f"`{clip(old)}` to `{clip(new)}`" for old, new in result.swaps[:SWAPS_SHOWN])
-        hint = f"nudges ({name}) changed {swaps} in this command before it ran."
+        swaps = ", ".join(f"`{_shown(old)}` to `{_shown(new)}`" for old, new in result.swaps[:SWAPS_SHOWN])
+        hint = fit([f"nudges ({name}) changed {swaps} in this command before it ran."])
         session.add(name, "rewrite", size=len(hint))
         verdict = verdict.adding([hint], [f'rule "{name}" changed {swaps}.']).replace(text=result.text)
     return verdict
 
 
+def _shown(text: str) -> str:
+    """All of its lines: what is left out would run unseen."""
+    return text if len(text) <= LONGEST_SHOWN else f"{text[:LONGEST_SHOWN]}…"
+
+
 def _rewritten(rule: Rule, shell: Shell) -> Rewritten | None:
     """The line after one rewrite rule, or None if the rule leaves it alone."""
     (trigger,) = rule.triggers
-    found = list(shell.find(trigger))
+    found = list(shell.find(trigger, rehearsals=True))
     if any(pattern.replacement is not None for pattern in (*trigger.patterns, *trigger.also)):
         return _substitute(trigger, shell.text)
     # A pattern for the whole line is found once for each command, and is to be applied once.
     distinct = {f.pattern if f.pattern.kind in LINE_KINDS else n: f for n, f in enumerate(found)}.values()
-    splices = [splice for one in distinct for splice in _splices(one, rule.texts[0], shell)]
-    if unsafe := [splice for splice in splices if not splice.safe]:
-        return Rewritten(shell.text, ((shell.quote(found[0]), unsafe[0].text),), safe=False)
+    splices: list[Splice] = []
+    for one in distinct:
+        for splice in _splices(one, rule, shell):
+            if not splice.safe:
+                return Rewritten(shell.text, ((shell.quote(one), splice.text),), False, splice.unknown)
+            splices.append(splice)
     return _apply(splices, shell.text)
 
 
-def _splices(found: Found, template: Template, shell: Shell) -> Iterator[Splice]:
-    pattern = found.pattern
+def _splices(found: Found, rule: Rule, shell: Shell) -> Iterator[Splice]:
+    pattern, template = found.pattern, rule.texts[0]
     if pattern.words:
         first = shell.line.commands[:1] if pattern.kind == "first" else ()
         for one in filter(None, first or [found.command]):
-            if splice := in_place.rewrite(shell.line, one, pattern.words, fill(template, {})):
+            new = fill(template, {"options": in_place.OPTIONS_HERE})
+            if splice := in_place.rewrite(shell.line, one, pattern.words, new, rule.options):
                 yield splice
         return
     command = found.command if pattern.kind == "regex" else None

@@ -24,7 +24,7 @@ def concerns(rule: Rule, _trigger: Trigger, event: Event) -> bool:
 
 
 def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
-    from nudges.shell.reads import READ_MARKS
+    from nudges.shell.reads import GLOB_MARKS, READ_MARKS
 
     yield from by_patterns(rule, trigger)
     if rule.judges_shell_reads:
@@ -34,10 +34,11 @@ def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
             # A regex's literals may span the parts of a path, which a line can give one by one.
             names = () if pattern.kind == "regex" else pattern.literals
             yield "shell-read", (*names, READ_MARKS)
+            yield "shell-read", (GLOB_MARKS, READ_MARKS)
 
 
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
-    for places in _files_read(context):
+    for places in _files_read(trigger, context):
         if matched := match_places(trigger, places):
             place, groups = matched
             return on_file(rule, place, groups)
@@ -48,14 +49,16 @@ def example(event: Event, path: str, _options: Mapping[str, str]) -> Event:
     return event.replace(targets=(path,))
 
 
-def _files_read(context: Context) -> Iterator[Sequence[Place]]:
+def _files_read(trigger: Trigger, context: Context) -> Iterator[Sequence[Place]]:
     if context.shell is None:
         yield from map(context.facts.places, filter(None, context.event.targets))
         return
+    from nudges.core.matching.operands import meanings
     from nudges.shell.reads import sources
 
     # By their names alone: the prefilter cannot know which words of a line are links.
-    for places in map(context.facts.places, sources(context.shell.line)):
+    files = (one for named in sources(context.shell.line) for one in meanings(named, trigger, context.facts))
+    for places in (context.facts.places(file.path) for file in files if file.path):
         yield [place for place in places if place.path.rstrip("/") == places[0].path]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nudges.core.features import TriggerKind, by_patterns
+from nudges.core.features import TriggerKind, action_of, by_patterns
 from nudges.core.hit import Hit
 from nudges.core.matching.excerpts import clip
 
@@ -22,7 +22,9 @@ def concerns(_rule: Rule, _trigger: Trigger, event: Event) -> bool:
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
     if not trigger.patterns:
         return Hit(rule, {})
-    if context.shell and (found := next(context.shell.find(trigger), None)):
+    # A dry run of the old command says nothing of the new one, so it is rewritten too.
+    rehearsals = action_of(rule).stage == "transform"
+    if context.shell and (found := next(context.shell.find(trigger, rehearsals=rehearsals), None)):
         command = clip(context.shell.quote(found))
         return Hit(rule, found.groups, f"  {command}", summary=command)
     return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from importlib import resources
 
-from nudges.config import document, keys, values
+from nudges.config import document, keys, values, wrappers
 from nudges.config.document import Node
 from nudges.config.formats.native.rules import read_rule
 from nudges.config.problems import ConfigError, Loaded, Problem, unknown
@@ -13,6 +13,7 @@ from nudges.core.rule import Rule
 
 # The person's notifications are built in: their own file can override them without `use`.
 BUILT_IN = "desk"
+SECTIONS = ("use", "wrappers", "rules")
 
 
 def presets() -> dict[str, str]:
@@ -28,8 +29,10 @@ def read(text: str, file: str, personal: bool) -> Loaded:
     problems = [
         Problem(file, node.line, _misplaced(key, node))
         for key, node in sections.items()
-        if key not in ("use", "rules", "$schema")
+        if key not in (*SECTIONS, "$schema")
     ]
+    declared = list(wrappers.declared(sections.get("wrappers")))
+    problems += (Problem(file, one.line, one.message) for one in declared if isinstance(one, ConfigError))
     inherited: dict[str, tuple[str, dict[str, Node]]] = {}
     use = sections.get("use")
     for preset in _used(use, personal):
@@ -53,7 +56,15 @@ def read(text: str, file: str, personal: bool) -> Loaded:
         if isinstance(result, Rule):
             rules.append(result)
     used = tuple(dict.fromkeys(preset for preset, _ in inherited.values()))
-    return Loaded(tuple(rules), tuple(sorted(problems, key=lambda problem: problem.line)), used)
+    known = wrappers.known_to(rules, (one for one in declared if isinstance(one, str)))
+    return Loaded(known, tuple(sorted(problems, key=lambda problem: problem.line)), used)
+
+
+def wrappers_of(text: str) -> list[str]:
+    """Those of a file that is known to parse. They serve other files' rules too, and it may have none."""
+    top = document.parse(text) if "wrappers" in text else None
+    node = values.mapping(top).get("wrappers") if top and top.value else None
+    return [one for one in wrappers.declared(node) if isinstance(one, str)]
 
 
 def _resolve(
@@ -80,6 +91,8 @@ def _merged(inherited: Mapping[str, Node], own: Mapping[str, Node], line: int) -
     outdated: set[str] = set()
     if own.keys() & keys.ACTIONS.keys() - inherited.keys():
         outdated |= {*keys.ACTIONS, *(name for name, key in keys.KEYS.items() if key.actions)}
+    if "rewrite" in own:
+        outdated.add("options")  # They were for the preset's own new command.
     if own.keys() & (keys.TRIGGERS | keys.CONDITIONS).keys():
         outdated.add("examples")
     kept = {key: node.replace(line=line) for key, node in inherited.items() if key not in outdated}
@@ -118,4 +131,4 @@ def _section(node: Node | None) -> dict[str, Node]:
 def _misplaced(key: str, node: Node) -> str:
     if isinstance(node.value, dict) and node.value.keys() & keys.KEYS.keys():
         return f'"{key}" looks like a rule. Indent it under `rules:`.'
-    return unknown("key", key, ("use", "rules"))
+    return unknown("key", key, SECTIONS)

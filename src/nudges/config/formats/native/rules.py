@@ -49,6 +49,8 @@ def read_rule(base: Rule, given: Mapping[str, Node]) -> Rule | list[ConfigError]
     names: set[str] | None = None
     with reading("adds" if rule.adds else actions[0]):
         names = _group_names(rule)
+        if "rewrite" in actions and any(one.words for trigger in rule.triggers for one in trigger.patterns):
+            names.add("options")
     for action in actions:
         with reading(action):
             rule = _with_action(rule, action, given[action], names)

@@ -1,0 +1,87 @@
+"""Judging the paths that a command names: by globs, as any other path, and by what they are."""
+
+from __future__ import annotations
+
+from nudges.core.matching.patterns import choose, match_places
+from nudges.core.rule import Trigger
+from nudges.shell.operands import TOP, Named, of_layer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from nudges.core.facts import Facts, Place
+    from nudges.core.matching.patterns import Groups
+    from nudges.core.rule import Pattern
+    from nudges.shell.commands import Command
+    from nudges.shell.words import Match
+
+# What `{is: ...}` can ask of a path.
+KINDS = ("file", "folder", "glob", "project", "home", "outside", "unknown")
+
+
+def names_any(paths: Trigger, command: Command, match: Match, facts: Facts) -> bool:
+    """Whether an operand of the matched command, other than the pattern's own words, is one of the paths."""
+    layer = command.layers[match.layers[-1]]
+    words = [operand.word for operand in layer.operands[layer.subcommands :]]
+    for named in of_layer(layer, [word for word in words if word not in match.words]):
+        if any(_is_among(paths, one, facts) for one in meanings(named, paths, facts)):
+            return True
+    return False
+
+
+def meanings(named: Named, paths: Trigger, facts: Facts) -> Iterator[Named]:
+    """The path itself, as facts take one, and for a glob also those that it is known to match."""
+    path = named.path
+    if path is None:
+        yield named
+        return
+    if path.startswith(TOP):
+        path = f"{_project(facts)}/{path.removeprefix(TOP)}"
+    elif path == "~":
+        path = "~/"
+    yield named.replace(path=path)
+    if named.is_glob or "[" in path:
+        from nudges.core.matching.globs import matched_by
+
+        yield from (Named(one, one.endswith("/")) for one in matched_by(path, paths, facts))
+
+
+def _is_among(paths: Trigger, named: Named, facts: Facts) -> bool:
+    places = list(facts.places(named.path)) if named.path else []
+    if named.is_folder:
+        places += [place.replace(name=f"{place.name}/", path=f"{place.path}/") for place in places[:1]]
+
+    def attempt(pattern: Pattern) -> Groups | None:
+        if pattern.kind == "is":
+            return {} if _is(pattern.source, named, places, facts) else None
+        return {} if match_places(Trigger("edit", (pattern.replace(excludes=False),)), places) else None
+
+    return choose(paths, attempt) is not None
+
+
+def _is(kind: str, named: Named, places: list[Place], facts: Facts) -> bool:
+    is_folder = named.is_folder or any(place.path.endswith("/") for place in places)
+    if kind == "folder":
+        return is_folder
+    if kind == "glob":
+        return named.is_glob
+    if kind == "unknown" or not places:
+        return kind == "unknown" and not places
+    if kind == "file":
+        return not (is_folder or named.is_glob)
+    if kind == "outside":
+        return _is_outside(places[0])
+    # The project and the home folder are each meant by any folder that contains them, too.
+    whole = facts.places("~/" if kind == "home" else _project(facts))[0].path
+    return any(f"{whole}/".startswith(place.path.rstrip("/") + "/") for place in places)
+
+
+def _is_outside(place: Place) -> bool:
+    return place.name.partition("/")[0] in ("", "..", "~")
+
+
+def _project(facts: Facts) -> str:
+    """The way to the project's root from where the line starts."""
+    here = facts.places(".")[0]
+    return "." if here.name == "." or _is_outside(here) else "/".join(".." for _ in here.name.split("/"))

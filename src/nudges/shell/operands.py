@@ -1,0 +1,86 @@
+"""The paths that a command's operands name, as far as the line shows them."""
+
+from __future__ import annotations
+
+from nudges.record import Record
+from nudges.shell.paths import resolve, with_known_start
+from nudges.shell.syntax import Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.shell.layers import Layer
+
+# A path that begins so starts from the top of the checkout, as it does for Git.
+TOP = ":/"
+_MOST_ALTERNATIVES = 64
+
+
+class Named(Record):
+    """`path` is as `paths.resolve` gives it, or begins with TOP. None is unknown."""
+
+    path: str | None
+    is_folder: bool = False  # Its spelling says so, as that of `src/` and `..` does.
+    is_glob: bool = False
+
+
+def of_layer(layer: Layer, words: list[Word]) -> list[Named]:
+    read = _pathspec if layer.program.text == "git" else in_folder
+    return [named for word in words for named in read(layer.directory, word)]
+
+
+def in_folder(directory: str | None, word: Word) -> list[Named]:
+    """More than one where the word has braces."""
+    if word.literal:
+        return [_named(directory, word.text, is_glob=False)]
+    text = with_known_start(word.text)
+    is_quoted_tilde = word.text.startswith("~") and not any(char in text for char in "*?{")
+    if "$" in text or is_quoted_tilde:
+        return [Named(None, _spells_folder(text))]
+    return [_named(directory, one, "*" in one or "?" in one) for one in _alternatives(text)]
+
+
+def from_top(path: str) -> Named:
+    below = _named(".", path.lstrip("/") or ".", "*" in path or "?" in path)
+    return below.replace(path=below.path and TOP + below.path)
+
+
+def _pathspec(directory: str | None, word: Word) -> list[Named]:
+    """Git expands quoted wildcards itself, and a colon begins its "magic"."""
+    text = word.text
+    if not text.startswith(":") or "$" in text:
+        is_glob = "*" in text or "?" in text
+        return [one.replace(is_glob=is_glob) for one in in_folder(directory, word)]
+    if text.startswith(":("):
+        magic, _, path = text[2:].partition(")")
+        at_top, excludes = "top" in magic.split(","), "exclude" in magic.split(",")
+    else:
+        path = text[1:].lstrip("/!^")
+        magic = text[: len(text) - len(path)]
+        at_top, excludes = "/" in magic, "!" in magic or "^" in magic
+    path = "*" if excludes else path.removeprefix(":")  # By itself, an exclusion means everything else.
+    return [from_top(path) if at_top else _named(directory, path or ".", "*" in path or "?" in path)]
+
+
+def _named(directory: str | None, text: str, is_glob: bool) -> Named:
+    return Named(resolve(directory, Word(text, 0, 0)), _spells_folder(text), is_glob)
+
+
+def _spells_folder(text: str) -> bool:
+    return bool(text) and (text == "~" or text.rpartition("/")[2] in ("", ".", ".."))
+
+
+def _alternatives(text: str) -> list[str]:
+    """`a{b,c}` is `ab` and `ac`."""
+    done: list[str] = []
+    waiting = [text]
+    for _ in range(_MOST_ALTERNATIVES * 2):
+        if not waiting:
+            break
+        one = waiting.pop()
+        before, closer, after = one.partition("}")
+        start, opener, inside = before.rpartition("{")
+        if opener and closer and "," in inside:
+            waiting += (start + part + after for part in reversed(inside.split(",")[:_MOST_ALTERNATIVES]))
+        else:
+            done.append(one)
+    return list(dict.fromkeys(done))
