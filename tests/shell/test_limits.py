@@ -174,6 +174,12 @@ def test_matching_loads_neither_rewrite_nor_writes():
     assert not loaded & {"nudges.shell.rewrite", "nudges.shell.writes"}
 
 
+def test_an_everyday_command_loads_nothing_that_is_only_for_rarer_ones():
+    loaded = imported_by("from nudges.shell import commands, rewrite, words; commands.read('git push -f')")
+    rare = ("compiler", "escapes", "operands", "paths", "prefixes", "switches", "translate")
+    assert not loaded & {f"nudges.shell.{name}" for name in rare}
+
+
 def test_first_word_does_not_load_the_parser():
     loaded = imported_by("from nudges.shell import commands, words; commands.first_word('a')")
     assert "nudges.shell.parser" not in loaded

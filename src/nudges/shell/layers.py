@@ -5,7 +5,6 @@ from __future__ import annotations
 from nudges.shell import programs
 from nudges.shell.arguments import Invocation
 from nudges.shell.cursor import Budget
-from nudges.shell.paths import resolve
 from nudges.shell.syntax import Word, is_assignment
 
 # Each command keeps a copy of its variables, so without a bound many exports would take quadratic time.
@@ -28,6 +27,8 @@ class Layer(Invocation):
         self.script: str | None = None
         if name := programs.DIRECTORY_OPTIONS.get(self.program.names[0]):
             for word in self.values(name):
+                from nudges.shell.paths import resolve
+
                 directory = resolve(directory, word)
         self.directory = directory
 

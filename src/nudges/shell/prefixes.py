@@ -38,7 +38,7 @@ def skip_options(words: list[Word], at: int) -> tuple[list[Word], bool]:
     divided = texts[own : own + 1] == ["--"]
     while at < own and _is_setting(texts[at]):
         at += 1
-    # In `rtk -v git -- x` the divider is Git's, and in `doppler run -p web -- x` it is the wrapper's.
+    # In `rtk -v rm -f -- x` the divider is rm's, and in `doppler run -p web -- x` it is the wrapper's.
     if at < len(texts) and _is_known(texts[at]) and not (divided and own == at + 1):
         return words[at:], False
     if divided:

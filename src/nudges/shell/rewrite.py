@@ -5,6 +5,7 @@ from __future__ import annotations
 from nudges.record import Record
 from nudges.shell.arguments import program_names
 from nudges.shell.commands import Command, Line, read
+from nudges.shell.options import OPTIONS
 from nudges.shell.words import Match, Words, compile_words, locate, matches
 
 TYPE_CHECKING = False
@@ -147,7 +148,7 @@ def _is_whole(command: Command, words: Words, match: Match) -> bool:
     exported_earlier = variables.difference(command.node.assignments, command.node.words)
     if "*" in words.source or not exported_earlier.isdisjoint(match.words):
         return False
-    for option in (option for layer in command.layers for option in layer.options):
+    for option in (option for place in match.layers for option in command.layers[place].options):
         if option.word in match.words:
             attached = option.value and option.value.end == option.word.end
             if option not in match.options or (attached and option.value not in match.words):
@@ -176,6 +177,10 @@ def _runs_any(command: Command, place: int) -> bool:
 
 def _fits_in(line: Line, command: Command, match: Match, replacement: str) -> bool:
     """Whether the replacement means here what it means alone."""
+    # A known program with plain words always does, and this spares the hook the import of the compiler.
+    first = replacement.partition(" ")[0]
+    if first in OPTIONS and replacement.replace(" ", "").replace("-", "").isalnum():
+        return True
     try:
         assigns = bool(compile_words(replacement).steps[0].assignments)
     except ValueError:

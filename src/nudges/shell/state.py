@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from nudges.shell.layers import Layer, Variables, assign, without
-from nudges.shell.paths import resolve
 from nudges.shell.syntax import Word, is_assignment
 
 TYPE_CHECKING = False
@@ -79,6 +78,8 @@ class Shell:
                 self.pipefail = on
 
     def _move(self, name: str, words: list[Word]) -> None:
+        from nudges.shell.paths import resolve
+
         here = self.directory
         if name == "popd":
             self.directory, self.pushed = self.pushed if self.pushed and not words else (None, None)

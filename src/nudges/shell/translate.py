@@ -66,9 +66,10 @@ def _covers(row: Row, option: Option, layer: Layer) -> bool:
     takes_value = option.declared and options_of(layer.scope).get(option.name, ((), "="))[1]
     if not wanted:
         return bool(takes_value) or option.value is None  # `--silent=false` is not `--silent`.
-    if option.declared and not takes_value and option.value is None:
+    if option.declared and not takes_value:
         # As in a pattern, the word after an option that takes no value is an operand.
-        return any(fits(wanted, operand.text) for operand in layer.operands[layer.subcommands :])
+        operands = layer.operands[layer.subcommands :]
+        return option.value is None and any(fits(wanted, operand.text) for operand in operands)
     value = value_of(option)
     return value is not None and fits(wanted, value.text)
 

@@ -64,6 +64,7 @@ def test_a_preset_rewrites_once(preset, before, after):
     [
         ("npm install --legacy-peer-deps", "`--legacy-peer-deps`"),
         ("npm install -D", "`-D`"),
+        ("npm install --save-dev=false a", "`--save-dev=false`"),
         ("npm ci --omit=peer", "`--omit=peer`"),
         ("npm run lint --fix", "`--fix`"),
         ("npm test -w $(pick)", "--filter"),
@@ -101,6 +102,11 @@ def test_a_rewrite_that_keeps_the_program_keeps_how_it_is_run(command):
     story = Story("rules: {r: {shell: pytest, rewrite: pytest -x}}")
     assert story.shell(f"{command} a").text == f"{command} -x a"
     assert story.shell(f"{command} -x a").text is None
+
+
+def test_an_option_is_rewritten_behind_a_teams_wrapper():
+    story = Story("wrappers: proxy\nrules: {r: {shell: git push -f, rewrite: git push --force-with-lease}}")
+    assert story.shell("proxy git push -f").text == "proxy git push --force-with-lease"
 
 
 def test_the_new_form_may_be_what_a_rule_excludes():

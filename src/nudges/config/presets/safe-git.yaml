@@ -17,6 +17,7 @@ rules:
       - git am --no-verify
       - git -c core.hooksPath=*
       - git --config-env core.hooksPath=*
+      - GIT_CONFIG_KEY_0=core.hooksPath git
       - HUSKY=0 git
       - HUSKY_SKIP_HOOKS=* git
       - LEFTHOOK=0 git
@@ -37,7 +38,13 @@ rules:
       - "!git remote"
       - "!git fetch"
       - "!git stash"
+      - "!git tag"
+      - "!git describe"
+      - "!git rev-list"
+      - "!git ls-remote"
+      - "!git reflog"
       - "!git config"
+      - "!git --version"
       - git config core.hooksPath *
       - git config --unset* core.hooksPath
       - git config unset core.hooksPath
