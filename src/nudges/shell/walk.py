@@ -43,7 +43,6 @@ class _Walker:
 
     def chain(self, chain: Chain, shell: Shell, proof: int) -> None:
         ignored, switched = shell.errexit_ignored, shell.switched
-        certain = True  # Whether the pipelines so far have all succeeded, if the next one after `&&` runs.
         for pipeline, proved in zip(chain.pipelines, status.of_pipelines(chain, proof, shell), strict=True):
             directory, may_have_left, reached = shell.directory, shell.may_have_left, shell.switched
             shell.errexit_ignored = ignored or pipeline is not chain.pipelines[-1]
@@ -54,10 +53,9 @@ class _Walker:
                 shell.may_have_left = may_have_left
                 shell.switched = switched = reached
             elif pipeline.after == "||":
-                certain = False
                 if shell.directory != directory:
                     shell.directory = None
-            elif last and certain and _switches(pipeline, last):
+            elif last and _switches(pipeline, last):
                 shell.switched = last.layers[-1]
         shell.errexit_ignored = ignored
         if len(chain.pipelines) > 1 or not shell.errexit or ignored:

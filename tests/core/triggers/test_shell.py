@@ -292,6 +292,8 @@ def test_a_guard_on_reading_understands_globs_and_more_readers(line, reads):
         ("main", "git switch --detach && git commit", False),
         ("main", "set -e; git checkout -b t; git commit", False),
         ("main", "git checkout -b t || exit 1; git commit", False),
+        ("main", "a || b && git checkout -b t && git commit", False),
+        ("main", "git checkout -b t && a || b && git commit", True),
         ("main", "git checkout -b t; git commit", True),
         ("main", "git checkout -b t && ls; git commit", True),
         ("main", "git checkout -b t || git commit", True),
