@@ -52,6 +52,10 @@ class World(Facts):
     def read(self, path):
         return self.files.get(posixpath.normpath(path))
 
+    def names_in(self, folder):
+        start = f"{posixpath.normpath(folder)}/".removeprefix("./")
+        return [name.removeprefix(start).partition("/")[0] for name in self.files if name.startswith(start)]
+
     def exists(self, name):
         return name in self.files
 

@@ -105,6 +105,9 @@ class Facts:
     def is_file(self, path: str) -> bool:
         return self.read(path) is not None
 
+    def names_in(self, folder: str) -> Sequence[str]:
+        return ()
+
     def is_new(self, path: str) -> bool | None:
         """Whether the last commit lacks it. None is outside Git."""
         return None

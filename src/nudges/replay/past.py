@@ -112,6 +112,9 @@ class ReplayWorkspace(Workspace):
     def is_file(self, path: str) -> bool:
         return self.read(path) is not None
 
+    def names_in(self, folder: str) -> Sequence[str]:
+        return ()  # The folder as it is now says nothing of that time.
+
     def is_new(self, path: str) -> bool | None:
         raise Unavailable("a transcript does not record what was committed; try it without `new`")
 

@@ -108,6 +108,12 @@ class Workspace(Facts):
     def is_file(self, path: str) -> bool:
         return os.path.isfile(self.places(path)[0].path)
 
+    def names_in(self, folder: str) -> Sequence[str]:
+        try:
+            return sorted(os.listdir(self.places(folder)[0].path))
+        except (OSError, ValueError):
+            return ()
+
     def is_new(self, path: str) -> bool | None:
         from nudges.workspace import git
 

@@ -180,6 +180,14 @@ def test_safe_git_tells_a_real_folder_from_a_file(inside):
     assert not work.tell("shell", text="cd src && git restore deep/a.py").refusal
 
 
+def test_a_glob_names_the_files_that_are_really_there(inside):
+    inside.rules("rules: {r: {read: '*.pem', block: Secret.}}")
+    inside.write("keys/a.pem")
+    inside.write("src/a.py")
+    assert Work(inside).tell("shell", text="cat k*/*").refusal
+    assert not Work(inside).tell("shell", text="cat src/* gone/*").refusal
+
+
 def test_one_who_drops_a_stash_is_not_told_to_use_one():
     assert "git stash" not in Story(SAFE_GIT).shell("git stash drop").refusal.partition("\n")[0]
 

@@ -25,13 +25,13 @@ def names_any(paths: Trigger, command: Command, match: Match, facts: Facts) -> b
     layer = command.layers[match.layers[-1]]
     words = [operand.word for operand in layer.operands[layer.subcommands :]]
     for named in of_layer(layer, [word for word in words if word not in match.words]):
-        if any(_is_among(paths, one, facts) for one in meanings(named, paths, facts)):
+        if any(_is_among(paths, one, facts) for one in meanings(named, facts)):
             return True
     return False
 
 
-def meanings(named: Named, paths: Trigger, facts: Facts) -> Iterator[Named]:
-    """The path itself, as facts take one, and for a glob also those that it is known to match."""
+def meanings(named: Named, facts: Facts) -> Iterator[Named]:
+    """The path itself, as facts take one, and for a glob also those that it matches."""
     path = named.path
     if path is None:
         yield named
@@ -44,7 +44,7 @@ def meanings(named: Named, paths: Trigger, facts: Facts) -> Iterator[Named]:
     if named.is_glob or "[" in path:
         from nudges.core.matching.globs import matched_by
 
-        yield from (Named(one, one.endswith("/")) for one in matched_by(path, paths, facts))
+        yield from (Named(one, one.endswith("/")) for one in matched_by(path, facts))
 
 
 def _is_among(paths: Trigger, named: Named, facts: Facts) -> bool:

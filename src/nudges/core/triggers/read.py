@@ -38,7 +38,7 @@ def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
 
 
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
-    for places in _files_read(trigger, context):
+    for places in _files_read(context):
         if matched := match_places(trigger, places):
             place, groups = matched
             return on_file(rule, place, groups)
@@ -49,7 +49,7 @@ def example(event: Event, path: str, _options: Mapping[str, str]) -> Event:
     return event.replace(targets=(path,))
 
 
-def _files_read(trigger: Trigger, context: Context) -> Iterator[Sequence[Place]]:
+def _files_read(context: Context) -> Iterator[Sequence[Place]]:
     if context.shell is None:
         yield from map(context.facts.places, filter(None, context.event.targets))
         return
@@ -57,7 +57,7 @@ def _files_read(trigger: Trigger, context: Context) -> Iterator[Sequence[Place]]
     from nudges.shell.reads import sources
 
     # By their names alone: the prefilter cannot know which words of a line are links.
-    files = (one for named in sources(context.shell.line) for one in meanings(named, trigger, context.facts))
+    files = (one for named in sources(context.shell.line) for one in meanings(named, context.facts))
     for places in (context.facts.places(file.path) for file in files if file.path):
         yield [place for place in places if place.path.rstrip("/") == places[0].path]
 
