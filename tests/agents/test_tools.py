@@ -60,11 +60,15 @@ def test_one_spelling_of_an_mcp_tool_serves_every_agent(agent, project, home):
 
 @pytest.mark.parametrize("agent", ["claude", "gemini", "copilot", "opencode"], indirect=True)
 def test_a_search_tool_does_not_show_a_guarded_file(agent, project, home):
-    session = wired(agent, project, home, "rules: {r: {read: .env, block: GUARDED}}")
-    session.scratch.write(".env", "KEY=hunter2\n")
+    session = wired(agent, project, home, "rules: {r: {read: .token, block: GUARDED}}")
+    session.scratch.write(".token", "KEY=hunter2\n")
     session.scratch.write("src/a.py", "KEY = HARMLESS\n")
-    blocked = [search("KEY", ".env"), search("KEY", glob=".env"), search("KEY", glob="**/.{env,npmrc}*")]
-    passing = [search("KEY", glob=".env", lines=False), search("KEY", "src")]
+    blocked = [
+        search("KEY", ".token"),
+        search("KEY", glob=".token"),
+        search("KEY", glob="**/.{token,npmrc}*"),
+    ]
+    passing = [search("KEY", glob=".token", lines=False), search("KEY", "src")]
     options = {"allow": ["Grep"]} if agent.name == "claude" else {}
     out = session.play("go", blocked + passing, **options)
     assert out.news("GUARDED") == [False, True, True, True, False, False]

@@ -1,5 +1,7 @@
 """What each agent's tools mean to the rules. tests/agents/test_tools.py shows it on the real programs."""
 
+import json
+
 import pytest
 
 from nudges import harnesses
@@ -84,3 +86,16 @@ def test_a_message_from_another_agent_is_not_typed_by_a_person(scratch, tag):
         assert (
             bool(scratch.hook(scratch.payload("claude/UserPromptSubmit", prompt=prompt), "claude")) == typed
         )
+
+
+@pytest.mark.parametrize(
+    ("written", "message"), [("Now it works.", "Now it works."), ("It should work.", None)]
+)
+def test_geminis_last_message_is_the_end_of_its_turn_unless_the_transcript_lags(scratch, written, message):
+    turn = "It should work.\nNow it works."
+    transcript = scratch.write(
+        "chat.jsonl", json.dumps({"type": "gemini", "content": written}) + '\n{"$set": {}}\n'
+    )
+    payload = scratch.payload("gemini/AfterAgent", prompt_response=turn, transcript_path=str(transcript))
+    gemini = harnesses.load("gemini")
+    assert gemini.refine(gemini.parse(payload, ""), payload).message == (message or turn)

@@ -105,7 +105,7 @@ def test_an_exit_code_is_found_among_any_lines(tmp_path_factory, noise, code, bl
         b"\n".join([*noise, json.dumps(entry).encode(), *noise, b'{"payload": {"item": {"id": "call"'])
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(rollout, "BLOCK", block)
+        patch.setattr("nudges.harnesses.transcript.BLOCK", block)
         assert rollout.exit_code(str(path), "call", "turn") == code
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nudges import jsonio
 from nudges.core.event import Event
 from nudges.harnesses import (
     Harness,
@@ -72,6 +73,8 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
 
 
 def refine(event: Event, payload: Payload) -> Event:
+    if event.kind == "stop" and event.message:
+        return event.replace(message=_last_message(event.message, text(payload, "transcript_path")))
     if not event.after:
         return event
     response = table(payload, "tool_response")
@@ -96,6 +99,19 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     return reply
 
 
+def _last_message(whole_turn: str, transcript: str) -> str:
+    """A stop has all that the model said in the turn, and only the transcript shows the last part."""
+    from nudges.harnesses.transcript import backwards
+
+    try:
+        lines = (line for line in backwards(transcript) if b'"gemini"' in line)
+        last = next((entry for entry in map(jsonio.loads, lines) if text(entry, "type") == "gemini"), None)
+    except (OSError, ValueError):
+        return whole_turn
+    said = result_text(last.get("content")).strip() if last else ""
+    return said if said and whole_turn.rstrip().endswith(said) else whole_turn
+
+
 def _typed(prompt: str) -> str:
     """The first prompt arrives behind the context from the session's start."""
     return prompt.partition("</hook_context>\n\n")[2] if prompt.startswith("<hook_context>") else prompt
@@ -111,8 +127,11 @@ def _tool(event: Event, payload: Payload) -> Event | None:
             else event.replace(kind="subagent-stop", automatic=True, message=result_text(given))
         )
     event = tool_event(event.replace(tool=tool), TOOLS, given)
-    if event.after:
-        event = event.replace(succeeded=not table(payload, "tool_response").get("error"))
+    if event.after and table(payload, "tool_response").get("error"):
+        # The model then gets the error alone, so text for it has to wait for the next result.
+        event = event.replace(succeeded=False, can=frozenset({"later"}))
+    elif event.after:
+        event = event.replace(succeeded=True)
     if tool == "grep_search" and not given.get("names_only"):
         return showing_lines(event, given.get("dir_path"), text(given, "include_pattern"))
     if tool == "web_fetch":

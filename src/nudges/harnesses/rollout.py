@@ -6,6 +6,7 @@ import os
 
 from nudges import jsonio
 from nudges.harnesses import table, text
+from nudges.harnesses.transcript import LONGEST_LINE, backwards
 from nudges.record import Record
 
 TYPE_CHECKING = False
@@ -13,9 +14,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from nudges.harnesses import Payload
-
-BLOCK = 1 << 16
-LONGEST_LINE = 16 << 20
 
 
 class Thread(Record):
@@ -66,7 +64,7 @@ def exit_code(path: str, call: str, turn: str) -> int | None:
 def _this_turn(path: str, turn: str, needle: bytes) -> Iterator[Payload]:
     """The entries that contain the needle, newest first, back to the start of the turn."""
     try:
-        for line in _backwards(path):
+        for line in backwards(path):
             if needle in line or b'"task_started"' in line:
                 entry = _payload(line)
                 yield entry
@@ -74,25 +72,6 @@ def _this_turn(path: str, turn: str, needle: bytes) -> Iterator[Payload]:
                     return
     except OSError:
         return
-
-
-def _backwards(path: str) -> Iterator[bytes]:
-    if not os.path.isfile(path):
-        return
-    with open(path, "rb") as file:
-        position = file.seek(0, os.SEEK_END)
-        pieces: list[bytes] = []  # Of the line that reaches into the block before, last piece first.
-        while position:
-            size = min(BLOCK, position)
-            position = file.seek(position - size)
-            head, *lines = file.read(size).split(b"\n")
-            if lines:
-                yield b"".join([lines.pop(), *reversed(pieces)])
-                yield from reversed(lines)
-                pieces = []
-            if len(pieces) * BLOCK < LONGEST_LINE:
-                pieces.append(head)
-        yield b"".join(reversed(pieces))
 
 
 def _payload(line: bytes) -> Payload:
