@@ -6,8 +6,7 @@ record, and is imported by its name when a rule first needs it.
 
 from __future__ import annotations
 
-from nudges.core.event import TOOLS
-from nudges.core.prefilter import SHARED_BUCKET
+from nudges.core.prefilter import AFTER, SHARED_BUCKET
 from nudges.record import Record
 
 TYPE_CHECKING = False
@@ -143,11 +142,9 @@ def by_patterns(
     rule: Rule, trigger: Trigger, literals: Callable[[Pattern], Literals] = lambda pattern: pattern.literals
 ) -> Iterator[Interest]:
     """What most triggers listen to: events of their own kind, with the literals of any one pattern."""
-    if is_after(rule, trigger):
-        kinds = (*TOOLS, "exit-plan-mode") if trigger.on == "tool" else (trigger.on,)
-        yield from ((f"after-{kind}", ()) for kind in kinds)
-        return
     bucket = SHARED_BUCKET.get(trigger.on, trigger.on)
+    if is_after(rule, trigger):
+        bucket = AFTER + bucket
     if not trigger.patterns:
         yield bucket, ()
     yield from ((bucket, literals(pattern)) for pattern in trigger.patterns if not pattern.excludes)
@@ -225,7 +222,7 @@ def _interests(rule: Rule) -> Iterator[Interest]:
         if feature.listens:
             yield from feature.listens(rule)
     if rule.watches_tree:
-        yield from (("shell", ()), ("after-shell", ()))
+        yield from (("shell", ()), (f"{AFTER}shell", ()))
     if rule.counts_turns:
         yield from ((kind, ()) for kind in TURN_KINDS)
 

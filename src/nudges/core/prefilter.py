@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 # A harness may need a costly look to tell these apart, and takes it only behind the prefilter.
 SHARED_BUCKET = {"subagent-stop": "stop", "exit-plan-mode": "stop", "subagent-start": "spawn"}
+AFTER = "after-"  # Begins the name of a bucket for the time after a call.
 
 
 def fold(text: str) -> str:
@@ -52,19 +53,19 @@ def candidates(
     chosen: set[int] = set()
     for name in _buckets(event):
         if entries := bucket(name):
-            chosen |= _choose(entries, _text(name, event, spellings))
+            chosen |= _choose(entries, _text(name.removeprefix(AFTER), event, spellings))
     return sorted(chosen)
 
 
 def _buckets(event: Event) -> Iterator[str]:
-    if event.after:
-        yield f"after-{event.kind}"
-        return
-    yield SHARED_BUCKET.get(event.kind, event.kind)
-    if event.kind == "shell":
-        yield "shell-read"
+    when = AFTER if event.after else ""
+    yield when + SHARED_BUCKET.get(event.kind, event.kind)
     if event.tool and event.kind != "tool":
-        yield "tool"
+        yield f"{when}tool"
+    if event.kind == "shell" and not event.after:
+        yield "shell-read"
+    if event.kind == "search" and event.targets:
+        yield "read"
 
 
 def _text(bucket: str, event: Event, spellings: Callable[[str], Sequence[str]]) -> str | None:

@@ -27,8 +27,6 @@ def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
     from nudges.shell.reads import GLOB_MARKS, READ_MARKS
 
     yield from by_patterns(rule, trigger)
-    if rule.judges_shell_reads:
-        yield "search", ()
     for pattern in trigger.patterns:
         if rule.judges_shell_reads and not pattern.excludes:
             # A regex's literals may span the parts of a path, which a line can give one by one.
