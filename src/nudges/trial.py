@@ -19,10 +19,10 @@ from nudges.core.matching.edits import unix
 from nudges.core.memory import Memory
 from nudges.core.rule import Example, Invocation, Rule
 from nudges.core.verdict import Verdict
-from nudges.harnesses import git
 from nudges.project import Project
 from nudges.record import Record
 from nudges.workspace.facts import Workspace
+from nudges.workspace.git_action import GitAction
 
 if TYPE_CHECKING:
     from nudges.core.event import Kind
@@ -72,7 +72,7 @@ class DryRunWorkspace(Workspace):
         if "changed" in self._options:
             return list(self._options["changed"])
         if self._options.get("on") in GIT and self.project.git_root:
-            return git.changed_paths(self._options["on"], (), "", self.project)
+            return GitAction(self._options["on"], (), "", self.project).changed_paths()
         return None
 
 

@@ -16,6 +16,13 @@ from nudges.config.formats import native
         ("edit: a, run: ['{file}']", "the first word is the program"),
         ("edit: a, run: [bash, -ec, 'fmt {file}']", "would be read as code"),
         ("""edit: a, run: "true && /bin/sh -c 'fmt {file}'" """, "would be read as code"),
+        ("""edit: a, run: 'bash -c -- "cat {file}"' """, "would be read as code"),
+        ("""edit: a, run: 'sh -ce "cat {file}"' """, "would be read as code"),
+        ("edit: a, run: [bash, -c, -e, 'cat {file}']", "would be read as code"),
+        ("""edit: a, run: 'echo "$(sh -o pipefail -c "cat {file}")"' """, "would be read as code"),
+        ("edit: a, run: 'echo cat {file} | sh'", "would be read as code"),
+        ("edit: a, run: 'fmt {{ file }}'", "single braces"),
+        ("""edit: a, run: 'echo "a' """, "never closes it"),
         ("edit: a, run: 'eval fmt {files}'", "would be read as code"),
         ('edit: a, run: "cat <<END\\n{file}\\nEND"', "after <<"),
         ("edit: a, adds: b, run: c", "run comes after an edit"),
@@ -46,6 +53,7 @@ def test_it_is_an_error(rule, says):
     [
         "on: pre-push, run: a, timeout: 1h",
         "on: stop, run: 'true'",
+        'edit: a, run: "eval true\\nsh lint.sh -c {file} | sh report.sh"',
         """edit: a, run: [sh, -c, 'fmt "$1"', sh, '{file}']""",
         "edit: a, run: 'for file in {files}; do fmt ${file}; done'",
     ],
@@ -53,3 +61,12 @@ def test_it_is_an_error(rule, says):
 def test_it_loads(rule):
     loaded = native.read(f"rules:\n  r: {{{rule}}}", "nudges.yaml", personal=False)
     assert loaded.rules and not loaded.problems
+
+
+@pytest.mark.parametrize(("value", "expected"), [("false", False), ("true", True), ("off", None)])
+def test_in_an_override_false_is_a_value_and_off_removes_the_key(monkeypatch, value, expected):
+    monkeypatch.setattr(native, "presets", lambda: {"mine": "rules: {r: {edit: a, new: true, block: No.}}"})
+    (rule,) = native.read(
+        f"{{use: mine, rules: {{r: {{new: {value}}}}}}}", "nudges.yaml", personal=False
+    ).rules
+    assert rule.new is expected

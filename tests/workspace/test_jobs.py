@@ -31,6 +31,7 @@ FORMS = {
     "note '{file}'": "%s",
     'note "<{file}>"': "<%s>",
     "note '\"{file}\"'": '"%s"',
+    "f() { note {file}; }; f other": "%s",
     "note --to={file}": "--to=%s",
     'note "$(printf %s {file})"': "%s",
     "file=x; : ${file} \\' # It's \"odd\nnote {file}": "%s",

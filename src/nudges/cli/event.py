@@ -13,6 +13,7 @@ from nudges.core.event import GIT
 from nudges.harnesses import git
 from nudges.project import NESTED_GUARD, discover
 from nudges.runtime import engine
+from nudges.workspace.git_action import GitAction
 
 
 def event(
@@ -34,9 +35,9 @@ def event(
     if happening.harness == "git":
         project.note_heard("git")
     rules = [rule for rule in loaded.rules if rule.on(happening.kind)]
-    caller = engine.Caller()
-    if name in GIT:
-        caller = engine.Caller(git_paths=lambda: git.changed_paths(name, arguments or [], refs, project))
+    caller = engine.Caller(
+        git_action=GitAction(name, arguments or [], refs, project) if name in GIT else None
+    )
     verdict = engine.respond(happening, rules, project, caller)
     warn([*loaded.problems, *verdict.note.splitlines()])
     if verdict.refusal:

@@ -2,33 +2,38 @@
 
 from __future__ import annotations
 
-import os
 import re
 import shlex
-from itertools import pairwise
 
 from nudges.config import values
 from nudges.config.document import Node
 from nudges.config.problems import ConfigError
 from nudges.core.rule import Program
 
-PARAMETERS = {"{file}": "${1}", "{files}": "$@"}
+PARAMETERS = {"{file}": "${nudges_file}", "{files}": "$@"}
 # What changes the quoting of a shell line, and the placeholders. `${file}` is the user's own variable.
 PIECES = re.compile(r"""\$\{|\$\(|<<|\{files?\}|[\\'"`()#]""")
-SHELLS = ("sh", "bash", "dash", "ksh", "zsh")
-AS_CODE = "would be read as code there. Put it in a shell line of its own, or pass it as an argument."
+# The places where a line hands text to a shell as a script.
+WORD = r"""(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s;&|'"\\])+"""
+SHELL = r"(?<![\w.-])(?:ba|da|k|z)?sh"
+OPTION = r"[ \t]+(?:[-+][\w-]*|pipefail)"
+SHELL_SCRIPT = rf"{SHELL}(?:{OPTION})*?[ \t]+-[a-z]*c[a-z]*(?:{OPTION})*[ \t]+(?P<script>{WORD})"
+EVALUATED = rf"(?<![\w.-])(?:eval|ssh)(?P<script>(?:[ \t]+{WORD})+)"
+PIPED_TO_A_SHELL = rf"(?m)^(?P<script>.*)\|\s*{SHELL}(?:{OPTION})*[ \t]*(?:$|[;&|)])"
 
 
 def read(node: Node) -> Program:
     if not isinstance(node.value, list):
         source = values.text(node).strip()
         line, placeholders = _with_parameters(source)
-        _refuse_inner_script(_words(source))
+        _refuse_as_code(source)
+        if re.search(r"\{\{\s*files?\s*\}\}", source):
+            raise ConfigError("in run, a file's name has single braces. Write {file} or {files}.")
         return Program(line, source, _one_of(placeholders))
     if any(isinstance(item.value, dict) for item in node.value):
         raise ConfigError('in a list, a word with braces needs quotes, as in [ruff, format, "{file}"].')
     argv = values.texts(node)
-    _refuse_inner_script(list(argv))
+    _refuse_as_code(shlex.join(argv))
     if _placeholders(argv[0]):
         raise ConfigError("the first word is the program, and cannot be a file's name. Name a program.")
     if any("{files}" in word and word != "{files}" for word in argv):
@@ -79,26 +84,23 @@ def _with_parameters(source: str) -> tuple[str, set[str]]:
             has_heredoc = True
         line += source[position : found.start()] + piece
         position = end
-    return line + source[position:], placeholders
+    if inside[-1] in ("'", '"') and not has_heredoc:
+        raise ConfigError(f"the line opens a {inside[-1]} and never closes it. Check its quotes.")
+    # Inside a function of the user's, $1 would be that function's own argument.
+    start = "nudges_file=$1; " if "{file}" in placeholders else ""
+    return start + line + source[position:], placeholders
 
 
-def _words(source: str) -> list[str]:
-    lexer = shlex.shlex(source, posix=True, punctuation_chars=True)
-    lexer.whitespace_split = True
-    try:
-        return list(lexer)
-    except ValueError:  # As with an apostrophe in a heredoc. The shell reports what is really wrong.
-        return source.split()
-
-
-def _refuse_inner_script(words: list[str]) -> None:
+def _refuse_as_code(line: str) -> None:
     """A second shell would parse the name that the first one has filled in."""
-    program = ""
-    for before, word in pairwise(["", *words]):
-        is_script = program in SHELLS and re.fullmatch(r"-[a-z]*c", before)
-        if (is_script or program in ("eval", "ssh")) and (found := re.findall(r"(?<!\$)\{files?\}", word)):
-            raise ConfigError(f"{program} gets {found[0]} as part of a script, and a file's name {AS_CODE}")
-        if word in (";", "&&", "||", "|", "&"):
-            program = ""
-        elif os.path.basename(word) in (*SHELLS, "eval", "ssh"):
-            program = os.path.basename(word)
+    scripts = [
+        found["script"]
+        for pattern in (SHELL_SCRIPT, EVALUATED, PIPED_TO_A_SHELL)
+        for found in re.finditer(pattern, line)
+    ]
+    for script in scripts:
+        if found := re.search(r"(?<!\$)\{files?\}", script):
+            raise ConfigError(
+                f"a file's name would be read as code where {found[0]} stands. "
+                "Pass it as an argument, as in sh -c 'lint \"$1\"' sh {file}."
+            )

@@ -22,6 +22,11 @@ if TYPE_CHECKING:
     from nudges.shell.commands import Command
 
 NO_PASS = ("failed", "overtaken", "hidden")  # The ways in which a needed run does not count.
+# Options by which common test runners and build tools pick a part of their work, or only pretend.
+NARROWING = (
+    *("-k", "-m", "-n", "-t", "-p", "-run", "--lf", "--last-failed", "--deselect", "--ignore"),
+    *("--filter", "--grep", "--package", "--workspace", "--testNamePattern", "--changed", "--dry-run"),
+)
 
 
 class Seen(Record):
@@ -44,7 +49,7 @@ def seen(rule: Rule, context: Context) -> list[Seen]:
     changes = list(_changes(rule, context))
     if not (shell and rule.changed and rule.needs):
         return changes
-    runs = [one for one in shell.find(rule.needs) if _is_a_run(one, shell)]
+    runs = [one for one in shell.find(rule.needs) if _is_a_run(one, shell) and not _is_narrower(one, rule)]
     shown = [run.command for run in runs if shell.shows_status(run)]
     if not runs:
         return changes
@@ -119,6 +124,19 @@ def _is_a_run(found: Found, shell: Shell) -> bool:
     earlier = (command.layers[-1].scope for command in shell.line.commands if command.place < run.place)
     stashes = [scope for scope in earlier if scope.startswith("git stash")]
     return not stashes or stashes[-1] not in ("git stash", "git stash push", "git stash save")
+
+
+def _is_narrower(found: Found, rule: Rule) -> bool:
+    """Whether the agent's run may do less than the rule's own program, as one on a single test file does.
+
+    Only a rule with a program can afford the doubt: all that it costs is a second run.
+    """
+    if rule.run is None or found.command is None or found.pattern.words is None:
+        return False
+    run, named = found.command.layers[-1], f"{found.pattern.source} {rule.run.source}".split()
+    further = (operand for operand in run.operands[run.subcommands :] if operand.text not in named)
+    narrowing = (option for option in run.options if option.text in NARROWING and option.text not in named)
+    return any(further) or any(narrowing)
 
 
 def _changed_later(changed: Trigger, shell: Shell, run: Command | None, facts: Facts) -> bool:

@@ -59,6 +59,7 @@ class Job(Record):
     files: tuple[Place, ...]
     event: Mapping[str, object]  # For its standard input. `files` is added for each run.
     may_edit: bool = False  # It follows an edit, so it is likely to change its files.
+    in_git: bool = False  # It runs in one of Git's hooks, and so perhaps in the midst of an agent's command.
 
 
 class Failure(Record):
@@ -73,7 +74,7 @@ class Ran(Record):
     seconds: float = 0
     printed: str = ""  # On standard output, by the runs that succeeded.
     failures: tuple[Failure, ...] = ()
-    changed: tuple[str, ...] = ()  # The names of those of its files that it changed.
+    changed: tuple[str, ...] = ()  # The names of the files that it is known to have changed.
     fault: str = ""  # Why it did not start or did not finish. That is neither a pass nor a failure.
 
 
@@ -115,6 +116,10 @@ class Facts:
     def changes(self) -> Sequence[str] | None:
         """The paths that a commit or a push changes. With None, the journal knows a turn's changes."""
         return None
+
+    def unlike_work_tree(self) -> Sequence[str]:
+        """The paths that the commit or the push has in another form than the work tree does, just now."""
+        return ()
 
     def content_id(self, files: Trigger) -> str:
         """A fingerprint of all the matching files as they are now. It is empty if none can be made."""

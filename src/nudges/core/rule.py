@@ -126,6 +126,7 @@ class Rule(Record):
     # A caller may give the fields above by position, so further ones go here.
     run: Program | None = None
     on_failure: str = ""  # The action that stands beside `run`. Its text is in `texts`.
+    occasion: str = ""  # For `run`: a fingerprint of its triggers and conditions as they are written.
     text_file: str = ""  # Where a hint's text is, from the project root.
     unchanged: Trigger | None = None
     new: bool | None = None

@@ -11,6 +11,7 @@ from nudges.core.facts import Unavailable
 from nudges.core.fingerprint import fingerprint
 from nudges.project import Project
 from nudges.workspace.git import answer, git
+from nudges.workspace.git_action import start_of_hook
 
 # What pre-commit and prek pass on of a push, having read Git's own list themselves.
 PUSH_VARIABLES = ("PRE_COMMIT_REMOTE_NAME", "PRE_COMMIT_REMOTE_BRANCH", "PRE_COMMIT_TO_REF")
@@ -36,39 +37,8 @@ def agent_variable() -> str:
     return next((mark for mark in marks if os.environ.get(mark)), "")
 
 
-def changed_paths(name: str, arguments: Sequence[str], refs: str, project: Project) -> list[str]:
-    """The files that are staged, or that the commits about to be pushed change."""
-    here, options = _start(project), ("--name-only", "--no-renames", "--no-relative", "-z")
-    if name == "pre-commit":
-        listed = git(here, "diff", "--cached", *options)
-    else:
-        format_ = ("--format=", "--no-show-signature", "--root", "--cc", "--ignore-missing")
-        listed = git(here, "log", *format_, *options, *_pushed(arguments, refs, here), "--")
-    names = dict.fromkeys(os.fsdecode(listed).split("\0"))
-    return [os.path.join(project.git_root, name) for name in names if name]
-
-
-def _pushed(arguments: Sequence[str], refs: str, here: str) -> list[str]:
-    """As arguments of `git log`: the commits that the remote is not known to have."""
-    lines = [line.split() for line in refs.splitlines() if len(line.split()) >= 4]
-    # An id of zeros is no commit: the ref is deleted, or new.
-    tips, known = ([line[column] for line in lines if line[column].strip("0")] for column in (-3, -1))
-    if not lines:
-        tips = [os.environ.get("PRE_COMMIT_TO_REF") or "HEAD"]
-    remote = arguments[0] if arguments else os.environ.get("PRE_COMMIT_REMOTE_NAME", "")
-    remotes = (
-        f"--remotes={remote}" if remote in answer(here, "remote").split("\n") and remote else "--remotes"
-    )
-    return [*tips, "--not", *known, remotes] if tips else ["--max-count=0"]
-
-
-def _start(project: Project) -> str:
-    """Not the project root: Git may name the index relative to where it started the hook."""
-    return os.getcwd() if project.git_root and not os.environ.get("NUDGE_PROJECT_DIR") else project.root
-
-
 def _context(name: str, arguments: Sequence[str], refs: str, project: Project) -> str:
-    here = _start(project)
+    here = start_of_hook(project)
     if name == "pre-commit":
         # The index, which for `commit -a` and `commit PATH` is a temporary one that GIT_INDEX_FILE names.
         # Listing it needs no write access, as `write-tree` would.

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from nudges.core.rule import Argv, Invocation, Rule
     from nudges.project import Project
     from nudges.workspace.facts import ShellChanges
+    from nudges.workspace.git_action import GitAction
 
 STALE_SECONDS = 7 * 86400
 TIME_TO_REPLY = 3.0  # Of the agent's patience, programs leave this much.
@@ -31,7 +32,7 @@ class Caller(Record):
 
     nested: Argv = ()  # Runs the same agent, for the optimiser.
     patience: Callable[[], float] | None = None  # The seconds that it will wait; without this, for ever.
-    git_paths: Callable[[], Sequence[str]] | None = None  # What its commit or push changes.
+    git_action: GitAction | None = None
 
 
 def respond(
@@ -99,7 +100,7 @@ def _workspace(
         nested=caller.nested,
         deadline=deadline,
         by_shell=by_shell,
-        by_git=caller.git_paths,
+        by_git=caller.git_action,
     )
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from nudges.core.facts import Fence, Job, Ran, Written
     from nudges.core.rule import Argv, Checker, Invocation, Query, Trigger
     from nudges.project import Project
+    from nudges.workspace.git_action import GitAction
     from nudges.workspace.programs import Finished
 
 OPTIMISER_SECONDS = 100.0  # The prompt hook's own timeout is 120 s.
@@ -43,12 +44,11 @@ class Workspace(Facts):
         nested: Argv = (),
         deadline: Callable[[], float] | None = None,
         by_shell: ShellChanges | None = None,
-        by_git: Callable[[], Sequence[str]] | None = None,
+        by_git: GitAction | None = None,
     ) -> None:
         """`approved` are the only programs that it starts, besides `nested`, which runs the agent itself.
 
         It carries out `run` actions only with a `deadline`, which gives a time on the monotonic clock.
-        `by_git` lists the paths that the event's commit or push changes.
         """
         self.project = project
         self.cwd = (by_shell.cwd if by_shell else cwd) or project.root
@@ -127,8 +127,11 @@ class Workspace(Facts):
 
     def changes(self) -> Sequence[str] | None:
         if self._by_git and self._git_paths is None:
-            self._git_paths = self._by_git()
+            self._git_paths = self._by_git.changed_paths()
         return self._git_paths
+
+    def unlike_work_tree(self) -> Sequence[str]:
+        return self._by_git.unlike_work_tree() if self._by_git else ()
 
     def content_id(self, files: Trigger) -> str:
         from nudges.core.fingerprint import digest, fingerprint
@@ -157,7 +160,7 @@ class Workspace(Facts):
 
         ran = jobs.carry_out(job, self, self._deadline())
         self._texts.clear()
-        self.rewritten += (place.path for place in job.files if place.name in ran.changed)
+        self.rewritten += (os.path.join(self.project.root, name) for name in ran.changed)
         return ran
 
     def fences(self, text: str) -> Sequence[Fence]:
@@ -210,7 +213,7 @@ class Workspace(Facts):
         timeout: float,
         *,
         files: Sequence[str] = (),
-        env: Mapping[str, str] = {},
+        env: Mapping[str, str | None] = {},
     ) -> Finished:
         """The one door through which a rule's program is started, so that no feature can forget to ask."""
         if invocation not in self._approved and invocation != self._nested:

@@ -49,3 +49,12 @@ def read_inside(root: str, name: str) -> str:
     if is_binary(text):
         raise Unavailable(f"{name} is not a text file. Name one that is")
     return text
+
+
+def stamp(path: str) -> tuple[int, ...]:
+    """Its size, times and inode; nothing for a file that is absent."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino

@@ -9,7 +9,7 @@ from nudges import jsonio
 from nudges.core.facts import Failure, Ran, Unavailable
 from nudges.core.fingerprint import digest, fingerprint
 from nudges.core.matching.excerpts import clip
-from nudges.workspace import files
+from nudges.workspace import files, git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,20 +34,43 @@ def carry_out(job: Job, workspace: Workspace, deadline: float) -> Ran:
     """`deadline`, on the monotonic clock, is when the agent is about to give up on the hook."""
     lock = _lock(workspace.project.root, deadline) if job.may_edit else None
     try:
-        before = {place: digest(files.read(place.path)) for place in job.files if job.may_edit}
+        before = _state(job, workspace)
         ran = _run_all(job, workspace, deadline)
-        changed = (place.name for place, was in before.items() if digest(files.read(place.path)) != was)
-        return ran.replace(changed=tuple(changed))
+        return ran.replace(
+            changed=tuple(name for name, now in _state(job, workspace).items() if before.get(name) != now)
+        )
     finally:
         if lock is not None:
             os.close(lock)
+
+
+def _state(job: Job, workspace: Workspace) -> dict[str, object]:
+    """By name, what shows whether a file has changed: after an edit its own files, and in Git's hook any."""
+    if job.may_edit:
+        return {place.name: digest(files.read(place.path)) for place in job.files}
+    if not (job.in_git and (root := workspace.project.git_root)):
+        return {}
+    paths = (os.path.join(root, name) for name in git.status(root)[1])
+    return {workspace.place(path).name: files.stamp(path) for path in paths}
+
+
+def _environment(job: Job, workspace: Workspace) -> dict[str, str | None]:
+    running = f"{os.environ.get(RUNNING, '')} {fingerprint(workspace.project.root, job.rule)}".strip()
+    env: dict[str, str | None] = {RUNNING: running}
+    if job.in_git and workspace.project.git_root:
+        # With these, tests that make a repository of their own would work on this one instead.
+        env |= dict.fromkeys(("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX"))
+        # Only `commit -a` and `commit PATH` have an index that Git would not find by itself.
+        if os.path.basename(os.environ.get("GIT_INDEX_FILE", "")) == "index":
+            env["GIT_INDEX_FILE"] = None
+    return env
 
 
 def _run_all(job: Job, workspace: Workspace, deadline: float) -> Ran:
     started, printed, fault = time.monotonic(), "", ""
     failures: list[Failure] = []
     end = min(started + job.timeout, deadline)
-    env = {RUNNING: f"{os.environ.get(RUNNING, '')} {fingerprint(workspace.project.root, job.rule)}".strip()}
+    env = _environment(job, workspace)
     shown = f"`{clip(job.program.source)}`"
     for names in _batches(job):
         given = jsonio.dumps({**job.event, "files": names}) + "\n"

@@ -36,7 +36,7 @@ class Finished(Record):
 
 def argv_of(invocation: Invocation, names: Sequence[str]) -> list[str]:
     """With these files in it, each as one argument that cannot pass for an option."""
-    names = [name if name[0].isalnum() or name[0] in "._/" else f"./{name}" for name in names]
+    names = [name if name[:1].isalnum() or name[:1] in "._/" else f"./{name}" for name in names]
     if isinstance(invocation, str):
         return [SHELL, "-c", invocation, "sh", *names]
     argv = [invocation[0]]
@@ -48,18 +48,20 @@ def argv_of(invocation: Invocation, names: Sequence[str]) -> list[str]:
     return argv
 
 
-def run(argv: Sequence[str], given: str, cwd: str, timeout: float, env: Mapping[str, str]) -> Finished:
-    """A timeout of 0 is none. Raises `Unavailable` if the program does not start or does not finish.
+def run(argv: Sequence[str], given: str, cwd: str, timeout: float, env: Mapping[str, str | None]) -> Finished:
+    """Raises `Unavailable` if the program does not start or does not finish.
 
+    A timeout of 0 is none, and a variable that `env` sets to None is removed.
     A child that it leaves in the background is not waited for, and is ended only by a timeout.
     """
     name = os.path.basename(argv[0])
+    variables = {key: value for key, value in {**os.environ, **env}.items() if value is not None}
     (stdin, feed), (output, stdout), (errors, stderr) = os.pipe(), os.pipe(), os.pipe()
     pipes = _Pipes(feed, given.encode("utf-8", "replace"), (output, errors))
     try:
         try:
             _require_program(argv[0], cwd)
-            process = _spawn([*IN_FOLDER, cwd, *argv], {**os.environ, **env}, (stdin, stdout, stderr))
+            process = _spawn([*IN_FOLDER, cwd, *argv], variables, (stdin, stdout, stderr))
         except (OSError, ValueError) as error:
             raise Unavailable(f"{name} could not be started ({getattr(error, 'strerror', error)})") from None
         finally:

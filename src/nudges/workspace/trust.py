@@ -67,10 +67,8 @@ def _seal(rule: Rule) -> str:
     patterns = (pattern for trigger in rule.triggers for pattern in trigger.patterns)
     files = (f"!{pattern.source}" if pattern.excludes else pattern.source for pattern in patterns)
     parts = [rule.name, fingerprint(*files), *(fingerprint(*checker.argv) for checker in rule.checkers)]
-    if rule.run:  # And so do the moments at which it runs.
-        changed = [pattern.source for pattern in rule.changed.patterns] if rule.changed else []
-        moments = [trigger.on for trigger in rule.triggers]
-        parts += "run", jsonio.dumps([rule.run.invocation, moments, changed])
+    if rule.run:  # And so does all that decides when it runs.
+        parts += "run", jsonio.dumps(rule.run.invocation), rule.occasion
     return fingerprint(*parts)
 
 

@@ -83,7 +83,7 @@ class Watch:
 
     def end(self) -> ShellChanges | None:
         """None if the command's beginning was not seen."""
-        before, began = _load(self._snapshot), _stamp(self._snapshot)
+        before, began = _load(self._snapshot), files.stamp(self._snapshot)
         if before is None or not began:
             return None
         try:
@@ -96,7 +96,7 @@ class Watch:
         if head != before.head:
             earlier |= {name: blobs[0] for name, blobs in git.changes(self._root, before.head, head).items()}
         clean = [name for name in earlier if name not in before.dirty and self._matters(name)]
-        touched = [name for name, file in before.dirty.items() if file[0] != _stamp(self._path(name))]
+        touched = [name for name, file in before.dirty.items() if file[0] != files.stamp(self._path(name))]
         changed = self._against({name: earlier[name] for name in clean})
         changed |= self._differing(
             (name, Written(self._path(name), before.dirty[name][1], marks=before.dirty[name][2]))
@@ -110,14 +110,14 @@ class Watch:
         )
 
     def _is_this_calls(self, path: str, began: int) -> bool:
-        claimed = _stamp(self._claim(os.path.realpath(path)))
+        claimed = files.stamp(self._claim(os.path.realpath(path)))
         if claimed and claimed[1] > began:
             return False
-        if not (stamp := _stamp(path)) or stamp[2] >= began:
+        if not (stamp := files.stamp(path)) or stamp[2] >= began:
             return True
         # It is untouched: no longer ignored, or in a folder that was moved, which changes only its ctime.
         while len(path := os.path.dirname(path)) > len(self._root):
-            if (stamp := _stamp(path)) and stamp[1] < began <= stamp[2]:
+            if (stamp := files.stamp(path)) and stamp[1] < began <= stamp[2]:
                 return True
         return False
 
@@ -167,7 +167,7 @@ class Watch:
 
     def _dirty_file(self, name: str, known: DirtyFile | None, deadline: float) -> DirtyFile:
         path = self._path(name)
-        stamp = _stamp(path)
+        stamp = files.stamp(path)
         _, content, marks = known if known and known[0] == stamp else (stamp, digest(files.read(path)), {})
         for rule in self._concerned(name):
             if rule.adds and rule.version not in marks and time.monotonic() < deadline:
@@ -195,14 +195,6 @@ class Watch:
 
     def _claim(self, path: str) -> str:
         return os.path.join(self._folder, fingerprint(path))
-
-
-def _stamp(path: str) -> tuple[int, ...]:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return ()
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
 def _load(path: str) -> Snapshot | None:

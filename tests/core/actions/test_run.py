@@ -263,3 +263,46 @@ def test_the_prefilter_lets_every_moment_of_run_through():
     assert story.shell("echo > a.p'y'; m\\ake", after=True, output="Error").would_run == ("a", "c")
     assert story.tell("read", tool="Read", after=True, succeeded=False).would_run == ("b",)
     assert story.tell("session-start").would_run == ("d",)
+
+
+@pytest.mark.parametrize(
+    ("command", "counts"),
+    [
+        ("check -q", True),
+        ("check tests", True),
+        ("check a.py", False),
+        ("check -k one", False),
+        ("check -n", False),
+    ],
+)
+def test_beside_run_a_narrower_command_of_the_agents_is_no_pass(scratch, command, counts):
+    agent = hooked(scratch, CHECK.replace("run: check", "run: check tests"), check="")
+    agent.write("a.py")
+    agent.shell(command)
+    agent.stop()
+    assert len(agent.runs()) == (1 if counts else 2)
+
+
+def test_a_file_that_failed_still_counts_when_a_later_one_takes_too_long(scratch):
+    rules = "rules: {r: {on: pre-commit, changed: '*.py', run: 'check {file}', timeout: 2s}}"
+    agent = hooked(scratch, rules, check='[ "$1" = b.py ] && sleep 600; exit 1')
+    agent.shell("touch a.py b.py")
+    refused = agent.commit()
+    assert "`check a.py` failed" in refused and "still running" in refused
+
+
+def test_each_turn_that_ends_unchecked_is_told(scratch):
+    agent = hooked(scratch, "rules: {r: {on: stop, run: absent}}")
+    for _ in range(2):
+        agent.prompt()
+        assert "was not found" in agent.stop().shown
+
+
+@pytest.mark.parametrize(("old", "new"), [("'!keys/'", "keys/"), (", branch: main", ""), ("'*'", "'**'")])
+def test_approval_covers_all_that_decides_when_a_program_runs(scratch, old, new):
+    rules = "rules: {r: {on: stop, changed: ['*', '!keys/'], branch: main, run: note, tell: Failed.}}"
+    hooked(scratch, rules)
+    scratch.rules(rules.replace("Failed.", "Reworded., timeout: 5s"))
+    assert "not approved" not in scratch.nudges("validate").stderr
+    scratch.rules(rules.replace(old, new))
+    assert "not approved" in scratch.nudges("validate").stderr

@@ -90,3 +90,40 @@ def test_outside_git_a_file_is_new_until_it_exists(scratch):
     scratch.write("old.md")
     assert "No new.md." in agent.write("new.md").refusal
     assert not agent.write("old.md").refusal
+
+
+def test_a_commit_waits_for_what_a_formatter_changed_to_be_staged(agent):
+    agent.program("note", 'echo tidy > "$1"')
+    agent.scratch.write("a.py", "untidy")
+    assert "changed a.py. Stage that" in agent.commit()
+    assert not agent.commit()
+    assert agent.scratch.git("show", "HEAD:a.py").stdout == "tidy\n"
+
+
+def test_a_pass_on_other_content_than_gits_is_never_silent(agent):
+    scratch = agent.scratch
+    agent.with_remote()
+    scratch.git("switch", "--create", "topic")
+    scratch.git("add", scratch.write("a.py", "staged"))
+    scratch.write("a.py", "mended since")
+    assert "differs from Git's in a.py" in scratch.git("commit", "-mx").stderr
+    scratch.git("switch", "--discard-changes", "main")
+    assert "differs from Git's in a.py" in scratch.git("push", "origin", "topic").stderr
+
+
+def test_a_program_with_a_repository_of_its_own_leaves_a_worktrees_alone(agent):
+    scratch = agent.scratch
+    agent.program("note", "mkdir ~/own && cd ~/own && git init -q && touch fixture && git add fixture")
+    scratch.git("worktree", "add", "../linked")
+    scratch.nudges("trust", "--yes", cwd="../linked", check=True)
+    scratch.git("add", scratch.write("../linked/a.py"), cwd="../linked")
+    scratch.git("commit", "-mx", cwd="../linked")
+    assert agent.runs() and scratch.git("show", "--name-only", "--format=", "linked").stdout == "a.py\n"
+    assert scratch.git("config", "core.bare").stdout == "false\n"
+
+
+def test_what_a_commits_program_writes_is_not_blamed_on_the_agents_command(scratch):
+    agent = Hooked(scratch, "rules: {r: {on: pre-commit, run: date > made}, g: {edit: made, block: GUARDED}}")
+    scratch.nudges("install", "git", check=True)
+    assert not agent.shell("git commit --allow-empty -mx").context
+    assert (scratch.root / "made").exists()

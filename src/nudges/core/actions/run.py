@@ -6,20 +6,19 @@ tells the model. At a session's start or a prompt it goes to `tell`, and there a
 
 from __future__ import annotations
 
-from nudges.core import changes, features, pacing
+from nudges.core import changes, features, pacing, run_messages
 from nudges.core.decide import would_be_refused
-from nudges.core.event import GIT, OPENINGS
+from nudges.core.event import ENDINGS, GIT, OPENINGS
 from nudges.core.facts import Job, Ran
 from nudges.core.features import Action
 from nudges.core.matching.excerpts import clip, printable
 from nudges.core.matching.output import readable
 from nudges.core.verdict import Fault
 from nudges.record import Record
-from nudges.wording import some_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
+    from collections.abc import Mapping, Sequence
 
     from nudges.core.context import Context
     from nudges.core.event import Event
@@ -34,7 +33,6 @@ DEFAULT_TIMEOUT = 60.0
 INPUT_VERSION = 1
 # Bytes for all that the programs of one event printed; for the user, for what one of them printed.
 ROOM, ROOM_IN_A_NOTE = 8000, 1200
-NAMES_SHOWN = FAILURES_SHOWN = 5
 
 
 class Outcome(Record):
@@ -42,6 +40,7 @@ class Outcome(Record):
     files: tuple[Place, ...] = ()
     rows_before: int = 0  # In the record of the rule's changes, when the program began.
     pass_key: str = ""
+    unchecked: tuple[str, ...] = ()  # Files that the commit or push has in another form than the program saw.
 
 
 def prepare(hits: Sequence[Hit], context: Context) -> list[Hit]:
@@ -61,17 +60,22 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
             session.add(rule.name, "run")
             verdict = verdict.replace(would_run=(*verdict.would_run, hit.summary))
             continue
-        hint = _read_again(rule, ran.changed)
+        hint = run_messages.read_again(rule, ran.changed)
         result = "fault" if ran.fault else "failed" if ran.failures else "passed"
         session.add(rule.name, "run", value=result, size=len(hint), seconds=ran.seconds)
         if hint:
             verdict = verdict.adding(hints=[hint])
         if ran.fault:
-            verdict = verdict.adding(faults=[Fault.of(rule.name, f"was skipped: {ran.fault}.")])
+            fault = Fault.of(rule.name, f"was skipped: {ran.fault}.")
+            # Each turn that ends unchecked is news, though a fault is told only once in a session.
+            each_time = session.event.kind in ENDINGS and "note" in session.event.can
+            verdict = verdict.adding(notes=[fault]) if each_time else verdict.adding(faults=[fault])
         elif ran.failures and _is_unheard(rule, session.event):
             verdict = verdict.adding(
                 faults=[Fault.of(rule.name, f"has nothing to say: `{clip(_program(rule).source)}` failed.")]
             )
+        elif not ran.failures and hit.prepared.unchecked:
+            verdict = verdict.adding(faults=[_not_checked(rule, hit.prepared.unchecked)])
         elif not ran.failures and rule.changed:
             _remember_pass(rule, hit.prepared, session)
     return verdict
@@ -112,6 +116,8 @@ def _start(hit: Hit, context: Context) -> Hit | None:
     files = _files(hit, context)
     if program.placeholder and not files:
         context.quiet[rule.name] = "no matching file is left to run it on"
+        if unchecked := _unchecked(hit, context):
+            context.faults.append(_not_checked(rule, unchecked))
         return None
     if event.kind in OPENINGS and not rule.on_failure and not _is_wanted(rule, context):
         return None
@@ -119,19 +125,20 @@ def _start(hit: Hit, context: Context) -> Hit | None:
         event = event.replace(text=context.shell.text)
     rows_before = len(changes.record(rule, context.session)) if rule.changed and event.kind not in GIT else 0
     key = _pass_key(rule, context)
-    may_edit = event.after and bool(hit.files)
-    ran = facts.run(
-        Job(
-            rule.name,
-            program,
-            rule.timeout or DEFAULT_TIMEOUT,
-            files,
-            standard_input(event, hit.groups),
-            may_edit,
-        )
+    job = Job(
+        rule.name,
+        program,
+        rule.timeout or DEFAULT_TIMEOUT,
+        files,
+        standard_input(event, hit.groups),
+        may_edit=event.after and bool(hit.files),
+        in_git=event.kind in GIT,
     )
-    summary = _shown(program, [place.name for place in files])
-    return hit.replace(summary=summary, prepared=Outcome(ran, files, rows_before, key))
+    ran = facts.run(job)
+    summary = run_messages.command(program, [place.name for place in files])
+    return hit.replace(
+        summary=summary, prepared=Outcome(ran, files, rows_before, key, _unchecked(hit, context))
+    )
 
 
 def _files(hit: Hit, context: Context) -> tuple[Place, ...]:
@@ -141,6 +148,17 @@ def _files(hit: Hit, context: Context) -> tuple[Place, ...]:
         return tuple(place for place in hit.files if facts.is_file(place.path))
     paths = event.targets if event.kind in ("read", "search") else [edit.path for edit in event.edits]
     return tuple(facts.places(path)[0] for path in paths)
+
+
+def _unchecked(hit: Hit, context: Context) -> tuple[str, ...]:
+    unlike = set(context.facts.unlike_work_tree()) if hit.files else set()
+    return tuple(place.name for place in hit.files if place.path in unlike)
+
+
+def _not_checked(rule: Rule, names: Sequence[str]) -> Fault:
+    return Fault.of(
+        rule.name, f"saw only the work tree, which differs from Git's in {run_messages.listing(names)}."
+    )
 
 
 def _is_wanted(rule: Rule, context: Context) -> bool:
@@ -171,9 +189,14 @@ def _remember_pass(rule: Rule, outcome: Outcome, session: Session) -> None:
 def _handed_on(done: Sequence[Hit], context: Context) -> list[Hit]:
     """What the programs have to say, as hits of other actions. They share the room of one reply."""
     is_opening = context.event.kind in OPENINGS
-    ended = [(hit, ran) for hit in done if (ran := hit.prepared.ran) and not ran.fault]
+    ended = [(hit, ran) for hit in done if (ran := hit.prepared.ran)]
     speaking = [(hit, ran) for hit, ran in ended if ran.failures or (is_opening and ran.printed.strip())]
     handed = []
+    for hit, ran in ended:
+        unstaged = [name for name in ran.changed if name in hit.prepared.unchecked]
+        if unstaged and context.event.kind == "pre-commit" and hit.rule.on_failure != "tell":
+            text = f"Its program changed {run_messages.listing(unstaged)}. Stage that, and commit again."
+            handed.append(hit.saying(text).replace(detail="", prepared=None).handed_to("block"))
     for hit, ran in speaking:
         hit, room = hit.replace(prepared=None), ROOM // len(speaking)
         if ran.failures:
@@ -188,7 +211,9 @@ def _handed_on(done: Sequence[Hit], context: Context) -> list[Hit]:
 def _failed(hit: Hit, failures: Sequence[Failure], action: str, room: int) -> Hit:
     rule = hit.rule
     text = "\n".join(
-        _accounts(_program(rule), failures, min(room, ROOM_IN_A_NOTE) if action == "tell" else room)
+        run_messages.accounts(
+            _program(rule), failures, min(room, ROOM_IN_A_NOTE) if action == "tell" else room
+        )
     )
     if rule.on_failure:
         if "file" in hit.groups and failures[0].names:
@@ -199,49 +224,9 @@ def _failed(hit: Hit, failures: Sequence[Failure], action: str, room: int) -> Hi
     return hit.saying(text).replace(detail="").handed_to(action)
 
 
-def _accounts(program: Program, failures: Sequence[Failure], room: int) -> Iterator[str]:
-    shown = failures[:FAILURES_SHOWN]
-    for failure in shown:
-        ending = f"exit status {failure.status}" if failure.status > 0 else f"signal {-failure.status}"
-        heading = f"`{_shown(program, failure.names)}` failed with {ending}."
-        output = readable(failure.output, room // len(shown) - len(heading.encode("utf-8", "replace")) - 50)
-        yield f"{heading}\n{output}".rstrip()
-    if len(failures) > len(shown):
-        yield f"It failed for {len(failures) - len(shown)} more."
-
-
 def _is_unheard(rule: Rule, event: Event) -> bool:
     """Whether a failure's note has no way to the user, who did not choose that by writing `tell`."""
     return event.kind in OPENINGS and not rule.on_failure and "note" not in event.can
-
-
-def _read_again(rule: Rule, names: Sequence[str]) -> str:
-    if not names:
-        return ""
-    which = "it" if len(names) == 1 else "them"
-    listed = some_of([*map(printable, names)], NAMES_SHOWN)
-    return (
-        f"nudges ({rule.name}) changed {listed} after your edit. Read {which} again before you edit {which}."
-    )
-
-
-def _shown(program: Program, names: Sequence[str]) -> str:
-    """The command with its files, for people to read. It is never run."""
-    if not program.placeholder:
-        return clip(program.source)
-    listed = " ".join(map(_quoted, names[:NAMES_SHOWN])) + (" …" if len(names) > NAMES_SHOWN else "")
-    return clip(program.source.replace(program.placeholder, listed), 400)
-
-
-def _quoted(name: str) -> str:
-    """The model may well copy the command, so a name must not turn into shell syntax there either."""
-    if not name.isprintable():
-        name = "".join(letter if letter.isprintable() else "?" for letter in name)
-    if name.startswith("-"):
-        name = f"./{name}"
-    if all(letter.isalnum() or letter in "._-/" for letter in name):
-        return name
-    return "'" + name.replace("'", "'\\''") + "'"
 
 
 def _program(rule: Rule) -> Program:

@@ -9,6 +9,7 @@ from nudges.config import document, keys, values, wrappers
 from nudges.config.document import Node
 from nudges.config.formats.native.rules import read_rule
 from nudges.config.problems import ConfigError, Loaded, Problem, unknown
+from nudges.config.shapes import FLAG
 from nudges.core.rule import Rule
 
 # The person's notifications are built in: their own file can override them without `use`.
@@ -96,9 +97,14 @@ def _merged(inherited: Mapping[str, Node], own: Mapping[str, Node], line: int) -
     if own.keys() & (keys.TRIGGERS | keys.CONDITIONS).keys():
         outdated.add("examples")
     kept = {key: node.replace(line=line) for key, node in inherited.items() if key not in outdated}
-    return {
-        key: node for key, node in {**kept, **own}.items() if key not in keys.KEYS or not values.is_off(node)
-    }
+    return {key: node for key, node in {**kept, **own}.items() if not _turns_off(key, node)}
+
+
+def _turns_off(key: str, node: Node) -> bool:
+    """For a key that is true or false, `false` is a value and only `off` removes it."""
+    if key not in keys.KEYS or not values.is_off(node):
+        return False
+    return keys.KEYS[key].shape != FLAG or str(node.value).lower() == "off"
 
 
 def _used(node: Node | None, personal: bool) -> Iterator[str | ConfigError]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
@@ -55,6 +56,9 @@ def read_rule(base: Rule, given: Mapping[str, Node]) -> Rule | list[ConfigError]
         with reading(action):
             rule = _with_action(rule, action, given[action], names)
     rule = _led_by(actions, rule)
+    if rule.run:
+        when = {key: _written(node) for key, node in given.items() if key in keys.TRIGGERS | keys.CONDITIONS}
+        rule = rule.replace(occasion=fingerprint(json.dumps(when, sort_keys=True)))
     if "examples" in given:
         with reading("examples"):
             first_trigger = next(key for key in given if key in keys.TRIGGERS)
@@ -97,6 +101,12 @@ def _led_by(actions: list[str], rule: Rule) -> Rule:
     if rule.on(*DESK):  # The desk decides when to notify, and the program only takes the notifier's place.
         return rule.replace(action="notify")
     return rule.replace(action="run", on_failure=next((one for one in actions if one != "run"), ""))
+
+
+def _written(node: Node) -> object:
+    if isinstance(node.value, dict):
+        return {key: _written(inner) for key, inner in node.value.items()}
+    return [_written(inner) for inner in node.value] if isinstance(node.value, list) else node.value
 
 
 def _misshapen(actions: list[str], found: tuple[Trigger, ...]) -> str:

@@ -1,0 +1,58 @@
+"""What the model and the user are told of a rule's program."""
+
+from __future__ import annotations
+
+from nudges.core.matching.excerpts import clip, printable
+from nudges.core.matching.output import readable
+from nudges.wording import some_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from nudges.core.facts import Failure
+    from nudges.core.rule import Program, Rule
+
+NAMES_SHOWN = FAILURES_SHOWN = 5
+
+
+def accounts(program: Program, failures: Sequence[Failure], room: int) -> Iterator[str]:
+    shown = failures[:FAILURES_SHOWN]
+    for failure in shown:
+        ending = f"exit status {failure.status}" if failure.status > 0 else f"signal {-failure.status}"
+        heading = f"`{command(program, failure.names)}` failed with {ending}."
+        output = readable(failure.output, room // len(shown) - len(heading.encode("utf-8", "replace")) - 50)
+        yield f"{heading}\n{output}".rstrip()
+    if len(failures) > len(shown):
+        yield f"It failed for {len(failures) - len(shown)} more."
+
+
+def read_again(rule: Rule, names: Sequence[str]) -> str:
+    if not names:
+        return ""
+    which = "it" if len(names) == 1 else "them"
+    advice = f"Read {which} again before you edit {which}."
+    return f"nudges ({rule.name}) changed {listing(names)} after your edit. {advice}"
+
+
+def command(program: Program, names: Sequence[str]) -> str:
+    """The command with its files, for people to read. It is never run."""
+    if not program.placeholder:
+        return clip(program.source)
+    listed = " ".join(map(_quoted, names[:NAMES_SHOWN])) + (" …" if len(names) > NAMES_SHOWN else "")
+    return clip(program.source.replace(program.placeholder, listed), 400)
+
+
+def _quoted(name: str) -> str:
+    """The model may well copy the command, so a name must not turn into shell syntax there either."""
+    if not name.isprintable():
+        name = "".join(letter if letter.isprintable() else "?" for letter in name)
+    if name.startswith("-"):
+        name = f"./{name}"
+    if all(letter.isalnum() or letter in "._-/" for letter in name):
+        return name
+    return "'" + name.replace("'", "'\\''") + "'"
+
+
+def listing(names: Sequence[str]) -> str:
+    return some_of([*map(printable, names)], NAMES_SHOWN)
