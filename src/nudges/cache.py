@@ -112,9 +112,17 @@ def read_sources(project: Project) -> Contents:
 def _plain(value: Any) -> Any:
     """As `marshal` can store it: a record becomes a list, which nothing in a rule is otherwise."""
     if isinstance(value, Record):
-        fields = {name: _plain(field) for name, field in vars(value).items()}
-        return [type(value).__module__, type(value).__name__, fields]
+        kind = type(value)
+        fields = {
+            name: _plain(field) for name, field in vars(value).items() if not _is_default(kind, name, field)
+        }
+        return [kind.__module__, kind.__name__, fields]
     return tuple(map(_plain, value)) if isinstance(value, tuple) else value
+
+
+def _is_default(kind: type, name: str, field: object) -> bool:
+    """Most of a rule's fields are, and leaving them out makes it quicker to unpack."""
+    return hasattr(kind, name) and repr(field) == repr(getattr(kind, name))
 
 
 def _revived(value: Any) -> Any:

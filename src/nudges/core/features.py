@@ -104,7 +104,8 @@ def trigger_kind(on: str) -> TriggerKind:
 
 
 def conditions_of(rule: Rule) -> list[Condition]:
-    names = dict.fromkeys(module for field, module in CONDITIONS.items() if _is_given(rule, field))
+    given = vars(rule)  # A field that is not in here has its default, which sets no condition.
+    names = {module: None for field, module in CONDITIONS.items() if field in given and _is_set(given[field])}
     return [_module("conditions", name).CONDITION for name in names]
 
 
@@ -210,8 +211,7 @@ def index(rules: Sequence[Rule]) -> dict[str, list[Entry]]:
     return table
 
 
-def _is_given(rule: Rule, field: str) -> bool:
-    value = getattr(rule, field)
+def _is_set(value: object) -> bool:
     return bool(value) or value is False
 
 
