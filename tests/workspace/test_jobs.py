@@ -6,7 +6,9 @@ import time
 import pytest
 
 from nudges.core.matching.output import readable
+from nudges.project import Project
 from nudges.workspace import jobs
+from nudges.workspace.facts import NotApproved, Workspace
 from tests.hooked import Hooked
 from tests.programs import require
 from tests.scratch import NUDGES
@@ -183,3 +185,11 @@ def test_a_program_is_ended_before_the_agent_gives_up_on_its_entry(scratch, time
     assert ("reason" in reply) == finishes
     assert ("before the agent gives up" in reply.get("systemMessage", "")) != finishes
     assert ("gives up on a hook after" in scratch.nudges("doctor").stdout) != finishes
+
+
+def test_a_workspace_starts_only_what_is_approved(tmp_path):
+    workspace = Workspace(Project(str(tmp_path)), approved=["touch approved"])
+    assert workspace.start("touch approved", "", 30).status == 0
+    with pytest.raises(NotApproved):
+        workspace.start("touch other", "", 30)
+    assert [file.name for file in tmp_path.iterdir()] == ["approved"]
