@@ -88,7 +88,9 @@ def matching(files: Trigger, paths: Iterable[str], facts: Facts) -> list[Place]:
 def pass_key(rule: Rule, facts: Facts, *further: str) -> str:
     """What a pass is remembered by, so that a commit or a push need not ask for it again."""
     content = facts.content_id(rule.changed) if rule.changed and rule.on(*GIT) else ""
-    return content and fingerprint(content, repr((rule.run, rule.needs)), *further)
+    patterns = (*rule.needs.patterns, *rule.needs.also) if rule.needs else ()
+    needed = [(pattern.kind, pattern.source, pattern.excludes) for pattern in patterns]
+    return content and fingerprint(content, repr((rule.programs, needed)), *further)
 
 
 def note_pass(rule: Rule, session: Session, rows_before: int, files: Sequence[Place] | None) -> None:
