@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test check test-agents test-packaging bench picture
+.PHONY: demo test check test-agents test-packaging test-windows bench picture
 
 demo: $(VENV)/installed
 	@$(BIN)/python examples/demo.py
@@ -25,16 +25,20 @@ test-agents: $(VENV)/ready
 test-packaging: $(VENV)/ready
 	$(BIN)/pytest -q -n 2 tests/packaging
 
+test-windows: $(VENV)/ready
+	$(BIN)/python -m tests.systems.wine
+
 bench: $(VENV)/ready
 	$(BIN)/python -m bench $(ONLY)
 
 picture: $(VENV)/ready
 	$(BIN)/python docs/picture.py
 
+# Enough for the demo.
 $(VENV)/installed: pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --constraint requirements-dev.txt --upgrade pip
-	$(BIN)/python -m pip install --quiet --constraint requirements-dev.txt --editable .
+	$(BIN)/python -m pip install --quiet --constraint requirements-dev.txt --editable '.[patterns]' pytest ruff
 	touch $@
 
 $(VENV)/ready: $(VENV)/installed

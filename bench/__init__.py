@@ -1,1 +1,1 @@
-"""What nudges costs, measured on an installed wheel. `python -m bench [hook] [input] [journal] [tree]`."""
+"""What nudges costs, measured on an installed wheel. `python -m bench [PART...]`."""

@@ -9,11 +9,10 @@ from contextlib import closing
 from pathlib import Path
 
 from bench import setup
-from bench.measure import Case, interleave
-from bench.setup import NUDGES, PYTHON, content_rules, mixed_rules, payload, project, source
-
-# What was measured, the figure, and its limit if it has one.
-Figure = tuple[str, float, float | None]
+from bench.day import day
+from bench.measure import Case, Figure, interleave
+from bench.pages import pages
+from bench.setup import NUDGES, PYTHON, content_rules, mixed_rules, monorepo, payload, project, source
 
 ROUNDS = 100
 HOOK = [NUDGES, "hook", "claude"]
@@ -54,6 +53,9 @@ def hook(scratch: Path) -> Iterator[Figure]:
                 None,
             ),
         ]
+    folder = monorepo(scratch / "monorepo", packages=50, rules=10)
+    cases.append(("50 packages of 10 rules, none concerned", shell(folder, QUIET), 2.0))
+    shell(folder / "packages/p7", "terraform task003", "Hint 3.").run()  # The packages' rules are live.
     rule = {"edit": "*.py", "adds": {"query": QUERY}, "block": "No eval."}
     folder = project(scratch / "syntax", {"no-eval": rule})
     (folder / "app.py").write_text(source(500))
@@ -65,6 +67,11 @@ def hook(scratch: Path) -> Iterator[Figure]:
             7,
         )
     )
+    rule = {"edit": "*.py", "adds": {"pattern": "eval($$$)"}, "block": "No eval."}
+    searched = project(scratch / "pattern", {"no-eval": rule})
+    (searched / "app.py").write_text(source(500) + "eval(old)\n")  # So both of its versions are searched.
+    edit = Case(HOOK, searched, payload(searched, "Edit", change), "app.py:251")
+    cases.append(("a code pattern on a 500-line file", edit, 5))
     if peer := setup.peer():
         cases.append(("cc-safety-net, allowing", Case(peer, folder, shell(folder, QUIET).stdin), None))
         cases.append(
@@ -76,7 +83,7 @@ def hook(scratch: Path) -> Iterator[Figure]:
         )
     baseline = interleave(scratch, [case for _, case, _ in cases], ROUNDS)
     yield "the baseline, in ms", baseline.cpu * 1000, None
-    yield from ((name, case.cpu / baseline.cpu, limit) for name, case, limit in cases)
+    yield from ((name, case.cpu / baseline.cpu, budget) for name, case, budget in cases)
 
 
 def programs(scratch: Path) -> Iterator[Figure]:
@@ -150,10 +157,11 @@ def tree(scratch: Path) -> Iterator[Figure]:
         Case(["git", "status", "--porcelain"], folder, reply="module0.py").run()
         status = Case(["git", "--no-optional-locks", "status", "--porcelain"], folder, reply="module0.py")
         watched, quiet = (
-            [shell(one, QUIET, event=e) for e in ("PreToolUse", "PostToolUse")] for one in (folder, unwatched)
+            [shell(one, "make build", event=e) for e in ("PreToolUse", "PostToolUse")]
+            for one in (folder, unwatched)
         )
         firing = shell(unwatched, WORDS, "Hint 3.")
-        interleave(scratch, [status, *watched, *quiet, firing], ROUNDS // 3)
+        interleave(scratch, [status, watched, quiet, firing], ROUNDS // 3)
         added = sum(case.cpu for case in watched) - sum(case.cpu for case in quiet)
         yield f"{files:,} files, one git status, in ms", status.cpu * 1000, None
         yield (
@@ -169,7 +177,15 @@ def tree(scratch: Path) -> Iterator[Figure]:
     yield "check, 50,000 files, peak memory of a process in MB", checks[1].megabytes(), 300
 
 
-PARTS = {"hook": hook, "run": programs, "input": large_input, "journal": journal, "tree": tree}
+PARTS = {
+    "day": day,
+    "hook": hook,
+    "pages": pages,
+    "run": programs,
+    "input": large_input,
+    "journal": journal,
+    "tree": tree,
+}
 
 
 def main(names: list[str]) -> int:
@@ -183,10 +199,12 @@ def main(names: list[str]) -> int:
     for name in names or PARTS:
         print(f"\n{PARTS[name].__doc__}")
         with tempfile.TemporaryDirectory() as scratch:
-            for label, figure, limit in PARTS[name](Path(scratch)):
-                missed = limit is not None and figure > limit
+            for label, figure, budget in PARTS[name](Path(scratch)):
+                missed = budget is not None and figure > budget
                 over += missed
-                bound = "" if limit is None else f"  limit {limit:.4g}{'  OVER' * missed}"
+                bound = "" if budget is None else f"  budget {budget:.4g}"
+                if missed:
+                    bound += "  OVER"
                 print(f"  {label:54}{figure:8.2f}{bound}", flush=True)
     return 1 if over else 0
 

@@ -8,9 +8,13 @@ import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from bench.setup import PYTHON
+
+# What was measured, the figure, and its budget if it has one.
+Figure = tuple[str, float, float | None]
 
 # A child's peak memory starts from its parent's, so a small parent has to do the measuring.
 PEAK = """
@@ -25,7 +29,7 @@ class Case:
     argv: Sequence[str]
     folder: Path
     stdin: str = ""
-    reply: str = ""  # What its output has to hold; if empty, there has to be none.
+    reply: str | None = ""  # What its output has to hold; if empty, there has to be none. None is anything.
     cpu_times: list[float] = field(default_factory=list)
     wall_times: list[float] = field(default_factory=list)
 
@@ -47,7 +51,8 @@ class Case:
             wall = time.perf_counter() - started
             output.seek(0)
             reply = output.read().decode()
-        if process.returncode or self.reply not in reply or bool(reply) != bool(self.reply):
+        is_wrong = self.reply is not None and (self.reply not in reply or bool(reply) != bool(self.reply))
+        if process.returncode or is_wrong or (self.reply is None and "systemMessage" in reply):
             raise SystemExit(f"{' '.join(self.argv)}: expected {self.reply!r}, got {reply[:500]!r}")
         return usage.ru_utime + usage.ru_stime, wall
 
@@ -60,7 +65,10 @@ class Case:
         return int(done.stderr.split()[-1]) / 1e6
 
     def _where(self) -> dict[str, object]:
-        return {"cwd": self.folder, "env": {"HOME": str(self.folder.parent), "PATH": os.environ["PATH"]}}
+        return {
+            "cwd": self.folder,
+            "env": {"HOME": str(self.folder.parent), "PATH": f"{Path(PYTHON).parent}:{os.environ['PATH']}"},
+        }
 
 
 def _typical(times: list[float]) -> float:
@@ -68,14 +76,18 @@ def _typical(times: list[float]) -> float:
     return statistics.mean(sorted(times)[len(times) // 4 : len(times) - len(times) // 4])
 
 
-def interleave(folder: Path, cases: Sequence[Case], rounds: int) -> Case:
-    """Time each case once a round, so that a busy moment falls on all alike. Returns the baseline."""
+def interleave(folder: Path, cases: Sequence[Case | list[Case]], rounds: int) -> Case:
+    """Time each case once a round, so that a busy moment falls on all alike. Returns the baseline.
+
+    The cases of a list are run one after another.
+    """
     baseline = Case([PYTHON, "-I", "-S", "-c", "pass"], folder)
-    for case in cases:
+    series = [[baseline], *(one if isinstance(one, list) else [one] for one in cases)]
+    for case in chain(*series):
         case.run()  # Checks the reply, and fills the caches.
     order = random.Random(0)  # A process runs slower after a large one, so no case has a fixed place.
     for _ in range(rounds):
-        for case in order.sample([baseline, *cases], len(cases) + 1):
+        for case in chain(*order.sample(series, len(series))):
             cpu, wall = case.run()
             case.cpu_times.append(cpu)
             case.wall_times.append(wall)

@@ -4,7 +4,7 @@ import json
 import re
 import sys
 
-command = json.load(sys.stdin)["tool_input"]["command"]
+command = json.load(sys.stdin)["tool_input"].get("command", "")
 with open(sys.argv[1]) as file:
     rules = json.load(file)["rules"].values()
 for rule in rules:

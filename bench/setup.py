@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
@@ -26,7 +27,9 @@ def install() -> None:
         "-c",
         REPOSITORY / "requirements-dev.txt",
     ]
-    subprocess.run([*uv, "pip", "install", "--python", PYTHON, *options, REPOSITORY], check=True)
+    subprocess.run(
+        [*uv, "pip", "install", "--python", PYTHON, *options, f"{REPOSITORY}[patterns]"], check=True
+    )
 
 
 def peer() -> list[str] | None:
@@ -72,30 +75,33 @@ def source(lines: int) -> str:
     )
 
 
-def project(folder: Path, rules: dict[str, dict[str, object]], files: int = 0) -> Path:
+def project(
+    folder: Path, rules: dict[str, dict[str, object]], files: int = 0, use: Sequence[str] = ()
+) -> Path:
     folder.mkdir()
-    (folder / "nudges.yaml").write_text(json.dumps({"rules": rules}, indent=1))
+    (folder / "nudges.yaml").write_text(json.dumps({"use": use, "rules": rules}, indent=1))
     for n in range(files):
         path = folder / f"src/part{n // 100}/module{n}.py"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"# {n}\n{source(40)}")
-    git = [
-        "git",
-        "-C",
-        str(folder),
-        "-c",
-        "user.name=Bench",
-        "-c",
-        "user.email=bench@example.com",
-        "-c",
-        "gc.auto=0",
-    ]
-    for arguments in (
-        ["init", "-q"],
-        ["add", "-A"],
-        ["commit", "-q", "--no-verify", "--no-gpg-sign", "-m", "Start"],
-    ):
-        subprocess.run([*git, *arguments], check=True)
+    subprocess.run(["git", "init", "-q", folder], check=True)
+    commit(folder)
+    return folder
+
+
+def commit(folder: Path) -> None:
+    git = ["git", "-c", "user.name=Bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"]
+    for arguments in (["add", "-A"], ["commit", "-q", "--no-verify", "--no-gpg-sign", "-m", "Change"]):
+        subprocess.run([*git, *arguments], cwd=folder, check=True)
+
+
+def monorepo(folder: Path, packages: int, rules: int) -> Path:
+    (project(folder, {}) / "nudges.yaml").write_text("packages: [packages/*]")
+    for n in range(packages):
+        (folder / f"packages/p{n}").mkdir(parents=True)
+        (folder / f"packages/p{n}/nudges.yaml").write_text(
+            json.dumps({"rules": mixed_rules(rules)}, indent=1)
+        )
     return folder
 
 

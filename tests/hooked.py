@@ -2,6 +2,7 @@
 
 import itertools
 import json
+from pathlib import Path
 
 from tests.harnesses.wires import nested
 
@@ -11,6 +12,7 @@ class Hooked:
 
     def __init__(self, scratch, rules):
         self.scratch, self._calls, self.turn = scratch, itertools.count(), "1"
+        self.folder = scratch.root  # Where the agent stands. As in Claude Code, a `cd` moves it for good.
         scratch.env["PATH"] = f"{scratch.home}/bin:{scratch.env['PATH']}"
         scratch.rules(rules)
         assert not json.loads(scratch.nudges("validate", "--json").stdout)["problems"]
@@ -31,7 +33,7 @@ class Hooked:
 
     def send(self, name, **fields):
         payload = self.scratch.payload(
-            f"claude/{name}", **{"session_id": "s", "prompt_id": self.turn, **fields}
+            f"claude/{name}", **{"session_id": "s", "prompt_id": self.turn, "cwd": str(self.folder), **fields}
         )
         return nested(self.scratch.hook(payload, "claude"))
 
@@ -52,11 +54,20 @@ class Hooked:
         self.scratch.write(path, content)
         return self.send("PostToolUse-Write", **call)
 
+    def read(self, path):
+        return self.send("PreToolUse-Read", tool_input={"file_path": str(self.scratch.root / path)})
+
+    def intend(self, command):
+        """The reply before a command, which is then not run."""
+        return self.send("PreToolUse-Bash", tool_input={"command": command})
+
     def shell(self, command, **fields):
         call = {"tool_input": {"command": command}, "tool_use_id": str(next(self._calls)), **fields}
         if (before := self.send("PreToolUse-Bash", **call)).refusal:
             return before
-        done = self.scratch.run("bash", "-c", command)
+        command, ended = (before.arguments or {}).get("command", command), self.scratch.home / "ended"
+        done = self.scratch.run("bash", "-c", f"trap 'pwd >{ended}' EXIT\n{command}", cwd=self.folder)
+        self.folder = Path(ended.read_text().removesuffix("\n"))
         said = done.stdout + done.stderr
         if done.returncode:
             return self.send("PostToolUseFailure-Bash", **call, error=f"Exit code {done.returncode}\n{said}")

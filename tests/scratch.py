@@ -2,6 +2,7 @@
 
 import json
 import os
+import pty
 import subprocess
 import sys
 import textwrap
@@ -62,6 +63,16 @@ class Scratch:
 
     def nudges(self, *arguments, **options):
         return self.run(NUDGES, *arguments, **options)
+
+    def typing(self, answer, *arguments, env=None):
+        """As a person runs it, whose terminal is its standard input."""
+        ours, theirs = pty.openpty()
+        os.write(ours, f"{answer}\n".encode())
+        where = {"cwd": self.root, "env": self.env | (env or {})}
+        done = subprocess.run([NUDGES, *arguments], stdin=theirs, capture_output=True, text=True, **where)
+        os.close(ours)
+        os.close(theirs)
+        return done
 
     def on_a_full_disk(self, *arguments):
         # Python would leave its own bytecode cut short, and break every later test.

@@ -103,6 +103,8 @@ def _timeless(verdict):
 class Work(Story):
     """An agent at work in a scratch project: what is not refused really happens."""
 
+    has_twin = True
+
     def __init__(self, scratch):
         self.scratch, self.now, self._calls = scratch, 0, itertools.count()
 
@@ -112,6 +114,8 @@ class Work(Story):
         loaded = load(project)
         assert not loaded.problems, [str(problem) for problem in loaded.problems]
         chosen = candidates(event, loaded.rules, lambda path: spellings(path, event.cwd))
+        if not self.has_twin:
+            return engine.respond(event, chosen, project)
         # The twin that gets all the rules keeps a journal and snapshots of its own.
         twin = str(self.scratch.home / "twin" / self.scratch.root.name)
         with mock.patch.dict(os.environ, NUDGE_STATE_DIR=twin, XDG_CACHE_HOME=twin):

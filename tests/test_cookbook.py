@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from nudges.desk import store
+from nudges.desk.situation import Wait
 from tests.hooked import Hooked
 
 PAGE = (Path(__file__).parents[1] / "docs/cookbook.md").read_text()
@@ -128,7 +130,7 @@ def test_calling(agent):
     assert agent.runs()[1] == ["curl", "-fsS", "-d", "A long turn has ended.", "the-phone"]
 
     desk = agent.scratch.home / ".local/state/nudges/desk"
-    wait = {"session": "s", "project": "shop", "since": time.time() - 301, "pane": "", "pid": 0}
+    wait = store.fields(Wait("s", project="shop", since=time.time() - 301))
     agent.scratch.write(desk / "waiting/s", json.dumps(wait))
     agent.scratch.write(desk / "on")
     agent.scratch.nudges("tick", check=True)

@@ -11,6 +11,8 @@ from markdown_it import MarkdownIt
 from nudges.config import document
 from nudges.config.formats import native
 from nudges.config.schema import schema
+from tests import tutorial
+from tests.hooked import Hooked
 from tests.scratch import BIN
 
 REPOSITORY = Path(__file__).parent.parent
@@ -73,6 +75,18 @@ def test_the_readme_shows_what_the_agent_really_sees(scratch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", page.read_text()):
+        headings = re.findall(r"(?m)^#+ (.*)", (page.parent / (target or page.name)).read_text())
+        assert anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings], target
+
+
+def test_the_tutorial_works(tmp_path):
+    def agent(scratch, prompt):
+        session = Hooked(scratch, (scratch.root / "nudges.yaml").read_text())
+        session.prompt(prompt)
+        assert [bool(session.write("hello.py", text).refusal) for text in tutorial.ATTEMPTS] == [True, False]
+
+    tutorial.follow(tmp_path / "work", tmp_path / "home", agent)
 
 
 def test_the_readme_lists_every_page():
@@ -91,7 +105,10 @@ def test_the_architecture_names_every_part():
     assert [part.name for part in parts if f"`{part.name}{'/' * part.is_dir()}`" not in text] == []
 
 
-def test_the_demo_shows_each_kind_of_verdict(scratch):
+def test_the_demo_shows_the_readmes_rules_at_work(scratch):
+    rules = (REPOSITORY / "examples/shop/nudges.yaml").read_text()
+    assert f"```yaml\n{rules}```" in PAGES[0].read_text()
     output = scratch.run(BIN / "python", REPOSITORY / "examples/demo.py", check=True).stdout
-    labels = re.findall(r"^  (blocked|becomes|told|passes)", output, re.MULTILINE)
-    assert labels == ["becomes", "told", "blocked", "blocked", "told", "told", "blocked", "passes"]
+    labels = re.findall(r"^  (blocked|told|note|saved|passes)", output, re.MULTILINE)
+    assert labels == ["blocked", "note", "told", "saved", "blocked", "saved", "passes"]
+    assert "saved    return sum(prices[1:])" in output and "assert 20 == 30" in output

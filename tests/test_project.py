@@ -73,4 +73,4 @@ def test_the_persons_file_may_end_in_yml_and_stand_beside_one_in_yaml(inside):
     assert names(inside.root) == ["long", "short"]
     texts = {rule.name: rule.texts for rule in notifications().rules}
     assert texts["steps-idle"] == (("Reworded.",),)
-    assert texts.keys() == {"steps-idle", "away-from-timer", "morning-triage"}
+    assert texts.keys() == {"steps-idle", "away-from-timer", "timer-ended", "morning-triage"}

@@ -22,7 +22,25 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 24
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - name: Allow the user namespaces that isolate the agents
         run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
       - name: Run the README's commands
         run: .ci/run
+
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.system }}
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - run: python -m pip install --constraint requirements-dev.txt ".[patterns]" pytest
+      - run: python -m pytest tests/systems --confcutdir=tests/systems

@@ -1,7 +1,5 @@
-import runpy
-import unittest
+from shop.models import total
 
 
-class Total(unittest.TestCase):
-    def test_it_adds_the_prices(self) -> None:
-        self.assertEqual(runpy.run_path("src/shop/models.py")["total"]([1, 2]), 3)
+def test_total():
+    assert total([10, 20]) == 30

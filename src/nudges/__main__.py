@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import gc
 import sys
-
-from nudges.harnesses import ONE_MOMENT
 
 
 def main() -> None:
+    gc.disable()  # A hook is over before any garbage matters, and importing alone would start collections.
+    from nudges.harnesses import ATTUNES, ONE_MOMENT
+
     command, *arguments = sys.argv[1:] or [""]
-    if command in ("claude", "codex") and arguments[:1] == ["hook"]:  # As attunehq/nudge has it.
+    if command in ATTUNES and arguments[:1] == ["hook"]:
         command, arguments = "hook", [command, *arguments[1:]]
     if (command == "hook" or command in ONE_MOMENT) and "--help" not in arguments:
         from nudges import hook
@@ -18,6 +20,7 @@ def main() -> None:
     else:
         from nudges import cli
 
+        gc.enable()
         cli.main()
 
 

@@ -13,6 +13,7 @@ from nudges.core.memory import Memory
 from nudges.core.rule import Rule
 from nudges.core.verdict import Verdict
 from nudges.project import discover
+from nudges.system import fs
 from nudges.workspace.facts import Workspace
 
 __all__ = [
@@ -42,7 +43,7 @@ def project_facts(folder: str | os.PathLike[str] = ".") -> Facts:
 
     Outside checkers run with no `nudges trust`. A `run` action is only named, in `would_run`.
     """
-    return Workspace(discover(os.fspath(folder)), os.path.abspath(folder), approved=_AnyProgram())
+    return Workspace(discover(os.fspath(folder)), fs.realpath(folder), approved=_AnyProgram())
 
 
 class _AnyProgram:

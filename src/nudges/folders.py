@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import os
 
+from nudges import system
+from nudges.system import fs
+
 DEFAULTS = {"CONFIG": ".config", "CACHE": ".cache", "STATE": ".local/state"}
 
 
 def xdg(kind: str) -> str:
     """Our folder for CONFIG, CACHE or STATE. It may not exist yet."""
     base = os.environ.get(f"XDG_{kind}_HOME", "")
-    if not os.path.isabs(base):
-        base = os.path.join(os.path.expanduser("~"), DEFAULTS[kind])
-    return os.path.join(base, "nudges")
+    if not fs.isabs(base):
+        home = fs.expanduser("~")
+        # With no home, `~` would be a folder in the project. Nothing can be made below the null device.
+        base = fs.join(home if fs.isabs(home) else os.devnull, DEFAULTS[kind])
+    return fs.join(base, "nudges")
 
 
 def is_own(status: os.stat_result) -> bool:
@@ -21,9 +26,9 @@ def is_own(status: os.stat_result) -> bool:
 
 def require_own(path: str) -> None:
     """Through a link, or in another user's file, someone else would choose what we read and overwrite."""
-    if os.path.islink(path):
+    if fs.islink(path):
         raise PermissionError(f"{path} is a symbolic link")
-    if os.path.exists(path) and not is_own(os.stat(path)):
+    if fs.exists(path) and not is_own(os.stat(path)):
         raise PermissionError(f"{path} belongs to another user")
 
 
@@ -36,12 +41,12 @@ def private(folder: str) -> str:
 
 def write_whole(path: str, data: bytes) -> None:
     """A reader sees the old file or the new one, even if we are killed halfway."""
-    private(os.path.dirname(path))
+    private(fs.dirname(path))
     draft = f"{path}.{os.getpid()}.tmp"
     try:
         with open(draft, "wb") as file:
             file.write(data)
-        os.replace(draft, path)
+        system.replace(draft, path)
     except OSError:
         discard(draft)
         raise

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 
 from nudges import cache, folders, harnesses, jsonio
 from nudges.core import prefilter
-from nudges.core.event import Event
-from nudges.project import NESTED_GUARD, discover, spellings
+from nudges.core.event import GIT, OPENINGS, STOPS, Event
+from nudges.project import NESTED_GUARD, discover, real, spellings
+from nudges.reach import Reach
+from nudges.system import fs
+from nudges.trail import Trail
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
     from typing import BinaryIO, NoReturn
 
+    from nudges.core.rule import Rule
     from nudges.core.verdict import Verdict
     from nudges.harnesses import Payload
     from nudges.project import Project
@@ -29,7 +32,6 @@ class BadInput(Exception):
 
 
 def main(arguments: Sequence[str], only: str = "") -> NoReturn:
-    gc.disable()  # The process is over before any garbage matters.
     try:
         reply = Call(arguments, only).answer(sys.stdin.buffer)
         if reply:
@@ -43,12 +45,13 @@ def main(arguments: Sequence[str], only: str = "") -> NoReturn:
 
 
 class Call:
-    """One run of `nudges hook HARNESS [EVENT] [--local | --user]`."""
+    """One run of `nudges hook HARNESS [EVENT] [--local | --user]`. `only` limits it to one moment."""
 
     def __init__(self, arguments: Sequence[str], only: str = "") -> None:
         words = [word for word in arguments if word not in SCOPES]
         if not 1 <= len(words) <= 2:
             raise BadInput("usage: nudges hook AGENT [EVENT] [--local | --user], with JSON on stdin")
+        # `entry` is the harness that the command line names. `harness` is the one that really calls.
         self.entry = self.harness = harnesses.load(words[0])
         self.name = words[1] if len(words) > 1 else ""
         self.scope = next((word[2:] for word in arguments if word in SCOPES), "project")
@@ -72,38 +75,83 @@ class Call:
     def _handle(self, stdin: BinaryIO) -> None:
         """Each step is kept on `self`, so that a fault in a later one loses none of it."""
         self.payload = _read(stdin)
+        if self.only:
+            from nudges.harnesses import dialect
+
+            self.payload = dialect.with_event_name(self.payload, self.only)
         if self.entry.caller:
             self.harness = harnesses.load(self.entry.caller(self.payload))
         parsed = self.harness.parse(self.payload, self.name)
         if parsed is None or os.environ.get(NESTED_GUARD) == "1":
             return
-        agent_dir = os.environ.get(self.harness.project_variable) or _working_directory()
-        cwd = os.path.join(agent_dir, parsed.cwd)
-        event = self.event = self.harness.with_capabilities(parsed.replace(cwd=cwd))
-        project = self.project = discover(cwd, agent_dir)
-        if self.harness.source:
-            project = project.replace(sources=(*project.sources, self.harness.source(self.payload)))
-        project.note_heard(self.harness.name)
+        agent_dir = real(os.environ.get(self.harness.project_variable) or _working_directory())
+        cwd = real(fs.join(agent_dir, parsed.cwd))
+        self.event = self.harness.with_capabilities(parsed.replace(cwd=cwd, launch=agent_dir))
+        launched = self.project = discover(agent_dir, agent_dir)
+        trail = Trail(parsed.session, agent_dir, launched)
+        try:
+            self._judge(self._reach(trail, agent_dir, launched), trail, launched)
+        finally:
+            trail.save()
 
-        book = _rulebook(project, cwd)
-        chosen = prefilter.candidates(event, book.bucket, lambda path: spellings(path, cwd))
-        desk = os.access(os.path.join(folders.xdg("STATE"), "desk", "on"), os.F_OK)
-        concerned = bool(chosen or book.problems or _has_chores(event, project))
-        if not (concerned or desk) or self._yields(project):
+    def _reach(self, trail: Trail, agent_dir: str, launched: Project) -> Reach:
+        home = self.project = launched if trail.start == agent_dir else discover(trail.start, trail.start)
+        if self.harness.source:
+            home = home.replace(sources=(*home.sources, self.harness.source(self.payload)))
+        if self.harness.shell_moves and self.event.kind == "shell":
+            self.event = self.event.replace(cwd=trail.start_of_line(self.event))
+        reach = Reach(home, self.event, trail.projects)
+        home.note_heard(self.harness.name)
+        if reach.here is not home:
+            reach.here.note_heard(self.harness.name)
+        return reach
+
+    def _judge(self, reach: Reach, trail: Trail, launched: Project) -> None:
+        event = self.event
+        books = {project: _rulebook(project, event) for project in reach.projects}
+        # A learned note is found by a failed command's output, so only then does the prefilter need that.
+        needs_output = prefilter.may_have_failed(event) and any(
+            prefilter.FAILURE in book.buckets for book in books.values()
+        )
+        if needs_output:
+            event = self._refined()
+        resting = trail.resting(event)
+        chosen = {
+            project: _candidates(event, reach, project, book, resting) for project, book in books.items()
+        }
+        for project, book in books.items():
+            trail.note_files(project.root, book.files)
+        vanished = trail.vanished({path for book in books.values() for path in book.files})
+        entered = trail.follow(event, reach)
+        faults = _gone(vanished, reach.home) + _unwired({project: books[project] for project in entered})
+        has_problems = any(book.problems for book in books.values())
+        needs_engine = any(chosen.values()) or has_problems or faults or _has_chores(event, reach)
+        desk_is_on = os.access(fs.join(folders.xdg("STATE"), "desk", "on"), os.F_OK)
+        if not (needs_engine or desk_is_on) or self._yields(launched):
             return
-        if self.harness.refine:
-            event = self.event = self.harness.with_capabilities(self.harness.refine(event, self.payload))
+        if not needs_output:
+            event = self._refined()
         if self.only not in ("", event.kind):
             return
-        if concerned:
+        if needs_engine:
             from nudges.runtime import engine
 
-            caller = engine.Caller(self.harness.nested, lambda: self._patience(project))
-            self.verdict = engine.respond(event, book.rules(chosen), project, caller, book.problems)
-        if desk:
+            caller = engine.Caller(
+                self.harness.nested, lambda: self._patience(launched), reach=reach, faults=faults
+            )
+            rules, problems = _in_force(reach, books, chosen, trail.edited if event.kind in STOPS else ())
+            self.verdict = engine.respond(event, rules, reach.home, caller, problems)
+            trail.note_told(vanished)
+            _note_rests(trail, event, self.verdict, books[reach.keeper])
+        if desk_is_on:
             from nudges.desk import agents
 
-            agents.observe(event, self.verdict, project)
+            agents.observe(event, self.verdict, reach.here)
+
+    def _refined(self) -> Event:
+        if self.harness.refine:
+            self.event = self.harness.with_capabilities(self.harness.refine(self.event, self.payload))
+        return self.event
 
     def _patience(self, project: Project) -> float:
         from nudges.runtime import active_entries
@@ -134,22 +182,77 @@ def _read(stdin: BinaryIO) -> Payload:
     return payload
 
 
-def _rulebook(project: Project, cwd: str) -> cache.Rulebook:
-    cache.forget_deleted(project, cwd)
-    if book := cache.current(project):
+def _rulebook(project: Project, event: Event) -> cache.Rulebook:
+    cache.forget_deleted(project, event.cwd)
+    if book := cache.current(project, search=event.kind in OPENINGS):
         return book
     from nudges.config.load import compile_rules
 
     return compile_rules(project)
 
 
-def _has_chores(event: Event, project: Project) -> bool:
+def _candidates(
+    event: Event, reach: Reach, project: Project, book: cache.Rulebook, resting: set[bytes]
+) -> list[int]:
+    """The positions of the rules that the event can concern. `resting` are checksums of paced hints."""
+    passed_over: set[int] = set()
+    # Another project's rule has a pace of its own, even if it is written alike.
+    if resting and (project is reach.keeper or project.identity == reach.keeper.identity):
+        passed_over = {at for at, (_, checksum) in enumerate(book.identities()) if checksum in resting}
+    return prefilter.candidates(
+        event, book.bucket, lambda path: spellings(path, event.cwd), reach.folders, passed_over
+    )
+
+
+def _in_force(
+    reach: Reach,
+    books: Mapping[Project, cache.Rulebook],
+    chosen: Mapping[Project, Sequence[int]],
+    edited: Sequence[str],
+) -> tuple[list[Rule], Sequence[tuple[str, str]]]:
+    """The chosen rules, and the problems of their files."""
+    if len(books) == 1:
+        return books[reach.home].rules(chosen[reach.home]), books[reach.home].problems
+    from nudges.runtime import areas
+
+    return areas.in_force(reach, books, chosen, edited), areas.problems(reach, books)
+
+
+def _note_rests(trail: Trail, event: Event, verdict: Verdict, book: cache.Rulebook) -> None:
+    """So that later calls can pass over the hints that are paced away, without opening the journal."""
+    if rests := {row.rule: row.seconds for row in verdict.rows if row.what == "paced" and row.seconds}:
+        for name, checksum in book.identities():
+            if name in rests:
+                trail.note_rest(event, checksum, rests[name])
+
+
+def _gone(paths: Sequence[str], project: Project) -> list[str]:
+    """What to tell the user of rule files that the session has had."""
+    if not paths:
+        return []
+    from nudges.runtime import faults
+
+    return [faults.gone(project.label(path)) for path in paths]
+
+
+def _unwired(books: Mapping[Project, cache.Rulebook]) -> list[str]:
+    """What to tell the user of rules for Git that its hooks in these projects no longer reach."""
+    wanted = [(project, hook) for project, book in books.items() for hook in GIT if hook in book.buckets]
+    if not wanted:
+        return []
+    from nudges.wiring import git
+
+    return [git.complaint(project, hook) for project, hook in wanted if git.is_displaced(project, hook)]
+
+
+def _has_chores(event: Event, reach: Reach) -> bool:
     """Whether the engine has work that no rule asks for: hints that wait, a fault to tell, tidying up."""
+    project = reach.home
     if os.access(project.untold_dir(event.harness), os.F_OK):
         return True
     if event.after:
         return os.access(project.hints_dir, os.F_OK)
-    return bool(project.sources and (event.fault or event.kind == "session-start"))
+    return bool(reach.keeper.sources and (event.fault or event.kind == "session-start"))
 
 
 def _working_directory() -> str:

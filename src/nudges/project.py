@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from os.path import basename, dirname, exists, isdir, isfile, join
 
 from nudges import folders
 from nudges.record import Record
+from nudges.system import fs
 
 # Set for the optimiser's nested agent, where it turns every nudge off. The name is that of @snevins/nudges.
 NESTED_GUARD = "NUDGES_USER_PROMPT_SUBMIT_ACTIVE"
@@ -18,6 +18,9 @@ RULE_FILES = {
     ".nudge.yaml": "attune",
     ".nudge.yml": "attune",
 }
+NOTE_FOLDERS = (".nudges/notes", ".nudge/learned")
+NOTES = "notes"  # In place of a reader: a folder of notes gives rules even where there is no rule file.
+DEEP = 128  # Characters of a path.
 
 
 class Source(Record):
@@ -32,51 +35,75 @@ class Project(Record):
     sources: tuple[Source, ...] = ()
     git_root: str = ""
 
+    @staticmethod
+    def at(root: str) -> Project:
+        """For a root that is known already, when its rule files do not matter."""
+        return Project(root, git_root=git_root(root))
+
     @property
     def git_dir(self) -> str:
-        """A linked worktree has its own."""
-        marker = join(self.git_root, ".git")
-        if not self.git_root or isdir(marker):
-            return self.git_root and marker
-        try:
-            with open(marker, "rb") as file:
-                target = os.fsdecode(file.read().removeprefix(b"gitdir:").strip())
-        except OSError:
-            return ""
-        folder = os.path.normpath(join(self.git_root, target))
-        return folder if isdir(folder) else ""
+        return git_dir_of(self.git_root)
+
+    @property
+    def has_rules(self) -> bool:
+        """Whether it has a rule file, apart from the person's."""
+        return any(
+            not source.personal and source.text is None and source.reader != NOTES for source in self.sources
+        )
+
+    @property
+    def repository(self) -> str:
+        """The same for all the worktrees of one: the main checkout, or the folder of a bare repository."""
+        git_dir = self.git_dir
+        # Git notes where each worktree is. A folder that only claims to be one gets none of the approvals.
+        if fs.basename(fs.dirname(git_dir)) != "worktrees" or _checkout_of(git_dir) != self.git_root:
+            return self.git_root
+        return fs.dirname(fs.dirname(git_dir)).removesuffix("/.git")
 
     @property
     def main_checkout(self) -> str:
         """The Git root, or for a linked worktree that of the checkout that it was added to."""
-        worktrees = dirname(self.git_dir)
-        linked = basename(worktrees) == "worktrees" and basename(dirname(worktrees)) == ".git"
-        return dirname(dirname(worktrees)) if linked else self.git_root
+        main = self.repository
+        return main if main == self.git_root or fs.exists(fs.join(main, ".git")) else self.git_root
+
+    @property
+    def identity(self) -> str:
+        """The root as it is in the main checkout, which a project has in common with its worktrees."""
+        if outer := superproject(self.git_root):
+            return Project.at(outer).identity + self.root.removeprefix(outer)
+        return self.repository + self.root.removeprefix(self.git_root)
 
     @property
     def state_dir(self) -> str:
         """Under the Git directory, since a sandboxed `git commit` cannot write to the home directory."""
         if chosen := os.environ.get("NUDGE_STATE_DIR"):
-            return os.path.abspath(chosen)
+            return fs.abspath(chosen)
         git_dir = self.git_dir
-        return join(git_dir, "nudges") if git_dir else join(folders.xdg("STATE"), "projects", self._slug)
+        return (
+            fs.join(git_dir, "nudges") if git_dir else fs.join(folders.xdg("STATE"), "projects", self._slug)
+        )
 
     @property
     def cache_dir(self) -> str:
-        return join(folders.xdg("CACHE"), self._slug)
+        return fs.join(folders.xdg("CACHE"), self._slug)
 
     @property
     def hints_dir(self) -> str:
         """For hints that wait for a tool's result."""
-        return join(self.cache_dir, "mail")
+        return fs.join(self.cache_dir, "mail")
+
+    @property
+    def told_dir(self) -> str:
+        """For an empty file for each fault that a session has been told."""
+        return fs.join(self.cache_dir, "told")
 
     def untold_dir(self, harness: str) -> str:
         """For faults that wait for a reply that can carry them."""
-        return join(self.cache_dir, f"untold-{harness}")
+        return fs.join(self.cache_dir, f"untold-{harness}")
 
     def heard_file(self, harness: str) -> str:
         """Its time is when that harness last called, which is all that a quiet call can afford to record."""
-        return join(self.cache_dir, f"heard-{harness}")
+        return fs.join(self.cache_dir, f"heard-{harness}")
 
     def note_heard(self, harness: str) -> None:
         try:
@@ -89,48 +116,107 @@ class Project(Record):
 
     @property
     def _slug(self) -> str:
-        path = os.fsencode(self.root)
-        number = int.from_bytes(path) % (2**61 - 1)  # A hash that needs no import.
-        return f"{basename(self.root)[:40]}-{number:x}"
+        return f"{fs.basename(self.root)[:40]}-{short_hash(self.root)}"
 
     def label(self, path: str) -> str:
         """A path as it is shown to people: from the project root, or from their home."""
         if within(path, self.root):
-            return os.path.relpath(path, self.root)
-        home = os.path.expanduser("~")
-        return join("~", os.path.relpath(path, home)) if within(path, home) else path
+            return fs.relpath(path, self.root)
+        home = fs.expanduser("~")
+        return fs.join("~", fs.relpath(path, home)) if within(path, home) else path
 
 
 def discover(start: str = "", agent_dir: str = "") -> Project:
     """`agent_dir` is the agent's own idea of the project; it serves when the agent has wandered off."""
     if chosen := os.environ.get("NUDGE_PROJECT_DIR"):
-        root = os.path.abspath(chosen)
+        root = fs.realpath(chosen)
         sources, checkout = sources_in(root), git_root(root)
     else:
-        agent_dir = agent_dir and os.path.abspath(agent_dir)
-        root, sources, checkout = _search(os.path.abspath(start or agent_dir), agent_dir)
+        written, agent_dir = fs.abspath(start or agent_dir), agent_dir and real(agent_dir)
+        root, sources, checkout = _search(real(written), agent_dir)
+        if not (sources or checkout) and root != written and git_root(written):  # A link that leads out.
+            root, sources, checkout = _search(real(git_root(written)), agent_dir)
     if chosen := os.environ.get("NUDGE_CONFIG_FILE"):
         sources = [source for source in sources if source.reader != "snevins"]
-        sources.append(Source(join(root, chosen), "snevins"))
-    personal = personal_sources()
-    own = [source for source in sources if all(source.path != other.path for other in personal)]
-    return Project(root, (*own, *personal), checkout)
+        sources.append(Source(fs.join(root, chosen), "snevins"))
+    return _with_personal(root, sources, checkout)
+
+
+def holding(folder: str) -> Project | None:
+    """The project of a real folder that a call only names or passes through."""
+    root, sources, checkout = _search(folder, "", is_chosen=False)
+    return _with_personal(root, sources, checkout) if sources or checkout else None
+
+
+def superproject(checkout: str) -> str:
+    """The checkout of which this one is a submodule, if it is one."""
+    outer = git_root(fs.dirname(checkout)) if checkout not in ("", "/") else ""
+    if not outer:
+        return ""
+    settings = (line.partition("=") for line in small_text(fs.join(outer, ".gitmodules")).splitlines())
+    paths = (value.strip().strip('"') for key, _, value in settings if key.strip() == "path")
+    return outer if checkout in (fs.normpath(fs.join(outer, path)) for path in paths) else ""
+
+
+def git_dir_of(checkout: str) -> str:
+    """A linked worktree has its own. It is empty if there is none."""
+    if not checkout:
+        return ""
+    if fs.isdir(marker := fs.join(checkout, ".git")):
+        return marker
+    target = small_text(marker).removeprefix("gitdir:").strip()
+    folder = target and fs.realpath(fs.join(checkout, target))
+    return folder if fs.isdir(folder) else ""
+
+
+def roots_in_worktrees(project: Project) -> list[str]:
+    """The project's root in each checkout of its repository, this one included."""
+    repository, below = project.repository, project.root.removeprefix(project.git_root)
+    records = fs.join(git_dir_of(repository) or repository, "worktrees")
+    names = os.listdir(records) if repository and fs.isdir(records) else []
+    checkouts = (project.main_checkout, *(_checkout_of(fs.join(records, name)) for name in names))
+    return list(dict.fromkeys((project.root, *(checkout + below for checkout in checkouts if checkout))))
+
+
+def _checkout_of(worktree_git_dir: str) -> str:
+    """Where Git says that a linked worktree is."""
+    marker = small_text(fs.join(worktree_git_dir, "gitdir")).strip()
+    return marker and fs.dirname(fs.realpath(fs.join(worktree_git_dir, marker)))
+
+
+def short_hash(text: str) -> str:
+    """For file names. It needs no import."""
+    try:
+        data = os.fsencode(text)
+    except UnicodeEncodeError:  # A payload may hold any text.
+        data = ascii(text).encode()
+    return f"{int.from_bytes(data) % (2**61 - 1):x}"
+
+
+def real(path: str) -> str:
+    try:
+        if len(path) > DEEP and not fs.exists(start := path[: path.rfind("/", 0, DEEP) + 1] or "/"):
+            # Nothing below a missing folder can be a link, and asking takes the square of the depth.
+            return fs.normpath(fs.join(fs.realpath(start), path[len(start) :].lstrip("/")))
+        return fs.realpath(path)
+    except ValueError:  # No file can have this name.
+        return fs.normpath(path)
 
 
 def sources_in(folder: str) -> list[Source]:
     paths = ((f"{folder.rstrip('/')}/{name}", reader) for name, reader in RULE_FILES.items())
-    sources = [Source(path, reader) for path, reader in paths if exists(path)]
-    if isdir(more := join(folder, ".nudge")):
-        found = (join(parent, name) for parent, _, names in os.walk(more) for name in names)
+    sources = [Source(path, reader) for path, reader in paths if fs.exists(path)]
+    if fs.isdir(more := fs.join(folder, ".nudge")):
+        found = (fs.join(parent, name) for parent, _, names in os.walk(more) for name in names)
         sources += [Source(path, "attune") for path in sorted(found) if path.endswith((".yaml", ".yml"))]
     return sources
 
 
 def personal_sources() -> list[Source]:
     config = folders.xdg("CONFIG")
-    paths = [(join(config, name), reader) for name, reader in RULE_FILES.items() if reader == "native"]
-    paths.append((join(dirname(config), "nudge/rules.yaml"), "attune"))
-    return [Source(path, reader, personal=True) for path, reader in paths if isfile(path)]
+    paths = [(fs.join(config, name), reader) for name, reader in RULE_FILES.items() if reader == "native"]
+    paths.append((fs.join(fs.dirname(config), "nudge/rules.yaml"), "attune"))
+    return [Source(path, reader, personal=True) for path, reader in paths if fs.isfile(path)]
 
 
 def within(path: str, folder: str) -> bool:
@@ -139,30 +225,44 @@ def within(path: str, folder: str) -> bool:
 
 def spellings(path: str, cwd: str) -> tuple[str, ...]:
     """The whole path as it was written and, if that differs, where it really leads."""
-    whole = join(cwd, os.path.expanduser(path) if path.startswith("~/") else path)
-    try:
-        return tuple(dict.fromkeys((os.path.normpath(whole), os.path.realpath(whole))))
-    except ValueError:  # No file can have this name.
-        return (os.path.normpath(whole),)
+    whole = fs.join(cwd, fs.expanduser(path) if path.startswith(("~/", "~\\")) else path)
+    return tuple(dict.fromkeys((fs.normpath(whole), real(whole))))
+
+
+def ignores_case(project: Project) -> bool:
+    """Whether its file system takes a name in any case, going by one that is there."""
+    known = fs.join(project.git_root, ".git") if project.git_root else project.root
+    own = next((source.path for source in project.sources if fs.dirname(source.path) == project.root), known)
+    other = fs.join(fs.dirname(own), fs.basename(own).swapcase())
+    return other != own and fs.exists(other)
 
 
 def ancestors(folder: str) -> list[str]:
     """The folder and those above it, as far as the Git root."""
-    return _climb(os.path.abspath(folder))[0]
+    return _climb(fs.abspath(folder))[0]
 
 
 def git_root(folder: str) -> str:
     return _climb(folder)[1]
 
 
-def _search(start: str, agent_dir: str) -> tuple[str, list[Source], str]:
+def _with_personal(root: str, sources: list[Source], checkout: str) -> Project:
+    personal = personal_sources()
+    own = [source for source in sources if all(source.path != other.path for other in personal)]
+    folder = next(filter(fs.isdir, (f"{root}/{name}" for name in NOTE_FOLDERS)), "")
+    return Project(root, (*own, *personal, *([Source(folder, NOTES)] if folder else ())), checkout)
+
+
+def _search(start: str, agent_dir: str, *, is_chosen: bool = True) -> tuple[str, list[Source], str]:
+    """`is_chosen` says that the person or their agent works in `start`, so that its rule files count."""
     chain, checkout = _climb(start)
     if not checkout:
         # With no Git root to stop at: the agent's project from the outside in, then the nearest of our own.
         inside = [folder for folder in chain if agent_dir and within(folder, agent_dir)]
         chain = [*reversed(inside), *chain[len(inside) :]]
     for folder in reversed(chain) if checkout else chain:
-        if (sources := sources_in(folder)) and (checkout or _may_have_rules(folder, start, agent_dir)):
+        sources = sources_in(folder) or _in_main_checkout(folder, checkout)
+        if sources and (checkout or (is_chosen and folder == start) or _may_have_rules(folder, agent_dir)):
             return folder, sources, checkout
     if agent_dir and agent_dir != start:
         elsewhere = _search(agent_dir, agent_dir)
@@ -171,8 +271,23 @@ def _search(start: str, agent_dir: str) -> tuple[str, list[Source], str]:
     return checkout or start, [], checkout
 
 
-def _may_have_rules(folder: str, start: str, agent_dir: str) -> bool:
-    if folder == start or (agent_dir and within(folder, agent_dir)):
+def _in_main_checkout(folder: str, checkout: str) -> list[Source]:
+    """A linked worktree lacks the rule files that have not been committed, and borrows them."""
+    main = checkout and Project.at(checkout).main_checkout
+    return sources_in(main + folder.removeprefix(checkout)) if main != checkout else []
+
+
+def small_text(path: str) -> str:
+    """Of a small file, such as Git's own are. It is empty if there is none."""
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.read())
+    except OSError:
+        return ""
+
+
+def _may_have_rules(folder: str, agent_dir: str) -> bool:
+    if agent_dir and within(folder, agent_dir):
         return True
     status = os.stat(folder)
     return folders.is_own(status) and not status.st_mode & 0o002  # Anyone can leave a file in /tmp.
@@ -181,8 +296,8 @@ def _may_have_rules(folder: str, start: str, agent_dir: str) -> bool:
 def _climb(start: str) -> tuple[list[str], str]:
     """The folders from here up to the Git root, and that root; outside Git, all the way up."""
     chain = [start]
-    while not exists(join(chain[-1], ".git")):
-        if dirname(chain[-1]) == chain[-1]:
+    while not fs.exists(fs.join(chain[-1], ".git")):
+        if fs.dirname(chain[-1]) == chain[-1]:
             return chain, ""
-        chain.append(dirname(chain[-1]))
+        chain.append(fs.dirname(chain[-1]))
     return chain, chain[-1]

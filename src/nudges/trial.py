@@ -15,12 +15,15 @@ from nudges.core import features
 from nudges.core.context import Context
 from nudges.core.decide import apply_actions, match_rules
 from nudges.core.event import GIT, STOPS, TOOLS, Event
+from nudges.core.facts import Repository
+from nudges.core.fingerprint import digest
 from nudges.core.matching.edits import unix
 from nudges.core.memory import Memory
 from nudges.core.rule import Example, Invocation, Rule
 from nudges.core.verdict import Verdict
 from nudges.project import Project
 from nudges.record import Record
+from nudges.system import fs
 from nudges.workspace.facts import Workspace
 from nudges.workspace.git_action import GitAction
 
@@ -32,13 +35,8 @@ Options = Mapping[str, Any]
 
 UNDELIVERED = "it is not delivered here"
 # By each option of an example, the fields of a rule that are taken as met without it.
-SUPPOSED_BY = {
-    **{
-        name: (name,)
-        for name in ("branch", "role", "by", "harness", "new", "args", "output", "failed", "says")
-    },
-    "changed": ("changed", "unchanged"),
-}
+_SAME_NAME = ("branch", "role", "by", "harness", "new", "ignored", "args", "output", "failed", "says")
+SUPPOSED_BY = {name: (name,) for name in _SAME_NAME} | {"changed": ("changed", "unchanged")}
 
 
 class Trial(Record):
@@ -58,21 +56,35 @@ class DryRunWorkspace(Workspace):
     def read(self, path: str) -> str | None:
         return unix(self._options["before"]) if "before" in self._options else super().read(path)
 
+    def digest_of(self, path: str) -> str:
+        return digest(self.read(path))
+
     def branch(self, folder: str = "") -> str | None:
-        return self._options.get("branch") or super().branch(folder)
+        return self._options.get("branch") or (None if "example" in self._options else super().branch(folder))
+
+    def repository(self, folder: str = "") -> Repository:
+        """Whatever the checkout has, an example is in a repository whose default branch is main."""
+        return Repository(("main",), ("main",)) if "example" in self._options else super().repository(folder)
+
+    def pushed(self) -> Sequence[str]:
+        return [f"refs/heads/{self.branch()}"] if self._options.get("on") == "pre-push" else []
+
+    def is_ignored(self, path: str) -> bool:
+        supposed: bool | None = self._options.get("ignored")
+        return super().is_ignored(path) if supposed is None else supposed
 
     def is_file(self, path: str) -> bool:
         return True
 
     def is_new(self, path: str) -> bool | None:
         is_new: bool | None = self._options.get("new", super().is_new(path))
-        return not self.exists(path) if is_new is None else is_new
+        return not self.exists(self.places(path)[0].path) if is_new is None else is_new
 
     def changes(self) -> Sequence[str] | None:
         if "changed" in self._options:
             return list(self._options["changed"])
         if self._options.get("on") in GIT and self.project.git_root:
-            return GitAction(self._options["on"], (), "", self.project).changed_paths()
+            return GitAction(self._options["on"], (), "", self.project).changed_paths
         return None
 
 
@@ -103,18 +115,24 @@ def attempt(
     options: Options, rules: Sequence[Rule], project: Project, approved: Container[Invocation], cwd: str = ""
 ) -> Trial:
     """A tool's call is judged before it runs and then, unless it is refused, with its supposed result."""
-    event, facts = event_of(options), DryRunWorkspace(project, cwd, approved, options)
+    event, facts = event_of(options).replace(launch=cwd), DryRunWorkspace(project, cwd, approved, options)
     context = match_rules(event, rules, Memory(), facts)
     verdict = apply_actions(context, event.at)
     hits, quiet = list(context.hits), dict(context.quiet)
     waiting = [rule for rule in rules if any(features.is_after(rule, trigger) for trigger in rule.triggers)]
+    if event.kind == "shell" and "output" in options:  # A note may come with the failure.
+        given = {row.rule for row in verdict.rows}
+        waiting += (rule for rule in rules if rule.note and rule.name not in given)
     if event.kind in TOOLS and verdict.refusal:
         quiet |= {rule.name: "it comes after the call, which is refused" for rule in waiting}
     elif event.kind in TOOLS:
-        result = {"succeeded": not options.get("failed"), "output": options.get("output", "")}
-        after = match_rules(
-            event.replace(after=True, text=verdict.text or event.text, **result), waiting, Memory(), facts
+        ended = event.replace(
+            after=True,
+            text=verdict.text or event.text,
+            succeeded=not options.get("failed"),
+            output=options.get("output", ""),
         )
+        after = match_rules(ended, waiting, Memory(), facts)
         verdict = _joined(verdict, apply_actions(after, event.at))
         hits, quiet = hits + after.hits, quiet | after.quiet
     return Trial(verdict, context, frozenset(hit.rule.name for hit in hits), quiet)
@@ -124,22 +142,22 @@ def failure(rule: Rule, example: Example, project: Project) -> str:
     """Why the example does not come out as its rule says; empty if it does.
 
     The result depends on no checkout: a file starts empty, and a condition is met unless the example sets it.
+    The example of a package's rule takes place in that package's folder.
     """
-    options = {"before": "", **dict(example.options)}
+    options = {"example": True, "before": "", **dict(example.options)}
     fields = (field for option, fields in SUPPOSED_BY.items() if option not in options for field in fields)
     rule = rule.replace(exists=(), **{field: getattr(Rule, field) for field in fields})
-    if rule.run and "changed" not in options:  # It would have no file, where `changed` gives them.
+    if rule.run and "changed" not in options:  # Its `{files}` would be empty, and so it would not run.
         rule = rule.replace(run=rule.run.replace(placeholder=""))
-    trial = attempt(options, [rule], project, [checker.argv for checker in rule.checkers])
+    programs = [checker.argv for checker in rule.checkers]
+    trial = attempt(options, [rule], project, programs, fs.join(project.root, rule.area.package))
     if trial.verdict.faults and not trial.fired:
         return " ".join(trial.verdict.faults)
     if bool(trial.fired) == example.fires:
         return ""
-    return (
-        "should be quiet, but fires"
-        if trial.fired
-        else f"should fire, but {trial.quiet.get(rule.name, UNDELIVERED)}"
-    )
+    if trial.fired:
+        return "should be quiet, but fires"
+    return f"should fire, but {trial.quiet.get(rule.name, UNDELIVERED)}"
 
 
 def _as_its_tool(event: Event, kinds: Mapping[str, str]) -> Event:

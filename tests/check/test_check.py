@@ -195,9 +195,18 @@ def test_users_text_stays_text_in_each_format(inside):
     inside.write("a,b:\n.py", "x\x1b")
     assert run("--format", "github").stdout.split("\n")[0] == (
         "::error file=a%2Cb%3A%0A.py,title=nudges (a%2Cb),line=1,endLine=1,col=1,endColumn=3"
-        "::100%25%0A::stop::x\x1b"
+        "::100%25%0A::stop::x?"
     )
     assert run().stdout.startswith("'a,b:\\n.py':1:1: error [a,b] 100%\n  ::stop::x?\n")
+
+
+@pytest.mark.parametrize("findings", [9, 10])
+def test_github_gets_faults_first_and_a_word_on_what_it_will_not_show(inside, findings):
+    inside.rules("rules: {r: {edit: a, adds: x, block: No.}, broken: {edit: a}}")
+    inside.write("a", "x\n" * findings)
+    said = run("--format", "github").stdout
+    assert said.startswith("::error title=nudges::") and said.count("::error file=a,") == findings
+    assert ("::notice title=nudges::GitHub shows 10" in said) == (findings == 10)
 
 
 def test_hints_and_questions_warn_without_failing(inside):

@@ -190,3 +190,13 @@ def test_following_goes_on_in_a_new_journal_and_ends_quietly(inside, journal):
         process.send_signal(signal.SIGINT)
         assert process.communicate() == ("", "")
     assert [json.loads(line)["rule"] for line in seen] == ["second", "third", "fourth"]
+
+
+def test_following_ends_when_its_reader_has_gone(inside, journal):
+    add(journal, row("hint", "first"))
+    argv = ["timeout", "--foreground", "60", NUDGES, "log", "--follow"]
+    with subprocess.Popen(argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        add(journal, row("hint", "second"))
+        assert (process.stderr.read(), process.wait()) == (b"", 1)

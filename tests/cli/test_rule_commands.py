@@ -119,6 +119,11 @@ def test_docs_describes_every_key(scratch):
     ] == []
 
 
+def test_the_reference_also_shows_the_other_tools_format(scratch):
+    said = scratch.nudges("claude", "docs", check=True).stdout
+    assert "title=.nudge.yaml" in said and "action: substitute" in said
+
+
 def test_the_schema_refuses_a_misspelt_key(scratch):
     schema = json.loads(scratch.nudges("docs", "--schema", check=True).stdout)
     jsonschema.validate({"rules": {"a": {"shell": "ls", "hint": "Hi."}}}, schema)

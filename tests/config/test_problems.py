@@ -44,7 +44,7 @@ def complaint(data, reader=native):
         ("shell: {command: rm, paths: {is: dir}}|block: No.", 1, 'unknown kind of path "dir"'),
         ("shell: {command: rm, paths: ../a}|block: No.", 1, "leaves the project"),
         ("shell: {command: '!rm', paths: a}|block: No.", 1, "{not: {command"),
-        ("edit: {is: folder}|block: No.", 1, 'unknown key "is"'),
+        ("edit: {is: folder}|block: No.", 1, 'unknown kind of path "folder"'),
         ("shell: a|block: No.|options: [-v]", 3, "only for rewrite"),
         ("shell: {regex: a}|rewrite: b|options: [-v]", 3, "shell words"),
         ("shell: a|rewrite: b|options: [silent]", 3, "not one option"),
@@ -254,6 +254,21 @@ def test_an_override_can_change_the_action():
         "no-force-push": "ask",
         "no-discarding-work": "block",
     }
+
+
+def test_a_new_action_keeps_the_options_that_it_can_take_and_no_others():
+    (asking,) = rules_of("{use: lockfiles, rules: {no-editing-lockfiles: {ask: Sure.}}}")
+    (telling,) = rules_of("{use: code-index, rules: {code-index: {tell: It searched.}}}")
+    (blocking,) = rules_of("{use: code-index, rules: {code-index: {block: Use the index.}}}")
+    assert not asking.watch and telling.paced and not blocking.paced
+
+
+@pytest.mark.parametrize(("action", "result"), [("block", "block"), ("ask", "hint")])
+def test_a_new_action_never_drops_a_condition(monkeypatch, action, result):
+    monkeypatch.setattr(native, "presets", lambda: {"mine": "rules: {r: {shell: a, failed: true, hint: H}}"})
+    loaded = read(f"{{use: mine, rules: {{r: {{{action}: No.}}}}}}")
+    assert [(rule.action, rule.failed) for rule in loaded.rules] == [(result, True)]
+    assert bool(loaded.problems) == (result != action)
 
 
 def test_a_broken_override_leaves_the_presets_rule_in_force():

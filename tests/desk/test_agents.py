@@ -1,6 +1,7 @@
 """What counts as an agent that is waiting."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -8,12 +9,16 @@ import pytest
 
 from nudges import harnesses
 from nudges.core.verdict import Verdict
-from nudges.desk import agents, api, store
+from nudges.desk import agents, api, processes, store
 from nudges.project import discover
 from tests.scratch import NUDGES
 
 STOP = "claude/Stop"
 QUESTION = {"tool_name": "AskUserQuestion"}
+
+
+def failure_in_opencode(name):
+    return {"event": {"properties": {"sessionID": "one", "error": {"name": name}}}}
 
 
 @pytest.fixture
@@ -37,6 +42,8 @@ def see(unattended):
         ("claude/PermissionRequest-Bash", None, {}, True),
         ("codex/PermissionRequest-Bash", None, {}, True),
         ("claude/PreToolUse-ExitPlanMode", None, {}, True),
+        ("claude/StopFailure", None, {}, True),
+        ("claude/StopFailure", None, {"agent_id": "worker"}, False),
         ("claude/PreToolUse-Bash", None, QUESTION, True),
         ("claude/PreToolUse-Bash", Verdict(question="Sure?"), {}, True),
         ("claude/PreToolUse-Bash", Verdict(refusal="No."), QUESTION, False),
@@ -60,6 +67,7 @@ def test_only_a_main_agent_that_needs_the_person_counts(see, unattended, name, v
         ("claude/UserPromptSubmit", {}, True),
         ("claude/PostToolUse-Bash", {}, True),
         ("claude/SubagentStart", {}, True),
+        ("claude/SessionEnd-other", {}, True),
         ("claude/UserPromptSubmit", {"session_id": "another"}, False),
         ("claude/PostToolUse-Bash-in_subagent", {}, False),
         ("claude/Notification-idle_prompt", {}, False),
@@ -69,6 +77,23 @@ def test_a_reply_or_further_work_of_that_agent_cancels_it(see, unattended, name,
     see("claude/PermissionRequest-Bash")
     see(name, **changes)
     assert unattended.tick(later=61) == ([] if cancels else ["notify"])
+
+
+@pytest.mark.parametrize(
+    ("agent", "name", "payload", "counts"),
+    [
+        ("copilot", "errorOccurred", {"sessionId": "one"}, True),
+        ("cursor", "stop", {"conversation_id": "one", "status": "error"}, True),
+        ("cursor", "stop", {"conversation_id": "one", "status": "aborted"}, False),
+        ("opencode", "session.error", failure_in_opencode("APIError"), True),
+        ("opencode", "session.error", failure_in_opencode("MessageAbortedError"), False),
+    ],
+)
+def test_a_turn_that_failed_counts_unless_the_person_cut_it_short(desk, agent, name, payload, counts):
+    api.switch("on", True)
+    stdin = json.dumps({"cwd": str(desk.scratch.root), **payload})
+    desk.scratch.nudges("hook", agent, name, stdin=stdin, check=True)
+    assert len(agents.waits()) == counts
 
 
 def test_a_question_announced_twice_is_one_wait(see, unattended):
@@ -91,7 +116,6 @@ def test_old_waits_are_swept_away(see, unattended):
     assert agents.waits() == ()
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="the agent is found through /proc")
 def test_an_agent_that_has_quit_or_begun_afresh_is_not_waiting(desk):
     api.switch("on", True)
     relay = (
@@ -110,6 +134,18 @@ def test_an_agent_that_has_quit_or_begun_afresh_is_not_waiting(desk):
         assert send("claude/SessionStart-clear", "two") == []
         assert send(STOP, "two") == [agent.pid]
     assert agents.waits() == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "outcomes"), [("claude/PermissionRequest-Bash", ["working", "notify"]), (STOP, ["notify"])]
+)
+def test_a_program_that_starts_after_a_question_holds_the_nudge(see, unattended, monkeypatch, name, outcomes):
+    monkeypatch.setattr(processes, "ancestor", lambda *_: os.getpid())
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE):  # Such as an MCP server, which is always there.
+        see(name)
+        with subprocess.Popen(["cat"], stdin=subprocess.PIPE):
+            during = unattended.tick(later=61)
+        assert during + unattended.tick(later=71) == outcomes
 
 
 def test_a_stop_counts_once_the_checklist_lets_it_pass(desk):

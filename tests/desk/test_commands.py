@@ -57,6 +57,26 @@ def test_status_says_why_the_last_one_was_or_was_not_delivered(nudges, unattende
     assert nudges("notifications", "status", "--json")["last"]["delivered"] is True
 
 
+def test_status_says_how_to_lift_the_cap_and_that_lifts_it(nudges, unattended):
+    nudges("notifications", "on")
+    for task in "ABCD":
+        nudges("steps", "add", task, "Start")
+    assert "per-hour" not in nudges("notifications")
+    assert unattended.tick(later=901) == ["notify"] * 3 + ["capped"]
+    assert "The cap has held steps-idle back" in nudges("notifications")
+    unattended.scratch.personal_rules("rules: {steps-idle: {per-hour: unlimited}}")
+    assert unattended.tick(later=902) == ["notify"] and len(unattended.shown) == 4
+    assert "per-hour" not in nudges("notifications")
+
+
+def test_a_timer_that_runs_out_is_announced_unless_it_was_cancelled(nudges, unattended):
+    nudges("notifications", "on")
+    nudges("timer", "25m"), nudges("timer", "stop")
+    assert unattended.tick(later=1501) == []
+    nudges("timer", "25m")
+    assert unattended.tick(later=1501) == ["notify"] and unattended.shown == ["Time is up."]
+
+
 def test_status_says_that_unknown_focus_stops_the_timers_nudge(nudges):
     assert "away-from-timer cannot fire" in nudges("notifications")
     nudges("signal", "blur", "--source", "vim")
@@ -65,7 +85,11 @@ def test_status_says_that_unknown_focus_stops_the_timers_nudge(nudges):
 
 @pytest.mark.parametrize(
     ("own", "complaint"),
-    [("{steps-idle: {aftr: 5m}}", 'Did you mean "after"'), ("{morning-triage: {after: 25h}}", "under 24h")],
+    [
+        ("{steps-idle: {aftr: 5m}}", 'Did you mean "after"'),
+        ("{morning-triage: {after: 25h}}", "under 24h"),
+        ("{agent-waiting: {per-hour: 0}}", "or unlimited"),
+    ],
 )
 def test_a_mistake_in_the_persons_file_is_shown_and_the_other_rules_hold(nudges, unattended, own, complaint):
     unattended.scratch.personal_rules(f"rules: {own}")

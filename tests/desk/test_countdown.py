@@ -7,7 +7,7 @@ import time
 import pytest
 
 from nudges import desk as editor
-from nudges.desk import bus, countdown, focus
+from nudges.desk import bus, countdown, focus, store
 from nudges.desk.situation import Timer
 from nudges.desk.terminal import BORROW, RETURN
 from tests.desk.desk import eventually
@@ -55,6 +55,18 @@ def test_the_terminal_is_restored_however_it_ends(desk, length, ending, last_wor
         assert window.text().rindex(RETURN) > window.text().rindex(BORROW)
         assert window.settings() == window.first_settings
     assert bool(bus.running_timer(time.time())) == goes_on
+
+
+@pytest.mark.parametrize(("report", "shown"), [(FOCUS, []), (BLUR, ["Time is up."])])
+def test_its_end_is_announced_only_if_the_terminal_has_lost_focus(desk, report, shown):
+    store.switch("on", True)
+    with Window(NUDGES, "timer", "4s") as window:
+        window.expect("q cancel")
+        window.type(report)
+        window.expect("Time is up")
+    desk.tick()
+    eventually(lambda: not desk.waiters())
+    assert desk.shown == shown
 
 
 def test_the_terminal_is_given_back_while_it_is_suspended(desk):

@@ -11,6 +11,7 @@ import pytest
 
 from nudges import desk as editor
 from nudges.desk import store, tmux
+from nudges.desk.situation import terminal_of
 from tests.desk.desk import eventually
 from tests.desk.window import BLUR, FOCUS, Window
 from tests.programs import require
@@ -118,7 +119,7 @@ def test_a_waiting_agent_is_shown_and_spoken_once_the_person_has_left_its_pane(d
         assert any(sound.readframes(sound.getnframes()))
 
 
-def test_tmux_is_believed_only_with_focus_events_and_only_of_our_pane(unattended, server):
+def test_tmux_is_believed_only_with_focus_events_and_any_pane_counts_for_a_timer(unattended, server):
     store.switch("on", True)
     editor.start_timer(1500)
     with server.attach() as window:
@@ -132,7 +133,10 @@ def test_tmux_is_believed_only_with_focus_events_and_only_of_our_pane(unattended
         assert unattended.tick(later=300) == []
         server("new-window", "cat")
         settles(window, False)
-        assert [unattended.tick(later=400), unattended.tick(later=491)] == [[], ["notify"]]
+        assert unattended.tick(later=400) + unattended.tick(later=491) == []
+        window.type(BLUR)
+        eventually(lambda: window.text() and tmux.focused(terminal_of(tmux.own_pane())) is False)
+        assert [unattended.tick(later=500), unattended.tick(later=591)] == [[], ["notify"]]
 
     socket, _, pane = tmux.own_pane().rsplit(",", 2)
     assert tmux.focused(f"{socket},1,{pane}") is None, "it is a pane of an earlier server"

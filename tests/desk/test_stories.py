@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from nudges.config.formats import native
 from nudges.core.memory import Memory
 from nudges.desk import triggers
+from nudges.desk.cap import Cap
 from nudges.desk.plan import GLANCE, plan
 from nudges.desk.situation import REPORT_LIFE, Report, Situation, Step, Switches, Timer, Wait
 from nudges.desk.triggers import DAY, HOUR, Clock
@@ -38,7 +39,8 @@ class Story:
         """The outcomes that long after T."""
         now = T + seconds
         nudges = triggers.nudges(self.situation, self.rules, Clock(now, self.zone))
-        self.plan = plan(self.situation, nudges, self.memory, self.delivered, now)
+        cap = Cap.of(self.rules, [row for row in self.rows if row.what == "notify"])
+        self.plan = plan(self.situation, nudges, self.memory, cap, now)
         self.memory.add(self.plan.rows)
         self.rows += self.plan.rows
         self.texts = [nudge.text for nudge, _ in self.plan.outcomes]
@@ -91,7 +93,7 @@ def test_each_absence_is_one_nudge():
         pytest.param({"reports": (away(0), focused(-9, "another"))}, id="another source has the focus"),
         pytest.param({"reports": (away(0, pane="other"),)}, id="the report is of another pane"),
         pytest.param({"timer": None}, id="cancelled"),
-        pytest.param({"timer": Timer(T, T + 100)}, id="finished"),
+        pytest.param({"timer": Timer(T, T + 101), "reports": (away(20),)}, id="it ends sooner"),
     ],
 )
 def test_nobody_is_away_from_the_timer_when(facts):
@@ -106,7 +108,23 @@ def test_an_absence_begins_when_the_last_source_loses_focus():
 def test_a_timers_pane_is_watched_only_while_it_runs():
     story = Story(timer=TIMER.replace(pane="p"))
     assert (story.at(5), story.plan.wake) == ([], T + 5 + GLANCE)
-    assert (story.at(HOUR), story.plan.wake) == ([], None)
+    assert (story.at(HOUR), story.plan.wake) == (["notify"], None)
+
+
+@pytest.mark.parametrize(("at", "left"), [(90, "59 minutes"), (HOUR - 30, "1 minute")])
+def test_the_nudge_during_a_timer_says_how_much_is_left(at, left):
+    story = Story(timer=TIMER, reports=(away(at - 90),))
+    assert (story.at(at), story.texts) == (["notify"], [f"Your timer is still running, with {left} left."])
+
+
+@pytest.mark.parametrize(
+    ("reports", "outcome"), [((), "notify"), ((away(HOUR - 9),), "notify"), ((focused(HOUR - 9),), "seen")]
+)
+def test_the_end_of_a_timer_calls_a_person_who_is_not_there(reports, outcome):
+    story = Story(timer=TIMER, reports=reports)
+    assert (story.at(HOUR - 1), story.plan.wake) == ([], T + HOUR)
+    assert (story.at(HOUR), story.texts) == ([outcome], ["Time is up."])
+    assert story.now(reports=(away(HOUR),)).at(HOUR + 100) == []
 
 
 def test_triage_comes_at_ten_once_a_day():
@@ -144,9 +162,12 @@ def test_idle_steps_name_the_first_open_one_after_fifteen_minutes():
     assert story.at(1800) == []
 
 
-@pytest.mark.parametrize("task", ["Ship", "Another"])
-def test_any_completion_clears_idle_steps_until_more_are_added(task):
-    done = Step(3, task, "Tidy", T, "done", T + 899)
+def test_progress_on_another_task_does_not_clear_idle_steps():
+    assert Story(steps=(*STEPS, Step(3, "Another", "Tidy", T, "done", T + 899))).at(900) == ["notify"]
+
+
+def test_a_completion_clears_its_tasks_idle_steps_until_more_are_added():
+    done = Step(3, "Ship", "Tidy", T, "done", T + 899)
     story = Story(steps=(*STEPS, done))
     assert [story.at(900), story.at(1800)] == [[], []]
     assert story.now(steps=(*STEPS, done, Step(4, "Ship", "Announce", T + 2000))).at(2900) == ["notify"]
@@ -179,6 +200,16 @@ def test_the_fourth_in_a_rolling_hour_waits_for_the_first_to_leave_it():
     assert [story.at(at) for at in (60, 1060, 2060, 3560)] == [["notify"]] * 3 + [["capped"]]
     assert story.plan.wake == T + 3660
     assert [story.at(3659.9), story.at(3660)] == [["capped"], ["notify"]]
+
+
+@pytest.mark.parametrize(("allowed", "delivered"), [("1", 1), ("4", 4), ("unlimited", 5)])
+def test_a_rule_with_a_cap_of_its_own_leaves_the_shared_one_to_the_others(allowed, delivered):
+    steps = tuple(Step(number, f"Task {number}", "Start", T) for number in range(4))
+    story = Story(f"rules: {{agent-waiting: {{per-hour: {allowed}}}}}", waits=waiting(*[0] * 5), steps=steps)
+    assert story.at(60) == ["notify"] * delivered + ["capped"] * (5 - delivered)
+    assert story.now(waits=()).at(900) == ["notify"] * 3 + ["capped"]
+    again = story.now(waits=waiting(3000), steps=()).at(3060)
+    assert again == ["notify" if allowed == "unlimited" else "capped"]
 
 
 def test_a_stale_nudge_is_dropped():
@@ -219,4 +250,6 @@ rules:
 
 
 def test_a_rule_without_after_is_timed_like_the_built_in_one():
-    assert {rule.name: rule.after for rule in BUILT_IN} == {m: d for m, (_, d) in triggers.MOMENTS.items()}
+    assert {rule.name: rule.after or 0 for rule in BUILT_IN} == {
+        m: d for m, (_, d) in triggers.MOMENTS.items()
+    }

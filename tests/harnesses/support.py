@@ -43,7 +43,7 @@ def page():
     rows = [
         ["", *(agent.title for agent in agents)],
         ["---"] * (len(agents) + 1),
-        ["Version that was run", *(agent.version for agent in agents)],
+        ["Version that was run", *(agent.version or "none" for agent in agents)],
         *([title, *(cell(agent, *row) for agent in agents)] for title, row in ROWS.items()),
     ]
     table = "".join(f"| {' | '.join(row)} |\n" for row in rows)

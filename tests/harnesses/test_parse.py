@@ -34,7 +34,7 @@ def with_one_value_spoiled(node):
             yield {**node, key: other}
 
 
-@pytest.mark.parametrize("folder", [*harnesses.NAMES, "copilot-claude-format"])
+@pytest.mark.parametrize("folder", sorted({name.partition("/")[0] for name in RECORDINGS}))
 def test_no_value_of_the_wrong_type_breaks_a_harness(folder):
     harness = harnesses.load(folder.partition("-")[0])
     names = [name for name in RECORDINGS if name.startswith(f"{folder}/")]
@@ -143,7 +143,7 @@ def test_a_copilot_command_that_still_runs_has_no_status():
 def test_input_that_cannot_be_read_is_told_and_refuses_nothing(scratch, name):
     reply = scratch.hook("not an object", name)
     assert len(reply) == 1
-    assert reply.keys() <= {"systemMessage", "additionalContext", "note", "unjudged"}
+    assert reply.keys() <= {"systemMessage", "additionalContext", "additional_context", "note", "unjudged"}
 
 
 def test_a_gemini_subagent_does_not_loop_without_a_journal(scratch):

@@ -89,7 +89,7 @@ def outcome(tmp_path_factory):
 
 CASES = [
     pytest.param(name, scenario, id=f"{name}-{scenario.name}")
-    for name in harnesses.NAMES
+    for name in WIRES
     for scenario in TABLE
     if scenario.fits(harnesses.load(name))
 ]

@@ -1,7 +1,7 @@
 import pytest
 
 from nudges import harnesses
-from tests.agents.rig import pins
+from tests.agents.rig import AGENTS, pins
 from tests.harnesses import support
 
 
@@ -11,4 +11,4 @@ def test_the_support_table_is_that_of_the_harnesses():
 
 @pytest.mark.parametrize("name", harnesses.NAMES)
 def test_a_harness_names_the_version_that_is_run(name):
-    assert harnesses.load(name).version == pins.version(name)
+    assert harnesses.load(name).version == (pins.version(name) if name in AGENTS else "")

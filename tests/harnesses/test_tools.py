@@ -22,7 +22,7 @@ def refuses(story, event):
     return bool(story.tell(**vars(event)).refusal)
 
 
-@pytest.mark.parametrize("name", harnesses.NAMES)
+@pytest.mark.parametrize("name", SPELLINGS)
 @pytest.mark.parametrize(
     ("pattern", "fires"),
     [

@@ -18,7 +18,7 @@ JSON = st.recursive(
 QUIET_PATH = {
     *("__future__", "_json", "gc"),
     *("nudges", "nudges.__main__", "nudges.hook", "nudges.record", "nudges.jsonio", "nudges.folders"),
-    *("nudges.cache", "nudges.project"),
+    *("nudges.cache", "nudges.project", "nudges.reach", "nudges.trail", "nudges.system"),
     *("nudges.core", "nudges.core.event", "nudges.core.prefilter"),
     *("nudges.harnesses", "nudges.harnesses.claude", "nudges.harnesses.dialect"),
 }
@@ -83,7 +83,7 @@ def test_a_field_of_the_wrong_kind_is_no_crash(scratch, field):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["hook"], ["hook", "cursor"], ["hook", "a", "b", "c"], ["hook", "--x"], ["stop-hook"]]
+    "arguments", [["hook"], ["hook", "unheard-of"], ["hook", "a", "b", "c"], ["hook", "--x"], ["stop-hook"]]
 )
 def test_wrong_arguments_exit_0_and_say_so(scratch, arguments):
     done = scratch.nudges(*arguments, stdin="{}", check=True)

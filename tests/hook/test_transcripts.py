@@ -150,3 +150,11 @@ def test_any_patch_is_read_or_refused(lines, current):
     assert edits
     for edit in edits:
         assert (outcome(edit, "\n".join(current)).after is None) == edit.removes
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_a_command_for_one_moment_needs_no_name_of_the_event(scratch, agent):
+    payload = scratch.payload(f"{agent}/Stop")
+    del payload["hook_event_name"]
+    assert headers(scratch, payload, agent) == []
+    assert len(headers(scratch, payload, agent, ("stop-hook",))) == 1

@@ -24,7 +24,7 @@ def audit(event, arguments):
     if (writes or event.startswith(("os.", "fcntl."))) and next(steps) == int(sys.argv[1]):
         os._exit(9)
 sys.addaudithook(audit)
-list(changes.apply(plan.changes[:2]))
+list(changes.apply(plan.changes[:2], discover()))
 """
 # Every one is past its imports before any begins.
 RACER = """
@@ -74,9 +74,8 @@ def test_32_installs_at_once_leave_every_entry_and_no_litter(machine):
         "Stop": 2,
         **{events["claude"][0]: 1 for moment, (_, events) in MOMENTS.items() if moment != "agent-stop"},
     }
-    assert [len(lines) for lines in commands(machine.root / ".codex/hooks.json").values()] == [1] * len(
-        AGENTS["codex"].events
-    )
+    in_codex = {event: len(lines) for event, lines in commands(machine.root / ".codex/hooks.json").items()}
+    assert in_codex == dict.fromkeys([*AGENTS["codex"].events, *AGENTS["codex"].desk_events], 1)
     assert (machine.root / ".git/hooks/pre-commit").read_text().count(">>> nudges") == 1
     assert os.listdir(path.parent) == ["settings.json"]
 

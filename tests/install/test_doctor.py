@@ -36,7 +36,7 @@ def test_every_agent_and_git_answer_a_test_event_that_leaves_no_trace(nudges, ma
     monkeypatch.setenv("COPILOT_ALLOW_ALL", "true")
     before = snapshot(machine.root, machine.home)
     said = nudges("doctor")
-    assert said.count("A test event was answered.") == said.count("Not heard from") == 7
+    assert said.count("A test event was answered.") == said.count("Not heard from") == 8
     assert snapshot(machine.root, machine.home) == before and not list(machine.home.rglob("heard-*"))
     assert str(machine.home.parent) not in said
 

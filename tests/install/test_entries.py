@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -8,8 +9,11 @@ from tests.install.files import commands, script, settings
 from tests.scratch import NUDGES
 
 CLAUDE, CODEX = ".claude/settings.json", ".codex/hooks.json"
-OURS = "nudges hook claude 2>/dev/null || true"
-WITH_SETTINGS = [name for name, agent in AGENTS.items() if agent.events]
+OURS = (
+    'echo "\\" <#" >/dev/null; { nudges hook claude 2>/dev/null || true; '
+    ": '#> >$null; try { nudges hook claude 2>$null } catch {  }; exit 0 #'; }"
+)
+WITH_SETTINGS = [name for name, agent in AGENTS.items() if agent.events and name != "cursor"]
 
 
 @pytest.mark.parametrize("name", WITH_SETTINGS)
@@ -110,7 +114,34 @@ def test_a_single_moment_is_not_added_to_the_whole_set_but_can_be_taken_from_it(
     assert "unchanged" in nudges("install agent-stop codex")
     nudges("uninstall agent-stop codex")
     assert [line.split()[1] for line in commands(machine.root / CODEX)["Stop"]] == ["exit-plan-hook"]
-    assert "nudges uninstall claude" in nudges("uninstall agent-exit-plan claude", 2)
+
+
+@pytest.mark.parametrize("match", [re.search, re.fullmatch], ids=["as Claude Code does", "as Copilot does"])
+def test_the_entry_after_a_tool_leaves_out_only_the_tools_that_read(nudges, machine, match):
+    nudges("install claude")
+    [group] = json.loads((machine.root / CLAUDE).read_text())["hooks"]["PostToolUse"]
+    tools = ["Bash", "Read", "Edit", "Grep", "ReadMcpResource", "mcp__files__Read"]
+    assert [tool for tool in tools if not match(group["matcher"], tool)] == ["Read", "Grep"]
+
+
+def test_claudes_plan_can_be_taken_from_the_entry_for_every_tool_and_put_back(nudges, machine):
+    nudges("install claude")
+    path = machine.root / CLAUDE
+    whole = path.read_text()
+    nudges("uninstall agent-exit-plan claude")
+    [group] = json.loads(path.read_text())["hooks"]["PreToolUse"]
+    tools = ["Bash", "ExitPlanMode", "mcp__plans__ExitPlanMode"]
+    assert [bool(re.search(group["matcher"], tool)) for tool in tools] == [True, False, True]
+    nudges("install agent-exit-plan claude")
+    assert path.read_text() == whole
+
+
+@pytest.mark.parametrize("name", ["claude", "codex"])
+def test_a_single_moment_says_that_nudges_is_missing(nudges, machine, name):
+    nudges(f"install agent-stop {name}")
+    [line] = commands(machine.root / AGENTS[name].files["project"])["Stop"]
+    done = machine.run("sh", "-c", line, env={"PATH": str(machine.tools)}, check=True)
+    assert "nudges did not run" in json.loads(done.stdout)["systemMessage"]
 
 
 def test_several_moments_on_one_codex_stop_advance_one_step(nudges, machine):

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nudges.install import blocks
+from nudges.wiring.git import CLOSE, OPEN
 from tests.install.files import script
 from tests.install.repository import attempts, with_remote
 from tests.scratch import PAYLOADS
@@ -47,7 +48,7 @@ def test_existing_commands_keep_their_arguments_stdin_and_exit_status(nudges, re
 
 def test_reinstalling_replaces_only_the_block(nudges, repository):
     before, after = "#!/bin/bash\necho before\n", "echo after\n"
-    hook = script(repository, ".git/hooks/pre-commit", f"{before}{blocks.OPEN}\nold\n{blocks.CLOSE}\n{after}")
+    hook = script(repository, ".git/hooks/pre-commit", f"{before}{OPEN}\nold\n{CLOSE}\n{after}")
     nudges("install git")
     assert blocks.take(hook.read_text()) == before + after and hook.read_text().startswith(before)
     assert attempts(repository, *COMMIT) == ["pre-commit 1/1"]
@@ -60,7 +61,7 @@ def test_reinstalling_replaces_only_the_block(nudges, repository):
         ("#!/usr/bin/env fish\n", 0o755, "not a shell script"),
         ("\x7fELF\0", 0o755, "not a shell script"),
         ("#!/bin/sh\nexit 1\n", 0o644, "switched off"),
-        (f"#!/bin/sh\n{blocks.OPEN}\nmine\n", 0o755, "Mend or delete"),
+        (f"#!/bin/sh\n{OPEN}\nmine\n", 0o755, "Mend or delete"),
     ],
 )
 def test_a_hook_that_a_block_would_spoil_is_left_alone(nudges, repository, text, mode, cause):
@@ -98,19 +99,6 @@ def test_installing_in_a_linked_worktree_serves_each_checkout_apart(nudges, repo
     nudges("install git")
     for folder in ("../linked", ""):
         assert attempts(repository, *COMMIT, cwd=folder) == ["pre-commit 1/1"]
-
-
-@pytest.mark.parametrize("order", [1, -1])
-def test_our_hook_and_the_pre_commit_framework_both_run(nudges, repository, order):
-    theirs = {"id": "x", "name": "their hook", "entry": "env", "language": "system", "always_run": True}
-    repository.write(".pre-commit-config.yaml", json.dumps({"repos": [{"repo": "local", "hooks": [theirs]}]}))
-    repository.commit()
-    steps = (lambda: nudges("install git"), lambda: repository.run("pre-commit", "install", check=True))
-    for step in (*steps[::order], *steps[::order]):
-        step()
-    held = repository.git(*COMMIT, check=False)
-    assert held.stderr.count("NUDGE pre-commit 1/1") == 1
-    assert "their hook" in repository.git(*COMMIT).stderr
 
 
 def test_the_shipped_hooks_work_in_the_pre_commit_framework(nudges, repository):

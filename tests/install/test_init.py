@@ -1,5 +1,7 @@
 import json
+import os
 import re
+import subprocess
 
 import jsonschema
 import pytest
@@ -15,7 +17,7 @@ def test_the_starter_is_valid_for_us_and_for_an_editor(nudges, machine):
     nudges("init --no-agents")
     text = (machine.root / "nudges.yaml").read_text()
     schema = json.loads((machine.root / re.search(r"\$schema=(\S+)", text)[1]).read_text())
-    for variant in (text, text.replace("  # ", "  ")):
+    for variant in (text, text.replace("\n  # ", "\n  ")):
         jsonschema.validate(yaml.safe_load(variant), schema)
         machine.rules(variant)
         nudges("test")
@@ -82,7 +84,7 @@ def test_local_entries_stay_out_of_commits(nudges, machine):
     nudges(f"init {EVERY_AGENT} --local")
     assert machine.git("status", "--short").stdout == "?? nudges.yaml\n"
     assert commands(machine.root / ".claude/settings.local.json")["Stop"] == [
-        f"{NUDGES} hook claude --local 2>/dev/null || true"
+        f"{{ {NUDGES} hook claude --local 2>/dev/null || true; }}"
     ]
     nudges("install codex")
     assert ".codex/hooks.json" in machine.git("status", "--short", "-uall").stdout
@@ -178,7 +180,7 @@ def test_openclaw_settings_that_we_cannot_see_are_not_overridden(nudges, machine
     assert '"$include" file' in nudges("install openclaw", 2)
 
 
-@pytest.mark.parametrize("name", AGENTS)
+@pytest.mark.parametrize("name", [name for name, agent in AGENTS.items() if agent.moved_by])
 def test_a_moved_home_folder_is_followed(nudges, machine, monkeypatch, tmp_path, name):
     monkeypatch.setenv(AGENTS[name].moved_by.partition("/")[0], str(tmp_path / "moved"))
     nudges(f"install {name} --user")
@@ -190,3 +192,13 @@ def test_the_commands_of_the_other_nudge_work(nudges, machine):
     nudges("codex setup")
     assert commands(machine.root / ".claude/settings.json") and commands(machine.root / ".codex/hooks.json")
     assert nudges("claude docs --schema") == nudges("docs --schema")
+
+
+def test_a_reader_that_stops_reading_gets_no_complaint(scratch):
+    reader, writer = os.pipe()
+    os.close(reader)
+    streams = {"stdin": subprocess.DEVNULL, "stdout": writer, "stderr": subprocess.PIPE}
+    env = scratch.env | {"PYTHONUNBUFFERED": "1"}
+    done = subprocess.run([NUDGES, "init", "--claude"], cwd=scratch.root, env=env, **streams)
+    os.close(writer)
+    assert done.stderr == b"" and (scratch.root / ".claude/settings.json").exists()

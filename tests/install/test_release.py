@@ -29,6 +29,15 @@ def test_an_upgrade_comes_from_where_this_copy_came(tmp_path, origin, installer,
     assert upgrade.commands(PathDistribution(tmp_path), "py", tmp_path) == expected
 
 
+@pytest.mark.parametrize(
+    ("origin", "wanted"), [(BRANCH, f"'nudges[patterns] @ git+{URL}@main'"), (FOLDER, "'/my code[patterns]'")]
+)
+def test_an_upgrade_keeps_the_extra(tmp_path, origin, wanted):
+    (tmp_path / "direct_url.json").write_text(json.dumps(origin))
+    [command] = upgrade.commands(PathDistribution(tmp_path), "py", tmp_path, patterns=True)
+    assert command.endswith(f" {wanted}")
+
+
 def test_update_never_installs_the_bare_name(nudges):
     installs = [line.split() for line in nudges("update").splitlines() if " install " in line]
     assert installs and all("nudges" not in words for words in installs)

@@ -34,7 +34,9 @@ def sources(tmp_path_factory):
             shutil.copy(REPOSITORY / name, copy.root / name, follow_symlinks=False)
     copy.commit()
     run(*UV, "build", "--out-dir", folder, copy.root)
-    return {"wheel": next(folder.glob("*.whl")), "git": f"git+{copy.root.as_uri()}"}
+    # The pip that comes with Python 3.11 takes a URL after a name only if it has a host.
+    url = copy.root.as_uri().replace("file://", "git+file://localhost")
+    return {"wheel": next(folder.glob("*.whl")), "git": url}
 
 
 def python(version):
@@ -53,12 +55,13 @@ def python(version):
 @pytest.mark.parametrize("installer", ["pip", "uv"])
 def test_an_installed_nudges_works(sources, tmp_path, installer, source, version):
     place = tmp_path / "my tools"
+    wanted = f"{sources[source]}[patterns]" if source == "wheel" else f"nudges[patterns] @ {sources[source]}"
     if installer == "pip":
         run(python(version), "-m", "venv", place)
-        run(place / "bin/python", "-m", "pip", "install", "--no-compile", sources[source])
+        run(place / "bin/python", "-m", "pip", "install", "--no-compile", wanted)
     else:
         env = os.environ | {"UV_TOOL_DIR": str(place / "tools"), "UV_TOOL_BIN_DIR": str(place / "bin")}
-        run(*UV, "tool", "install", "--python", python(version), sources[source], env=env)
+        run(*UV, "tool", "install", "--python", python(version), wanted, env=env)
     scratch = Scratch(tmp_path / "my project", tmp_path / "my home")
     scratch.env["PATH"] = f"{place / 'bin'}:/usr/bin:/bin"
 
@@ -73,11 +76,17 @@ def test_an_installed_nudges_works(sources, tmp_path, installer, source, version
             adds: {query: (go_statement) @go}
             block: No.
             examples: {fires: [{edit: a.go, content: "func a() { go f() }"}]}
+          no-print:
+            edit: "*.py"
+            adds: {pattern: print($$$)}
+            block: No.
+            examples: {fires: [{edit: a.py, content: print(1)}]}
     """)
     nudges("init", "--claude", "--opencode", "--openclaw")
     assert " 0 failed" in nudges("test")
     assert __version__ in nudges("whats-new")
-    assert nudges("docs") == (REPOSITORY / "docs/rules.md").read_text()
+    assert "[patterns]" in nudges("update")
+    assert nudges("docs", "rules") == (REPOSITORY / "docs/rules.md").read_text()
     assert "tool.execute.before" in (scratch.root / ".opencode/plugins/nudges.js").read_text()
     assert list(scratch.home.glob(".openclaw/**/openclaw.plugin.json"))
 

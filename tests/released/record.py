@@ -1,4 +1,4 @@
-"""Record what a release stores: `python -m tests.released.record PATH-OF-ITS-NUDGES`.
+"""Record what a release stores and offers: `python -m tests.released.record PATH-OF-ITS-NUDGES`.
 
 Run it once for each release, with that release installed in an environment of its own.
 """
@@ -7,6 +7,7 @@ import json
 import os
 import pty
 import sqlite3
+import subprocess
 import sys
 import tempfile
 from contextlib import closing
@@ -76,6 +77,9 @@ def main(program):
         release = machine.nudges("--version").stdout.split()[1]
     lines = {name: text.splitlines(keepends=True) for name, text in texts.items()}
     Path(__file__).with_name(f"{release}.json").write_text(json.dumps(lines, indent=1) + "\n")
+    python = Path(program).resolve().with_name("python")
+    promises = subprocess.check_output([python, "-I", Path(__file__).with_name("interface.py")], text=True)
+    Path(__file__).with_name(f"{release}.txt").write_text(promises)
 
 
 if __name__ == "__main__":

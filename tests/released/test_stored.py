@@ -139,3 +139,14 @@ def test_codexs_entries_are_never_rewritten_since_that_would_void_their_trust(ma
     before = (machine.root / ".codex/hooks.json").read_bytes()
     machine.nudges("install", "codex", check=True)
     assert (machine.root / ".codex/hooks.json").read_bytes() == before
+
+
+@pytest.mark.parametrize("fix", ["nudges install gemini", "nudges install codex --renew"])
+def test_doctor_says_how_to_get_the_entries_that_notifications_want(machine, fix):
+    def notes():
+        report = machine.nudges("doctor").stdout
+        return report.count("With no entry for SessionEnd"), f"`{fix}`" in report
+
+    assert notes() == (2, True)
+    machine.nudges(*fix.split()[1:], check=True)
+    assert notes() == (1, False)

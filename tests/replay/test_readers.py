@@ -41,6 +41,12 @@ def test_calls_keep_their_order_whenever_their_results_come(scratch):
     assert (commands(session), commands(session, "PostToolUse")) == (["a", "b", "c"], ["b", "a"])
 
 
+def test_a_powershell_command_has_an_end_like_any_other(scratch):
+    session = Claude(scratch)
+    session.result(session.use("PowerShell", command="pytest"))
+    assert commands(session, "PostToolUse") == ["pytest"]
+
+
 @pytest.mark.parametrize(
     ("command", "code", "output", "branch"),
     [

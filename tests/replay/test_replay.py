@@ -193,3 +193,16 @@ def test_a_message_from_another_agent_is_replayed_as_no_prompt_of_a_person(insid
     inside.rules("rules: {r: {on: prompt, hint: Hi.}}")
     Claude(inside).prompt("Go").prompt('<teammate-message from="a">Done.</teammate-message>').save()
     assert report("replay")["rules"]["r"]["fired"] == 1
+
+
+def test_a_packages_rules_are_replayed_in_its_folder(inside, report):
+    inside.rules("packages: web")
+    inside.write(
+        "web/nudges.yaml", "rules: {wipe: {shell: rm, block: No.}, keys: {read: /a.key, block: No.}}"
+    )
+    Claude(inside).shell("rm a; cat a.key").shell("cd web && rm b").shell("cat web/a.key").save()
+    rules = report("replay")["rules"]
+    assert [one["text"] for name in ("web:wipe", "web:keys") for one in rules[name]["examples"]] == [
+        "rm b",
+        "web/a.key",
+    ]

@@ -57,6 +57,14 @@ def test_any_change_gives_plain_json_with_the_wanted_value(text, wanted):
     assert json.loads(edited(text, becoming(wanted)).removeprefix("\ufeff")) == wanted
 
 
+def without_emptied(value, wanted):
+    """An object or a list that was removed stays, empty, for the sake of a comment in it."""
+    if not (isinstance(value, dict) and isinstance(wanted, dict)):
+        return value
+    inner = {key: without_emptied(one, wanted.get(key, {})) for key, one in value.items()}
+    return {key: one for key, one in inner.items() if key in wanted or one not in ({}, [])}
+
+
 @given(texts(OBJECTS, comments=True), OBJECTS)
 def test_a_comment_is_kept_or_the_change_is_refused(text, wanted):
     try:
@@ -64,7 +72,7 @@ def test_a_comment_is_kept_or_the_change_is_refused(text, wanted):
     except Refused as refusal:
         assert "comment would be lost" in str(refusal)
     else:
-        assert jsontext.parse(result).value == wanted
+        assert without_emptied(jsontext.parse(result).value, wanted) == wanted
         assert sorted(jsontext.comments_in(result)) == sorted(jsontext.comments_in(text))
 
 

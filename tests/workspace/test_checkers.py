@@ -1,16 +1,14 @@
-import os
-import pty
-import subprocess
 import time
 
 import pytest
 
+from nudges.core.area import Area
 from nudges.core.facts import Unavailable
 from nudges.core.rule import Checker
 from nudges.project import discover
 from nudges.workspace.facts import Workspace
 from tests.programs import require
-from tests.scratch import NUDGES, Scratch
+from tests.scratch import Scratch
 from tests.story import Work
 
 LINT = """
@@ -23,14 +21,7 @@ LINT = """
 
 
 def approve(scratch, answer="y"):
-    ours, theirs = pty.openpty()
-    os.write(ours, f"{answer}\n".encode())
-    done = subprocess.run(
-        [NUDGES, "trust"], stdin=theirs, cwd=scratch.root, env=scratch.env, capture_output=True, text=True
-    )
-    os.close(ours)
-    os.close(theirs)
-    return done
+    return scratch.typing(answer, "trust")
 
 
 @pytest.fixture
@@ -54,6 +45,15 @@ def test_a_projects_checker_is_skipped_with_a_note_until_a_person_approves_it(wo
     )
     work.scratch.nudges("trust", "--revoke", check=True)
     assert not work.write("b.py", "bad\n").refusal
+
+
+def test_a_checker_that_is_missing_in_one_package_still_runs_in_another(scratch):
+    scratch.write("a/keep"), scratch.write("b/lint", "#!/bin/sh\nexit 1\n").chmod(0o755)
+    checker = Checker(("./lint",))
+    workspace = Workspace(discover(str(scratch.root)), approved=[checker.argv])
+    with pytest.raises(Unavailable):
+        workspace.in_area(Area(package="a")).check(checker, "x.py", "")
+    assert workspace.in_area(Area(package="b")).check(checker, "x.py", "")
 
 
 def test_approval_is_for_that_program_at_that_path(work, tmp_path):

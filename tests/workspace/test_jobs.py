@@ -5,9 +5,9 @@ import time
 
 import pytest
 
+from nudges import system
 from nudges.core.matching.output import readable
 from nudges.project import Project
-from nudges.workspace import jobs
 from nudges.workspace.facts import NotApproved, Workspace
 from tests.hooked import Hooked
 from tests.programs import require
@@ -85,13 +85,13 @@ def test_more_names_than_a_command_line_takes_are_split(inside, monkeypatch):
     agent = Hooked(inside, rule("note {files}"))
     agent.program("note")
     monkeypatch.setenv("PATH", inside.env["PATH"])
-    monkeypatch.setattr(jobs, "LONGEST_NAMES", 50)
+    monkeypatch.setattr(system, "LONGEST_ARGUMENTS", 50)
     Work(inside).shell("touch 1.py 2.py 3.py 4.py 5.py")
     runs = agent.runs()  # A story is decided twice.
     assert sorted(name for _, *names in runs for name in names) == sorted(
         [f"{n}.py" for n in range(1, 6)] * 2
     )
-    assert max(map(len, runs)) < 6
+    assert max(len(names) for _, *names in runs) == 2
 
 
 @pytest.mark.parametrize(

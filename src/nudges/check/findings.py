@@ -4,27 +4,29 @@ from __future__ import annotations
 
 import os
 import stat
-import subprocess
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
-from typing import IO
+from contextlib import closing
+from functools import cached_property
 
 from nudges.check.listing import Listed
-from nudges.core.facts import Fence, Match, Place, Unavailable
-from nudges.core.matching import content
+from nudges.core.area import below
+from nudges.core.facts import UNREAD, Fence, Match, Unavailable
+from nudges.core.matching import waivers
 from nudges.core.matching.content import Text
 from nudges.core.matching.edits import is_binary
-from nudges.core.matching.excerpts import REMARKS_SHOWN, clip, excerpt, position
+from nudges.core.matching.excerpts import REMARKS_SHOWN, clip, excerpt, position, redacted
+from nudges.core.matching.marks import fresh, marks
 from nudges.core.matching.patterns import match_places
-from nudges.core.rule import Adds, Checker, Query, Rule, Trigger, fill
-from nudges.project import Project
+from nudges.core.rule import Adds, Checker, CodePattern, Query, Rule, Trigger, fill
+from nudges.project import Project, ignores_case
 from nudges.record import Record
-from nudges.workspace import files, markdown, syntax, trust
+from nudges.system import fs
+from nudges.workspace import ast_grep, files, markdown, syntax, trust
+from nudges.workspace.blobs import Blobs
 from nudges.workspace.facts import Workspace
 
 MOST_FINDINGS = 1000  # Of one rule in one file.
 PARSE_SECONDS = 10.0  # Nobody is waiting as they are for a hook, and a tree has some large files.
-HEAD = 8000  # Bytes that tell a binary file.
 
 
 class Finding(Record):
@@ -52,24 +54,31 @@ class Judge:
     def __init__(self, project: Project, rules: Sequence[Rule]) -> None:
         self._project = project
         self._approved = trust.commands_of(rules)
-        shared: dict[Trigger, list[Rule]] = {}
+        areas = list(dict.fromkeys(rule.area for rule in rules))
+        self._areas = [area.replace(root=project.root) for area in areas]
+        self._ignores_case = ignores_case(project)
+        shared: dict[tuple[int, Trigger], list[Rule]] = {}
         for rule in rules:
             for trigger in rule.on("edit"):
-                shared.setdefault(trigger, []).append(rule)
+                shared.setdefault((areas.index(rule.area), trigger), []).append(rule)
         self._by_trigger = list(shared.items())  # Most rules share their globs with others.
 
     def reports(self, batch: Sequence[Listed]) -> list[Report]:
-        with ExitStack() as stack:
-            blobs = _Blobs(self._project.root, stack)
+        with closing(Blobs(self._project.root)) as blobs:
             return [report for one in batch if (report := self._report(one, blobs))]
 
-    def _report(self, file: Listed, blobs: _Blobs) -> Report | None:
-        place = Place(file.name, os.path.join(self._project.root, file.name))
-        applying, faults = self._applying(place)
+    def is_judged(self, name: str) -> bool:
+        return bool(self._applying(fs.join(self._project.root, name))[0])
+
+    def _report(self, file: Listed, blobs: Blobs) -> Report | None:
+        path = fs.join(self._project.root, file.name)
+        applying, faults = self._applying(path)
         if not applying:
             return Report(file.name, faults=tuple(faults)) if faults else None
         try:
-            text = blobs.text(file.blob) if file.blob else _on_disk(place.path)
+            text = _judgeable(
+                blobs.text(file.name, file.blob, files.LARGEST) if file.blob else _on_disk(path)
+            )
         except (FileNotFoundError, NotADirectoryError):
             return None  # Git still lists a file that was deleted.
         except (OSError, Unavailable) as error:
@@ -82,9 +91,11 @@ class Judge:
         cut = []
         for rule, groups in applying:
             try:
-                matches = subject.matches(rule.adds) if rule.adds else []
+                matches = subject.matches(rule) if rule.adds else []
             except Unavailable as error:
                 faults.append((rule.name, str(error)))
+                continue
+            if matches and rule.ignored is not None and subject.is_ignored != rule.ignored:
                 continue
             if sum(match.remark is None for match in matches) > MOST_FINDINGS:
                 cut.append(rule.name)
@@ -95,11 +106,12 @@ class Judge:
         ordered = sorted(findings.values(), key=lambda finding: (finding.start or (0, 0), finding.rule))
         return Report(file.name, tuple(ordered), tuple(dict.fromkeys(faults)), tuple(dict.fromkeys(cut)))
 
-    def _applying(self, place: Place) -> tuple[list[tuple[Rule, Mapping[str, str]]], list[tuple[str, str]]]:
+    def _applying(self, path: str) -> tuple[list[tuple[Rule, Mapping[str, str]]], list[tuple[str, str]]]:
         applying, faults = [], []
-        for trigger, rules in self._by_trigger:
+        places = [area.place(path).replace(ignores_case=self._ignores_case) for area in self._areas]
+        for (area, trigger), rules in self._by_trigger:
             try:
-                if matched := match_places(trigger, [place]):
+                if matched := match_places(trigger, [places[area]]):
                     applying += [(rule, matched[1]) for rule in rules]
             except Unavailable as error:
                 faults += [(rule.name, str(error)) for rule in rules]
@@ -109,39 +121,42 @@ class Judge:
 class _Subject:
     """One file's text, and what it was before."""
 
-    def __init__(self, file: Listed, text: str, facts: Workspace, blobs: _Blobs) -> None:
+    def __init__(self, file: Listed, text: str, facts: Workspace, blobs: Blobs) -> None:
         self._file, self._facts, self._blobs = file, facts, blobs
-        self._text = Text(file.name, text)
-        self._past: Text | None = None
-        self._found: dict[Adds, list[Match]] = {}
+        self._now = text
+        self._texts: dict[tuple[str, str], Text] = {}
+        self._found: dict[tuple[Adds, str, str], list[Match]] = {}
 
-    def matches(self, adds: Adds) -> list[Match]:
-        adds = adds.replace(counts="new")  # A Write entry and its twin for Edit are one search here.
-        if adds not in self._found:
-            self._found[adds] = self._search(adds)
-        return self._found[adds]
+    def matches(self, rule: Rule) -> list[Match]:
+        assert rule.adds
+        adds = rule.adds.replace(counts="new")  # A Write entry and its twin for Edit are one search here.
+        key = adds, rule.name, rule.area.package
+        if key not in self._found:
+            self._found[key] = self._search(rule, adds)
+        return self._found[key]
 
-    def _search(self, adds: Adds) -> list[Match]:
-        compared = self._file.past or self._file.candidates
-        matches = content.find(adds, self._text, self._facts, None if compared else MOST_FINDINGS + 1)
-        if not (matches and compared):
-            return matches
-        past = self._past = self._past or Text(self._file.name, self._earlier())
-        old = content.marks(past.text, content.find(adds, past, self._facts)) if past.text else []
-        return content.fresh(self._text.text, matches, old)
+    def _search(self, rule: Rule, adds: Adds) -> list[Match]:
+        compared = self._file.past
+        found = self._find(rule, adds, self._now, None if compared else MOST_FINDINGS + 1)
+        is_waived = waivers.covering(self._now, found)
+        if found and compared and self._earlier:
+            found = fresh(self._now, found, marks(self._earlier, self._find(rule, adds, self._earlier, None)))
+        return [one for one in found if not (one.is_waiver or is_waived(one))]
 
+    def _find(self, rule: Rule, adds: Adds, text: str, most: int | None) -> list[Match]:
+        area = rule.area
+        name = below(self._file.name, area.package) or self._file.name
+        shared = self._texts.setdefault((name, text), Text(name, text))
+        facts = self._facts.in_area(area) if area.package else self._facts
+        return waivers.with_matches(rule, adds, shared, facts, most)
+
+    @cached_property
+    def is_ignored(self) -> bool:
+        return self._facts.is_ignored(self._file.name)
+
+    @cached_property
     def _earlier(self) -> str:
-        if self._file.past:
-            return self._blobs.text(self._file.past) or ""
-        # As Git would see a move: the file that is most alike, if half of the lines are the same.
-        lines = set(self._text.text.split("\n")) - {""}
-
-        def likeness(text: str) -> float:
-            others = set(text.split("\n")) - {""}
-            return len(lines & others) / max(len(lines), len(others), 1)
-
-        closest = max((self._blobs.text(blob) or "" for blob in self._file.candidates), key=likeness)
-        return closest if likeness(closest) >= 0.5 else ""
+        return _judgeable(self._blobs.text(self._file.name, self._file.past, files.LARGEST)) or ""
 
 
 class _Patient(Workspace):
@@ -151,55 +166,35 @@ class _Patient(Workspace):
     def query(self, query: Query, name: str, text: str) -> Sequence[Match]:
         return syntax.find(query, name, text, PARSE_SECONDS)
 
+    def find_code(self, pattern: CodePattern, name: str, text: str) -> Sequence[Match]:
+        return ast_grep.find(pattern, name, text, PARSE_SECONDS)
+
     def check(self, checker: Checker, name: str, text: str) -> Sequence[Match]:
         # As an objection, a failure to start would be found in the old text too, and so pass as not new.
         return super().check(checker.replace(strict=False), name, text)
 
 
-class _Blobs:
-    """Git's objects, one at a time, from a process that starts when the first is asked for."""
-
-    def __init__(self, root: str, stack: ExitStack) -> None:
-        self._root, self._stack = root, stack
-        self._git: subprocess.Popen[bytes] | None = None
-
-    def text(self, blob: str) -> str | None:
-        if self._git is None:
-            argv, pipe = ["git", "-C", self._root, "cat-file", "--batch"], subprocess.PIPE
-            self._git = self._stack.enter_context(subprocess.Popen(argv, stdin=pipe, stdout=pipe))
-        assert self._git.stdin and self._git.stdout
-        os.write(self._git.stdin.fileno(), f"{blob}\n".encode())
-        header = self._git.stdout.readline().split()
-        if len(header) != 3:
-            raise Unavailable("Git does not have a file's content")
-        return _decoded(self._git.stdout, int(header[2]), drain=True)
-
-
-def _on_disk(path: str) -> str | None:
+def _on_disk(path: str) -> str:
     status = os.lstat(path)
     if not stat.S_ISREG(status.st_mode):
-        return None
+        return "\0"
     with open(path, "rb") as file:
-        return _decoded(file, status.st_size)
+        return files.from_stream(file, status.st_size, "", files.LARGEST)
 
 
-def _decoded(stream: IO[bytes], size: int, *, drain: bool = False) -> str | None:
-    """None for a binary file. With `drain`, the stream is left after the line end that follows the data."""
-    data = stream.read(min(size, HEAD))
-    binary = is_binary(files.decode(data))
-    if not binary and size <= files.LARGEST:
-        data += stream.read(size - len(data))
-    left = size + 1 - len(data) if drain else 0
-    while left and (passed := stream.read(min(left, 1 << 20))):
-        left -= len(passed)
-    if not binary and size > files.LARGEST:
+def _judgeable(text: str) -> str | None:
+    """None for a binary file."""
+    if text.startswith(UNREAD):
         raise Unavailable(f"it is over {files.LARGEST >> 20} MB; leave it out with a ! glob")
-    return None if binary else files.decode(data)
+    return None if is_binary(text) else text
 
 
 def _findings(
     rule: Rule, groups: Mapping[str, str], name: str, text: str, matches: Sequence[Match]
 ) -> Iterator[Finding]:
+    if rule.redact:
+        text, matches = redacted(text, matches)
+
     def finding(match: Match, detail: str) -> Finding:
         level = "error" if rule.action == "block" else "warning"
         message = fill(rule.texts[0], {"file": name, **groups, **match.groups})

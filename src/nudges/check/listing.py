@@ -4,34 +4,33 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 
 from pathspec import GitIgnoreSpec
 
 from nudges.config.formats.attune import rust_glob
 from nudges.config.problems import ConfigError
 from nudges.core.facts import Unavailable
+from nudges.core.matching import moves
 from nudges.project import Project, within
 from nudges.record import Record
-from nudges.workspace import files
-from nudges.workspace.git import answer, git
-
-PLAIN_FILE = "100"  # How Git's modes start for what is neither a link nor a submodule.
-MOST_CANDIDATES = 50
+from nudges.system import fs
+from nudges.workspace import files, git
+from nudges.workspace.blobs import Blobs
 
 
 class Listed(Record):
     name: str  # From the project root.
     blob: str = ""  # Its content, if that is not the file on disk.
     past: str = ""  # The blob that it was before.
-    candidates: tuple[str, ...] = ()  # For a file that Git does not know yet, blobs that it may have been.
 
 
 def everything(project: Project) -> list[str]:
     """Whatever is tracked or not ignored."""
     if project.git_root:
         try:
-            return sorted(set(_names(project.root, "--cached", "--others")))
+            return git.listed(project.root, "--cached", "--others")
         except Unavailable:
             pass  # As in a container that has the checkout but no Git.
     return sorted(_walk(project.root))
@@ -39,20 +38,20 @@ def everything(project: Project) -> list[str]:
 
 def chosen(project: Project, operands: Sequence[str]) -> set[str]:
     """The files that the operands name. One that is named outright counts even if it is ignored."""
-    root = os.path.realpath(project.root)
+    root = fs.realpath(project.root)
     names: set[str] = set()
     known: list[str] | None = None
     for operand in operands:
         if not operand:  # As from a shell variable that is not set.
             raise ConfigError('"" matches no file. To check the whole project, give no path.')
-        folder, last = os.path.split(operand)
-        whole = os.path.realpath(operand) if os.path.isdir(operand) else os.path.realpath(folder) + f"/{last}"
+        folder, last = fs.split(operand)
+        whole = fs.realpath(operand) if fs.isdir(operand) else fs.realpath(folder) + f"/{last}"
         if not within(whole, root):
             raise ConfigError(
                 f'"{operand}" is outside the project, {project.root}. Run check from its own project.'
             )
         name = whole[len(root) :].lstrip("/")
-        if os.path.lexists(operand) and not os.path.isdir(operand):
+        if fs.lexists(operand) and not fs.isdir(operand):
             names.add(name)
             continue
         known = everything(project) if known is None else known
@@ -63,37 +62,49 @@ def chosen(project: Project, operands: Sequence[str]) -> set[str]:
     return names
 
 
-def staged(project: Project) -> list[Listed]:
+def staged(project: Project, is_judged: Callable[[str], bool]) -> list[Listed]:
     _require_git(project, "--staged")
-    head = answer(project.root, "rev-parse", "--verify", "--quiet", "HEAD")
-    base = head or answer(project.root, "hash-object", "-t", "tree", os.devnull)
-    return _changes(project.root, "--cached", base)[0]
+    base = _commit(project, "HEAD") or git.empty_tree(project.root)
+    return _with_moves(project.root, *_changes(project.root, "--cached", base), is_judged)
 
 
-def since(project: Project, ref: str) -> list[Listed]:
+def since(project: Project, ref: str, is_judged: Callable[[str], bool]) -> list[Listed]:
     """Compared with where HEAD left `ref`, so that what has been mended there since does not count as new."""
     _require_git(project, "--since")
-    commit = answer(project.root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+    commit = _commit(project, ref)
     if not commit:
         raise ConfigError(f'"{ref}" is no commit of this repository. In a shallow clone, fetch it first.')
-    changed, removed = _changes(project.root, answer(project.root, "merge-base", commit, "HEAD") or commit)
-    namesakes: dict[str, list[str]] = {}
-    for name, blob in removed.items():
-        namesakes.setdefault(os.path.basename(name), []).append(blob)
-    any_name = list(removed.values())[:MOST_CANDIDATES]
+    base = git.answer(project.root, "merge-base", commit, "HEAD") or commit
+    changed, removed = _changes(project.root, base)
     listed = [one.replace(blob="") for one in changed]
-    for name in _names(project.root, "--others"):
-        candidates = namesakes.get(os.path.basename(name), any_name)[:MOST_CANDIDATES]
-        listed.append(Listed(name, past=removed.get(name, ""), candidates=tuple(candidates)))
-    return sorted(listed, key=lambda one: one.name)
+    listed += (Listed(name, past=removed.pop(name, "")) for name in git.listed(project.root, "--others"))
+    return _with_moves(project.root, sorted(listed, key=lambda one: one.name), removed, is_judged)
+
+
+def _with_moves(
+    root: str, listed: list[Listed], removed: dict[str, str], is_judged: Callable[[str], bool]
+) -> list[Listed]:
+    """Each new file that was moved gets the past of the file that it was."""
+    gone = list(filter(is_judged, removed))
+    new = [one for one in listed if not one.past and is_judged(one.name)] if gone else []
+    if not new:
+        return listed
+    with closing(Blobs(root)) as blobs:
+        old = {name: moves.sketch(blobs.text(name, removed[name])) for name in gone}
+        texts = (
+            (one.name, blobs.text(one.name, one.blob) if one.blob else files.read(f"{root}/{one.name}"))
+            for one in new
+        )
+        origins = moves.origins(old, {name: moves.sketch(text or "") for name, text in texts})
+    return [one.replace(past=removed[origins[one.name]]) if one.name in origins else one for one in listed]
 
 
 def _expression(operand: str, name: str, root: str) -> str:
     """For the names of the files in a folder, or of those that a glob matches."""
-    if os.path.isdir(operand) or not set(operand) & set("*?["):
+    if fs.isdir(operand) or not set(operand) & set("*?["):
         return name and rf"{re.escape(name)}(/|\Z)"
     # The brackets in the name of the folder that we are in are no glob.
-    here = os.path.relpath(os.path.realpath("."), root) + "/"
+    here = fs.relpath(fs.realpath("."), root) + "/"
     fixed = here if name.startswith(here) else ""
     return re.escape(fixed) + rust_glob.expression(name.removeprefix(fixed)).removeprefix(r"\A")
 
@@ -105,27 +116,26 @@ def _require_git(project: Project, option: str) -> None:
         )
 
 
-def _names(root: str, *which: str) -> list[str]:
-    output = os.fsdecode(git(root, "ls-files", "-z", "--exclude-standard", *which))
-    return [name for name in output.split("\0") if name and not name.endswith("/")]
+def _commit(project: Project, ref: str) -> str:
+    """Its id. It is empty if there is no such commit."""
+    options = ("--verify", "--quiet", "--end-of-options")
+    return git.answer(project.root, "rev-parse", *options, f"{ref}^{{commit}}")
 
 
 def _changes(root: str, *arguments: str) -> tuple[list[Listed], dict[str, str]]:
     """The files that are new or changed, and by name the blobs of those that are gone."""
-    output = git(root, "diff-index", "-z", "--raw", "--find-renames", "-l0", "--relative", *arguments, "--")
+    output = git.git(root, "diff-index", "-z", "--raw", "--no-renames", "--relative", *arguments, "--")
     fields = iter(os.fsdecode(output).split("\0")[:-1])
     changed, removed = [], {}
     for header in fields:
         old_mode, mode, old, new, status = header.removeprefix(":").split()
         name = next(fields)
-        if status.startswith("R"):
-            name = next(fields)
-        past = old if old_mode.startswith(PLAIN_FILE) else ""
+        past = git.if_plain(old_mode, old)
         if status == "U":
             raise ConfigError(
                 f"{name!r} has a merge conflict, so nothing is staged for it. Resolve it first."
             )
-        if mode.startswith(PLAIN_FILE):
+        if git.if_plain(mode, new):
             changed.append(Listed(name, new, past))
         elif past:
             removed[name] = past
@@ -136,10 +146,10 @@ def _walk(root: str) -> Iterator[str]:
     pending: list[tuple[str, tuple[tuple[str, GitIgnoreSpec], ...]]] = [("", ())]
     while pending:
         folder, ignores = pending.pop()
-        if text := files.read(os.path.join(root, folder, ".gitignore")):
+        if text := files.read(fs.join(root, folder, ".gitignore")):
             ignores = ((folder, GitIgnoreSpec.from_lines(filter(_is_valid, text.split("\n")))), *ignores)
         try:
-            entries = list(os.scandir(os.path.join(root, folder)))
+            entries = list(os.scandir(fs.join(root, folder)))
         except OSError as error:
             raise ConfigError(
                 f"{folder!r} cannot be read ({error.strerror}). Mend that, or ignore it."

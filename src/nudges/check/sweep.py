@@ -21,6 +21,7 @@ from nudges.workspace.facts import Workspace
 
 SMALLEST_BATCH = 32  # Fewer files are judged sooner than a process starts.
 LARGEST_BATCH = 128
+MOST_WORKERS = 60  # Windows can wait for no more.
 # Conditions on who writes a file, which the file does not show.
 UNKNOWABLE = {"role": "role", "by": "by", "harness": "harness", "made_by": "made-by"}
 
@@ -29,11 +30,15 @@ _judge: Judge | None = None  # In a worker.
 
 def applicable(project: Project, rules: Sequence[Rule]) -> tuple[list[Rule], dict[str, str]]:
     """The content rules to run, and by name why each of the others is left out."""
-    facts = Workspace(project)
-    reasons = [(rule, _unmet(rule, facts)) for rule in rules if rule.adds and rule.on("edit")]
-    return [_with_text(rule, facts) for rule, why in reasons if not why], {
-        rule.name: why for rule, why in reasons if why
-    }
+    workspace = Workspace(project)
+    usable, left_out = [], {}
+    for rule in (rule for rule in rules if rule.adds and rule.on("edit")):
+        facts = workspace.in_area(rule.area)
+        if why := _unmet(rule, facts):
+            left_out[rule.name] = why
+        else:
+            usable.append(_with_text(rule, facts))
+    return usable, left_out
 
 
 def sweep(
@@ -45,7 +50,7 @@ def sweep(
     smallest = 1 if any(rule.checkers for rule in rules) else SMALLEST_BATCH
     size = max(smallest, min(LARGEST_BATCH, len(listed) // (cores * 4)))
     batches = [listed[start : start + size] for start in range(0, len(listed), size)]
-    workers = min(cores, len(batches))
+    workers = min(cores, len(batches), MOST_WORKERS)
     reports = _in_parallel(judge, batches, workers) if workers > 1 else map(judge.reports, batches)
     return zip(map(len, batches), reports, strict=True)
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import importlib
 import sys
+from typing import Any
 
 import typer
 
-from nudges import __version__
+from nudges import __version__, system
 
 # By the heading that `--help` shows them under, each command's module and function. "" hides a command.
 COMMANDS: dict[str, dict[str, str]] = {
@@ -26,11 +27,13 @@ COMMANDS: dict[str, dict[str, str]] = {
         "docs": "docs.docs",
         "syntaxtree": "syntaxtree.syntaxtree",
         "trust": "trust.trust",
+        "learn": "learn.learn",
     },
     "Run rules": {
         "hook": "event.hook",
         "event": "event.event",
         "check": "check.check",
+        "allow": "allow.allow",
         "status": "checklists.status",
         "reset": "checklists.reset",
     },
@@ -48,8 +51,9 @@ COMMANDS: dict[str, dict[str, str]] = {
         "signal": "bus.signal",
         "tick": "bus.tick",
     },
-    "": {"claude": "aliases.claude", "codex": "aliases.codex"},
+    "": {"claude": "aliases.claude", "codex": "aliases.codex", "cursor": "aliases.cursor"},
 }
+NEED_A_DESKTOP = ("notifications", "timer", "signal", "tick")
 
 
 def build(only: str = "") -> typer.Typer:
@@ -58,18 +62,19 @@ def build(only: str = "") -> typer.Typer:
     app.callback()(_options)
     known = any(only in commands for commands in COMMANDS.values())
     for heading, commands in COMMANDS.items():
+        placing: dict[str, Any] = {"rich_help_panel": heading, "hidden": not heading}
         for name, target in commands.items():
             if known and name != only:
                 continue
+            if name in NEED_A_DESKTOP and not system.HAS_DESKTOP:
+                target = "desk.left_out"
             module, _, attribute = target.rpartition(".")
             command = getattr(importlib.import_module(f"nudges.cli.{module}"), attribute)
             if isinstance(command, typer.Typer):
-                app.add_typer(command, name=name, rich_help_panel=heading, hidden=not heading)
+                app.add_typer(command, name=name, **placing)
             else:
                 settings = getattr(command, "context_settings", None)
-                app.command(name, rich_help_panel=heading, hidden=not heading, context_settings=settings)(
-                    command
-                )
+                app.command(name, **placing, context_settings=settings)(command)
     return app
 
 

@@ -1,4 +1,4 @@
-"""The commands of attunehq/nudge, under our name. Its `claude hook` and `codex hook` never come this far."""
+"""The commands of attunehq/nudge, under our name. Its `AGENT hook` never comes this far."""
 
 from __future__ import annotations
 
@@ -21,3 +21,4 @@ def _commands_for(agent: str) -> typer.Typer:
 
 claude = _commands_for("claude")
 codex = _commands_for("codex")
+cursor = _commands_for("cursor")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 import textwrap
 from collections.abc import Sequence
@@ -11,16 +10,21 @@ from typing import Annotated
 import typer
 
 from nudges import harnesses, trial
-from nudges.cli.output import FINDINGS, Json, fail, print_json, say, warn
+from nudges.cli.output import FINDINGS, NO_RULE_FILE, Json, fail, print_json, say, warn
 from nudges.config import keys
-from nudges.config.load import load
+from nudges.config.load import compile_rules
 from nudges.config.problems import unknown
 from nudges.core import pacing
 from nudges.core.context import Context
+from nudges.core.event import Event
+from nudges.core.matching.folders import needed_runs
 from nudges.core.rule import Rule
 from nudges.core.verdict import Verdict
-from nudges.journal.reports import FIRED
-from nudges.project import discover
+from nudges.journal.tally import FIRED
+from nudges.project import Project, discover
+from nudges.reach import Reach
+from nudges.runtime import areas
+from nudges.system import fs
 from nudges.workspace import trust
 
 LABEL_WIDTH = 9
@@ -34,6 +38,7 @@ CHOICES = {
 
 def attempt(
     shell: Annotated[str | None, typer.Option(help="A command line.")] = None,
+    powershell: Annotated[bool, typer.Option("--powershell", help="That line is PowerShell.")] = False,
     edit: Annotated[str | None, typer.Option(help="A file that is written.")] = None,
     content: Annotated[str | None, typer.Option(help="Its new content; - reads stdin.")] = None,
     before: Annotated[str | None, typer.Option(help="Its old content. Default: as on disk.")] = None,
@@ -53,6 +58,10 @@ def attempt(
     new: Annotated[
         bool | None, typer.Option("--new/--no-new", help="Suppose that the file is new, or is not.")
     ] = None,
+    ignored: Annotated[
+        bool | None,
+        typer.Option("--ignored/--no-ignored", help="Suppose that Git ignores the file, or does not."),
+    ] = None,
     args: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME=VALUE", help="An argument of the tool. Repeat it for more."),
@@ -64,6 +73,7 @@ def attempt(
     json: Json = False,
 ) -> None:
     """Show what the rules would do. Nothing is run or recorded; exit 1 if it would be held back."""
+    # Most parameters are read only here, by their names.
     given = {key: value for key, value in locals().items() if key in keys.EXAMPLE_OPTIONS}
     options = {key: value for key, value in given.items() if value is not None}
     if args:
@@ -71,13 +81,13 @@ def attempt(
     _check(options)
     if content == "-":
         options["content"] = sys.stdin.buffer.read().decode("utf-8", "surrogateescape")
-    project = discover()
-    loaded = load(project)
-    review = trust.review(project, loaded.rules)
-    warn([*loaded.problems, *map(trust.complaint, review.waiting)])
+    project, cwd = discover(), fs.realpath(".")
+    in_force, problems = _in_force(project, trial.event_of(options).replace(cwd=cwd))
+    review = trust.review(project, in_force)
+    warn([*problems, *map(trust.complaint, review.waiting)])
     # An unapproved checker would be started. An unapproved `run` is only shown.
-    rules = [rule for rule in loaded.rules if rule in review.usable or rule.run]
-    result = trial.attempt(options, rules, project, review.commands, os.getcwd())
+    rules = [rule for rule in in_force if rule in review.usable or rule.run]
+    result = trial.attempt(options, rules, project, review.commands, cwd)
     verdict = result.verdict
     fired = [{"rule": row.rule, "action": row.what} for row in verdict.rows if row.what in FIRED]
     quiet = _reasons(rules, result) if why else {}
@@ -86,10 +96,18 @@ def attempt(
         print_json({"fired": fired, **{field: getattr(verdict, field) for field in fields}, "quiet": quiet})
     else:
         # A rewrite's note says no more than its hint does.
-        told = [note for note in verdict.notes if any(row.what == "tell" for row in verdict.rows)]
-        _show(verdict, told, quiet, bool(project.sources))
+        told = verdict.notes if any(row.what == "tell" for row in verdict.rows) else ()
+        _show(verdict, told, quiet, bool(project.sources or in_force))
     if verdict.refusal:
         raise typer.Exit(FINDINGS)
+
+
+def _in_force(project: Project, event: Event) -> tuple[list[Rule], list[str]]:
+    """The rules that a hook would go by, and the problems of their files."""
+    reach = Reach(project, event)
+    books = {one: compile_rules(one, remember=False) for one in reach.projects}
+    rules = areas.in_force(reach, books, {one: range(len(book.packed)) for one, book in books.items()})
+    return rules, [text for text, _ in areas.problems(reach, books)]
 
 
 def _argument(word: str) -> tuple[str, str]:
@@ -112,17 +130,19 @@ def _check(options: trial.Options) -> None:
 def _reasons(rules: Sequence[Rule], result: trial.Trial) -> dict[str, str]:
     verdict, context = result.verdict, result.context
     spoke = {row.rule for row in verdict.rows if row.what in FIRED}
-    otherwise = "it matches, but " + (
-        "the action is held back" if verdict.refusal else "is not delivered here"
-    )
+    obstacle = "the action is held back" if verdict.refusal else "is not delivered here"
+    otherwise = f"it matches, but {obstacle}"
     quiet = (rule for rule in rules if rule.name not in spoke)
     return {rule.name: result.quiet.get(rule.name, otherwise) + _part_in(rule, context) for rule in quiet}
 
 
 def _part_in(rule: Rule, context: Context) -> str:
     """A command may matter to a rule that it does not fire."""
+    context = context.for_rule(rule)
     for key, trigger in (("needs", rule.needs), ("made-by", rule.made_by)):
-        if context.shell and trigger and (found := list(context.shell.find(trigger))):
+        if context.shell and trigger and (found := list(context.shell.find(trigger, context.facts))):
+            if key == "needs" and not any(needed_runs(rule, context)):
+                return "; this command matches its `needs`, but runs in another folder"
             hidden = key == "needs" and not any(map(context.shell.shows_status, found))
             part = f"; this command matches its `{key}`"
             return f"{part}, but hides its exit status" if hidden else part
@@ -143,7 +163,7 @@ def _show(verdict: Verdict, told: Sequence[str], quiet: dict[str, str], any_file
     for label, colour, text in shown:
         say(typer.style(f"{label:{width}}", fg=colour) + textwrap.indent(str(text), " " * width).lstrip(" "))
     if not shown:
-        say("No rule fires." if any_file else "There is no rule file here. Start with `nudges init`.")
+        say("No rule fires." if any_file else NO_RULE_FILE)
     warn(verdict.faults)
     for name, reason in quiet.items():
         say(f"{typer.style('quiet'.ljust(width), dim=True)}{name}: {reason}")

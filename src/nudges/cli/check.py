@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from nudges.check import listing, sweep
+from nudges.check.findings import Judge
 from nudges.check.listing import Listed
 from nudges.cli import check_formats
 from nudges.cli.output import FINDINGS, WRONG_USAGE, Json, console, fail
@@ -55,7 +56,7 @@ def check(
     try:
         rules, left_out = sweep.applicable(project, loaded.rules)
         tally = check_formats.Tally(len({rule.name for rule in rules}), loaded.problems, left_out)
-        listed = _listed(project, paths or [], staged, since)
+        listed = _listed(project, paths or [], staged, since, Judge(project, rules).is_judged)
         with _progress(len(listed)) as advance:
             for size, reports in sweep.sweep(project, rules, listed if rules else []):
                 for report in reports:
@@ -69,11 +70,19 @@ def check(
     raise typer.Exit(WRONG_USAGE if tally.incomplete else FINDINGS if tally.counts["error"] else 0)
 
 
-def _listed(project: Project, operands: Sequence[str], staged: bool, since: str | None) -> list[Listed]:
+def _listed(
+    project: Project,
+    operands: Sequence[str],
+    staged: bool,
+    since: str | None,
+    is_judged: Callable[[str], bool],
+) -> list[Listed]:
     chosen = listing.chosen(project, operands)
     if not staged and since is None:
         return [Listed(name) for name in sorted(chosen) or listing.everything(project)]
-    changed = listing.staged(project) if since is None else listing.since(project, since)
+    changed = (
+        listing.staged(project, is_judged) if since is None else listing.since(project, since, is_judged)
+    )
     return [one for one in changed if one.name in chosen or not operands]
 
 

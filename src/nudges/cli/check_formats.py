@@ -15,10 +15,15 @@ from nudges.cli.output import harmless, say, warn
 from nudges.config.problems import Problem
 from nudges.core.matching.excerpts import printable
 from nudges.project import Project
+from nudges.system import fs
 from nudges.wording import plural
 
 COLOURS = {"error": "red", "warning": "yellow"}
 POSITION = ("line", "column", "end_line", "end_column")
+SHOWN_BY_GITHUB = 10
+SHOWN_IN_PART = (
+    f"GitHub shows {SHOWN_BY_GITHUB} errors and as many warnings for a step. Its log has them all."
+)
 IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 IN_PROPERTY = IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
@@ -88,8 +93,14 @@ class GitHub:
 
     def __init__(self, project: Project) -> None:
         self._path = _paths(project.root, project.git_root or project.root)
+        self._held: list[str] = []
 
     def finding(self, found: Finding) -> str:
+        """It is held back, since GitHub shows only the first few, and a fault must be among them."""
+        self._held.append(self._annotation(found))
+        return ""
+
+    def _annotation(self, found: Finding) -> str:
         properties: dict[str, object] = {"file": self._path(found.file), "title": f"nudges ({found.rule})"}
         if not (found.start and found.end):
             return _command(found.level, f"{found.message}\n{found.detail}".rstrip(), properties)
@@ -99,8 +110,12 @@ class GitHub:
         return _command(found.level, found.message, properties)
 
     def finish(self, tally: Tally) -> None:
-        for level, lines in (("notice", tally.notes), ("error", (*tally.problems, *tally.faults))):
+        errors = (*tally.problems, *tally.faults)
+        most = max(tally.counts["error"] + len(errors), tally.counts["warning"])
+        notices = (*([SHOWN_IN_PART] if most > SHOWN_BY_GITHUB else []), *tally.notes)
+        for level, lines in (("error", errors), ("notice", notices)):
             sys.stdout.writelines(_command(level, str(line), {"title": "nudges"}) for line in lines)
+        sys.stdout.writelines(self._held)
         say(tally.summary)
 
 
@@ -128,9 +143,9 @@ class Json:
 
 def _paths(root: str, base: str) -> Callable[[str], str]:
     """From a file's name in the project to its path from `base`."""
-    return str if root == base else lambda name: os.path.relpath(os.path.join(root, name), base)
+    return str if root == base else lambda name: fs.relpath(fs.join(root, name), base)
 
 
 def _command(level: str, message: str, properties: Mapping[str, object]) -> str:
     given = ",".join(f"{key}={str(value).translate(IN_PROPERTY)}" for key, value in properties.items())
-    return f"::{level} {given}::{message.translate(IN_MESSAGE)}\n"
+    return harmless(f"::{level} {given}::{message.translate(IN_MESSAGE)}") + "\n"

@@ -19,6 +19,7 @@ from nudges.core.rule import Rule, Trigger
 from nudges.harnesses import git
 from nudges.journal.store import Journal
 from nudges.project import Project, discover
+from nudges.system import fs
 from nudges.wording import plural
 
 Name = Annotated[str, typer.Argument(metavar="[EVENT]", help="One event, such as pre-commit. Default: all.")]
@@ -66,7 +67,7 @@ def reset(name: Name = "") -> None:
 
 
 def _messages_given(journal: Journal) -> list[Row]:
-    return journal.since("checklist") if os.path.exists(journal.path) else []
+    return journal.since("checklist") if fs.exists(journal.path) else []
 
 
 def _checklists(project: Project, name: str, given: Sequence[Row]) -> list[tuple[Rule, str]]:
@@ -100,11 +101,10 @@ def _events(rule: Rule, trigger: Trigger, seen: Sequence[str], asked: str) -> It
     if asked and all(asked != pattern.source for pattern in trigger.patterns):
         known.append(asked)
     known = [event for event in dict.fromkeys(known) if match_text(trigger, event) is not None]
-    for pattern in trigger.patterns:
-        if not pattern.excludes:
-            alone = trigger.replace(patterns=(pattern,))
-            matching = [event for event in known if match_text(alone, event) is not None]
-            yield from ((pattern.source, event) for event in matching or [pattern.source])
+    for pattern in trigger.including:
+        alone = trigger.replace(patterns=(pattern,))
+        matching = [event for event in known if match_text(alone, event) is not None]
+        yield from ((pattern.source, event) for event in matching or [pattern.source])
 
 
 def _shown(rule: Rule, event: str, given: Sequence[Row], project: Project, journal: Journal) -> int:

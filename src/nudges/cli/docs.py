@@ -1,23 +1,32 @@
 from __future__ import annotations
 
 import sys
-from importlib import resources
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from nudges.cli.output import console, print_json
+from nudges.cli.output import console, fail, print_json
+from nudges.config.problems import unknown
 from nudges.config.schema import schema as json_schema
+
+PAGES = ("rules", "shell", "files", "programs", "presets", "projects", "instructions", "other-tools")
 
 
 def docs(
+    page: Annotated[str, typer.Argument(help=f"One of {', '.join(PAGES)}. Default: all.")] = "",
     schema: Annotated[bool, typer.Option("--schema", help="Print the JSON Schema instead.")] = False,
 ) -> None:
     """Print the rule reference."""
     if schema:
         print_json(json_schema())
         return
-    text = (resources.files("nudges") / "reference.md").read_text("utf-8")
+    if page not in ("", *PAGES):
+        fail(unknown("page", page, PAGES))
+    package = Path(__file__).parents[1]
+    # A wheel has copies of the pages, and a checkout has them in its docs.
+    folder = package / "reference" if (package / "reference").is_dir() else package.parents[1] / "docs"
+    text = "\n".join((folder / f"{one}.md").read_text("utf-8") for one in PAGES if page in ("", one))
     if sys.stdout.isatty():
         from rich.markdown import Markdown
 

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import os
 import platform
 
 import typer
@@ -11,6 +10,7 @@ from nudges.cli.output import FINDINGS, Json, harmless, print_json, say, wrapped
 from nudges.install.doctor import examine
 from nudges.install.doctor.findings import Finding
 from nudges.project import discover
+from nudges.system import fs
 from nudges.wording import plural
 
 COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
@@ -21,7 +21,7 @@ def doctor(json: Json = False) -> None:
     """Check that agents started here, and Git, really reach the rules."""
     project = discover()
     with refusals(project):
-        report = examine(project, os.getcwd())
+        report = examine(project, fs.abspath("."))
     problems = sum(finding.level == "problem" for found in report.values() for finding in found)
     about = {"version": __version__, "python": platform.python_version(), "system": platform.system()}
     if json:

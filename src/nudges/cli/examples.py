@@ -60,7 +60,9 @@ def _examples(rules: Sequence[Rule], project: Project, json: bool) -> bool:
         for rule, one, failure in results
         if failure
     ]
-    untested = list(dict.fromkeys(rule.name for rule in rules if not rule.examples))
+    untested = list(
+        dict.fromkeys(rule.name for rule in rules if not (rule.examples or rule.instruction or rule.note))
+    )
     if json:
         print_json({"passed": len(results) - len(failures), "failed": failures, "without_examples": untested})
         return not failures

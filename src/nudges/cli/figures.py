@@ -13,7 +13,8 @@ from nudges.cli.output import fail, print_table, say, warn
 from nudges.config.values import seconds
 from nudges.core.matching.excerpts import printable
 from nudges.core.rule import Rule
-from nudges.journal.reports import Figures, History, stamp
+from nudges.journal.reports import History, iso_time
+from nudges.journal.tally import Figures
 from nudges.project import Project
 from nudges.wording import plural
 
@@ -44,13 +45,14 @@ def summary(name: str, figures: Figures, rule: Rule | None) -> Summary:
         "failures": figures.failures,
         "seconds": round(figures.seconds, 3),
         "released": figures.released,
+        "overridden": figures.overridden,
         "faults": figures.faults,
-        "last_fired": None if figures.last is None else stamp(figures.last),
+        "last_fired": None if figures.last is None else iso_time(figures.last),
     }
 
 
 def is_active(one: Summary) -> bool:
-    return bool(one["fired"] or one["runs"])
+    return bool(one["fired"] or one["runs"] or one["overridden"])
 
 
 def duration(seconds: float) -> str:
@@ -73,6 +75,8 @@ def print_figures(report: Iterable[Summary], without: Sequence[str] = ()) -> Non
     if rows:
         if all(row["Runs"] == "-" for row in rows):
             without = (*without, "Runs", "Failed", "Time")
+        if all(row["Overridden"] == "-" for row in rows):
+            without = (*without, "Overridden")
         headings = [heading for heading in rows[0] if heading not in without]
         say()
         print_table(headings, ([row[heading] for heading in headings] for row in rows), headings[2:])
@@ -85,6 +89,7 @@ def _cells(one: Summary) -> Mapping[str, str]:
         "Action": one["action"] or "-",
         "Fired": f"{one['fired']:,}",
         "Paced": f"{one['paced']:,}" if one["paced"] else "-",
+        "Overridden": f"{one['overridden']:,}" if one["overridden"] else "-",
         "Tokens": f"{one['tokens']:,}",
         "Saved": f"{one['retries_saved']:,}" if one["retries_saved"] else "-",
         "Runs": f"{one['runs']:,}" if one["runs"] else "-",

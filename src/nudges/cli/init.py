@@ -2,10 +2,12 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated, Any
 
 import typer
 
+from nudges.cli import suggestions
 from nudges.cli.install import Local, User, advise, carry_out, refusals, scope_of
 from nudges.cli.output import fail, say
 from nudges.core.event import GIT
@@ -40,25 +42,32 @@ def init(
     user: User = False,
     **named: bool,
 ) -> None:
-    """Write a first rule file, and wire your agents and Git to it."""
+    """Write a first rule file that fits the project, and wire your agents and Git to it."""
     project, scope = discover(), scope_of(local, user)
     agents = [agent for name, agent in AGENTS.items() if named[name]]
     if agents and no_agents:
         fail(f"choose one of --no-agents and --{agents[0].name}.")
     with refusals(project):
-        plan = starter.plan(project, personal=user, force=force)
+        starters = starter.wanted(project, personal=user, force=force)
+        is_approved = suggestions.offer(starters, project)
+        plan = starter.plan(project, starters, personal=user, force=force, with_programs=is_approved)
         if not (agents or no_agents):
             agents, notes = _detected(project, scope)
             plan += Plan(notes=notes)
         for agent in agents:
             own_scope = agent_plans.scope_for(agent, scope)
             plan += agent_plans.install(agent, own_scope, project)
-            plan += Plan() if no_skill else skill.install(agent, own_scope, project)
+            if not no_skill:
+                plan += skill.install(agent, own_scope, project)
         if project.git_root and not (user or no_git):
             plan += _git_hooks(project, shared=not local)
         if scope == "project" and direnv.applies(project):
             plan += direnv.install(project)
         carry_out(plan, project)
+        if starters and starters[0].packages:  # Where they need more entries is known only now.
+            plan += _for_packages(agents, scope, discover())
+        if is_approved:
+            suggestions.approve(starters, discover())
     advise(plan.notes, [agent.name for agent in agents], scope, project)
     say("\n`nudges docs` explains rules, and `nudges doctor` checks the set-up.")
 
@@ -76,8 +85,16 @@ def _detected(project: Project, scope: str) -> tuple[list[Agent], tuple[str, ...
     return [agent for agent in found if scope in agent.files], notes
 
 
+def _for_packages(agents: list[Agent], scope: str, project: Project) -> Plan:
+    plan = Plan.of(agent_plans.install(one, scope, project) for one in agents if scope in one.files)
+    carry_out(plan, project, quiet=True)
+    return plan
+
+
 def _git_hooks(project: Project, *, shared: bool) -> Plan:
     """Nobody asked for these by name, so one that cannot be had is no reason to stop."""
+    with suppress(Refused):
+        return git.install(project, GIT, shared=shared)
     plan = Plan()
     for hook in GIT:
         try:

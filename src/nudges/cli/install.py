@@ -28,12 +28,15 @@ def install(
     words: Annotated[list[str], typer.Argument(metavar="TARGET...", help=TARGETS)],
     local: Local = False,
     user: User = False,
+    renew: Annotated[
+        bool, typer.Option("--renew", help="Also update entries that the agent will want approved again.")
+    ] = False,
 ) -> None:
     """Wire an agent, Git or direnv to nudges."""
     project, scope = discover(), scope_of(local, user)
     with refusals(project):
         chosen = targets.parse(words)
-        plan = sum((targets.install(*target, scope, project) for target in chosen), Plan())
+        plan = Plan.of(targets.install(*target, scope, project, renew=renew) for target in chosen)
         carry_out(plan, project)
     hooked = (word for name, rest in chosen if name != "skill" for word in (name, *rest))
     advise(plan.notes, [word for word in hooked if word in AGENTS], scope, project)
@@ -50,7 +53,7 @@ def uninstall(
     project, scope = discover(), scope_of(local, user)
     with refusals(project):
         chosen = targets.parse(words or targets.everything(scope, project))
-        plan = sum((targets.uninstall(*target, scope, project) for target in chosen), Plan())
+        plan = Plan.of(targets.uninstall(*target, scope, project) for target in chosen)
         changed = carry_out(plan, project, quiet=True)
     if not changed:
         say("There was nothing of ours to remove.")
@@ -78,7 +81,7 @@ def refusals(project: Project) -> Iterator[None]:
 def carry_out(plan: Plan, project: Project, *, quiet: bool = False) -> bool:
     """Whether anything changed. With `quiet`, what stayed as it was is not listed."""
     changed = False
-    for path, outcome in changes.apply(plan.changes):
+    for path, outcome in changes.apply(plan.changes, project):
         changed |= outcome in COLOURS
         if outcome in COLOURS or not quiet:
             say(f"{outcome:>9}  {project.label(path)}", COLOURS.get(outcome))

@@ -9,29 +9,40 @@ from typing import Annotated
 import typer
 
 from nudges.cli.figures import Since, duration, history_of, local, nothing_yet, start_of
-from nudges.cli.output import Json, fail, print_json, say, say_wrapped, width
+from nudges.cli.output import Json, fail, print_json, say, say_wrapped, stream, width
 from nudges.config.load import load
 from nudges.config.problems import unknown
+from nudges.core.changes import NO_PASS
 from nudges.core.matching.excerpts import printable
 from nudges.core.memory import Row
-from nudges.journal.reports import FIRED, History, Unreadable, stamp
+from nudges.journal.reports import History, Unreadable, iso_time
+from nudges.journal.tally import FIRED
 from nudges.project import discover
 
 POLL_SECONDS = 0.25
 WIDEST_NAME = 24
-SHOWN = (*FIRED, "followed", "released", "fault")
-QUIET = ("paced", "rearmed", "passed", "failed", "hidden", "overtaken")
+SHOWN = (*FIRED, "followed", "released", "allowed", "overridden", "fault")
+QUIET = ("paced", "rearmed", "passed", *NO_PASS)
 MEANINGS = {
     "report": "after the call",
     "released": "a stop let through unmet",
     "rearmed": "after a compaction",
     "hidden": "exit status not seen",
+    "elsewhere": "run in another folder",
+    "disturbed": "files changed during the run",
     "overtaken": "files may have changed after the run",
+}
+WAYS = {
+    "once": "once, from a terminal",
+    "time": "for a time, from a terminal",
+    "revoked": "no longer",
+    "turn": "for a turn, by a prompt",
+    "comment": "by a comment",
 }
 RESULTS = {"fault": "did not finish"}
 COLOURS = {
     "red": ("block", "report", "fault"),
-    "yellow": ("ask", "checklist", "released"),
+    "yellow": ("ask", "checklist", "released", "allowed", "overridden"),
     "green": ("rewrite", "followed", "passed"),
     "cyan": FIRED,  # Every other action.
 }
@@ -98,7 +109,7 @@ def _print(rows: Iterable[Row], names: Iterable[str], json: bool) -> None:
     terminal = sys.stdout.isatty()
     for row in rows:
         if json:
-            say(jsonlib.dumps(_entry(row)))
+            stream(jsonlib.dumps(_entry(row)))
             continue
         colour = next((colour for colour, whats in COLOURS.items() if row.what in whats), None)
         when = local(row.at, "%b %d %H:%M:%S" if terminal else "%Y-%m-%d %H:%M:%S")
@@ -107,15 +118,15 @@ def _print(rows: Iterable[Row], names: Iterable[str], json: bool) -> None:
         line = f"{head}{typer.style(row.what, colour)}"
         rest = f"{' ' * (9 - len(row.what))}  {detail}".rstrip()
         if len(head + row.what + rest) > width():
-            say(line)
+            stream(line)
             say_wrapped(detail, "  ")
         else:
-            say(line + rest)
+            stream(line + rest)
 
 
 def _entry(row: Row) -> dict[str, object]:
     return {
-        "at": stamp(row.at),
+        "at": iso_time(row.at),
         "harness": row.harness,
         "rule": row.rule or None,
         "action": row.what,
@@ -130,6 +141,8 @@ def _entry(row: Row) -> dict[str, object]:
 def _detail(row: Row) -> str:
     if row.what == "run":
         return f"{RESULTS.get(row.value, row.value)} after {duration(row.seconds)}"
+    if row.what in ("allowed", "overridden"):
+        return WAYS.get(row.value, "")
     if row.total:
         return f"{row.number}/{row.total} {row.subject}"
     return row.value if row.what == "fault" else MEANINGS.get(row.what, "")

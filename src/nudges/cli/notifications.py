@@ -8,7 +8,8 @@ from typing import Any
 
 import typer
 
-from nudges.cli.bus import explained, mention_silence
+from nudges import folders
+from nudges.cli.desk import explained, mention_silence
 from nudges.cli.output import FINDINGS, Json, print_json, say, warn
 from nudges.desk import api, delivery, store
 from nudges.desk.status import status as read_status
@@ -24,6 +25,10 @@ SWITCHES = {
 }
 NO_FOCUS = "unknown, so away-from-timer cannot fire. The others are delivered"
 FOCUS_ADVICE = "It comes from a foreground timer, tmux with `focus-events on`, or `nudges signal`."
+LIFT_THE_CAP = (
+    "The cap has held {rule} back. To hear more, give that rule `per-hour: 10` or `per-hour: unlimited` "
+    "in your rule file in {folder}."
+)
 
 notifications = typer.Typer(help="Desktop notifications for you: switch, test and explain them.")
 
@@ -78,6 +83,7 @@ def status(json: Json = False) -> None:
 def _described(found: Mapping[str, Any]) -> dict[str, list[str]]:
     last, source, ends = found["last"], found["focus_source"], found["timer_ends"]
     pending = [f"{one['rule']} at {_when(one['due'])}: {one['text']}" for one in found["pending"]]
+    capped = [LIFT_THE_CAP.format(rule=rule, folder=folders.xdg("CONFIG")) for rule in found["held_by_cap"]]
     return {
         "Notifications": [_positions()],
         "Focus": [f"{found['focus']}, says {source}"] if source else [f"{NO_FOCUS}.", FOCUS_ADVICE],
@@ -85,7 +91,7 @@ def _described(found: Mapping[str, Any]) -> dict[str, list[str]]:
         "Triage": ["on" if found["triage"] else "off"],
         "Pending": pending or ["nothing"],
         "Last": [f"{last['rule']} at {_when(last['at'])}, {last['why']}" if last else "none yet"],
-        "Past hour": [f"{found['delivered_in_last_hour']} of at most {found['cap']} delivered"],
+        "Past hour": [f"{found['delivered_in_last_hour']} of at most {found['cap']} delivered", *capped],
         "Waiter": [f"process {found['waiter']}" if found["waiter"] else "not running"],
     }
 

@@ -18,13 +18,26 @@ if TYPE_CHECKING:
 
 FINDINGS = 1
 WRONG_USAGE = 2
+NO_RULE_FILE = "There is no rule file here. Start with `nudges init`."
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def say(text: str = "", colour: str | None = None, *, err: bool = False) -> None:
-    """Users' text is never taken for markup, and colour appears only on a terminal."""
+    """If the reader has stopped reading, as `head` does, the command still finishes what it began."""
+    try:
+        stream(text, colour, err=err)
+    except BrokenPipeError:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), (sys.stderr if err else sys.stdout).fileno())
+
+
+def stream(text: str, colour: str | None = None, *, err: bool = False) -> None:
+    """For a command that only prints, and so ends when its reader does.
+
+    Users' text is never taken for markup, and colour appears only on a terminal.
+    """
     typer.secho(text, fg=colour, err=err, color=False if os.environ.get("NO_COLOR") else None)
 
 

@@ -17,8 +17,9 @@ from nudges.install import upgrade
 
 def update() -> None:
     """Print how to upgrade."""
-    found = metadata.distributions(name="nudges")
-    commands = next((upgrade.commands(one, sys.executable, Path(sys.prefix)) for one in found), [])
+    commands = []
+    if installed := next(iter(metadata.distributions(name="nudges")), None):
+        commands = upgrade.commands(installed, sys.executable, Path(sys.prefix), upgrade.has_patterns())
     say(f"This is nudges {__version__}.")
     if commands:
         say("\n    ".join(["To upgrade it from where it came:\n", *commands]) + "\n")

@@ -25,7 +25,7 @@ from nudges.config.load import load
 from nudges.config.problems import unknown
 from nudges.core.matching.excerpts import printable
 from nudges.core.rule import Rule
-from nudges.journal.reports import stamp
+from nudges.journal.reports import iso_time
 from nudges.project import Project, discover
 from nudges.replay import claude, codex, limits, sessions
 from nudges.replay.lines import LONGEST, Reading
@@ -103,7 +103,7 @@ def _play(run: Replay, found: Sequence[Sequence[Transcript]], reading: Reading) 
 
 
 def _extent(run: Replay, reading: Reading) -> dict[str, object]:
-    first, last = map(stamp, run.period) if run.period else (None, None)
+    first, last = map(iso_time, run.period) if run.period else (None, None)
     return {
         "from": first,
         "to": last,
@@ -130,7 +130,7 @@ def _summary(name: str, rules: Iterable[Rule], run: Replay) -> Summary:
         "judged": not all(obstacles),
         "limits": list(dict.fromkeys(reasons)),
         "skipped": run.faults[name],
-        "examples": [asdict(one) | {"at": stamp(one.at)} for one in run.examples[name].values()],
+        "examples": [asdict(one) | {"at": iso_time(one.at)} for one in run.examples[name].values()],
     }
 
 

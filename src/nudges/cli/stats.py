@@ -18,7 +18,8 @@ from nudges.cli.figures import (
 from nudges.cli.output import Json, fail, print_json, say, say_wrapped, warn
 from nudges.config.load import load
 from nudges.core.matching.excerpts import printable
-from nudges.journal.reports import Tally, Unreadable, stamp
+from nudges.journal.reports import Unreadable, iso_time
+from nudges.journal.tally import Tally
 from nudges.project import discover
 from nudges.wording import plural
 
@@ -27,7 +28,9 @@ def stats(since: Since = "", json: Json = False) -> None:
     """Show what each rule has cost and achieved.
 
     * **Fired**: times it was delivered. Each message of a checklist counts.
-    * **Paced**: times a hint was held back by `every`, `max` or `wants`.
+    * **Paced**: times a hint was held back by `every`, `max` or `wants`. After three in a row, hooks spare
+      themselves the rule and count only the first of each turn.
+    * **Overridden**: times a person let something past it. A rule with many needs mending.
     * **Tokens**: the characters that it gave the model, divided by 4.
     * **Saved**: commands rewritten in place, each sparing a refusal and a retry.
     * **Runs**, **Failed**, **Time**: times its program ran, times that failed, and how long it took in all.
@@ -51,7 +54,7 @@ def stats(since: Since = "", json: Json = False) -> None:
     )
     faults = sum(figures.faults for figures in tally.rules.values())
     if json:
-        first = None if tally.first is None else stamp(tally.first)
+        first = None if tally.first is None else iso_time(tally.first)
         print_json({"from": first, "faults": faults, "rules": report})
     elif tally.first is None:
         say(f"{nothing_yet(since)} `nudges doctor` shows whether the hooks are live.")

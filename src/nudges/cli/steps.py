@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from nudges.cli.bus import explained, mention_silence
+from nudges.cli.desk import explained, mention_silence
 from nudges.cli.output import Json, print_json, say
 from nudges.desk import api
 from nudges.desk.delivery import one_line
 from nudges.desk.situation import Step
 from nudges.desk.steps import read
-from nudges.journal.reports import stamp
+from nudges.journal.reports import iso_time
 
 NAMES_HELP = "A step's number or text, or a task's name for all of its steps."
 Names = Annotated[list[str], typer.Argument(metavar="STEP|TASK...", help=NAMES_HELP)]
@@ -70,7 +70,7 @@ def reopen(names: Names, json: Json = False) -> None:
 
 
 def as_data(step: Step) -> dict[str, object]:
-    times = {"added": stamp(step.added), "closed": stamp(step.closed) if step.closed else None}
+    times = {"added": iso_time(step.added), "closed": iso_time(step.closed) if step.closed else None}
     return {"number": step.number, "task": step.task, "text": step.text, "state": step.state, **times}
 
 

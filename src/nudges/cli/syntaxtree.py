@@ -1,7 +1,6 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 import sys
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from nudges.config.problems import unknown
 from nudges.core.facts import Unavailable
 from nudges.core.matching.edits import is_binary
 from nudges.core.matching.excerpts import clip
+from nudges.system import fs
 from nudges.workspace import files, grammars, syntax
 from nudges.workspace.grammars import BY_NAME, BY_SUFFIX
 
@@ -36,7 +36,7 @@ def syntaxtree(
         fail(unknown("language", language, BY_NAME))
     text = files.decode(sys.stdin.buffer.read()) if source == "-" else source
     suffix = ""
-    if os.path.exists(source):
+    if fs.exists(source):
         if (content := files.read(source)) is None or is_binary(content):
             fail(f"{source} cannot be read as text. Give a source file, or the code itself.")
         text, suffix = content, grammars.suffix(source)

@@ -8,12 +8,12 @@ from typing import Annotated
 
 import typer
 
-from nudges.cli.bus import explained, mention_silence
+from nudges.cli.desk import explained, mention_silence
 from nudges.cli.output import Json, fail, print_json, say
 from nudges.config import values
 from nudges.desk import api, bus, countdown, terminal
 from nudges.desk.situation import Timer
-from nudges.journal.reports import stamp
+from nudges.journal.reports import iso_time
 
 
 def timer(
@@ -61,8 +61,8 @@ def _report(running: Timer | None, json: bool) -> None:
     if running is None:
         found, text = {"running": False}, "No timer is running."
     else:
-        left, ends = running.ends - time.time(), stamp(running.ends)
-        found = {"running": True, "started": stamp(running.started), "ends": ends, "left": math.ceil(left)}
+        left, ends = running.ends - time.time(), iso_time(running.ends)
+        found = {"running": True, "started": iso_time(running.started), "ends": ends, "left": math.ceil(left)}
         text = f"{countdown.digits(left)} left, until {ends[11:16]}."
     if json:
         print_json(found)

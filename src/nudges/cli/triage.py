@@ -8,7 +8,7 @@ from collections import Counter
 
 import typer
 
-from nudges.cli.bus import explained, mention_silence
+from nudges.cli.desk import explained, mention_silence
 from nudges.cli.output import Json, print_json, say, warn
 from nudges.cli.steps import as_data, as_line, by_task
 from nudges.desk import api, steps, store

@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import shlex
 import sys
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 import typer
@@ -11,7 +12,7 @@ from nudges.config.load import load
 from nudges.core.matching.excerpts import printable
 from nudges.core.rule import Rule
 from nudges.harnesses.git import agent_variable
-from nudges.project import discover
+from nudges.project import Project, discover, holding, roots_in_worktrees
 from nudges.wording import plural
 from nudges.workspace import trust as approvals
 
@@ -28,8 +29,8 @@ def trust(
     ] = False,
 ) -> None:
     """Review and approve this project's rules that run a program."""
-    if yes and not revoke and (variable := agent_variable()):
-        fail(f"--yes is not for an agent, and {variable} is set. Ask the user to run `nudges trust`.")
+    if not revoke and (variable := agent_variable()):
+        fail(f"this is not for an agent, and {variable} is set. Ask the user to run `nudges trust`.")
     project = discover()
     loaded = load(project)
     warn(loaded.problems)
@@ -46,18 +47,30 @@ def trust(
             fail("approval has to be given by a person. Run `nudges trust` in a terminal.")
         if not (yes or typer.confirm("Approve?")):
             raise typer.Exit(FINDINGS)
+    save(project, None if revoke else loaded.rules)
+    say("Nothing is approved here now." if revoke else f"Approved {plural(len(waiting), 'rule')}.")
+
+
+def save(project: Project, rules: Sequence[Rule] | None) -> None:
+    """None withdraws every approval, in the other worktrees too."""
     try:
-        approvals.approve(project, () if revoke else loaded.rules)
+        approvals.approve(project, rules or (), () if rules is None else _in_other_worktrees(project))
     except OSError as error:
         fail(f"the approval cannot be saved: {error}. Check XDG_STATE_HOME.")
-    say("Nothing is approved here now." if revoke else f"Approved {plural(len(waiting), 'rule')}.")
+
+
+def _in_other_worktrees(project: Project) -> Iterator[Rule]:
+    for root in roots_in_worktrees(project):
+        if root != project.root and (other := holding(root)):
+            yield from load(other).rules
 
 
 def _describe(rule: Rule) -> None:
     occasions = []
     for trigger in rule.triggers:
-        occasions += [pattern.source for pattern in trigger.patterns if not pattern.excludes] or [trigger.on]
-    say(printable(f'{rule.file}:{rule.line}: rule "{rule.name}", on {", ".join(occasions)}, runs'))
+        occasions += [pattern.source for pattern in trigger.including] or [trigger.on]
+    where = f" in {rule.area.package}" if rule.area.package else ""
+    say(printable(f'{rule.file}:{rule.line}: rule "{rule.name}", on {", ".join(occasions)}, runs{where}'))
     lines = rule.run.source.split("\n") if rule.run else [shlex.join(one.argv) for one in rule.checkers]
     for line in lines:
         say(f"    {printable(line)}", "yellow")

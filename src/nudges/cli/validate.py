@@ -2,13 +2,17 @@ from __future__ import annotations
 
 import typer
 
-from nudges.cli.output import WRONG_USAGE, Json, harmless, print_json, say, warn
+from nudges.cli.output import NO_RULE_FILE, WRONG_USAGE, Json, harmless, print_json, say, warn
 from nudges.config.load import load, notifications
+from nudges.config.problems import Loaded
 from nudges.config.unused import unused
 from nudges.config.warnings import warnings
+from nudges.core.rule import Rule
 from nudges.project import discover
-from nudges.wording import plural
+from nudges.wording import plural, some_of
 from nudges.workspace import trust
+
+FILES_SHOWN = 10
 
 
 def validate(json: Json = False) -> None:
@@ -17,23 +21,49 @@ def validate(json: Json = False) -> None:
     loaded = load(project, remember=True)
     reworded = (rule for rule in notifications().rules if rule.line)
     loaded = loaded.replace(rules=(*loaded.rules, *reworded))
-    files = [project.label(source.path) for source in project.sources]
+    files = [project.label(path) for path in loaded.files]
     notes = [
         *map(trust.complaint, trust.review(project, loaded.rules).waiting),
-        *map(str, (*unused(project), *warnings(project, loaded.rules))),
+        *map(str, (*unused(project, loaded), *warnings(project, loaded.rules))),
     ]
+    found = {rule.name: _scope(rule) for rule in loaded.rules if rule.instruction}
+    learned = [rule.name for rule in loaded.rules if rule.note]
     if json:
         fields = ("file", "line", "rule", "message")
         problems = [{field: getattr(problem, field) for field in fields} for problem in loaded.problems]
         print_json(
-            {"files": files, "rules": [r.name for r in loaded.rules], "problems": problems, "notes": notes}
+            {
+                "files": files,
+                "rules": [r.name for r in loaded.rules],
+                "problems": problems,
+                "notes": notes,
+                "instructions": found,
+                "learned": learned,
+            }
         )
     else:
         for problem in loaded.problems:
             say(harmless(str(problem)), "red", err=True)
         warn(notes)
-        outcome = plural(len(loaded.problems), "problem") if loaded.problems else "no problems"
-        summary = f"{plural(len(loaded.rules), 'rule')} from {', '.join(files)}; {outcome}."
-        say(summary if files else "There is no rule file here. Start with `nudges init`.")
+        for name, scope in found.items():
+            say(harmless(f"{name} applies {scope}."))
+        if learned:
+            say(f"{plural(len(learned), 'learned note')}: see `nudges learn list`.")
+        say(_summary(loaded, files, has_notes=bool(learned)))
     if loaded.problems:
         raise typer.Exit(WRONG_USAGE)
+
+
+def _summary(loaded: Loaded, files: list[str], *, has_notes: bool) -> str:
+    outcome = plural(len(loaded.problems), "problem") if loaded.problems else "no problems"
+    if files:
+        return f"{plural(len(loaded.rules), 'rule')} from {some_of(files, FILES_SHOWN)}; {outcome}."
+    return f"There is no rule file; {outcome}." if has_notes else NO_RULE_FILE
+
+
+def _scope(rule: Rule) -> str:
+    patterns = (pattern for trigger in rule.on("read") for pattern in trigger.patterns)
+    globs = ", ".join(dict.fromkeys(pattern.source for pattern in patterns))
+    copies = rule.instruction.names[1:] if rule.instruction else ()
+    where = f"to {globs}" if globs else "everywhere"
+    return f"{where}, and stands for {', '.join(copies)} too" if copies else where

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 from nudges.config import patterns, values
 from nudges.config.document import Node
 from nudges.config.problems import ConfigError
-from nudges.core.matching.operands import KINDS
 from nudges.core.rule import Pattern, Rule, Trigger
 
 if TYPE_CHECKING:
@@ -27,16 +26,12 @@ def with_paths(given: Mapping[str, Node], read_paths: Callable[[Node], Trigger])
     return patterns.words(source).replace(paths=read_paths(given["paths"]))
 
 
-def path_kind(node: Node) -> Pattern:
-    return Pattern("is", values.choice(node, "kind of path", KINDS))
-
-
 def options(node: Node) -> tuple[Row, ...]:
     return tuple(row for item in values.items(node) for row in _rows(item))
 
 
 def options_conflict(rule: Rule) -> str:
-    wanted = (pattern for trigger in rule.triggers for pattern in trigger.patterns if not pattern.excludes)
+    wanted = (pattern for trigger in rule.triggers for pattern in trigger.including)
     if any(pattern.words is None for pattern in wanted):
         return "options go with a pattern of shell words, not a regex. Write the command's words."
     return ""

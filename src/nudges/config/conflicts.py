@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from nudges import harnesses
 from nudges.config import values
 from nudges.core.event import DESK, GIT, OPENINGS
+from nudges.core.matching.patterns import match_text
 from nudges.core.rule import Rule
 
 ROLE_AT = {"stop": "main", "prompt": "main", "subagent-stop": "worker"}
@@ -18,6 +20,22 @@ def role(rule: Rule) -> str:
     return ""
 
 
+def by(rule: Rule) -> str:
+    if rule.on(*GIT, "event") and (rule.by == "agent" or not rule.on("shell")):
+        return ""
+    return "by cannot work with shell here, since a command is always an agent's. Remove it."
+
+
+def watch(rule: Rule) -> str:
+    if rule.on("edit") and not (rule.adds or rule.run):
+        return ""
+    return "watch is for an edit rule with neither adds nor run. Remove it."
+
+
+def redact(rule: Rule) -> str:
+    return "" if rule.adds else "redact hides what adds finds. Add that, or remove it."
+
+
 def made_by(rule: Rule) -> str:
     return "" if rule.on("edit") else "made-by needs an edit trigger. Add one, or remove it."
 
@@ -26,10 +44,30 @@ def needs(rule: Rule) -> str:
     return "" if rule.changed else 'needs goes with changed. For any file, add `changed: "*"`.'
 
 
+def folders(rule: Rule) -> str:
+    if rule.needs or rule.on("shell"):
+        return ""
+    return "in says where a command runs, so it goes with shell or needs. For files, write `changed`."
+
+
+def result(rule: Rule) -> str:
+    for tool, title in unheard_results(rule):
+        if any(pattern.source == tool for trigger in rule.on("tool") for pattern in trigger.patterns):
+            return f"{title} runs no hook of ours after {tool}. Remove this, to judge the call beforehand."
+    return ""
+
+
+def unheard_results(rule: Rule) -> list[tuple[str, str]]:
+    """The tools that the rule matches and after which no hook runs, each with its agent's title."""
+    agents = map(harnesses.load, rule.harness or harnesses.NAMES)
+    tools = ((tool, agent.title) for agent in agents for tool in agent.unheard_after)
+    return [
+        one for one in tools if any(match_text(trigger, one[0]) is not None for trigger in rule.on("tool"))
+    ]
+
+
 def rewrite(rule: Rule) -> str:
-    patterns = (
-        pattern for trigger in rule.on("shell") for pattern in trigger.patterns if not pattern.excludes
-    )
+    patterns = (pattern for trigger in rule.on("shell") for pattern in trigger.including)
     if any(pattern.words and ((pattern.source,),) == rule.texts for pattern in patterns):
         return "it rewrites a command to itself. Give the new words."
     return ""

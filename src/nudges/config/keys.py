@@ -13,9 +13,11 @@ from nudges.config.document import Node
 from nudges.config.readers import message, message_or_file, messages
 from nudges.config.shapes import (
     ARGV,
+    BRANCHES,
     COMMANDS,
     COUNT,
     DURATION,
+    FILES,
     FINDER,
     FLAG,
     PATTERNS,
@@ -38,7 +40,7 @@ AFTER_A_CALL = ("hint", "block", "tell", "run")
 PACED = ("hint", "tell", "run")
 ROLES, ACTORS = ("main", "worker"), ("agent", "human")
 # What a notification's text can name.
-GROUPS_AT = {"agent-waiting": ("project",), "steps-idle": ("task", "step")}
+GROUPS_AT = {"agent-waiting": ("project",), "steps-idle": ("task", "step"), "away-from-timer": ("left",)}
 
 
 class Key(Record):
@@ -51,6 +53,7 @@ class Key(Record):
     actions: tuple[str, ...] = ()  # The actions that it goes with; with none, any.
     beside: tuple[str, ...] = ()  # For an action: the others of which one may stand beside it.
     conflict: Callable[[Rule], str] | None = None
+    field: str = ""  # Of `Rule`, where Python does not allow the key's own name.
 
 
 def _trigger(name: str, about: str, shape: Schema = PATTERNS) -> tuple[str, Key]:
@@ -61,7 +64,9 @@ TRIGGERS = dict(
     [
         _trigger("shell", "A command that the line would really run, as shell words.", COMMANDS),
         _trigger(
-            "edit", "A file written, edited, patched, moved or deleted, as a glob from the project root."
+            "edit",
+            "A file written, edited, patched, moved or deleted, as a glob from the project root.",
+            FILES,
         ),
         _trigger("read", "A file read, as a glob from the project root."),
         _trigger("fetch", "A URL fetched, as a wildcard."),
@@ -75,8 +80,14 @@ CONDITIONS = {
     "branch": Key(
         "The branch that is checked out when the call runs, as a wildcard.",
         lambda node: (readers.trigger("branch", node),),
-        PATTERNS,
+        BRANCHES,
         kinds=PROJECT_KINDS,
+    ),
+    "pushes": Key(
+        "With `git push` or `pre-push`: a branch of the remote that the push changes, as a wildcard.",
+        partial(readers.trigger, "branch"),
+        BRANCHES,
+        kinds=("shell", "pre-push"),
     ),
     "role": Key(
         "`main` or `worker`.",
@@ -89,7 +100,8 @@ CONDITIONS = {
         "`agent` or `human`, for Git and `event`.",
         lambda node: values.choice(node, "value", ACTORS),
         one_of(ACTORS),
-        kinds=(*GIT, "event"),
+        kinds=(*GIT, "event", "shell"),
+        conflict=conflicts.by,
     ),
     "harness": Key(
         "The agents that the rule is for.",
@@ -107,7 +119,7 @@ CONDITIONS = {
         kinds=AGENT_KINDS,
     ),
     "adds": Key(
-        "With `edit`: text, `{regex}`, `{query, language}` or `{run, timeout}` that the edit introduces.",
+        "With `edit`: text, `{regex}`, `{pattern}`, `{query}` or `{run}` that the edit introduces.",
         readers.adds,
         some(FINDER),
         kinds=("edit",),
@@ -122,13 +134,13 @@ CONDITIONS = {
     "changed": Key(
         "With a stop, a commit or a push: files that it changes.",
         partial(readers.trigger, "edit"),
-        PATTERNS,
+        FILES,
         kinds=(*STOPS, *GIT),
     ),
     "unchanged": Key(
         "With a stop, a commit or a push: files of which it changes none.",
         partial(readers.trigger, "edit"),
-        PATTERNS,
+        FILES,
         kinds=(*STOPS, *GIT),
     ),
     "needs": Key(
@@ -138,9 +150,18 @@ CONDITIONS = {
         kinds=(*STOPS, *GIT),
         conflict=conflicts.needs,
     ),
+    "in": Key(
+        "With `shell` or `needs`: a folder that the command runs in or below, as a glob.",
+        partial(readers.trigger, "in"),
+        PATTERNS,
+        kinds=("shell", *STOPS, *GIT),
+        conflict=conflicts.folders,
+        field="folders",
+    ),
     "new": Key(
         "With `edit`: whether the file is not yet in the last commit.", readers.flag, FLAG, kinds=("edit",)
     ),
+    "ignored": Key("With `edit`: whether Git ignores the file.", readers.flag, FLAG, kinds=("edit",)),
     "args": Key(
         "With `tool`: for each named argument, a wildcard or `{regex}`.",
         readers.args,
@@ -153,6 +174,7 @@ CONDITIONS = {
         PATTERNS,
         kinds=("shell", "tool"),
         actions=AFTER_A_CALL,
+        conflict=conflicts.result,
     ),
     "failed": Key(
         "After the call: whether it failed.",
@@ -160,6 +182,7 @@ CONDITIONS = {
         FLAG,
         kinds=("shell", "tool"),
         actions=AFTER_A_CALL,
+        conflict=conflicts.result,
     ),
     "says": Key(
         "With a stop: text, in any case, or `{regex}` in the model's last message.",
@@ -218,7 +241,7 @@ _ANY_TEXT = (readers.any_text, either(TEXT, {"const": ""}))
 EXAMPLE_OPTIONS: dict[str, tuple[Callable[[Node], Any], Schema]] = {
     **dict.fromkeys((*TRIGGERS, "content", "before", "branch", "role", "by", "harness"), _ANY_TEXT),
     **dict.fromkeys(("output", "says"), _ANY_TEXT),
-    **dict.fromkeys(("failed", "new"), (readers.flag, FLAG)),
+    **dict.fromkeys(("failed", "new", "ignored", "powershell"), (readers.flag, FLAG)),
     "changed": (readers.any_texts, either(TEXT, {"type": "array", "items": TEXT})),
     "args": (readers.named_texts, {"type": "object"}),
 }
@@ -255,8 +278,28 @@ OPTIONS = {
         actions=("rewrite",),
         conflict=commands.options_conflict,
     ),
+    "watch": Key(
+        "For a guard on `edit`: `false` judges only edit tools and the writes that a line shows.",
+        readers.flag,
+        FLAG,
+        actions=("block", "ask"),
+        conflict=conflicts.watch,
+    ),
+    "redact": Key(
+        "With `adds`: the message gives a match's place, and not its text.",
+        readers.flag,
+        FLAG,
+        conflict=conflicts.redact,
+    ),
     "after": Key(
         "For `notify`: the delay.", values.duration, DURATION, actions=("notify",), conflict=conflicts.after
+    ),
+    "per-hour": Key(
+        "For `notify`: how many this rule may deliver in an hour, apart from the three that the others "
+        "share.",
+        values.count_or_unlimited,
+        either(COUNT, one_of(["unlimited"])),
+        actions=("notify",),
     ),
     # They are read last, since what an example means depends on the rest of the rule.
     "examples": Key(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import fnmatch
-import os
 import re
 from collections.abc import Collection, Iterable
 
@@ -12,9 +11,10 @@ from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from nudges.config import literals
 from nudges.config.problems import ConfigError, unknown
-from nudges.core.matching.patterns import regex_flaw
+from nudges.core.matching.patterns import composed, regex_flaw
 from nudges.core.rule import Pattern, Template
 from nudges.shell import compiler
+from nudges.system import fs
 
 PLACEHOLDER = re.compile(r"\\(\{\{)|\{\{\s*\$?(\w[\w.-]*)\s*\}\}")
 
@@ -44,9 +44,29 @@ def user_regex(source: str, kind: str = "regex") -> Pattern:
 
 def glob(source: str) -> Pattern:
     """As in .gitignore, from the project root; `~/` and `//` start a path anywhere on the machine."""
+    return _through_links(_glob(composed(source)).replace(source=source))
+
+
+def _through_links(pattern: Pattern) -> Pattern:
+    """A whole path also stands for where its start leads, as /tmp does for /private/tmp on macOS."""
+    if pattern.kind != "absolute":
+        return pattern
+    whole = "/" + fs.expanduser(pattern.source).lstrip("/")
+    start = re.split(r"/[^/]*[*?[\\]", whole)[0].rstrip("/")
+    if not start or (real := fs.realpath(start).lstrip("/")) == start[1:]:
+        return pattern
+    other = _glob("//" + re.sub(r"([^\w/])", r"\\\1", composed(real)) + whole.removeprefix(start))
+    expression = "|".join(re.sub(r"\(\?P<\w+>", "(", one.expression) for one in (pattern, other))
+    shared = tuple(
+        group for group in literals.of_glob(whole) if group[0] in f"{real}{whole.removeprefix(start)}".lower()
+    )
+    return pattern.replace(expression=expression, parts=(), literals=shared)
+
+
+def _glob(source: str) -> Pattern:
     kind, body = "glob", re.sub(r"^\./", "/", source)
     if source.startswith(("~/", "//")):
-        kind, body = "absolute", "/" + os.path.expanduser(source).lstrip("/")
+        kind, body = "absolute", "/" + fs.expanduser(source).lstrip("/")
     _refuse_alternatives(source)
     if folder := re.search(r"(?:^|/)\[(\[?\.{0,3}[A-Za-z]\w+\]?)\](?:/|\.|$)", source):
         raise ConfigError(
@@ -61,7 +81,24 @@ def glob(source: str) -> Pattern:
         re.compile(expression or "(")
     except (ValueError, re.error):
         raise ConfigError(f'"{source}" is not a valid glob. Close each [ and end on no backslash.') from None
-    return Pattern(kind, source, str(expression), literals=literals.of_glob(body))
+    pattern = Pattern(kind, source, str(expression), literals=literals.of_glob(body))
+    return pattern.replace(parts=parts) if (parts := _parts(body)) else pattern
+
+
+def _parts(glob: str) -> tuple[str, ...]:
+    """Those of a plain glob, from the root. A last `*` is whatever is in the folder before it."""
+    if glob == "*":
+        return ("*",)
+    folder = glob.removesuffix("/**") if glob.endswith("/**") else glob.removesuffix("/")
+    parts = folder.removeprefix("/").split("/")
+    if (
+        re.search(r"[?[\\\s]|^[#!]", glob)
+        or parts[-1] == "**"
+        or not all(part.strip("*") or part == "**" for part in parts)
+    ):
+        return ()
+    is_anchored = "/" in glob.removesuffix("/")
+    return (*([] if is_anchored else ["**"]), *parts, *(["*"] if folder != glob else []))
 
 
 def wildcard(source: str) -> Pattern:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from nudges.core.rule import Rule
 from nudges.record import Record
@@ -28,6 +29,12 @@ class Loaded(Record):
     presets: tuple[str, ...] = ()
     # Where another source uses one of those presets too, a "sole" one ousts it and a "fallback" gives way.
     rank: str = ""
+    wrappers: tuple[str, ...] = ()  # They serve other files' rules too, and this one may have none.
+    packages: tuple[tuple[str, int], ...] = ()  # The globs under `packages`, each with its line.
+    files: tuple[str, ...] = ()  # The paths of all the files that were read, shared ones included.
+    package_folders: tuple[str, ...] = ()  # All that `packages` lists, with a rule file or without.
+    instructions: tuple[str, ...] = ()  # The formats that it turns on.
+    notes: tuple[str, ...] = ()  # Its further folders of notes, or that it turns them off.
 
 
 class ConfigError(Exception):
@@ -37,6 +44,15 @@ class ConfigError(Exception):
         super().__init__(message)
         self.message = message
         self.line = line
+
+
+@contextmanager
+def at_line(line: int) -> Iterator[None]:
+    """An error inside that knows no line of its own gets this one."""
+    try:
+        yield
+    except ConfigError as error:
+        raise ConfigError(error.message, error.line or line) from None
 
 
 def unknown(what: str, word: str, known: Iterable[str]) -> str:

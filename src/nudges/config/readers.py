@@ -5,14 +5,16 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Callable, Collection, Mapping
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
-from nudges.config import commands, patterns, programs, values
+from nudges.config import commands, is_rule_file, patterns, programs, values
 from nudges.config.document import Node
-from nudges.config.problems import ConfigError
+from nudges.config.problems import ConfigError, at_line
 from nudges.core.event import DESK, ENDINGS, GIT
-from nudges.core.rule import Adds, Checker, Pattern, Query, Trigger
+from nudges.core.matching import operands
+from nudges.core.rule import Adds, Checker, CodePattern, Finder, Pattern, Query, Trigger
+from nudges.workspace import languages
 
 Fields = dict[str, Any]
 
@@ -22,6 +24,7 @@ PLAIN: dict[str, Callable[[str], Pattern]] = {
     "edit": patterns.glob,
     "read": patterns.glob,
     "paths": patterns.glob,
+    "in": lambda source: patterns.name(".") if source in (".", "./", "/") else patterns.glob(source),
     "fetch": patterns.url,
     "tool": patterns.tool,
     "prompt": patterns.phrase,
@@ -35,11 +38,20 @@ FORMS: dict[str, Callable[[str], Pattern]] = {
     "regex": patterns.user_regex,
     "line": lambda source: patterns.user_regex(source, "line"),
     "first": patterns.first,
+    "executed": lambda source: patterns.words(source).replace(is_executed=True),
 }
+# What `{is: ...}` can ask, by where it stands.
+KINDS = {"paths": operands.KINDS, "edit": (is_rule_file.KIND,), "branch": ("default",)}
 # The forms that a pattern can have besides `regex` and `not`.
-OWN_FORMS = {"shell": ("line", "first", "command", "paths"), "paths": ("is",)}
-# Each form of `adds`, with the key that may go with it.
-FINDERS = {"text": "", "regex": "", "query": "language", "run": "timeout"}
+OWN_FORMS = {"shell": ("line", "first", "executed", "command", "paths"), **dict.fromkeys(KINDS, ("is",))}
+# Each form of `adds`, with the keys that may go with it.
+FINDERS = {
+    "text": (),
+    "regex": (),
+    "pattern": ("language", "selector"),
+    "query": ("language",),
+    "run": ("timeout",),
+}
 
 
 def triggers(key: str, node: Node) -> tuple[Trigger, ...]:
@@ -54,7 +66,7 @@ def triggers(key: str, node: Node) -> tuple[Trigger, ...]:
 
 def trigger(on: str, node: Node) -> Trigger:
     compiled = tuple(_pattern(on, item) for item in values.items(node))
-    if compiled[-1].excludes and all(pattern.excludes for pattern in compiled):
+    if all(pattern.excludes for pattern in compiled):
         raise ConfigError(
             'every pattern here excludes, so nothing matches. Put what to include first, such as "*".'
         )
@@ -159,60 +171,74 @@ def _refuse_split_message(node: Node) -> None:
 
 
 def _pattern(on: str, node: Node) -> Pattern:
-    try:
-        if not isinstance(node.value, dict):
-            source = values.text(node)
-            if re.search("[\u00a0\u200b]", source):
-                raise ConfigError(
-                    "the pattern contains a no-break or zero-width space. Type it again with plain ones."
-                )
-            excludes = source.startswith("!")
-            body = values.text(node.replace(value=source[1:])) if excludes else source
-            return PLAIN[on](body.strip()).replace(excludes=excludes)
-        forms = values.mapping(node, ["regex", *OWN_FORMS.get(on, ()), "not"])
-        if forms.keys() & {"command", "paths"}:
-            return commands.with_paths(forms, lambda inner: trigger("paths", inner))
-        if len(forms) != 1:
-            raise ConfigError("a pattern has one form. For several, give a list.")
-        ((form, inner),) = forms.items()
-        if form == "is":
-            return commands.path_kind(inner)
-        return (
-            _pattern(on, inner).replace(excludes=True) if form == "not" else FORMS[form](values.text(inner))
+    with at_line(node.line):
+        return _in_a_form(on, node) if isinstance(node.value, dict) else _plain(on, node)
+
+
+def _plain(on: str, node: Node) -> Pattern:
+    source = values.text(node)
+    if re.search("[\u00a0\u200b]", source):
+        raise ConfigError(
+            "the pattern contains a no-break or zero-width space. Type it again with plain ones."
         )
-    except ConfigError as error:
-        raise ConfigError(error.message, error.line or node.line) from None
+    excludes = source.startswith("!")
+    body = values.text(node.replace(value=source[1:])) if excludes else source
+    return PLAIN[on](body.strip()).replace(excludes=excludes)
 
 
-def _finder(node: Node) -> Pattern | Query | Checker:
+def _in_a_form(on: str, node: Node) -> Pattern:
+    forms = values.mapping(node, ["regex", *OWN_FORMS.get(on, ()), "not"])
+    if forms.keys() & {"command", "paths"}:
+        return commands.with_paths(forms, lambda inner: trigger("paths", inner))
+    if len(forms) != 1:
+        raise ConfigError("a pattern has one form. For several, give a list.")
+    ((form, inner),) = forms.items()
+    if form == "is":
+        what = "kind of branch" if on == "branch" else "kind of path"
+        return Pattern("is", values.choice(inner, what, KINDS[on]))
+    if form == "not":
+        return _pattern(on, inner).replace(excludes=True)
+    return FORMS[form](values.text(inner))
+
+
+def _finder(node: Node) -> Finder:
     if not isinstance(node.value, dict):
         if re.search(r"\\[.(]|^\\b|\\[sw][*+]", source := values.text(node)):
             raise ConfigError(
                 "this looks like a regex, but would be taken as text. Write {regex: ...} or {text: ...}."
             )
         return Pattern("text", source)
-    given = values.mapping(node, [*FINDERS, *filter(None, FINDERS.values())])
+    given = values.mapping(node, dict.fromkeys(chain(FINDERS, *FINDERS.values())))
     form = next((key for key in given if key in FINDERS), "")
-    if not form or given.keys() - {form, FINDERS[form]}:
-        raise ConfigError("adds takes text, {regex}, {query, language} or {run, timeout}.", node.line)
-    try:
+    if not form or given.keys() - {form, *FINDERS[form]}:
+        raise ConfigError(
+            "adds takes text, {regex}, {pattern, language}, {query, language} or {run, timeout}.", node.line
+        )
+    with at_line(given[form].line):
         if form == "text":
             return Pattern("text", values.text(given[form]))
         if form == "regex":
             return patterns.user_regex(values.text(given[form]))
-        return _checker(given) if form == "run" else _query(given)
-    except ConfigError as error:
-        raise ConfigError(error.message, error.line or given[form].line) from None
+        return {"pattern": _code_pattern, "query": _query, "run": _checker}[form](given)
 
 
-def _checker(given: Mapping[str, Node]) -> Checker:
+def _checker(given: Mapping[str, Node]) -> Finder:
     if not isinstance(given["run"].value, list):
         raise ConfigError("run takes a list, as in [ruff, check, -]: no shell is involved.")
     checker = Checker(values.texts(given["run"]))
     return checker.replace(timeout=values.duration(given["timeout"])) if "timeout" in given else checker
 
 
-def _query(given: Mapping[str, Node]) -> Query:
+def _code_pattern(given: Mapping[str, Node]) -> Finder:
+    """It is completed once the rule's files are known."""
+    pattern = CodePattern(values.text(given["pattern"]).strip())
+    if "language" in given:
+        name = values.choice(given["language"], "language", languages.BY_NAME)
+        pattern = pattern.replace(language=languages.BY_NAME[name])
+    return pattern.replace(selector=values.text(given["selector"])) if "selector" in given else pattern
+
+
+def _query(given: Mapping[str, Node]) -> Finder:
     from nudges.workspace import syntax
 
     language = ""

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from nudges.config import keys
+from nudges.config import instructions, keys, readers
 from nudges.config.formats import native
 from nudges.config.shapes import OFF, TEXT, Schema, either, mapping, named, one_of, some
-from nudges.core.matching.operands import KINDS
 
 
 def schema() -> Schema:
@@ -13,10 +12,14 @@ def schema() -> Schema:
         {name: {"description": key.help, **either(key.shape, OFF)} for name, key in keys.KEYS.items()}
     )
     presets = one_of(name for name in native.presets() if name != native.BUILT_IN)
+    path = {"type": "string", "pattern": r"^(\.\.?|~)/"}
     sections = {
         "$schema": TEXT,
-        "use": either(some(presets), one_of([None, []])),
+        "use": either(some(either(presets, path)), one_of([None, []])),
+        "packages": either(some(TEXT), one_of([None, []])),
         "wrappers": either(some(TEXT), one_of([None, []])),
+        "instructions": either(some(one_of(["all", *instructions.FORMATS])), OFF, one_of([None, []])),
+        "notes": either(some(TEXT), OFF, one_of([None, []])),
         "rules": {"type": ["object", "null"], "additionalProperties": either(rule, OFF)},
     }
     return {
@@ -24,12 +27,21 @@ def schema() -> Schema:
         "title": "nudges.yaml",
         **mapping(sections),
         "definitions": {
-            "pattern": either(TEXT, mapping({"regex": TEXT, "not": named("pattern")})),
+            "pattern": _pattern("pattern"),
+            "file": _pattern("file", readers.KINDS["edit"]),
+            "branch": _pattern("branch", readers.KINDS["branch"]),
+            "path": _pattern("path", readers.KINDS["paths"]),
             "command": either(
                 TEXT,
-                mapping({"regex": TEXT, "line": TEXT, "first": TEXT, "not": named("command")}),
+                mapping(
+                    {"regex": TEXT, "line": TEXT, "first": TEXT, "executed": TEXT, "not": named("command")}
+                ),
                 mapping({"command": TEXT, "paths": some(named("path"))}, "command", "paths"),
             ),
-            "path": either(TEXT, mapping({"regex": TEXT, "is": one_of(KINDS), "not": named("path")})),
         },
     }
+
+
+def _pattern(name: str, kinds: tuple[str, ...] = ()) -> Schema:
+    by_kind = {"is": one_of(kinds)} if kinds else {}
+    return either(TEXT, mapping({"regex": TEXT, **by_kind, "not": named(name)}))

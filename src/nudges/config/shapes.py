@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from nudges.config import values
+from nudges.workspace import languages
 from nudges.workspace.grammars import NAMES as LANGUAGES
 
 Schema = dict[str, Any]
@@ -40,11 +41,14 @@ COUNT: Schema = {"type": "integer", "minimum": 1}
 DURATION: Schema = {"type": "string", "pattern": f"^({values.AMOUNT} ?)+$"}
 ARGV: Schema = {"type": "array", "items": TEXT, "minItems": 1}
 PATTERNS = some(named("pattern"))
+FILES = some(named("file"))
+BRANCHES = some(named("branch"))
 COMMANDS = some(named("command"))
 FINDER = either(
     TEXT,
     mapping({"text": TEXT}, "text"),
     mapping({"regex": TEXT}, "regex"),
+    mapping({"pattern": TEXT, "language": one_of(languages.BY_NAME), "selector": TEXT}, "pattern"),
     mapping({"query": TEXT, "language": one_of(LANGUAGES)}, "query"),
     mapping({"run": ARGV, "timeout": DURATION}, "run"),
 )

@@ -1,29 +1,19 @@
-"""Rule files below the project's root, which no event can reach."""
+"""Rule files below the project's root that nothing lists, so that no event can reach them."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterator
-
-from nudges.config.problems import Problem
+from nudges.config.packages import FILE_NAMES
+from nudges.config.problems import Loaded, Problem
 from nudges.project import RULE_FILES, Project
-from nudges.workspace.git import answer
+from nudges.workspace.tree import files_like
+
+ADVICE = "Move its rules to the outermost rule file, or to the nudges.yaml of a folder that `packages` lists."
 
 
-def unused(project: Project) -> list[Problem]:
-    if all(source.personal for source in project.sources):
+def unused(project: Project, loaded: Loaded) -> list[Problem]:
+    if not project.has_rules:
         return []
-    used = {project.label(source.path) for source in project.sources}
-    message = "unused: only the outermost folder's rule files apply. Move its rules there."
-    return [Problem(name, 0, message) for name in sorted(set(_nested(project)) - used)]
-
-
-def _nested(project: Project) -> Iterator[str]:
-    if project.git_root:
-        globs = [f":(glob)*/**/{name}" for name in RULE_FILES]
-        listed = answer(project.root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *globs)
-        yield from filter(None, listed.split("\0"))
-        return
-    for folder, inner, files in os.walk(project.root):
-        inner[:] = [name for name in inner if not name.startswith(".") and name != "node_modules"]
-        yield from (project.label(os.path.join(folder, name)) for name in files if name in RULE_FILES)
+    used = {*map(project.label, loaded.files)}
+    used |= {f"{folder}/{name}" for folder in loaded.package_folders for name in FILE_NAMES}
+    nested = files_like(project.root, tuple(f"*/{name}" for name in RULE_FILES))
+    return [Problem(name, 0, f"unused. {ADVICE}") for name in nested if name not in used]

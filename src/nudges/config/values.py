@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from typing import TypeVar
 
 from nudges.config.document import Node
 from nudges.config.problems import ConfigError, unknown
+
+T = TypeVar("T")
 
 UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
 AMOUNT = r"(\d{1,9}(?:\.\d+)?) ?(ms|s|m|h|d)"
@@ -35,6 +38,22 @@ def items(node: Node) -> list[Node]:
     if value == []:
         raise ConfigError("the list is empty. Fill it or remove it.", node.line)
     return value if isinstance(value, list) else [node]
+
+
+def optional_items(node: Node | None) -> list[Node]:
+    """For a key at the top of a file, which may be absent or empty."""
+    if node is None or node.value in (None, []):
+        return []
+    return node.value if isinstance(node.value, list) else [node]
+
+
+def each(node: Node | None, key: str, read: Callable[[Node], T]) -> Iterator[T | ConfigError]:
+    """For a key at the top of a file: what each item is read as, or else what is wrong with it."""
+    for item in optional_items(node):
+        try:
+            yield read(item)
+        except ConfigError as error:
+            yield ConfigError(f"{key}: {error.message}", error.line or item.line)
 
 
 def texts(node: Node) -> tuple[str, ...]:
@@ -67,6 +86,17 @@ def count(node: Node) -> int:
     if not re.fullmatch(r"0*[1-9]\d{0,8}", word := text(node), re.ASCII):
         raise ConfigError(f'"{word}" has to be a whole number from 1 up.', node.line)
     return int(word)
+
+
+def count_or_unlimited(node: Node) -> float:
+    if text(node) == "unlimited":
+        return float("inf")
+    try:
+        return count(node)
+    except ConfigError:
+        raise ConfigError(
+            f'"{text(node)}" has to be a whole number from 1 up, or unlimited.', node.line
+        ) from None
 
 
 def duration(node: Node) -> float:

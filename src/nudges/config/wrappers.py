@@ -21,13 +21,7 @@ _OLD_COMMAND = "\0"
 
 
 def declared(node: Node | None) -> Iterator[str | ConfigError]:
-    if node is None or node.value in (None, []):
-        return
-    for item in node.value if isinstance(node.value, list) else [node]:
-        try:
-            yield _wrapper(values.text(item))
-        except ConfigError as error:
-            yield ConfigError(f"wrappers: {error.message}", error.line or item.line)
+    return values.each(node, "wrappers", lambda item: _wrapper(values.text(item)))
 
 
 def known_to(rules: Sequence[Rule], wrappers: Iterable[str]) -> tuple[Rule, ...]:
@@ -40,7 +34,7 @@ def known_to(rules: Sequence[Rule], wrappers: Iterable[str]) -> tuple[Rule, ...]
 def _wrapper(source: str) -> str:
     patterns.words(source)  # Refuses shell syntax.
     commands = read(source).commands
-    words = commands[0].layers[-1].words if commands else []
+    words = commands[0].innermost.words if commands else []
     if not words or source.startswith("!") or any(_is_odd(word) for word in words) or words[0].text == "*":
         raise ConfigError(
             f'"{source}" is not the first words of a command. Write them as in "doppler run", '
@@ -67,7 +61,7 @@ def _put_in_front(rule: Rule) -> Iterator[str]:
             # Where the old command begins a layer of its own, what is before it is a wrapper already.
             if any(_begins(pattern, layer.words) for layer in command.layers):
                 continue
-            words = command.layers[-1].words
+            words = command.innermost.words
             at = next((at for at in range(1, len(words)) if _begins(pattern, words[at:])), 0)
             # The `pip` of `uv pip install` is a subcommand, and no command.
             if at and Invocation(words[:at]).scope not in programs.SUBCOMMANDS and not _is_odd(words[0]):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nudges.core.area import WHOLE_PROJECT
 from nudges.core.facts import Unavailable
 from nudges.core.memory import Session
 from nudges.core.verdict import Fault
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any, TypeVar
 
+    from nudges.core.area import Area
     from nudges.core.event import Event
     from nudges.core.facts import Facts
     from nudges.core.hit import Hit
@@ -30,6 +32,8 @@ class Context:
         self.facts = facts
         self.session = Session(event, memory)  # Only to read: nothing is locked yet.
         self.shell: Shell | None = None  # The command as it stands after the rewrites so far.
+        # All that there are of this event, once there is more than one.
+        self._by_area: dict[Area, Context] = {}
         if event.kind == "shell":
             self.take_command(event.text)
 
@@ -44,7 +48,19 @@ class Context:
         from nudges.core.matching.commands import Shell
 
         wrappers = {wrapper for rule in self.rules for wrapper in rule.wrappers}
-        self.shell = Shell(text, self.facts, tuple(wrappers))
+        shell = Shell(text, tuple(wrappers), self.event.language)
+        for context in (self, *self._by_area.values()):
+            context.shell = shell
+
+    def for_rule(self, rule: Rule) -> Context:
+        """The same context, with the facts as they are seen from the rule's area."""
+        if rule.area is WHOLE_PROJECT and not self._by_area:
+            return self
+        whole = self._by_area.setdefault(WHOLE_PROJECT, self)
+        if rule.area not in self._by_area:
+            view = self._by_area[rule.area] = object.__new__(Context)
+            vars(view).update(vars(whole), facts=whole.facts.in_area(rule.area), _shared={})
+        return self._by_area[rule.area]
 
     @property
     def rewritten(self) -> bool:
@@ -55,7 +71,7 @@ class Context:
         return Context(self.event, self.rules, self.session.memory, self.facts)
 
     def shared(self, make: Callable[[Context], T]) -> T:
-        """What a feature works out once for all of this event's rules."""
+        """What a feature works out once for all of this event's rules in one area."""
         if make not in self._shared:
             self._shared[make] = make(self)
         made: T = self._shared[make]
@@ -66,7 +82,7 @@ class Context:
         results = []
         for hit in hits:
             try:
-                results.append(step(hit, self))
+                results.append(step(hit, self.for_rule(hit.rule)))
             except Unavailable as error:
                 self.skip(hit.rule, error)
         return [result for result in results if result]

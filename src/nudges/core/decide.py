@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nudges.core import features
+from nudges.core import allowances, features
 from nudges.core.context import Context
 from nudges.core.facts import Facts, Unavailable
 from nudges.core.hit import Hit
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from nudges.core.event import Event
     from nudges.core.features import Stage
+    from nudges.core.memory import Row
     from nudges.core.rule import Rule
 
 TOO_DEEP = "a command nests too deeply to be read whole; only its outer part was judged."
@@ -33,12 +34,12 @@ def match_rules(event: Event, rules: Sequence[Rule], memory: Memory, facts: Fact
     others = []
     for rule in rules:
         if features.action_of(rule).stage == "transform":
-            _prepare(_hits(rule, context), context)
+            _prepare(_hits(rule, context.for_rule(rule)), context)
         else:
             others.append(rule)
-    hits = [hit for rule in others for hit in _hits(rule, context)]
+    hits = [hit for rule in others for hit in _hits(rule, context.for_rule(rule))]
     for rule in rules:
-        _observe(rule, context)
+        _observe(rule, context.for_rule(rule))
     _prepare(hits, context)  # Last, so that no rule judges what a program writes.
     if context.shell and context.shell.parsed and context.shell.parsed.too_deep:
         context.faults.append(TOO_DEEP)
@@ -58,18 +59,40 @@ def apply_actions(context: Context, now: float) -> Verdict:
     session = Session(context.event.replace(at=now), context.session.memory)
     if _concerns_turns(context):
         session.note_turn()
-    verdict = _deliver(features.REFUSING, context.hits, session, Verdict(faults=tuple(context.faults)))
-    if not verdict.refusal:
+    verdict = Verdict(faults=tuple(context.faults)).adding(notes=allowances.grant(session, context.rules))
+    hits, allowed = _apart_from_allowed(context.hits, session)
+    verdict = _deliver(features.REFUSING, hits, session, verdict)
+    if not verdict.refusal:  # Otherwise an allowance is kept for the next attempt.
         for observation in context.observations:
             observation(session)
-        verdict = _deliver(features.GOING_ON, context.hits, session, verdict)
+        verdict = _deliver(features.GOING_ON, hits, session, verdict)
+        verdict = verdict.adding(notes=filter(None, [allowances.use(*one, session) for one in allowed]))
     return verdict.replace(faults=tuple(dict.fromkeys(verdict.faults)), rows=tuple(session.added))
 
 
 def would_be_refused(context: Context, further: Sequence[Hit] = ()) -> bool:
     """Going by the hits so far and these further ones. Nothing is recorded."""
     rehearsal = Session(context.event, context.session.memory)
-    return bool(_deliver(features.REFUSING, [*context.hits, *further], rehearsal, Verdict()).refusal)
+    hits, _ = _apart_from_allowed([*context.hits, *further], rehearsal)
+    return bool(_deliver(features.REFUSING, hits, rehearsal, Verdict()).refusal)
+
+
+def _apart_from_allowed(hits: Sequence[Hit], session: Session) -> tuple[list[Hit], list[tuple[Row, Rule]]]:
+    """The hits that stand, and the other ones' rules, each with its allowance."""
+    standing, allowed = [], {}
+    for hit in hits:
+        allowance = allowances.find(hit.rule, session) if features.action_of(hit.rule).holds_back else None
+        if allowance and _has_effect(hit, session):
+            allowed[hit.rule.name] = allowance, hit.rule
+        else:
+            standing.append(hit)
+    return standing, list(allowed.values())
+
+
+def _has_effect(hit: Hit, session: Session) -> bool:
+    """Whether it would hold anything back or say anything. A finished checklist would not."""
+    verdict = _deliver(features.STAGES, [hit], Session(session.event, session.memory), Verdict())
+    return bool(verdict.refusal or verdict.question or verdict.hints)
 
 
 def _hits(rule: Rule, context: Context) -> list[Hit]:
@@ -132,7 +155,9 @@ def _concerns_turns(context: Context) -> bool:
 def _deliver(stages: Sequence[Stage], hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
     for action, own in features.by_action(hits):
         if action.stage in stages:
-            # One rule of another tool's file may be several of ours, and still speaks once.
-            distinct = {(hit.reason, hit.prepared): hit for hit in own}
+            # A rule speaks once, though it may be several of ours, or be in several of the rule files.
+            distinct: dict[object, Hit] = {}
+            for hit in own:
+                distinct.setdefault((hit.rule.written_name, hit.message, hit.detail, hit.prepared), hit)
             verdict = action.deliver(list(distinct.values()), session, verdict)
     return verdict

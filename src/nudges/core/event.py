@@ -12,9 +12,10 @@ if TYPE_CHECKING:
     ToolKind = Literal["shell", "edit", "read", "fetch", "search", "spawn", "tool"]
     AgentKind = Literal["session-start", "prompt", "stop", "subagent-stop", "exit-plan-mode"]
     WrapperKind = Literal["pre-commit", "pre-push", "event"]
-    DeskKind = Literal["away-from-timer", "morning-triage", "steps-idle", "agent-waiting"]
-    # No trigger names these. `waiting` is for the person, and `pause` is a stop that is not the end.
-    InnerKind = Literal["subagent-start", "compact", "waiting", "pause", "unknown"]
+    DeskKind = Literal["away-from-timer", "timer-ended", "morning-triage", "steps-idle", "agent-waiting"]
+    # No trigger names these. At `waiting` the agent needs the person, since it has a question or its turn has
+    # died of an error. `pause` is a stop that is not the end.
+    InnerKind = Literal["subagent-start", "compact", "waiting", "pause", "session-end", "unknown"]
     Kind = ToolKind | AgentKind | WrapperKind | DeskKind | InnerKind
 
 TOOLS: tuple[Kind, ...] = ("shell", "edit", "read", "fetch", "search", "spawn", "tool")
@@ -22,7 +23,7 @@ ENDINGS: tuple[Kind, ...] = ("stop", "subagent-stop", "exit-plan-mode")
 STOPS: tuple[Kind, ...] = ("stop", "subagent-stop")
 OPENINGS: tuple[Kind, ...] = ("session-start", "prompt")
 GIT: tuple[Kind, ...] = ("pre-commit", "pre-push")
-DESK: tuple[Kind, ...] = ("away-from-timer", "morning-triage", "steps-idle", "agent-waiting")
+DESK: tuple[Kind, ...] = ("away-from-timer", "timer-ended", "morning-triage", "steps-idle", "agent-waiting")
 
 
 class Swap(Record):
@@ -90,3 +91,17 @@ class Event(Record):
     message: str | None = None  # At a stop, the last thing that the model said. None: it is not known.
     mcp: str = ""  # For an MCP tool: its server's name and its own, without the agent's prefix.
     spawn_seen: bool = False  # For a subagent's start: its task has already been judged, at a spawn.
+    launch: str = ""  # The folder in which the agent was started.
+    # The instruction files that the agent loads by itself; see `Harness.loads`.
+    loads: tuple[tuple[str, str], ...] = ()
+
+    language: str = "bash"  # That of a command: "bash" or "powershell".
+
+    @property
+    def role(self) -> str:
+        return "worker" if self.agent else "main"
+
+
+def is_persons_prompt(event: Event) -> bool:
+    """As opposed to one that the harness made up, or that a subagent was given."""
+    return event.kind == "prompt" and not (event.automatic or event.agent)

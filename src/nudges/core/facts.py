@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import posixpath
 
+from nudges.core.area import WHOLE_PROJECT, Area, Place
+from nudges.core.fingerprint import digest
 from nudges.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
+    from typing import Self
 
-    from nudges.core.rule import Checker, Program, Query, Trigger
+    from nudges.core.rule import Checker, CodePattern, Program, Query, Trigger
 
 # Checksums of a match's text, of its line, and of the lines above and below; then its line's number.
 Mark = tuple[int, int, int, int, int]
+MOST_MATCHES = 40_000  # Of one rule in one text. They are all held in memory, to tell the new from the old.
+TOO_MANY = f"it matches a file in over {MOST_MATCHES:,} places. Leave that file out with a ! glob"
+UNKNOWN = "?"  # A digest that no content has.
+UNREAD = "\0unread "  # Begins what stands for a text that is too large, and so makes that a binary one.
 
 
 class Unavailable(Exception):
     """A rule cannot be judged this time. The message says why, and quotes nothing of the call."""
-
-
-class Place(Record):
-    name: str  # From the project root, or the whole path of a file outside the project.
-    path: str
 
 
 class Match(Record):
@@ -30,6 +32,7 @@ class Match(Record):
     end: int
     groups: Mapping[str, str]
     remark: str | None = None  # A line that a checker printed; such a match has no span.
+    is_waiver: bool = False
 
 
 class Fence(Record):
@@ -45,9 +48,19 @@ class Written(Record):
     """A file that a shell command changed, and how it was before."""
 
     path: str
-    digest: str
-    text: str | None = None  # Known only if Git had it.
-    marks: Mapping[str, Sequence[Mark] | None] = {}  # Otherwise its matches, by the rule's version.
+    digest: str  # It is empty for a new file, and UNKNOWN for one that was not read.
+    text: str | None = None  # If it is at hand.
+    # Where Git did not have it: its matches, by the rule's version, and a sketch of its lines.
+    marks: Mapping[str, Sequence[Mark] | None] = {}
+    sketch: tuple[int, ...] = ()
+    blob: str = ""  # Where Git had it.
+    is_certain: bool = True  # If not, another call that ran at the same time may have made the change.
+
+
+class Repository(Record):
+    branches: tuple[str, ...] = ()
+    defaults: tuple[str, ...] = ()  # Its default branch, or those that may be.
+    settings: tuple[tuple[str, str], ...] = ()  # Those that decide where a push goes.
 
 
 class Job(Record):
@@ -76,28 +89,74 @@ class Ran(Record):
     failures: tuple[Failure, ...] = ()
     changed: tuple[str, ...] = ()  # The names of the files that it is known to have changed.
     fault: str = ""  # Why it did not start or did not finish. That is neither a pass nor a failure.
+    # The digests of its files from before it ran, if it follows an edit.
+    earlier: tuple[tuple[str, str], ...] = ()
 
 
 class Facts:
     """A project with no files and no Git. Subclasses know more."""
 
+    area = WHOLE_PROJECT
+
+    def in_area(self, area: Area) -> Self:
+        """The same facts, for the rules of that area. All that has been fetched is shared."""
+        view = object.__new__(type(self))
+        vars(view).update(vars(self), area=area)
+        return view
+
     def places(self, path: str) -> tuple[Place, ...]:
         """A path as it was written and, if that differs, where it really leads."""
-        name = posixpath.normpath(path)
-        return (Place(name, name),)
+        return (self.area.place(posixpath.normpath(path)),)
+
+    def place(self, path: str) -> Place:
+        """A whole path, with no look at where it leads."""
+        return self.area.place(path)
+
+    def here(self) -> str:
+        """The path of the folder in which the agent stands."""
+        return self.places(".")[0].path
 
     def read(self, path: str) -> str | None:
         return None
+
+    def digest_of(self, path: str) -> str:
+        return digest(self.read(path))
+
+    def has_digest(self, path: str, wanted: str) -> bool:
+        """The file is read only if that is the only way to tell."""
+        if not wanted:
+            return not self.is_file(path)
+        return wanted != UNKNOWN and self.digest_of(path) == wanted
+
+    def checkout_of(self, path: str) -> str:
+        """The root of the one that has this whole path. It is empty outside Git."""
+        return ""
+
+    def is_late(self) -> bool:
+        """Whether the time for reading the files that a command changed is over."""
+        return False
 
     def exists(self, name: str) -> bool:
         return False
 
     def branch(self, folder: str = "") -> str | None:
-        """In the project, or in the checkout that contains the folder."""
+        """In the area's checkout, or in the one that contains the folder."""
         return None
 
     def written(self) -> Sequence[Written]:
         return ()
+
+    def written_meanwhile(self) -> Sequence[Written]:
+        """What other calls changed, or may have, while the shell command ran."""
+        return ()
+
+    def brought(self) -> Sequence[Written]:
+        """What Git changed for the command, as by a merge. The digests of these are not known."""
+        return ()
+
+    def earlier_text(self, file: Written) -> str | None:
+        """None if it is not known."""
+        return file.text
 
     def sees_writes(self) -> bool:
         """Whether `written` knows what the shell command changed."""
@@ -112,6 +171,17 @@ class Facts:
     def is_new(self, path: str) -> bool | None:
         """Whether the last commit lacks it. None is outside Git."""
         return None
+
+    def is_ignored(self, path: str) -> bool:
+        return False
+
+    def repository(self, folder: str = "") -> Repository:
+        """That of the area's checkout, or of the one that contains the folder."""
+        return Repository()
+
+    def pushed(self) -> Sequence[str]:
+        """In Git's pre-push hook: the remote's refs that are about to change."""
+        return ()
 
     def changes(self) -> Sequence[str] | None:
         """The paths that a commit or a push changes. With None, the journal knows a turn's changes."""
@@ -140,6 +210,9 @@ class Facts:
 
     def query(self, query: Query, name: str, text: str) -> Sequence[Match]:
         raise Unavailable("syntax trees cannot be built here")
+
+    def find_code(self, pattern: CodePattern, name: str, text: str) -> Sequence[Match]:
+        raise Unavailable("ast-grep is not run here")
 
     def check(self, checker: Checker, name: str, text: str) -> Sequence[Match]:
         raise Unavailable("outside checkers are not run here")

@@ -6,7 +6,7 @@ record, and is imported by its name when a rule first needs it.
 
 from __future__ import annotations
 
-from nudges.core.prefilter import AFTER, SHARED_BUCKET
+from nudges.core.prefilter import AFTER, SHARED_BUCKET, SHELL_WRITE, may_rewrite
 from nudges.record import Record
 
 TYPE_CHECKING = False
@@ -40,6 +40,7 @@ GOING_ON: tuple[Stage, ...] = ("transform", "advise")
 STAGES = (*REFUSING, *GOING_ON)
 
 TURN_KINDS = ("prompt", "pause")  # The events that tell where a turn begins.
+OWN_MODULES = ("shell", "edit", "read", "tool", "topic", "subagent")  # Of the kinds of trigger.
 NO_MATCH = "no pattern matches"
 
 # By a rule's field, the module of its condition. They are judged in this order, the cheapest first.
@@ -47,11 +48,13 @@ CONDITIONS = {
     **dict.fromkeys(("role", "by", "harness", "scope"), "caller"),
     "exists": "exists",
     "branch": "branch",
+    "pushes": "pushes",
     "args": "args",
     **dict.fromkeys(("failed", "output"), "result"),
     "says": "says",
     **dict.fromkeys(("changed", "unchanged"), "changed"),
     "adds": "adds",
+    "instruction": "instruction",
 }
 
 
@@ -64,6 +67,7 @@ class TriggerKind(Record):
     watches: Callable[[Rule], bool] | None = None  # Whether it has to learn what shell commands change.
     is_costly: Callable[[Rule], bool] | None = None  # Whether the conditions had better be tried first.
     no_match: Callable[[Rule], str] | None = None  # What `try --why` says in place of NO_MATCH.
+    has_place: bool = False  # Its patterns go by where a file is or a command runs, not where the agent is.
 
 
 class Condition(Record):
@@ -89,6 +93,7 @@ class Action(Record):
     shortfall: Callable[[Rule, str, Capabilities], str] | None = None  # What else is lost at a kind of event.
 
     guards: bool = False  # It protects something, so it also judges what shell commands read and write.
+    holds_back: bool = False  # It keeps something from going ahead, so a person can allow that.
     follows_edits: bool = False  # With an edit trigger, it comes after the edit and not before.
     counts_as: Mapping[str, str] = {}  # Kinds of event that it takes for another kind.
     counts_turns: Callable[[Rule], bool] | None = None  # Whether it has to know where a turn begins.
@@ -99,7 +104,7 @@ class Action(Record):
 
 
 def trigger_kind(on: str) -> TriggerKind:
-    kind: TriggerKind = _module("triggers", on if on in ("shell", "edit", "read", "tool") else "text").TRIGGER
+    kind: TriggerKind = _module("triggers", on if on in OWN_MODULES else "text").TRIGGER
     return kind
 
 
@@ -148,27 +153,37 @@ def by_patterns(
         bucket = AFTER + bucket
     if not trigger.patterns:
         yield bucket, ()
-    yield from ((bucket, literals(pattern)) for pattern in trigger.patterns if not pattern.excludes)
+    for pattern in trigger.including:
+        yield bucket, (*literals(pattern), *in_package(rule, pattern))
+
+
+def in_package(rule: Rule, pattern: Pattern) -> Literals:
+    """A package's glob matches only paths that have each of its folders in them."""
+    names = rule.area.package.split("/") if pattern.kind == "glob" else ()
+    return tuple((name.lower(),) for name in names if name and name.isascii())
 
 
 def concerned(rule: Rule, triggers: Sequence[Trigger], event: Event) -> list[Trigger]:
     """A trigger that is matched after a call concerns the calls that it would concern beforehand."""
     chosen = []
     for trigger in triggers:
-        if not is_after(rule, trigger):
-            applies = trigger_kind(trigger.on).concerns(rule, trigger, event)
+        concerns = trigger_kind(trigger.on).concerns
+        if is_after(rule, trigger):
+            applies = event.after and concerns(rule, trigger, event.replace(after=False))
         else:
-            applies = event.after and trigger_kind(trigger.on).concerns(
-                rule, trigger, event.replace(after=False)
-            )
+            applies = concerns(rule, trigger, event)
         if applies:
             chosen.append(trigger)
     return chosen
 
 
 def first_match(rule: Rule, triggers: Sequence[Trigger], context: Context) -> Hit | None:
-    hits = (trigger_kind(trigger.on).match(rule, trigger, context) for trigger in triggers)
-    return next(filter(None, hits), None)
+    for trigger in triggers:
+        kind = trigger_kind(trigger.on)
+        has_place = (kind.has_place and trigger.patterns) or rule.changed
+        if (has_place or _stands_in_area(context)) and (hit := kind.match(rule, trigger, context)):
+            return hit
+    return None
 
 
 def watched(rule: Rule) -> list[Trigger]:
@@ -204,25 +219,37 @@ def index(rules: Sequence[Rule]) -> dict[str, list[Entry]]:
     table: dict[str, list[Entry]] = {}
     for position, rule in enumerate(rules):
         inserts = action_of(rule).inserts
-        for bucket, literals in dict.fromkeys(_interests(rule)):
-            table.setdefault(bucket, []).append((position, literals, inserts(rule) if inserts else ""))
-    if "shell-read" in table:  # A rewrite may make a command read a file.
-        table["shell-read"] += (entry for entry in table.get("shell", ()) if entry[2] != "")
+        words = inserts(rule) if inserts else ""
+        to_fire = (
+            one for trigger in rule.triggers for one in trigger_kind(trigger.on).listens(rule, trigger)
+        )
+        interests = dict.fromkeys(to_fire, True) | dict.fromkeys(_to_take_notes(rule), False)
+        for (bucket, literals), fires in interests.items():
+            table.setdefault(bucket, []).append((position, literals, words, fires))
+    for bucket in table.keys() & {"shell-read", SHELL_WRITE}:  # A rewrite may make a command read or write.
+        table[bucket] += filter(may_rewrite, table.get("shell", ()))
     return table
+
+
+def _stands_in_area(context: Context) -> bool:
+    area = context.facts.area
+    return area.is_edited or area.covers(context.facts.here())
 
 
 def _is_set(value: object) -> bool:
     return bool(value) or value is False
 
 
-def _interests(rule: Rule) -> Iterator[Interest]:
-    for trigger in rule.triggers:
-        yield from trigger_kind(trigger.on).listens(rule, trigger)
+def _to_take_notes(rule: Rule) -> Iterator[Interest]:
     for feature in beyond_triggers(rule):
         if feature.listens:
             yield from feature.listens(rule)
     if rule.watches_tree:
-        yield from (("shell", ()), (f"{AFTER}shell", ()))
+        # A prompt or a stop shows that an agent's unfinished commands are not going to run.
+        yield from ((bucket, ()) for bucket in (SHELL_WRITE, AFTER + SHELL_WRITE, "prompt", "stop"))
+        # An edit has to be known, so that a command which runs meanwhile is not blamed for it.
+        for files in watched(rule):
+            yield from (("edit", literals) for _, literals in by_patterns(rule, files))
     if rule.counts_turns:
         yield from ((kind, ()) for kind in TURN_KINDS)
 

@@ -9,13 +9,22 @@ try:
 except (ImportError, AttributeError, TypeError):
     from hashlib import blake2b
 
+__all__ = ["blake2b", "digest", "fingerprint", "masked"]
+
+CHUNK = 1 << 20
+
 
 def fingerprint(*parts: str) -> str:
     state = blake2b(digest_size=16)
     for part in parts:
-        data = part.encode("utf-8", "surrogatepass")
-        state.update(b"%d:" % len(data))
-        state.update(data)
+        if len(part) > CHUNK and part.isascii():  # Its size is known, so it need not be copied whole.
+            state.update(b"%d:" % len(part))
+            for start in range(0, len(part), CHUNK):
+                state.update(part[start : start + CHUNK].encode())
+        else:
+            data = part.encode("utf-8", "surrogatepass")
+            state.update(b"%d:" % len(data))
+            state.update(data)
     return state.hexdigest()
 
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
-    from nudges.core.facts import Place
+    from nudges.core.area import Place
     from nudges.core.rule import Rule
 
 # Every harness delivers this many bytes whole, in any kind of reply.
@@ -24,8 +24,10 @@ class Hit(Record):
     detail: str = ""  # The offending place, or whatever else follows the rule's own text.
     summary: str = ""  # What it fired on, in one line.
     files: tuple[Place, ...] = ()  # The files that matched.
-    blames: tuple[tuple[str, str], ...] = ()  # Guarded files that a command changed: name and old digest.
+    # Guarded files that a command changed: each one's name, its old digest, and its new one if that is known.
+    blames: tuple[tuple[str, str, str], ...] = ()
     prepared: Any = None  # What the action's `prepare` leaves for its `deliver`.
+    score: float = 0  # For a learned note that was searched for: how well it fits.
 
     def handed_to(self, action: str) -> Hit:
         """The same hit, to be delivered by another action."""
@@ -34,6 +36,10 @@ class Hit(Record):
     def saying(self, text: str) -> Hit:
         """The same hit, with this in place of the rule's own text."""
         return self.replace(rule=self.rule.replace(texts=((text,),), text_file=""))
+
+    def with_groups(self, groups: Mapping[str, str]) -> Hit:
+        """The same hit, with what a condition has matched. A name that it already has stays as it is."""
+        return self.replace(groups={**groups, **self.groups})
 
     @property
     def message(self) -> str:
@@ -45,7 +51,7 @@ class Hit(Record):
 
 
 def on_file(rule: Rule, place: Place, groups: Mapping[str, str]) -> Hit:
-    name = printable(place.name)
+    name = printable(place.label)
     return Hit(rule, {"file": name, **groups}, name, summary=name, files=(place,))
 
 

@@ -17,15 +17,21 @@ if TYPE_CHECKING:
 class Row(Record):
     """`what` is the action that was delivered, or something that was seen:
 
-    paced, followed, rearmed          a hint held back; its `wants` met; the conversation compacted
+    paced                             a hint held back; for `seconds` it need not be judged again
+    followed, rearmed                 its `wants` met; the conversation compacted
     turn                              a prompt; `value` is the turn that it begins or continues
     changed                           a file that `changed` follows; `value` is its earlier digest
-    passed, failed, hidden, overtaken how a run that `needs` names ended
+    merged                            that file's untested change has gone on to another checkout
+    started                           a run that `needs` names; `value` stands for its call
+    passed, and `changes.NO_PASS`     how it ended
     vouched                           a pass that counts for a commit; `key` is the content that passed
     run                               a program; `value` is passed, failed or fault, and empty if not started
     report                            a shell write that broke a rule
-    blamed                            a guarded file that it changed; `value` is its earlier digest
+    blamed                            a guarded file that it changed; `value` is its old digest, `key` its new
     held, released                    a stop held back by any rule; one let through at our bound
+    allowed, spent                    see `allowances`; a use of one that is for a single call
+    overridden                        a rule that a person let something past; `value` says how
+    unapproved                        a file to which a command added a waiver
     prompted, offered, resubmitted    the optimiser's progress
     fault                             a problem; `value` is what the user was told
     """
@@ -42,7 +48,11 @@ class Row(Record):
     subject: str = ""  # The file's path, or the action that a checklist held back.
     number: int = 0  # Of a checklist's message,
     total: int = 0  # and of all its messages.
-    seconds: float = 0  # How long a program ran.
+    seconds: float = 0  # How long a program ran, or a hint may rest.
+
+
+# Rows of these kinds belong to no session. They are about a checkout, and Git's hooks there look for them.
+FOR_ALL = ("vouched",)
 
 
 class Memory:
@@ -90,9 +100,10 @@ class Session:
         event = self.event
         self.added.append(Row(event.at, event.harness, self.id, self.agent, rule, what, key, value, **more))
 
-    def add_for_all(self, rule: str, what: str, key: str, value: str = "") -> None:
+    def add_for_all(self, rule: str, what: str, key: str, value: str = "", subject: str = "") -> None:
         """A row that belongs to no session, so that any can find it."""
-        self.added.append(Row(self.event.at, self.event.harness, "", "", rule, what, key, value))
+        event = self.event
+        self.added.append(Row(event.at, event.harness, "", "", rule, what, key, value, subject=subject))
 
     @property
     def turn(self) -> str:
@@ -127,7 +138,8 @@ class Session:
         unprompted = not latest or latest[0].key == "stop"
         if unprompted and not own_id and not event.agent and event.kind in ENDINGS and not event.automatic:
             # No id, and no prompt hook either: a first stop is the only sign of a new turn.
-            turn = fingerprint(repr(event.at))
+            # The very first ends the nameless turn in which the rules came into force.
+            turn = fingerprint(repr(event.at)) if latest else ""
             self.add("", "turn", "stop", turn)
             return turn
         return latest[0].value if latest else own_id

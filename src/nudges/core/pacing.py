@@ -7,13 +7,18 @@ from nudges.core.event import ENDINGS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
     from nudges.core.context import Context, Observation
     from nudges.core.event import Event
     from nudges.core.features import Interest
+    from nudges.core.hit import Hit
     from nudges.core.memory import Row, Session
     from nudges.core.rule import Rule
+
+# So many times in a row a rule is paced away and counted. Then the prefilter may pass over it.
+COUNTED_IN_A_ROW = 3
+LONGEST_REST = 86400.0  # Seconds. Any prompt, stop or compaction ends a rest sooner.
 
 
 def listens(rule: Rule) -> Iterator[Interest]:
@@ -45,13 +50,20 @@ def is_followed(rule: Rule, context: Context) -> bool:
     if not rule.wants or context.event.after:
         return False
     triggers = features.concerned(rule, rule.wants, context.event)
-    return features.first_match(rule.replace(adds=None, new=None), triggers, context) is not None
+    # The conditions on a file are for the rule's own `edit`, and not for one that it wants.
+    plain = rule.replace(adds=None, new=None, ignored=None, made_by=None)
+    return features.first_match(plain, triggers, context) is not None
+
+
+def unless_followed(hits: Sequence[Hit], context: Context) -> list[Hit]:
+    """A call that does what a rule `wants` has no need of that rule's text."""
+    return context.each(hits, lambda hit, view: None if is_followed(hit.rule, view) else hit)
 
 
 def spend(rule: Rule, session: Session, action: str, size: int = 0) -> bool:
     """Whether the rule may speak now. Either way, the journal gets a row."""
     if not is_due(rule, session):
-        session.add(rule.name, "paced")
+        session.add(rule.name, "paced", seconds=_rest(rule, session))
         return False
     session.add(rule.name, action, session.turn if rule.every == "turn" else "", size=size)
     return True
@@ -63,7 +75,7 @@ def is_due(rule: Rule, session: Session) -> bool:
     if not session.remembers():
         return False
     history = _history(rule, session)
-    if _was_followed(history) or 0 < rule.max <= len(history):
+    if _is_spent(rule, history):
         return False
     if not history:
         return True
@@ -71,6 +83,23 @@ def is_due(rule: Rule, session: Session) -> bool:
         return rule.every == "turn" and history[-1].key != session.turn
     # A stamp in the future means the clock was set back; waiting for it could take days.
     return not 0 <= session.event.at - history[-1].at < rule.every
+
+
+def _rest(rule: Rule, session: Session) -> float:
+    """The seconds for which a rule that is paced away now is sure to be so again."""
+    history = _history(rule, session) if session.remembers() and not rule.run else []
+    if not history:
+        return 0
+    in_a_row = 1 + sum(row.at >= history[-1].at for row in session.own(rule.name, "paced"))
+    if in_a_row < COUNTED_IN_A_ROW:
+        return 0
+    if isinstance(rule.every, str) or _is_spent(rule, history):
+        return LONGEST_REST
+    return min(LONGEST_REST, history[-1].at + rule.every - session.event.at)
+
+
+def _is_spent(rule: Rule, history: list[Row]) -> bool:
+    return _was_followed(history) or 0 < rule.max <= len(history)
 
 
 def _rearms(event: Event) -> bool:

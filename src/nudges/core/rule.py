@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nudges.core import features
+from nudges.core.area import WHOLE_PROJECT, Area
 from nudges.record import Record
 
 TYPE_CHECKING = False
@@ -31,7 +32,7 @@ class Pattern(Record):
     glob, absolute       the same on a path from the project root; on a whole path
     regex, line          `expression`, made by the user, on the subject; on a raw shell line
     words, first         a command that a shell line runs; the line's first word
-    is                   a path that a command names, by what it is
+    is                   a path, a file or a branch, by what it is
     """
 
     kind: str
@@ -42,6 +43,9 @@ class Pattern(Record):
     excludes: bool = False
     replacement: Template | None = None  # For `line`: substitute this at every match, come what may.
     paths: Trigger | None = None  # For `words`: the command also has to name one of these.
+    # For a glob with no wildcards but `*` and `**`: its parts, which spare a hook the import of `re`.
+    parts: tuple[str, ...] = ()
+    is_executed: bool = False  # For `words`: a shell also has to run what the command prints.
 
 
 class Query(Record):
@@ -50,6 +54,24 @@ class Query(Record):
     source: str
     language: str = ""  # Empty: whatever the file name or the fence says.
     forced: bool = False  # Parse the text as `language`, whatever the file is called.
+
+
+class Form(Record):
+    """A code pattern as ast-grep is given it for one language."""
+
+    language: str
+    source: str
+    selector: str = ""  # The kind of node in `source` that is looked for. The rest only surrounds it.
+
+
+class CodePattern(Record):
+    """An ast-grep pattern."""
+
+    source: str
+    language: str = ""  # Empty: whatever the file name says.
+    selector: str = ""
+    forms: tuple[Form, ...] = ()
+    literals: Literals = ()
 
 
 class Checker(Record):
@@ -68,10 +90,13 @@ class Program(Record):
     placeholder: str = ""  # "{file}" runs it once for each file, and "{files}" once for all.
 
 
+Finder = Pattern | Query | CodePattern | Checker
+
+
 class Adds(Record):
     """What an edit must put into a file."""
 
-    finders: tuple[Pattern | Query | Checker, ...]
+    finders: tuple[Finder, ...]
     all_of: bool = False
     fence: str = ""  # Look only in Markdown fences of this language, one at a time.
     # "new": matches that the file did not have. "written": all, in a file written whole.
@@ -83,6 +108,35 @@ class Trigger(Record):
     on: str
     patterns: tuple[Pattern, ...] = ()  # The last match decides; with none, the kind of event is enough.
     also: tuple[Pattern, ...] = ()  # Each of these must match too.
+
+    @property
+    def including(self) -> list[Pattern]:
+        """The patterns other than those that exclude."""
+        return [pattern for pattern in self.patterns if not pattern.excludes]
+
+
+class Instruction(Record):
+    """The file that a rule delivers, as far as it matters to whether an agent loads that by itself."""
+
+    sorts: tuple[str, ...]  # As in `Harness.loads`. A file that is there in several forms has several.
+    names: tuple[str, ...]  # Its paths from the project root.
+    folder: str = ""  # For AGENTS.md and the like: the one that it is for.
+    is_everywhere: bool = False
+
+
+class Note(Record):
+    """What a learned note is found by. Its words are stems."""
+
+    title: str
+    fix: str  # As much of it as is shown.
+    heading: tuple[str, ...]  # The words of its title, tags and symptoms.
+    weights: Mapping[str, int]  # By word, in hundredths of what one counts that only this note has.
+    errors: tuple[str, ...] = ()
+    marks: tuple[str, ...] = ()  # Any output that has one of those errors has one of these words.
+    has_cue: bool = False
+
+    def __hash__(self) -> int:
+        return hash(self.heading)
 
 
 class Example(Record):
@@ -113,8 +167,6 @@ class Rule(Record):
     wants: tuple[Trigger, ...] = ()
     timeout: float = 0
     after: float | None = None
-    options: tuple[Row, ...] = ()  # For a rewrite: all that it can carry over. With none, any is kept.
-    wrappers: tuple[str, ...] = ()  # The team's own, from all the rule files.
 
     file: str = ""
     line: int = 0
@@ -124,19 +176,44 @@ class Rule(Record):
     examples: tuple[Example, ...] = ()
 
     # A caller may give the fields above by position, so further ones go here.
+    options: tuple[Row, ...] = ()  # For a rewrite: all that it can carry over. With none, any is kept.
+    wrappers: tuple[str, ...] = ()  # The team's own, from all the rule files.
     run: Program | None = None
     on_failure: str = ""  # The action that stands beside `run`. Its text is in `texts`.
     occasion: str = ""  # For `run`: a fingerprint of its triggers and conditions as they are written.
-    text_file: str = ""  # Where a hint's text is, from the project root.
+    text_file: str = ""  # Where a hint's text is, from the rule's folder.
     unchanged: Trigger | None = None
     new: bool | None = None
     args: tuple[tuple[str, Trigger], ...] = ()
     output: Trigger | None = None
     failed: bool | None = None
     says: Trigger | None = None
+    folders: Trigger | None = None  # `in`
+    area: Area = WHOLE_PROJECT
+    own_name: str = ""  # As its file has it, where `name` has been lengthened to tell it from another.
+    instruction: Instruction | None = None
+    note: Note | None = None
+    pushes: Trigger | None = None
+    ignored: bool | None = None
+    watch: bool = True  # If not, it judges only edit tools and the writes that a line shows.
+    redact: bool = False
+    # A notification's own cap, which may be infinite. With none, it shares the usual one.
+    per_hour: float = 0
 
     def on(self, *kinds: str) -> tuple[Trigger, ...]:
         return tuple(trigger for trigger in self.triggers if trigger.on in kinds)
+
+    def known_as(self, name: str) -> Rule:
+        return self.replace(name=name, own_name=self.written_name)
+
+    @property
+    def written_name(self) -> str:
+        return self.own_name or self.name
+
+    @property
+    def time_to_run(self) -> float:
+        """In seconds, for its program."""
+        return self.timeout or 60.0
 
     @property
     def paced(self) -> bool:
@@ -144,8 +221,15 @@ class Rule(Record):
 
     @property
     def counts_turns(self) -> bool:
+        """Whether it has to know where a turn begins. An allowance from a prompt lasts for one."""
         counts = features.action_of(self).counts_turns
-        return counts is not None and counts(self)
+        return self.can_be_allowed or (counts is not None and counts(self))
+
+    @property
+    def can_be_allowed(self) -> bool:
+        """A program's failure, an unsafe rewrite and a new waiver hold something back too."""
+        action = features.action_of(self)
+        return action.holds_back or bool(self.run or self.adds) or bool(action.inserts)
 
     @property
     def checkers(self) -> tuple[Checker, ...]:
@@ -160,12 +244,19 @@ class Rule(Record):
     def judges_shell_writes(self) -> bool:
         if self.adds:
             return self.adds.counts == "new"
-        return features.action_of(self).guards and bool(self.on("edit"))
+        return self.watch and self._sees_through_the_shell and bool(self.on("edit"))
 
     @property
     def judges_shell_reads(self) -> bool:
-        """A guard has to work however a file is read. A hint on every `cat` would only be noise."""
-        return features.action_of(self).guards and bool(self.on("read"))
+        return self._sees_through_the_shell and bool(self.on("read"))
+
+    @property
+    def _sees_through_the_shell(self) -> bool:
+        """A guard has to work however a file is reached, and so has an instruction file, which comes once.
+
+        Any other hint on every `cat` would only be noise.
+        """
+        return features.action_of(self).guards or self.instruction is not None
 
     @property
     def watches_tree(self) -> bool:

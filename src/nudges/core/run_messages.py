@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import posixpath
+
+from nudges.core.hit import size
 from nudges.core.matching.excerpts import clip, printable
 from nudges.core.matching.output import readable
 from nudges.wording import some_of
@@ -11,17 +14,17 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from nudges.core.facts import Failure
-    from nudges.core.rule import Program, Rule
+    from nudges.core.rule import Rule
 
 NAMES_SHOWN = FAILURES_SHOWN = 5
 
 
-def accounts(program: Program, failures: Sequence[Failure], room: int) -> Iterator[str]:
+def accounts(rule: Rule, failures: Sequence[Failure], room: int) -> Iterator[str]:
     shown = failures[:FAILURES_SHOWN]
     for failure in shown:
         ending = f"exit status {failure.status}" if failure.status > 0 else f"signal {-failure.status}"
-        heading = f"`{command(program, failure.names)}` failed with {ending}."
-        output = readable(failure.output, room // len(shown) - len(heading.encode("utf-8", "replace")) - 50)
+        heading = f"`{command(rule, failure.names)}` failed with {ending}."
+        output = readable(failure.output, room // len(shown) - size(heading) - 50)
         yield f"{heading}\n{output}".rstrip()
     if len(failures) > len(shown):
         yield f"It failed for {len(failures) - len(shown)} more."
@@ -32,15 +35,17 @@ def read_again(rule: Rule, names: Sequence[str]) -> str:
         return ""
     which = "it" if len(names) == 1 else "them"
     advice = f"Read {which} again before you edit {which}."
-    return f"nudges ({rule.name}) changed {listing(names)} after your edit. {advice}"
+    return f"nudges ({rule.name}) changed {listing(rule, names)} after your edit. {advice}"
 
 
-def command(program: Program, names: Sequence[str]) -> str:
-    """The command with its files, for people to read. It is never run."""
-    if not program.placeholder:
-        return clip(program.source)
+def command(rule: Rule, names: Sequence[str]) -> str:
+    """The command with its folder and its files, for people to read. It is never run."""
+    assert rule.run
+    start = f"cd {_quoted(rule.area.label)} && " if rule.area.label else ""
+    if not rule.run.placeholder:
+        return start + clip(rule.run.source)
     listed = " ".join(map(_quoted, names[:NAMES_SHOWN])) + (" …" if len(names) > NAMES_SHOWN else "")
-    return clip(program.source.replace(program.placeholder, listed), 400)
+    return start + clip(rule.run.source.replace(rule.run.placeholder, listed), 400)
 
 
 def _quoted(name: str) -> str:
@@ -54,5 +59,10 @@ def _quoted(name: str) -> str:
     return "'" + name.replace("'", "'\\''") + "'"
 
 
-def listing(names: Sequence[str]) -> str:
-    return some_of([*map(printable, names)], NAMES_SHOWN)
+def listing(rule: Rule, names: Sequence[str]) -> str:
+    return some_of([*map(printable, labels(rule, names))], NAMES_SHOWN)
+
+
+def labels(rule: Rule, names: Sequence[str]) -> list[str]:
+    """A program knows its files from its own folder, and the reader may be in another."""
+    return [posixpath.join(rule.area.label, name) for name in names]

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from nudges.core.fingerprint import fingerprint
 from nudges.core.verdict import Verdict
 from nudges.desk import bell, processes, store, tmux
 from nudges.desk.situation import Visit, Wait
+from nudges.system import fs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from nudges.core.event import Event
     from nudges.project import Project
 
@@ -19,8 +21,20 @@ FOLDER = "waiting"
 
 
 def waits() -> tuple[Wait, ...]:
-    """No event tells us that an agent has quit, but one that has is not waiting."""
+    """An agent that has quit is not waiting, even if it had no event for its end, or was killed."""
     return tuple(wait for wait in store.read_all(FOLDER, Wait) if processes.alive(wait.pid))
+
+
+def working(among: Sequence[Wait]) -> tuple[str, ...]:
+    """The sessions that have started a program since they asked.
+
+    No agent has an event for an approval, so a command that runs long would look like an open question.
+    """
+    asking = [wait for wait in among if wait.asks and wait.pid]
+    table = processes.table() if asking else {}
+    return tuple(
+        wait.session for wait in asking if set(processes.children(wait.pid, table)) - set(wait.children)
+    )
 
 
 def forget(before: float) -> None:
@@ -38,9 +52,7 @@ def observe(event: Event, verdict: Verdict | None, project: Project) -> None:
     if _needs_person(event, verdict or Verdict()):
         # An agent may announce one question several times.
         if not (event.kind == "waiting" and store.read(name, Wait)):
-            title = os.path.basename(project.root) or project.root
-            pid = processes.ancestor(event.harness)
-            store.write(name, Wait(session, title, time.time(), tmux.own_pane(), pid))
+            store.write(name, _wait(session, event, project))
         bell.summon()
         return
     if store.remove(name):
@@ -48,8 +60,22 @@ def observe(event: Event, verdict: Verdict | None, project: Project) -> None:
     if event.kind == "prompt" and not event.automatic:
         store.write("visit", Visit(tmux.own_pane()))
     if event.kind == "session-start":
-        _supersede(processes.ancestor(event.harness))
+        _supersede(event.harness)
         bell.summon()  # The day's first session is what starts the wait for its triage.
+
+
+def _wait(session: str, event: Event, project: Project) -> Wait:
+    table = processes.table()
+    pid = processes.ancestor(event.harness, table)
+    return Wait(
+        session,
+        project=fs.basename(project.root) or project.root,
+        since=time.time(),
+        pane=tmux.own_pane(),
+        pid=pid,
+        asks=event.kind != "stop",
+        children=tuple(processes.children(pid, table)),
+    )
 
 
 def _needs_person(event: Event, verdict: Verdict) -> bool:
@@ -59,8 +85,10 @@ def _needs_person(event: Event, verdict: Verdict) -> bool:
     return not held and (finished or event.waits or bool(verdict.question))
 
 
-def _supersede(pid: int) -> None:
-    """Clearing a conversation begins a new session in the same process, and the old one never replies."""
-    for wait in store.read_all(FOLDER, Wait):
-        if pid and wait.pid == pid:
+def _supersede(program: str) -> None:
+    """Clearing a conversation begins a new session in the same process, and the old one may not be ended."""
+    earlier = [wait for wait in waits() if wait.pid]
+    pid = processes.ancestor(program, processes.table()) if earlier else 0
+    for wait in earlier:
+        if wait.pid == pid:
             store.remove(f"{FOLDER}/{wait.session}")

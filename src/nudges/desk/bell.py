@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from nudges import system
 from nudges.desk import store
 
 PIPE = "bell"
@@ -29,7 +30,7 @@ def ring() -> bool:
 
 def summon() -> None:
     """Ring, and start a waiter if none answers. While notifications are off, none is started."""
-    if ring() or not store.switches().on:
+    if not system.HAS_DESKTOP or ring() or not store.switches().on:
         return
     import subprocess
 

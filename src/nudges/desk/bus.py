@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 import math
-import os
 import time
 from collections.abc import Callable
 from contextlib import closing
 from typing import TYPE_CHECKING, cast
 
 from nudges.config import load
-from nudges.core.actions.run import DEFAULT_TIMEOUT, standard_input
+from nudges.core.actions.run import standard_input
 from nudges.core.event import Event
 from nudges.core.facts import Job, Ran
 from nudges.core.rule import Program, Rule
 from nudges.core.verdict import Verdict
 from nudges.desk import agents, delivery, focus, steps, store, triggers
+from nudges.desk.cap import Cap
 from nudges.desk.plan import Plan, pending, plan
-from nudges.desk.situation import Situation, Timer, Triage, Visit
+from nudges.desk.situation import Situation, Timer, Triage, Visit, terminal_of
 from nudges.desk.triggers import DAY, HOUR, MINUTE, Clock, Nudge
 from nudges.journal.store import Journal
 from nudges.project import Project
 from nudges.record import Record
+from nudges.system import fs
 from nudges.workspace.facts import Workspace
 
 if TYPE_CHECKING:
@@ -75,21 +76,29 @@ def running_timer(now: float) -> Timer | None:
     return timer if timer and now < timer.ends else None
 
 
-def deliveries(journal: Journal, now: float) -> list[float]:
-    return [row.at for row in journal.since("notify", now - HOUR)]
+def cap(view: Outlook, journal: Journal, now: float) -> Cap:
+    return Cap.of(view.rules, journal.since("notify", now - HOUR))
 
 
 def _gather(now: float, problems: list[str]) -> Situation:
-    timer = running_timer(now)
-    focus.follow(timer.pane if timer else "", now)
+    timer = store.read("timer", Timer)
+    focus.follow(terminal_of(timer.pane) if timer and now < timer.ends else "", now)
     try:
         own_steps = tuple(steps.read())
     except steps.StepsError as error:
         own_steps = ()
         problems.append(str(error))
     triage, visit = store.read("triage", Triage) or Triage(), store.read("visit", Visit) or Visit()
+    waits = agents.waits()
     return Situation(
-        store.switches(), agents.waits(), timer, own_steps, focus.reports(), triage.shown, visit.pane
+        switches=store.switches(),
+        waits=waits,
+        working=agents.working(waits),
+        timer=timer,
+        steps=own_steps,
+        reports=focus.reports(),
+        triaged=triage.shown,
+        pane=visit.pane,
     )
 
 
@@ -102,7 +111,7 @@ def _claim(view: Outlook, journal: Journal, clock: Callable[[], float]) -> Plan:
         now = clock()  # Only under the lock is it later than every other process's rows.
         # With nothing remembered, a nudge would come again at every tick.
         nudges = view.nudges if journal.usable() else ()
-        planned = plan(view.situation, nudges, journal, deliveries(journal, now), now)
+        planned = plan(view.situation, nudges, journal, cap(view, journal, now), now)
         return Verdict(rows=planned.rows)
 
     journal.record(decide)
@@ -112,22 +121,21 @@ def _claim(view: Outlook, journal: Journal, clock: Callable[[], float]) -> Plan:
 def _deliver(nudge: Nudge, view: Outlook, journal: Journal) -> str:
     rule = next(rule for rule in view.rules if rule.name == nudge.rule)
     if rule.run:
-        outcome, why = "failed", _run(rule, rule.run, nudge)
-        if not why:
-            return "notify"
+        why = _run(rule, rule.run, nudge)
+        outcome = "failed" if why else "notify"
     else:
-        outcome, why = "refused", ""
-        if not all(one.failure for one in delivery.deliver(nudge.text, speak=view.situation.switches.speak)):
-            return "notify"
-    for row in journal.find("", nudge.rule, ("notify",), nudge.occasion):
-        journal.relabel(row, outcome, why)
+        attempts, why = delivery.deliver(nudge.text, speak=view.situation.switches.speak), ""
+        outcome = "refused" if all(attempt.failure for attempt in attempts) else "notify"
+    if outcome != "notify":
+        for row in journal.find("", nudge.rule, ("notify",), nudge.occasion):
+            journal.relabel(row, outcome, why)
     return outcome
 
 
 def _run(rule: Rule, program: Program, nudge: Nudge) -> str:
     """Start the person's own program in place of the notifier. The result is why it failed, if it did."""
-    home = os.path.expanduser("~")
+    home = fs.expanduser("~")
     given = standard_input(Event(cast("Kind", nudge.moment), cwd=home, text=nudge.text), nudge.groups)
     workspace = Workspace(Project(home), approved=rule.programs, deadline=lambda: math.inf)
-    ran = workspace.run(Job(rule.name, program, rule.timeout or DEFAULT_TIMEOUT, (), given)) or Ran()
+    ran = workspace.run(Job(rule.name, program, rule.time_to_run, (), given)) or Ran()
     return ran.fault or "".join(f"it ended with status {failure.status}" for failure in ran.failures)

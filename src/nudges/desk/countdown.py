@@ -26,6 +26,8 @@ def show(timer: Timer) -> str:
         try:
             with terminal.borrowed():
                 ending = _count(timer, terminal)
+            if ending == "finished" and focus.says_focused(focus.TIMER_TERMINAL):
+                store.remove("timer")  # They hear the bell. Once the report is withdrawn, nobody knows that.
         finally:
             focus.withdraw(focus.TIMER_TERMINAL)
             bell.ring()

@@ -24,12 +24,17 @@ def report(source: str, focused: bool, now: float, *, pane: str = "", pid: int =
     store.write(name, Report(source, focused, since, now, pane, pid))
 
 
+def says_focused(source: str) -> bool:
+    latest = store.read(_name(source), Report)
+    return bool(latest and latest.focused)
+
+
 def withdraw(source: str) -> None:
     store.remove(_name(source))
 
 
 def follow(pane: str, now: float) -> None:
-    """Look at the timer's pane and keep the answer, since tmux does not say for how long it has been so."""
+    """Look at the timer's terminal and keep the answer, since tmux does not say since when it is so."""
     if (focused := tmux.focused(pane)) is None:
         withdraw(TIMER_PANE)
     else:

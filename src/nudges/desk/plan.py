@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from nudges.core.memory import Memory, Row
+from nudges.desk.cap import Cap
 from nudges.desk.situation import Situation
-from nudges.desk.suppression import CAP, FINAL, OUTCOMES, outcome, within_hour
-from nudges.desk.triggers import HOUR, Nudge
+from nudges.desk.suppression import FINAL, OUTCOMES, outcome
+from nudges.desk.triggers import Nudge
 from nudges.record import Record
 
-# Seconds between looks at focus, where it matters: tmux has to be asked.
+# Seconds between looks at what has to be asked for: tmux's focus, and an agent's commands.
 GLANCE = 10.0
 
 
@@ -24,28 +25,26 @@ def pending(nudges: Sequence[Nudge], memory: Memory) -> list[Nudge]:
     return [nudge for nudge in nudges if not memory.find("", nudge.rule, FINAL, nudge.occasion)]
 
 
-def plan(
-    situation: Situation, nudges: Sequence[Nudge], memory: Memory, deliveries: Sequence[float], now: float
-) -> Plan:
+def plan(situation: Situation, nudges: Sequence[Nudge], memory: Memory, cap: Cap, now: float) -> Plan:
     """Nothing is changed: to have the plan count towards later ones, add its rows to the memory."""
     outcomes, rows, wakes = [], [], []
-    delivered = within_hour(deliveries, now)
     for nudge in pending(nudges, memory):
         if now < nudge.due:
             wakes.append(nudge.due)
             continue
-        result = outcome(nudge, situation, delivered, now)
+        result = outcome(nudge, situation, cap, now)
         outcomes.append((nudge, result))
+        row = Row(now, "", "", "", nudge.rule, result, nudge.occasion)
         earlier = memory.find("", nudge.rule, tuple(OUTCOMES), nudge.occasion)
         if not earlier or earlier[-1].what != result:
-            rows.append(Row(now, "", "", "", nudge.rule, result, nudge.occasion))
+            rows.append(row)
         # A switch needs no watching: whoever throws it rings the bell.
         if result == "notify":
-            delivered.append(now)
-        elif result == "focused":
+            cap = cap.adding(row)
+        elif result in ("focused", "working"):
             wakes.append(now + GLANCE)
         elif result == "capped":
-            wakes.append(min(delivered[-CAP] + HOUR, nudge.stale))
+            wakes.append(min(cap.free_at(now, nudge.rule), nudge.stale))
     if (timer := situation.timer) and timer.pane and now < timer.ends:
         wakes.append(now + GLANCE)
     return Plan(tuple(outcomes), tuple(rows), min(wakes, default=None) if situation.switches.on else None)

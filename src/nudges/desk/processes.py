@@ -1,11 +1,26 @@
-"""Whether whoever left a record is still there."""
+"""Whether whoever left a record is still there, and what programs an agent is running."""
 
 from __future__ import annotations
 
 import os
 
+from nudges.record import Record
+from nudges.system import fs
+
 # A hook is run by a shell, which may be run by a launcher.
 GENERATIONS = 3
+PATIENCE = 5.0
+
+
+class Process(Record):
+    parent: int
+    line: str  # Its arguments, joined by spaces.
+
+    def runs(self, program: str) -> bool:
+        """As its program or its script, whose paths may have spaces in them."""
+        words = self.line.partition(" -")[0].split()
+        words = [*self.line.split()[:2], *(word for word in words if "/" in word)]
+        return any(fs.basename(word).partition(".")[0] == program for word in words)
 
 
 def alive(pid: int) -> bool:
@@ -18,17 +33,40 @@ def alive(pid: int) -> bool:
     return True
 
 
-def ancestor(program: str) -> int:
-    """The nearest of our ancestors that runs this program or script; 0 if none does, or without /proc."""
-    pid = os.getppid()
+def table() -> dict[int, Process]:
+    """Every process by its id, from `ps`, which Linux and macOS share. It is empty if that fails."""
+    import subprocess
+
+    command = ("ps", "-A", "-ww", "-o", "pid=", "-o", "ppid=", "-o", "args=")
     try:
-        for _ in range(GENERATIONS):
-            with open(f"/proc/{pid}/cmdline", "rb") as file:
-                words = os.fsdecode(file.read()).split("\0")[:2]
-            if any(os.path.basename(word).partition(".")[0] == program for word in words if word):
-                return pid
-            with open(f"/proc/{pid}/stat", "rb") as file:
-                pid = int(file.read().rpartition(b")")[2].split()[1])
-    except (OSError, IndexError):
-        pass
+        with subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as ps:
+            try:
+                output, _ = ps.communicate(timeout=PATIENCE)
+            finally:
+                ps.kill()
+    except (OSError, subprocess.TimeoutExpired):
+        return {}
+    rows = (line.split(None, 2) for line in output.splitlines())
+    return {
+        int(row[0]): Process(int(row[1]), os.fsdecode(row[2]))
+        for row in rows
+        if len(row) == 3 and row[0].isdigit() and row[1].isdigit() and int(row[0]) != ps.pid
+    }
+
+
+def ancestor(program: str, processes: dict[int, Process]) -> int:
+    """The nearest of our ancestors that runs this program or script, or 0 if none does."""
+    pid = os.getppid()
+    for _ in range(GENERATIONS):
+        if pid not in processes:
+            break
+        if processes[pid].runs(program):
+            return pid
+        pid = processes[pid].parent
     return 0
+
+
+def children(pid: int, processes: dict[int, Process]) -> list[int]:
+    return [child for child, process in processes.items() if pid and process.parent == pid]

@@ -6,6 +6,12 @@ from nudges.record import Record
 
 # Seconds. An editor that crashed never takes back its last word.
 REPORT_LIFE = 4 * 3600
+ANY_PANE = "*"
+
+
+def terminal_of(pane: str) -> str:
+    """What stands for all the panes of that one's tmux server, and is focused when any of them is."""
+    return pane and f"{pane.rpartition(',')[0]},{ANY_PANE}"
 
 
 class Switches(Record):
@@ -23,6 +29,8 @@ class Wait(Record):
     since: float = 0.0
     pane: str = ""
     pid: int = 0  # The agent's own process, if it was found.
+    asks: bool = False  # It has a question. Otherwise its turn is over.
+    children: tuple[int, ...] = ()  # The agent's child processes when the wait began.
 
 
 class Timer(Record):
@@ -64,11 +72,12 @@ class Triage(Record):
 class Situation(Record):
     switches: Switches = Switches()
     waits: tuple[Wait, ...] = ()
-    timer: Timer | None = None
+    timer: Timer | None = None  # The latest, even if it has ended. One that was cancelled is gone.
     steps: tuple[Step, ...] = ()
     reports: tuple[Report, ...] = ()
     triaged: float = 0.0
     pane: str = ""  # Of the last visit. Steps and triage have none of their own.
+    working: tuple[str, ...] = ()  # The sessions among the waits that are running a command.
 
     def focus(self, pane: str, now: float) -> Report | None:
         """The report that decides: any that says focused, or else the last to say away. None is unknown."""

@@ -2,36 +2,40 @@
 
 from __future__ import annotations
 
-import os
 from contextlib import closing
 from typing import Any
 
-from nudges.desk import bus, focus, store, suppression, waiter
-from nudges.desk.situation import Situation
-from nudges.journal.reports import stamp
+from nudges.desk import bus, cap, focus, store, suppression, waiter
+from nudges.desk.situation import Situation, terminal_of
+from nudges.desk.triggers import DAY
+from nudges.journal.reports import iso_time
+from nudges.system import fs
 
 
 def status(now: float) -> dict[str, Any]:
     with closing(bus.open_journal()) as journal:
         view = bus.outlook(journal, now)
         last = journal.latest()
-        delivered = suppression.within_hour(bus.deliveries(journal, now), now)
+        hourly = bus.cap(view, journal, now)
+        capped = {row.rule for row in journal.since("capped", now - DAY)}
     situation, switches = view.situation, view.situation.switches
+    timer = bus.running_timer(now)
     return {
         "enabled": switches.on,
         "muted": switches.muted,
         "speak": switches.speak,
         "triage": switches.ritual,
-        **_focus(situation, now),
-        "timer_ends": stamp(situation.timer.ends) if situation.timer else None,
-        "delivered_in_last_hour": len(delivered),
-        "cap": suppression.CAP,
+        **_focus(situation, terminal_of(timer.pane if timer else situation.pane), now),
+        "timer_ends": iso_time(timer.ends) if timer else None,
+        "delivered_in_last_hour": len(hourly.counted(now)),
+        "cap": cap.SHARED,
+        "held_by_cap": sorted(capped - hourly.own.keys()),
         "pending": [
-            {"rule": nudge.rule, "due": stamp(nudge.due), "text": nudge.text}
+            {"rule": nudge.rule, "due": iso_time(nudge.due), "text": nudge.text}
             for nudge in view.nudges
             if now < nudge.stale
         ],
-        "last": last and {"at": stamp(last.at), **account(last.rule, last.what, last.value)},
+        "last": last and {"at": iso_time(last.at), **account(last.rule, last.what, last.value)},
         "waiter": waiter.running(),
         "problems": [*view.problems, *journal.faults, *_faults()],
     }
@@ -47,9 +51,7 @@ def account(rule: str, outcome: str, cause: str = "") -> dict[str, Any]:
     }
 
 
-def _focus(situation: Situation, now: float) -> dict[str, str | None]:
-    """As the timer has it, or else as steps and triage do."""
-    pane = situation.timer.pane if situation.timer else situation.pane
+def _focus(situation: Situation, pane: str, now: float) -> dict[str, str | None]:
     report = situation.replace(reports=(*situation.reports, *focus.glance(pane, now))).focus(pane, now)
     if report is None:
         return {"focus": "unknown", "focus_source": None}
@@ -58,6 +60,6 @@ def _focus(situation: Situation, now: float) -> dict[str, str | None]:
 
 def _faults() -> list[str]:
     log = store.path(store.FAULTS)
-    if os.path.isfile(log) and os.path.getsize(log):
+    if fs.isfile(log) and fs.getsize(log):
         return [f"a hook or the waiter failed, and a nudge may have been lost. Read {log}, then delete it."]
     return []

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import fcntl
 import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from nudges import folders
+from nudges import folders, system
 from nudges.desk import store
 from nudges.desk.situation import Step
+from nudges.system import fs
 
 VERSION = 1
 STATES = ("open", "done", "dropped")
@@ -21,7 +21,7 @@ class StepsError(ValueError):
 
 
 def path() -> str:
-    return os.path.join(folders.xdg("STATE"), "steps.json")
+    return fs.join(folders.xdg("STATE"), "steps.json")
 
 
 def read() -> list[Step]:
@@ -85,12 +85,13 @@ def _named(name: str, changeable: Sequence[Step], steps: Sequence[Step]) -> list
 @contextmanager
 def _editing() -> Iterator[list[Step]]:
     try:
-        folders.private(os.path.dirname(path()))
-        with open(f"{path()}.lock", "ab") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        release = system.native().lock(folders.private(fs.dirname(path())), float("inf"))
+        try:
             steps = read()
             yield steps
             _write(steps)
+        finally:
+            release()
     except OSError as error:
         advice = "Your earlier steps are as they were. Check the disk and the folder's permissions."
         raise StepsError(f"{path()} cannot be written: {error.strerror or error}. {advice}") from None
@@ -121,7 +122,7 @@ def _write(steps: Sequence[Step]) -> None:
     text = json.dumps(
         {"version": VERSION, "steps": [*map(store.fields, steps)]}, indent=1, ensure_ascii=False
     )
-    target = os.path.realpath(path())  # The person may keep it among their dotfiles.
+    target = fs.realpath(path())  # The person may keep it among their dotfiles.
     draft = f"{target}.tmp"
     try:
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
@@ -129,7 +130,7 @@ def _write(steps: Sequence[Step]) -> None:
             file.write(f"{text}\n".encode("utf-8", "backslashreplace"))
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, target)
+        system.replace(draft, target)
     except OSError:
         folders.discard(draft)
         raise

@@ -9,6 +9,7 @@ import os
 
 from nudges import folders, jsonio
 from nudges.desk.situation import Switches
+from nudges.system import fs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,11 +24,11 @@ LATEST_TIME = 1e11  # Beyond it `datetime` overflows.
 
 
 def path(*names: str) -> str:
-    return os.path.join(folders.xdg("STATE"), "desk", *names)
+    return fs.join(folders.xdg("STATE"), "desk", *names)
 
 
 def switches() -> Switches:
-    return Switches(*(os.path.exists(path(name)) for name in Switches._fields))
+    return Switches(*(fs.exists(path(name)) for name in Switches._fields))
 
 
 def switch(name: str, on: bool) -> None:
@@ -75,10 +76,13 @@ def restore(kind: type[R], given: object) -> R:
     """Raises ValueError unless every field is given, with the type of its default."""
     if not isinstance(given, dict) or given.keys() != set(kind._fields):
         raise ValueError(f"it needs exactly these fields: {', '.join(kind._fields)}")
+    values = dict(given)
     for name, value in given.items():
         wanted = type(getattr(kind, name))
-        if type(value) is not wanted and (wanted, type(value)) != (float, int):
+        if (wanted, type(value)) == (tuple, list):
+            values[name] = tuple(value)
+        elif type(value) is not wanted and (wanted, type(value)) != (float, int):
             raise ValueError(f'"{name}" is not of type {wanted.__name__}')
         if wanted is float and not 0 <= value < LATEST_TIME:
             raise ValueError(f'"{name}" is not a time')
-    return kind(**given)
+    return kind(**values)

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
+from nudges.desk.cap import Cap
 from nudges.desk.situation import Situation
-from nudges.desk.triggers import HOUR, Nudge
+from nudges.desk.triggers import Nudge
 
-CAP = 3
 # By each outcome, as the journal has it: what became of the nudge.
 OUTCOMES = {
     "notify": "delivered",
     "off": "held: notifications were off",
     "muted": "held: notifications were muted",
+    "working": "held: the agent was running a command",
     "focused": "held: you were focused",
-    "capped": f"held: {CAP} had been delivered within the hour",
-    "seen": "dropped: you were looking at the agent's pane",
+    "capped": "held: the hourly cap was reached",
+    "seen": "dropped: you were there to see it",
     "stale": "dropped: it was too late to be of use",
     "refused": "not delivered: the notifier is missing or refused it. See `nudges notifications test`",
     "failed": "not delivered: the rule's program failed",
@@ -24,20 +23,18 @@ OUTCOMES = {
 FINAL = ("notify", "seen", "stale", "refused", "failed")
 
 
-def outcome(nudge: Nudge, situation: Situation, deliveries: Sequence[float], now: float) -> str:
+def outcome(nudge: Nudge, situation: Situation, cap: Cap, now: float) -> str:
     focus = situation.focus(nudge.pane, now)
+    is_focused = focus is not None and focus.focused
     looking = any(r.focused and r.pane and r.pane == nudge.pane for r in situation.reports)
+    is_seen = {"agent-waiting": looking, "timer-ended": is_focused}.get(nudge.moment, False)
     obstacles = {
         "stale": now >= nudge.stale,
         "off": not situation.switches.on,
         "muted": situation.switches.muted,
-        "seen": looking and nudge.moment == "agent-waiting",
-        "focused": focus is not None and focus.focused,
-        "capped": len(within_hour(deliveries, now)) >= CAP,
+        "working": nudge.working,
+        "seen": is_seen,
+        "focused": is_focused,
+        "capped": cap.free_at(now, nudge.rule) > now,
     }
     return next((name for name, applies in obstacles.items() if applies), "notify")
-
-
-def within_hour(deliveries: Sequence[float], now: float) -> list[float]:
-    # A stamp in the future means that the clock was set back; waiting for it could take days.
-    return sorted(at for at in deliveries if 0 <= now - at < HOUR)

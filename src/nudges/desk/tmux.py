@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from nudges.desk.situation import ANY_PANE
+
 PATIENCE = 5.0
 
 
@@ -29,9 +31,10 @@ def focused(pane: str) -> bool | None:
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE)
     except (OSError, ValueError, subprocess.TimeoutExpired):
         return None
-    lines = done.stdout.decode("utf-8", "replace").splitlines()
+    lines = [line.split() for line in done.stdout.decode("utf-8", "replace").splitlines()]
+    ours = [words for words in lines if len(words) > 2 and pane_id in (words[1], ANY_PANE)]
     # With `focus-events` off, tmux calls every client focused for ever.
-    if f"pane {pane_id} {server} 1" not in lines:
+    if not any(kind == "pane" and rest == [server, "1"] for kind, _, *rest in ours):
         return None
-    clients = [line.split()[-1].split(",") for line in lines if line.startswith(f"client {pane_id} ")]
+    clients = [words[-1].split(",") for words in ours if words[0] == "client"]
     return any("focused" in flags and "control-mode" not in flags for flags in clients)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import TYPE_CHECKING
@@ -12,8 +13,9 @@ from nudges.core.facts import Facts
 from nudges.core.fingerprint import fingerprint
 from nudges.core.memory import Memory
 from nudges.core.rule import Rule
-from nudges.desk.situation import Situation
+from nudges.desk.situation import Situation, terminal_of
 from nudges.record import Record
+from nudges.wording import plural
 
 if TYPE_CHECKING:
     from nudges.core.event import Kind
@@ -41,6 +43,7 @@ class Nudge(Record):
     stale: float
     pane: str = ""
     groups: Mapping[str, str] = {}
+    working: bool = False  # The agent that it is about is running a command.
     # With these three, a rule has taken it up.
     moment: str = ""
     rule: str = ""
@@ -63,41 +66,51 @@ def _away_from_timer(situation: Situation, delay: float, clock: Clock) -> Iterat
     timer = situation.timer
     if not timer or clock.now >= timer.ends:
         return
-    report = situation.focus(timer.pane, clock.now)
+    terminal = terminal_of(timer.pane)
+    report = situation.focus(terminal, clock.now)
     if report and not report.focused:
         due = max(timer.started + TIMER_GRACE, report.since + delay)
         absence = fingerprint("timer", repr(timer.started), repr(report.since))
-        yield Nudge(absence, due, min(due + 10 * MINUTE, timer.ends), timer.pane)
+        left = plural(math.ceil((timer.ends - max(due, clock.now)) / MINUTE), "minute")
+        yield Nudge(absence, due, min(due + 10 * MINUTE, timer.ends), terminal, {"left": left})
+
+
+def _timer_ended(situation: Situation, delay: float, _clock: Clock) -> Iterator[Nudge]:
+    if timer := situation.timer:
+        due, occasion = timer.ends + delay, fingerprint("ended", repr(timer.started))
+        yield Nudge(occasion, due, due + 10 * MINUTE, terminal_of(timer.pane))
 
 
 def _morning_triage(situation: Situation, time_of_day: float, clock: Clock) -> Iterator[Nudge]:
     today = clock.day(clock.now)
     if situation.switches.ritual and clock.day(situation.triaged) != today:
         due, midnight = clock.today_at(time_of_day), clock.today_at(DAY)
-        yield Nudge(fingerprint("triage", str(today)), due, midnight, situation.pane)
+        yield Nudge(fingerprint("triage", str(today)), due, midnight, terminal_of(situation.pane))
 
 
 def _steps_idle(situation: Situation, delay: float, _clock: Clock) -> Iterator[Nudge]:
-    progress = max((step.closed for step in situation.steps if step.state == "done"), default=-1.0)
     planned = {step.task: step for step in situation.steps}
     upcoming = {step.task: step for step in reversed(situation.steps) if step.state == "open"}
     for task, step in upcoming.items():
-        if (last := planned[task]).added > progress:
+        done = [one.closed for one in situation.steps if (one.task, one.state) == (task, "done")]
+        if (last := planned[task]).added > max(done, default=-1.0):
             due, groups = last.added + delay, {"task": task, "step": step.text}
             occasion = fingerprint("steps", str(last.number), repr(last.added))
-            yield Nudge(occasion, due, due + 30 * MINUTE, situation.pane, groups)
+            yield Nudge(occasion, due, due + 30 * MINUTE, terminal_of(situation.pane), groups)
 
 
 def _agent_waiting(situation: Situation, delay: float, _clock: Clock) -> Iterator[Nudge]:
     for wait in situation.waits:
         due, occasion = wait.since + delay, fingerprint(wait.session, repr(wait.since))
-        yield Nudge(occasion, due, due + 10 * MINUTE, wait.pane, {"project": wait.project})
+        working = wait.session in situation.working
+        yield Nudge(occasion, due, due + 10 * MINUTE, wait.pane, {"project": wait.project}, working)
 
 
 # For each moment: its occasions, and the delay of a rule that has no `after`.
 MOMENTS: dict[Kind, tuple[Callable[[Situation, float, Clock], Iterator[Nudge]], float]] = {
     "agent-waiting": (_agent_waiting, 60),
     "away-from-timer": (_away_from_timer, 90),
+    "timer-ended": (_timer_ended, 0),
     "steps-idle": (_steps_idle, 15 * MINUTE),
     "morning-triage": (_morning_triage, 10 * HOUR),
 }

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from nudges.core.event import TOOLS, Edit, Event, Swap
 from nudges.record import Record
+from nudges.system import SHELL_LANGUAGE, fs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +17,8 @@ if TYPE_CHECKING:
     Payload = dict[str, Any]
     Tools = Mapping[str, str]  # `tool_event` explains the entries.
 
-NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "openclaw")
+NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "openclaw", "cursor")
+ATTUNES = ("claude", "codex", "cursor")  # For these, attunehq/nudge has `nudge AGENT hook`.
 # The hook commands of @snevins/nudges, each of which handles its own moment only.
 ONE_MOMENT = {
     "stop-hook": "stop",
@@ -26,8 +26,16 @@ ONE_MOMENT = {
     "exit-plan-hook": "exit-plan-mode",
     "user-prompt-submit-hook": "prompt",
 }
+LANGUAGES = {"shell": "bash", "powershell": "powershell", "system-shell": SHELL_LANGUAGE}
 # The first words in a table of tools that are not themselves kinds of event.
-KIND_OF_ROLE = {"write": "edit", "swap": "edit", "patch": "edit", "question": "tool"}
+KIND_OF_ROLE = {
+    **dict.fromkeys(LANGUAGES, "shell"),
+    "remove": "edit",
+    "write": "edit",
+    "swap": "edit",
+    "patch": "edit",
+    "question": "tool",
+}
 
 
 class Harness(Record):
@@ -49,21 +57,30 @@ class Harness(Record):
     supersede   the model takes context in place of the prompt, so nothing has to be resubmitted
     if-lasting  a held stop is continued only if the agent's process outlives the turn
     if-harmless a held stop is continued only if the turn had no side effects, such as a command or an edit
+
+    `loads` maps a sort of instruction file (see config/instructions.py) to when the agent loads it by itself:
+
+    start       always, if the file applies everywhere
+    launch      always, if the agent was started in or below the file's folder
+    read, edit  when its own tool reads or changes a matching file
+    plain-read  when a line is one command that shows one matching file, such as `cat FILE`
     """
 
     name: str
     title: str
-    version: str  # The one that was run.
+    version: str  # The one that was run. It is empty if none was.
     # From the payload and the event's name on the command line; None for an event that is nothing to us.
     parse: Callable[[Payload, str], Event | None]
     render: Callable[[Verdict, Event, Payload], Payload]
     delivers: Mapping[str, str]
     tools: Tools
-    mcp_prefix: str = (
-        ""  # Of an MCP tool's name. With none, every tool that is not in `tools` is taken for one.
-    )
+    # Of an MCP tool's name. With none, every tool that is not in `tools` is taken for one.
+    mcp_prefix: str = ""
     marks: tuple[str, ...] = ()  # Variables that it sets for its shell commands, and so for Git's hooks.
     project_variable: str = ""
+    loads: Mapping[str, str] = {}
+    unheard_after: tuple[str, ...] = ()  # Tools after which our entries spare it a hook.
+    shell_moves: bool = False  # After a command, the payload has the folder in which that command ended.
     nested: tuple[str, ...] = ()  # Runs it read-only on a prompt from stdin, and prints only the answer.
     # Adds what is costly to learn, once it is known that some rule is concerned.
     refine: Callable[[Event, Payload], Event] | None = None
@@ -90,7 +107,7 @@ class Harness(Record):
             event.kind == "tool" and event.tool.startswith(self.mcp_prefix) and event.tool not in self.tools
         )
         mcp = event.mcp or (event.tool.removeprefix(self.mcp_prefix) if is_mcp else "")
-        return event.replace(harness=self.name, can=can, mcp=mcp)
+        return event.replace(harness=self.name, can=can, mcp=mcp, loads=tuple(self.loads.items()))
 
 
 def load(name: str) -> Harness:
@@ -146,7 +163,9 @@ def tool_event(event: Event, tools: Tools, given: Payload) -> Event:
 
     shell COMMAND [FOLDER]      spawn TASK [LIMIT]    read PATH     fetch URL
     write PATH CONTENT          patch TEXT            search        exit-plan-mode
-    swap PATH OLD NEW [ALL]     question (for the person)
+    swap PATH OLD NEW [ALL]     question (for the person)           remove PATH
+
+    `shell` is Bash. In its place, `powershell` is that, and `system-shell` is PowerShell on Windows alone.
 
     A tool that does none of these has the entry `tool`, and is known by its name alone. So is one with no
     entry, but a test fails when an agent offers such a tool.
@@ -155,15 +174,17 @@ def tool_event(event: Event, tools: Tools, given: Payload) -> Event:
     event = event.replace(arguments=given)
     first, second, *_ = (*(text(given, name) for name in names), "", "")
     match kind:
-        case "shell":
-            folder = os.path.join(event.cwd, second) if second else event.cwd
-            return event.replace(kind=kind, text=first, cwd=folder)
+        case "shell" | "powershell" | "system-shell":
+            folder = fs.join(event.cwd, second) if second else event.cwd
+            return event.replace(kind="shell", text=first, cwd=folder, language=LANGUAGES[kind])
         case "spawn":
             return event.replace(kind=kind, text=first, limit=given.get(names[1]) if names[1:] else None)
         case "read" | "fetch":
             return event.replace(kind=kind, targets=(first,))
         case "write":
             return event.replace(kind="edit", edits=(Edit(first, second),))
+        case "remove":
+            return event.replace(kind="edit", edits=(Edit(first, removes=True),))
         case "swap":
             swaps = tuple(_swap(one, *names[1:]) for one in tables(given, "edits") or [given])
             return event.replace(kind="edit", edits=(Edit(first, parts=swaps),))
@@ -191,6 +212,11 @@ def changes(verdict: Verdict, event: Event, tools: Tools) -> Payload:
     names = tools.get(event.tool, "tool").split()[1:]
     pairs = zip(names, (verdict.text, verdict.limit), strict=False)
     return {name: value for name, value in pairs if value is not None}
+
+
+def for_the_model(verdict: Verdict) -> str:
+    """Where no reply has a note. A verdict then keeps a fault only if the payload could not be read."""
+    return verdict.note if verdict.faults else verdict.context
 
 
 def _swap(given: Payload, old: str, new: str, everywhere: str = "") -> Swap:

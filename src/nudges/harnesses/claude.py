@@ -29,6 +29,7 @@ QUESTIONS = ("permission_prompt", "elicitation_dialog")
 NOT_TYPED = ("<task-notification>", "<agent-message", "<cross-session-message", "<teammate-message")
 TOOLS = {
     "Bash": "shell command",
+    "PowerShell": "powershell command",
     "Monitor": "shell command",
     "Read": "read file_path",
     "Write": "write file_path content",
@@ -51,7 +52,9 @@ TOOLS = {
 
 
 def caller(payload: Payload) -> str:
-    """Copilot runs these entries too. Variables cannot tell, since one agent may have started the other."""
+    """Others run these entries too. Variables cannot tell, since one agent may have started the other."""
+    if "cursor_version" in payload:
+        return "cursor"
     transcript = text(payload, "transcript_path")
     is_copilot = "timestamp" in payload and (not transcript or transcript.endswith("events.jsonl"))
     return "copilot" if is_copilot else "claude"
@@ -59,8 +62,7 @@ def caller(payload: Payload) -> str:
 
 def parse(payload: Payload, _name: str = "") -> Event | None:
     event = dialect.envelope(payload, "prompt_id")
-    # Cursor runs these entries with arguments that it does not document. Silence cannot be misread.
-    if event is None or "cursor_version" in payload:
+    if event is None:
         return None
     if event.kind == "tool":
         return _tool(event, payload)
@@ -157,6 +159,14 @@ HARNESS = Harness(
     mcp_prefix="mcp__",
     marks=("CLAUDECODE", "AI_AGENT"),
     project_variable="CLAUDE_PROJECT_DIR",
+    loads={
+        "claude": "start read edit plain-read",
+        "CLAUDE.md": "launch read edit plain-read",
+        "imported by CLAUDE.md": "launch read edit plain-read",
+        "AGENTS.md with no CLAUDE.md": "launch read",
+    },
+    unheard_after=("Read", "Grep", "Glob", "TodoWrite", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList"),
+    shell_moves=True,
     nested=(
         *("claude", "-p", "--no-session-persistence", "--strict-mcp-config"),
         *("--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob"),

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 PLAN_ACCEPTED = "Implement the plan."
 MCP_PREFIX = "mcp__"
 TOOLS = {
-    "Bash": "shell command",
+    "Bash": "system-shell command",
     "apply_patch": "patch command",
     "view_image": "read path",
     "collaborationspawn_agent": "spawn",
@@ -22,7 +22,7 @@ TOOLS = {
     "request_user_input": "question",
     "message_userrequest_user_input": "question",
     # A hook gets `exec_command` as Bash, and each call that the JavaScript of `exec` makes by itself.
-    "exec_command": "shell cmd workdir",
+    "exec_command": "system-shell cmd workdir",
     **others(
         "clockcurr_time clocksleep collaborationfollowup_task collaborationinterrupt_agent "
         "collaborationlist_agents collaborationsend_message collaborationwait_agent exec goalscreate_goal "
@@ -64,9 +64,8 @@ def refine(event: Event, payload: Payload) -> Event:
         # A brief depends on who spawns, not on who is spawned.
         return event.replace(agent=thread.parent if thread.depth > 1 else "")
     if thread.depth:
-        return event.replace(
-            kind="subagent-stop", agent=event.agent or thread.id
-        )  # As older versions send it.
+        # Older versions send a subagent's stop as the main agent's.
+        return event.replace(kind="subagent-stop", agent=event.agent or thread.id)
     return event.replace(kind="exit-plan-mode") if rollout.is_planning(path, event.turn) else event
 
 
@@ -98,6 +97,7 @@ HARNESS = Harness(
         "stop": "block note message",
         "subagent-stop": "block note message",
     },
+    loads={"AGENTS.md": "launch"},
     mcp_prefix=MCP_PREFIX,
     marks=("CODEX_THREAD_ID", "CODEX_SESSION_ID"),
     nested=("codex", "exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only", "-"),

@@ -6,6 +6,7 @@ from nudges.core.event import Event
 from nudges.harnesses import (
     Harness,
     changes,
+    for_the_model,
     is_continuation,
     others,
     showing_lines,
@@ -36,10 +37,14 @@ KINDS: dict[str, Kind] = {
     "subagentstop": "subagent-stop",
     "precompact": "compact",
     "notification": "waiting",
+    # Even an error that ends the turn is called recoverable. If work does follow, that ends the wait.
+    "erroroccurred": "waiting",
+    "sessionend": "session-end",
 }
 QUESTIONS = ("permission_prompt", "elicitation_dialog")
 TOOLS = {
     "bash": "shell command",
+    "powershell": "powershell command",
     "view": "read path",
     "create": "write path file_text",
     "edit": "swap path old_str new_str",
@@ -85,7 +90,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
     kind, agent, prompt = KINDS.get(name), text(payload, "agentId"), text(payload, "prompt")
     if kind is None or (kind == "stop" and agent):  # A subagent's end fires both stops.
         return None
-    if kind == "waiting" and payload.get("notification_type") not in QUESTIONS:
+    if name == "notification" and payload.get("notification_type") not in QUESTIONS:
         return None
     event = Event(
         kind,
@@ -106,8 +111,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
 
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     # Never "allow": that would skip the user's approval.
-    # A fault is left in the verdict only when the payload could not be read at all.
-    context = verdict.note if verdict.faults else verdict.context
+    context = for_the_model(verdict)
     reply: Payload = {"additionalContext": context} if context else {}
     if not event.tool or event.after:
         return {"decision": "block", "reason": verdict.refusal} if verdict.refusal else reply
@@ -165,6 +169,10 @@ HARNESS = Harness(
         "exit-plan-mode": "context block",
         "stop": "block",
         "subagent-stop": "block message",
+    },
+    loads={
+        **dict.fromkeys(("claude", "copilot"), "start read"),
+        **dict.fromkeys(("AGENTS.md", "CLAUDE.md", "GEMINI.md"), "launch read"),
     },
     marks=("COPILOT_CLI",),
     project_variable="COPILOT_PROJECT_DIR",

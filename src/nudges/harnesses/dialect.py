@@ -20,6 +20,8 @@ KINDS: dict[str, Kind] = {
     "PermissionRequest": "waiting",
     "Notification": "waiting",
     "Stop": "stop",
+    "StopFailure": "waiting",
+    "SessionEnd": "session-end",
     "SubagentStart": "subagent-start",
     "SubagentStop": "subagent-stop",
     "PostCompact": "compact",
@@ -48,6 +50,14 @@ def envelope(payload: Payload, turn_field: str) -> Event | None:
         waits=kind == "waiting",
         message=text(payload, "last_assistant_message") if "last_assistant_message" in payload else None,
     )
+
+
+def with_event_name(payload: Payload, moment: str) -> Payload:
+    """For a hook command that serves one moment, and so needs no event's name in its payload."""
+    # A plan ends with a tool in Claude Code, and with a stop in Codex.
+    plan_ends_by = "PreToolUse" if "tool_name" in payload else "Stop"
+    name = next((name for name, kind in KINDS.items() if kind == moment), plan_ends_by)
+    return {"hook_event_name": name, **payload}
 
 
 def reply(verdict: Verdict, payload: Payload, before_tool: Payload) -> Payload:

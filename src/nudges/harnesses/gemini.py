@@ -31,9 +31,10 @@ KINDS: dict[str, Kind] = {
     "AfterTool": "tool",
     "AfterAgent": "stop",
     "Notification": "waiting",
+    "SessionEnd": "session-end",
 }
 TOOLS = {
-    "run_shell_command": "shell command dir_path",
+    "run_shell_command": "system-shell command dir_path",
     "read_file": "read file_path",
     "write_file": "write file_path content",
     "replace": "swap file_path old_string new_string allow_multiple",
@@ -89,6 +90,8 @@ def refine(event: Event, payload: Payload) -> Event:
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     reply: Payload = {"systemMessage": verdict.note} if verdict.note else {}
     if verdict.refusal:
+        if verdict.note and not event.tool:  # Here the user is shown the message in place of the reason.
+            reply["systemMessage"] = f"{verdict.refusal}\n{verdict.note}"
         return reply | {"decision": "deny", "reason": verdict.refusal}
     specific: Payload = {"additionalContext": verdict.context} if verdict.hints else {}
     if verdict.text is not None:
@@ -120,12 +123,10 @@ def _typed(prompt: str) -> str:
 def _tool(event: Event, payload: Payload) -> Event | None:
     tool, given = text(payload, "tool_name"), table(payload, "tool_input")
     if tool == "complete_task":  # The only sign of a subagent that hooks get.
+        if event.after:
+            return None
         # Nothing says whether it was held before. Taking it so keeps a broken journal from looping it.
-        return (
-            None
-            if event.after
-            else event.replace(kind="subagent-stop", automatic=True, message=result_text(given))
-        )
+        return event.replace(kind="subagent-stop", automatic=True, message=result_text(given))
     event = tool_event(event.replace(tool=tool), TOOLS, given)
     if event.after and table(payload, "tool_response").get("error"):
         # The model then gets the error alone, so text for it has to wait for the next result.
@@ -175,6 +176,7 @@ HARNESS = Harness(
         "stop": "block note message",
         "subagent-stop": "block note message",
     },
+    loads={"GEMINI.md": "launch read edit"},
     mcp_prefix="mcp_",
     marks=("GEMINI_CLI",),
     project_variable="GEMINI_PROJECT_DIR",

@@ -39,7 +39,7 @@ KINDS: dict[str, Kind] = {
     "after_compaction": "compact",
 }
 TOOLS = {
-    "exec": "shell command workdir",
+    "exec": "system-shell command workdir",
     "read": "read path",
     "write": "write path content",
     "edit": "swap path oldText newText",

@@ -36,9 +36,10 @@ KINDS: dict[str, Kind] = {
     "session.idle": "stop",
     "session.compacted": "compact",
     "permission.asked": "waiting",
+    "session.error": "waiting",
 }
 TOOLS = {
-    "bash": "shell command workdir",
+    "bash": "system-shell command workdir",
     "read": "read filePath",
     "write": "write filePath content",
     "edit": "swap filePath oldString newString replaceAll",
@@ -57,6 +58,8 @@ def parse(payload: Payload, name: str = "") -> Event | None:
     if name not in KINDS:
         return None
     about = table(payload, "input") or table(table(payload, "event"), "properties")
+    if text(table(about, "error"), "name") == "MessageAbortedError":  # The person cut the turn short.
+        return None
     info, output = table(about, "info"), table(payload, "output")
     own, parent = text(about, "sessionID"), text(payload, "parent") or text(info, "parentID")
     event = Event(
@@ -68,7 +71,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
         call=text(about, "callID"),
         after=name == "tool.execute.after",
         automatic=payload.get("continued") is True,
-        waits=name == "permission.asked",
+        waits=KINDS[name] == "waiting",
         message=text_or_none(payload, "message"),
     )
     if event.kind == "tool":
@@ -124,5 +127,6 @@ HARNESS = Harness(
         "stop": "block if-lasting message toast",
         "subagent-stop": "block message toast",
     },
+    loads=dict.fromkeys(("AGENTS.md", "CLAUDE.md with no AGENTS.md"), "launch read"),
     marks=("OPENCODE",),
 )

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
-
 from nudges import jsonio
 from nudges.harnesses import table, text
 from nudges.harnesses.transcript import LONGEST_LINE, backwards
 from nudges.record import Record
+from nudges.system import fs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +22,7 @@ class Thread(Record):
 
 
 def thread(path: str) -> Thread:
-    if not os.path.isfile(path):
+    if not fs.isfile(path):
         return Thread()
     try:
         with open(path, "rb") as file:

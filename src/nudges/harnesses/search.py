@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-MOST_NAMES = 64
+from nudges.shell.braces import alternatives
 
 
 def pointed_at(paths: object, glob: str) -> tuple[str, ...]:
@@ -10,23 +10,12 @@ def pointed_at(paths: object, glob: str) -> tuple[str, ...]:
     given = [
         path for path in (paths if isinstance(paths, list) else [paths]) if path and isinstance(path, str)
     ]
-    names = [name for one in glob.split() for form in _alternatives(one) for name in _names(form)]
+    # `*.{pem,key}`, `*.pem,*.key` and `*.pem *.key` all stand for two globs.
+    forms = (form for one in glob.split() for each in alternatives(one) for form in each.split(","))
+    names = [name for form in forms for name in _names(form.replace("{", "").replace("}", ""))]
     return tuple(
         dict.fromkeys((*given, *(f"{folder}/{name}" for folder in given or ["."] for name in names)))
     )
-
-
-def _alternatives(glob: str) -> list[str]:
-    """As `*.{pem,key}` and `*.pem,*.key` both stand for two globs."""
-    pending, done = [glob], list[str]()
-    while pending and len(done) + len(pending) < MOST_NAMES:
-        head, closing, tail = pending.pop().partition("}")
-        start, opening, inside = head.rpartition("{")
-        if opening and closing:
-            pending += (start + one + tail for one in inside.split(","))
-        else:
-            done += (head + closing + tail).split(",")
-    return done + pending
 
 
 def _names(glob: str) -> list[str]:

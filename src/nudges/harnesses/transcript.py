@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from nudges.system import fs
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -13,7 +15,7 @@ LONGEST_LINE = 16 << 20
 
 
 def backwards(path: str) -> Iterator[bytes]:
-    if not os.path.isfile(path):
+    if not fs.isfile(path):
         return
     with open(path, "rb") as file:
         position = file.seek(0, os.SEEK_END)

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
 
-from nudges import harnesses
 from nudges.install import direnv
 from nudges.project import Project, within
 from nudges.runtime import active_entries
+from nudges.system import fs
 from nudges.wiring import Agent, entries, program
 
 # attunehq/nudge, whose rule files we read too.
-RIVAL = re.compile(r"""(^|[/\s])nudge['"]?\s+(claude|codex)\s+hook\b""")
+RIVAL = re.compile(r"""(^|[/\s])nudge['"]?\s+(claude|codex|cursor)\s+hook\b""")
 
 
 def remaining(agent: Agent, scope: str, project: Project) -> Iterator[str]:
     """What the person still has to do for an agent that has just been wired."""
-    title, path = harnesses.load(agent.name).title, agent.path(scope, project.root)
+    title, path = agent.title, agent.path(scope, project.root)
     listed = entries.read(agent, path)
     if path not in (read := active_entries.files(agent, scope, project.root, project)):
         yield f"{title} reads {project.label(read[0])} here, not this copy. Run the same command there."
@@ -30,7 +29,7 @@ def remaining(agent: Agent, scope: str, project: Project) -> Iterator[str]:
 
 def about_path(project: Project) -> Iterator[str]:
     """Entries that are shared call nudges by its bare name."""
-    found, folder = program.find(), project.label(os.path.dirname(program.own()))
+    found, folder = program.find(), project.label(fs.dirname(program.own()))
     if not found:
         yield f"nudges is not on PATH, so agents will not find it. Add {folder} to PATH, or use --local."
     elif not program.is_ours(found):
@@ -46,8 +45,8 @@ def about_path(project: Project) -> Iterator[str]:
 
 def shadow(project: Project) -> bool:
     roots = (project.root, project.git_root or project.root)
-    paths = (os.path.join(root, "node_modules/.bin/nudges") for root in roots)
-    return any(os.path.exists(path) and not program.is_ours(path) for path in paths)
+    paths = (fs.join(root, "node_modules/.bin/nudges") for root in roots)
+    return any(fs.exists(path) and not program.is_ours(path) for path in paths)
 
 
 def has_rival(agent: Agent, path: str) -> bool:

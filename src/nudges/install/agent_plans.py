@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import os
-import re
 from collections.abc import Sequence
 from functools import partial
 
-from nudges import harnesses
-from nudges.install import blocks, bridges, changes, git, settings
+from nudges.config.load import load
+from nudges.install import bridges, changes, exclude, settings
 from nudges.install.changes import Change, Plan, Refused
 from nudges.install.jsonedit import edited
 from nudges.project import Project
+from nudges.system import fs
 from nudges.wiring import Agent, program
 from nudges.wiring.agents import AGENTS
-from nudges.workspace.git import answer
 
 
 def detect(project: Project) -> list[Agent]:
@@ -22,17 +20,17 @@ def detect(project: Project) -> list[Agent]:
     return [
         agent
         for agent in AGENTS.values()
-        if is_present(agent) or any(os.path.exists(os.path.join(project.root, sign)) for sign in agent.signs)
+        if is_present(agent) or any(fs.exists(fs.join(project.root, sign)) for sign in agent.signs)
     ]
 
 
 def is_present(agent: Agent) -> bool:
-    return bool(program.find(agent.name)) or os.path.isdir(agent.folder)
+    return bool(program.find(agent.name)) or fs.isdir(agent.folder)
 
 
 def mentions_us(agent: Agent, scopes: Sequence[str], project: Project) -> bool:
     paths = (agent.path(scope, project.root) for scope in scopes)
-    return any(os.path.isfile(path) and "nudges" in (changes.read(path) or "") for path in paths)
+    return any(fs.isfile(path) and "nudges" in changes.text(path) for path in paths)
 
 
 def scope_for(agent: Agent, wanted: str) -> str:
@@ -40,28 +38,59 @@ def scope_for(agent: Agent, wanted: str) -> str:
     return wanted if wanted in agent.files else "user"
 
 
-def install(agent: Agent, scope: str, project: Project, moment: str = "") -> Plan:
+def install(agent: Agent, scope: str, project: Project, moment: str = "", *, renew: bool = False) -> Plan:
     if agent.shape == "plugin":
-        title = harnesses.load(agent.name).title
-        return Plan(bridges.place_plugin(agent), (f"Restart {title}'s gateway if it is running.",))
-    path = agent.path(scope, project.root)
-    if scope == "local" and project.git_root and answer(project.root, "ls-files", "--", path):
-        message = "Git tracks this file, so it is no place for a path of this machine. Use --user instead."
-        raise Refused(message, path=path)
-    if agent.shape == "script":
-        change = Change(path, partial(bridges.place_script, agent, scope))
-    else:
-        wire = partial(settings.wire, agent, scope, moment=moment)
-        change = Change(path, partial(edited, change=wire, comments=agent.comments))
-    return _hidden(project, path, scope == "local") + Plan((change,))
+        return Plan(bridges.place_plugin(agent), (f"Restart {agent.title}'s gateway if it is running.",))
+    plan = _wire(agent, scope, project.root, project, moment, renew)
+    if moment:
+        return plan
+    for own_scope, folder in _for_subfolders(agent, scope, project):
+        try:
+            plan += _wire(agent, own_scope, folder, project)
+        except Refused as refusal:  # Nobody asked for this one by name.
+            plan += Plan(notes=(refusal.told(project),))
+    return plan
 
 
 def uninstall(agent: Agent, scopes: Sequence[str], project: Project, moment: str = "") -> Plan:
     if agent.shape == "plugin":
         return Plan(bridges.remove_plugin(agent))
+    further = [] if moment else [folder for _, folder in _for_subfolders(agent, scopes[0], project)]
+    folders = dict.fromkeys((project.root, *further))
+    return Plan.of(_unwire(agent, scopes, folder, project, moment) for folder in folders)
+
+
+def package_folders(project: Project) -> list[str]:
+    return [fs.join(project.root, folder) for folder in load(project).package_folders]
+
+
+def _for_subfolders(agent: Agent, scope: str, project: Project) -> list[tuple[str, str]]:
+    """The further scopes and folders to wire, for an agent that would miss ours when started in a package."""
+    if agent.reads.get(scope) != "launch" or not (folders := package_folders(project)):
+        return []
+    if agent.reads["local"] != "launch":  # One untracked file then serves every folder.
+        return [("local", project.root)]
+    return [(scope, folder) for folder in folders]
+
+
+def _wire(
+    agent: Agent, scope: str, folder: str, project: Project, moment: str = "", renew: bool = False
+) -> Plan:
+    path = agent.path(scope, folder)
+    if scope == "local":
+        exclude.require_untracked(project, path, "Use --user instead.")
+    if agent.shape == "script":
+        change = Change(path, partial(bridges.place_script, agent, scope))
+    else:
+        wire = partial(settings.wire, agent, scope, moment=moment, renew=renew)
+        change = Change(path, partial(edited, change=wire, comments=agent.comments))
+    return exclude.plan(project, path, hide=scope == "local") + Plan((change,))
+
+
+def _unwire(agent: Agent, scopes: Sequence[str], folder: str, project: Project, moment: str) -> Plan:
     plan = Plan()
-    keep = os.path.dirname(agent.folder) if "user" in scopes else project.root
-    for path in dict.fromkeys(agent.path(scope, project.root) for scope in scopes):
+    keep = fs.dirname(agent.folder) if "user" in scopes else folder
+    for path in dict.fromkeys(agent.path(scope, folder) for scope in scopes):
         if agent.shape == "script":
             change = Change(path, bridges.remove_script)
         else:
@@ -69,22 +98,5 @@ def uninstall(agent: Agent, scopes: Sequence[str], project: Project, moment: str
             change = Change(path, partial(edited, change=unwire, comments=agent.comments), hollow="{}\n")
         plan += Plan((change.replace(tidy_to=keep),))
     if "local" in scopes and not moment:
-        plan += _hidden(project, agent.path("local", project.root), False)
+        plan += exclude.plan(project, agent.path("local", folder), hide=False)
     return plan
-
-
-def _hidden(project: Project, path: str, hide: bool) -> Plan:
-    """A file that names a path of this machine stays out of commits, without a word in .gitignore."""
-    if not project.git_root:
-        return Plan()
-    pattern = "/" + re.sub(r"([][*?\\])", r"\\\1", os.path.relpath(path, project.git_root))
-    exclude = os.path.join(git.common_dir(project), "info", "exclude")
-
-    def edit(old: str | None) -> str | None:
-        listed = blocks.body(old or "").splitlines()
-        if (pattern in listed) == hide:
-            return old
-        body = "".join(f"{line}\n" for line in sorted({*listed} ^ {pattern}))
-        return blocks.put(old or "", body) if body else blocks.take(old or "")
-
-    return Plan((Change(exclude, edit, quiet=True),))

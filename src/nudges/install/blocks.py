@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from nudges.install.changes import Refused
-
-OPEN, CLOSE = "# >>> nudges >>>", "# <<< nudges <<<"
+from nudges.wiring.git import CLOSE, OPEN
 
 
 def put(text: str, body: str, where: Callable[[list[str]], int] = len) -> str:

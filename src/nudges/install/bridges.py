@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 from importlib import resources
 
@@ -11,6 +10,7 @@ from nudges.harnesses import table
 from nudges.install import changes
 from nudges.install.changes import Change, Refused
 from nudges.install.jsonedit import Settings, branch, edited, prune
+from nudges.system import fs
 from nudges.wiring import Agent, entries, flags, program
 from nudges.wiring.entries import COMMAND_LINE, FLAGS_LINE, PLUGIN_ID, Entry
 
@@ -36,7 +36,7 @@ def plugin_files(agent: Agent) -> dict[str, str]:
     """By the path where each belongs. The host's PATH is a service's, so the command is always absolute."""
     folder = entries.plugin_folder(agent)
     files = sorted((file for file in (BRIDGES / agent.name).iterdir() if file.is_file()), key=str)
-    return {os.path.join(folder, file.name): _filled(file.read_text("utf-8"), []) for file in files}
+    return {fs.join(folder, file.name): _filled(file.read_text("utf-8"), []) for file in files}
 
 
 def place_plugin(agent: Agent) -> tuple[Change, ...]:
@@ -62,11 +62,11 @@ def remove_plugin(agent: Agent) -> tuple[Change, ...]:
 def is_current(agent: Agent, entry: Entry) -> bool:
     """Whether the installed copy is this version's, whichever command it names."""
     files = plugin_files(agent) if agent.shape == "plugin" else {entry.path: script(agent, entry.scope)}
-    return all(_filled(changes.read(path) or "", []) == _filled(text, []) for path, text in files.items())
+    return all(_filled(changes.text(path), []) == _filled(text, []) for path, text in files.items())
 
 
 def _whole(agent: Agent, path: str, text: str | None) -> Change:
-    return Change(path, lambda _: text, mode=0o644, tidy_to=os.path.dirname(agent.folder))
+    return Change(path, lambda _: text, mode=0o644, tidy_to=fs.dirname(agent.folder))
 
 
 def _filled(source: str, arguments: list[str]) -> str:

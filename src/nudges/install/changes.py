@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
+from nudges import system
+from nudges.install import links
 from nudges.project import Project
 from nudges.record import Record
+from nudges.system import fs
 
 
 class Refused(Exception):
@@ -38,14 +40,19 @@ class Plan(Record):
     changes: tuple[Change, ...] = ()
     notes: tuple[str, ...] = ()  # What the person has to know, or still has to do.
 
+    @staticmethod
+    def of(plans: Iterable[Plan]) -> Plan:
+        return sum(plans, Plan())
+
     def __add__(self, other: Plan) -> Plan:
         return Plan(self.changes + other.changes, tuple(dict.fromkeys(self.notes + other.notes)))
 
 
-def apply(changes: Sequence[Change]) -> Iterator[tuple[str, str]]:
+def apply(changes: Sequence[Change], project: Project) -> Iterator[tuple[str, str]]:
     """Yields each path with "created", "updated", "removed" or "unchanged"; nothing for one still absent."""
     for change in changes:
         with blamed(change.path):
+            _require_no_foreign_link(change, project)
             _rehearse(change)
     for change in changes:
         with blamed(change.path):
@@ -65,66 +72,75 @@ def read(path: str) -> str | None:
         return None
 
 
+def text(path: str) -> str:
+    """For when a file that is absent is as good as an empty one."""
+    return read(path) or ""
+
+
 def _rehearse(change: Change) -> tuple[str | None, str | None]:
     old = read(change.path)
     new = change.edit(old)
-    if new is None and old is not None and os.path.islink(change.path):
+    if new is None and old is not None and fs.islink(change.path):
         new = change.hollow
     if new != old and old is not None and not os.stat(change.path).st_mode & stat.S_IWUSR:
         raise Refused("the file is read-only. Make it writable, then try again.")
     if new is not None and old is None:
-        _require_folder(os.path.dirname(change.path))
+        _require_folder(fs.dirname(change.path))
     return old, new
 
 
+def _require_no_foreign_link(change: Change, project: Project) -> None:
+    if (link := links.leading_out(change.path, project)) and (old := read(change.path)) != change.edit(old):
+        raise Refused(
+            "Git tracks this link and it leads out of the project, so nothing is written through it. "
+            "Remove the link, or put a file or folder in its place, then try again.",
+            path=link,
+        )
+
+
 def _require_folder(path: str) -> None:
-    while not os.path.exists(path):
-        path = os.path.dirname(path)
-    if not os.path.isdir(path):
+    while not fs.exists(path):
+        path = fs.dirname(path)
+    if not fs.isdir(path):
         raise Refused("a folder is needed where this file is. Move it away, then try again.", path=path)
 
 
 def _make(change: Change) -> tuple[str | None, str | None]:
-    real = os.path.realpath(change.path)
-    with _locked(os.path.dirname(real)):
+    real = fs.realpath(change.path)
+    with _locked(fs.dirname(real)):
         old, new = _rehearse(change)
         if new is not None and new != old:
             _replace(real, new, change.mode)
         elif new != old:
             os.unlink(real)
-            _tidy(os.path.dirname(change.path), change.tidy_to)
+            _tidy(fs.dirname(change.path), change.tidy_to)
     return old, new
 
 
 @contextmanager
 def _locked(folder: str) -> Iterator[None]:
-    """The folder itself is the lock, so none is left lying in a project."""
+    """Where the file system has no locks, the write is still atomic."""
     os.makedirs(folder, exist_ok=True)
-    descriptor = os.open(folder, os.O_RDONLY)
+    release = system.native().lock(folder, float("inf"))
     try:
-        with suppress(OSError):  # Some network file systems lock nothing. The write is still atomic.
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
     finally:
-        os.close(descriptor)
+        release()
 
 
-def _replace(path: str, text: str, mode: int) -> None:
+def _replace(path: str, content: str, mode: int) -> None:
     # One name will do under the lock, and the next run clears away what a killed one left.
-    draft = os.path.join(os.path.dirname(path), f".{os.path.basename(path)}.nudges-draft")
+    draft = fs.join(fs.dirname(path), f".{fs.basename(path)}.nudges-draft")
     try:
         with suppress(FileNotFoundError):
             os.unlink(draft)
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-            if os.path.exists(path):
-                status = os.stat(path)
-                with suppress(PermissionError):
-                    os.fchown(file.fileno(), status.st_uid, status.st_gid)
-                os.fchmod(file.fileno(), stat.S_IMODE(status.st_mode))
-            file.write(text.encode("utf-8", "surrogateescape"))
+            if fs.exists(path):
+                system.native().copy_access(path, draft)
+            file.write(content.encode("utf-8", "surrogateescape"))
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, path)
+        system.replace(draft, path)
     finally:
         with suppress(OSError):
             os.unlink(draft)
@@ -134,7 +150,7 @@ def _tidy(folder: str, keep: str) -> None:
     with suppress(OSError):
         while keep and folder.startswith(keep.rstrip("/") + "/"):
             os.rmdir(folder)
-            folder = os.path.dirname(folder)
+            folder = fs.dirname(folder)
 
 
 @contextmanager

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 
 from nudges.install import blocks
 from nudges.install.changes import Change, Plan
 from nudges.project import Project, within
+from nudges.system import fs
 from nudges.wiring import program
 
 USUAL_FOLDER = ".venv/bin"
 
 
 def applies(project: Project) -> bool:
-    in_use = program.find("direnv") or os.path.exists(_path(project))
+    in_use = program.find("direnv") or fs.exists(_path(project))
     return bool(in_use and _own_folder(project))
 
 
@@ -24,7 +24,7 @@ def install(project: Project) -> Plan:
     notes = ["Run `direnv allow`, and start agents from that shell."]
     if not program.find("direnv"):
         notes = ["direnv is not installed, so .envrc does nothing yet. Install it and run `direnv allow`."]
-    if not os.path.exists(os.path.join(project.root, folder, program.NAME)):
+    if not fs.exists(fs.join(project.root, folder, program.NAME)):
         notes.append(f"There is no nudges in {folder} yet. Install it in that environment.")
     return Plan((Change(_path(project), lambda old: blocks.put(old or "", body)),), tuple(notes))
 
@@ -34,9 +34,9 @@ def uninstall(project: Project) -> Plan:
 
 
 def _path(project: Project) -> str:
-    return os.path.join(project.root, ".envrc")
+    return fs.join(project.root, ".envrc")
 
 
 def _own_folder(project: Project) -> str:
-    folder, root = os.path.realpath(os.path.dirname(program.own())), os.path.realpath(project.root)
-    return os.path.relpath(folder, root) if within(folder, root) else ""
+    folder, root = fs.realpath(fs.dirname(program.own())), fs.realpath(project.root)
+    return fs.relpath(folder, root) if within(folder, root) else ""

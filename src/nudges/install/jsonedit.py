@@ -28,6 +28,7 @@ def edited(text: str | None, change: Callable[[Settings], None], *, comments: bo
         raise Refused("the settings have to be a JSON object. Mend the file, then try again.", 1)
     value = copy.deepcopy(root.value)
     change(value)
+    _keep_commented(root, value, source)
     if _print(value) == _print(root.value):
         return text
     result = source[: root.start] + _Writer(source, root).write(root, value, "") + source[root.end :]
@@ -52,6 +53,16 @@ def prune(parent: Settings, *keys: str) -> None:
             prune(parent[keys[0]], *keys[1:])
         if parent[keys[0]] in ({}, []):
             del parent[keys[0]]
+
+
+def _keep_commented(node: Node, value: Settings, source: str) -> None:
+    """An object or a list that has been emptied stays for the sake of a comment in it."""
+    for item in node.items:
+        inner = item.node
+        if item.key not in value and inner.items and jsontext.comments_in(source[inner.start : inner.end]):
+            value[item.key] = type(inner.value)()
+        if isinstance(inner.value, dict) and isinstance(value.get(item.key), dict):
+            _keep_commented(inner, value[item.key], source)
 
 
 def _print(value: object) -> str:
@@ -105,7 +116,7 @@ class _Writer:
     def _join(self, comments: str, blank: str) -> str:
         last = jsontext.comments_in(comments)[-1:]
         open_ended = last and last[0].startswith("//") and not blank.startswith(("\n", "\r"))
-        return comments + self.newline * bool(open_ended) + blank
+        return comments + self.newline + blank if open_ended else comments + blank
 
 
 def _indent(lead: str) -> str:

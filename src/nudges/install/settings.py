@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import json
 import re
-import shlex
 from collections.abc import Callable, Sequence
 
+from nudges.install import lines
 from nudges.install.changes import Refused
 from nudges.install.jsonedit import Settings, branch, prune
-from nudges.wiring import LONG_TIMEOUT, Agent, entries, flags, program
-from nudges.wiring.entries import COMMAND_KEYS, Entry
+from nudges.wiring import LONG_TIMEOUT, Agent, all_but, entries, program
+from nudges.wiring.entries import Entry
 
 # The targets of @snevins/nudges: each one's command, and for each agent its event and matcher.
 MOMENTS = {
@@ -26,28 +25,43 @@ MOMENTS = {
     ),
     "agent-launch-guard": ("hook", {"claude": ("SessionStart", ""), "codex": ("SessionStart", "")}),
 }
-MISSING = (
-    "nudges did not run, so its rules are off in this session. "
-    "Install nudges, put it on PATH, and check with: nudges doctor"
-)
 MANAGED = "NUDGES_MANAGED=1"
 OBSOLETE = re.compile(r"\bnudge-(stop|exit-plan)-hook\b")
 QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*\"""")
 PLUMBING = re.compile(r".*\bnudges\b|\s*(\{|then|else)?\s*(true|exit|echo|printf|cd|fi|[:}]|$)")
 
 
-def wire(agent: Agent, scope: str, settings: Settings, moment: str = "") -> None:
-    """Every entry, or with `moment` just the one of that target."""
+def wire(agent: Agent, scope: str, settings: Settings, moment: str = "", *, renew: bool = False) -> None:
+    """Every entry, or with `moment` just the one of that target.
+
+    Without `renew`, an agent that distrusts edits gets nothing that only improves on entries that work.
+    """
     _refuse_obsolete(agent, settings)
     if agent.shape == "flat":
         settings.setdefault("version", 1)
-    if not moment:
-        wanted = [_entry(agent, scope, event) for event in agent.events]
-        _settle(agent, settings, wanted, lambda _: True)
+    is_cautious = agent.distrusts_edits and not renew
+    if moment:
+        _wire_moment(agent, scope, settings, moment, is_cautious)
         return
+    present = _ours(agent, settings)
+    events = [*agent.events, *agent.desk_events]
+    if is_cautious and not entries.missing(agent, present):
+        events = [event for event in events if any(entry.event == event for entry in present)]
+    wanted = [_entry(agent, scope, event, matcher=agent.matchers.get(event, "")) for event in events]
+    _settle(agent, settings, wanted, lambda _: True)
+    if not is_cautious:
+        _complete(agent, settings, wanted)
+
+
+def _wire_moment(agent: Agent, scope: str, settings: Settings, moment: str, is_cautious: bool) -> None:
     one = _moment_entry(agent, scope, moment)
-    general = (entry for entry in _ours(agent, settings) if entry.verb == "hook" and _is_call(entry))
-    if one.verb == "hook" or all(entry.event != one.event for entry in general):
+    present = [entry for entry in _ours(agent, settings) if entry.event == one.event and _is_call(entry)]
+    general = [entry for entry in present if entry.verb == "hook"]
+    if narrowed := [entry for entry in general if entry.matcher == all_but(one.matcher)]:
+        _settle(agent, settings, [_entry(agent, scope, one.event)], lambda entry: entry in narrowed)
+    elif is_cautious and any(lines.call_in(entry.command) == lines.call_in(one.command) for entry in present):
+        return
+    elif one.verb == "hook" or not general:
         _settle(agent, settings, [one], lambda entry: _serves(entry, one))
 
 
@@ -65,14 +79,11 @@ def _unwire_moment(agent: Agent, scope: str, settings: Settings, moment: str) ->
     one = _moment_entry(agent, scope, moment)
     ours = (entry for entry in _ours(agent, settings) if (entry.scope, entry.event) == (scope, one.event))
     general = [entry.command for entry in ours if entry.verb == "hook"]
-    if general and one.matcher:
-        raise Refused(
-            f"the entry for every tool serves {moment} too. Take its rule out of the rule file, "
-            f"or run `nudges uninstall {agent.name}`."
-        )
     # The general entry may have served other moments too, which now need their own.
     others = (_moment_entry(agent, scope, other) for other in MOMENTS if other != moment and general)
     heirs = [other for other in others if other.event == one.event]
+    if general and one.matcher:
+        heirs = [_entry(agent, scope, one.event, matcher=all_but(one.matcher))]
 
     def goes(entry: Entry) -> bool:
         general_one = entry.event == one.event and entry.command in general
@@ -81,23 +92,12 @@ def _unwire_moment(agent: Agent, scope: str, settings: Settings, moment: str) ->
     _settle(agent, settings, heirs, goes)
 
 
-def line(agent: Agent, call: Entry) -> str:
-    """Whatever happens to the call, the line exits 0: for some agents a failing hook blocks every tool."""
-    words = [call.program, call.verb, agent.name]
-    if agent.shape == "flat":
-        words.append(call.event)
-    words += flags(call.scope)
-    relay = "" if agent.warns_by == "systemMessage" else "Tell the user: "
-    warning = f"echo {shlex.quote(json.dumps({agent.warns_by: relay + MISSING}))}"
-    return f"{shlex.join(words)} 2>/dev/null || {warning if call.event == agent.start_event else 'true'}"
-
-
 def _entry(agent: Agent, scope: str, event: str, verb: str = "hook", matcher: str = "") -> Entry:
     named = program.NAME if scope == "project" else program.own()
     call = Entry(program=named, scope=scope, verb=verb, event=event, matcher=matcher)
-    command = line(agent, call)
-    handler = {"type": "command", COMMAND_KEYS[agent.shape]: command, **agent.timeout_for(event)}
-    return call.replace(command=command, handler=handler)
+    written = lines.of(agent, call)
+    handler = {"type": "command", **written, **agent.timeout_for(event)}
+    return call.replace(command=next(iter(written.values())), handler=handler)
 
 
 def _moment_entry(agent: Agent, scope: str, moment: str) -> Entry:
@@ -156,6 +156,15 @@ def _settle(agent: Agent, settings: Settings, wanted: list[Entry], within: Calla
         prune(settings, "hooks", old.event)
 
 
+def _complete(agent: Agent, settings: Settings, wanted: list[Entry]) -> None:
+    """Add the lines that an earlier release did not write."""
+    handlers = {(one.event, one.command): one.handler or {} for one in wanted}
+    for entry in _ours(agent, settings):
+        for key, line in handlers.get((entry.event, entry.command), {}).items():
+            if key in agent.lines and entry.handler is not None:
+                entry.handler.setdefault(key, line)
+
+
 def _remove(listed: list[object], handler: object) -> None:
     for index, item in enumerate(listed):
         inner = item.get("hooks") if isinstance(item, dict) else None
@@ -169,7 +178,9 @@ def _remove(listed: list[object], handler: object) -> None:
 
 def _refuse_obsolete(agent: Agent, settings: Settings) -> None:
     found = entries.handlers(agent, settings)
-    events = {one.event: 0 for one in found if MANAGED in one.command and OBSOLETE.search(one.command)}
+    events = dict.fromkeys(
+        one.event for one in found if MANAGED in one.command and OBSOLETE.search(one.command)
+    )
     if events:
         raise Refused(
             f"entries of @snevins/nudges 0.3 are left under {' and '.join(events)}. Delete those marked "

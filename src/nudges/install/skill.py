@@ -1,12 +1,12 @@
-"""The skill that teaches an agent to write a rule."""
+"""The skill that teaches an agent to write a rule or a learned note."""
 
 from __future__ import annotations
 
-import os
 from importlib import resources
 
 from nudges.install.changes import Change, Plan
 from nudges.project import Project
+from nudges.system import fs
 from nudges.wiring import Agent
 
 MARK = "<!-- Written by nudges."
@@ -25,6 +25,6 @@ def _plan(agent: Agent, scope: str, project: Project, text: str | None) -> Plan:
     if scope == "local":  # No agent has a place for skills that is both the project's and personal.
         return Plan()
     base, folder = (agent.folder, "skills") if scope == "user" else (project.root, agent.skills)
-    path = os.path.join(base, folder, "nudges", "SKILL.md")
-    keep = os.path.dirname(base) if scope == "user" else base
+    path = fs.join(base, folder, "nudges", "SKILL.md")
+    keep = fs.dirname(base) if scope == "user" else base
     return Plan((Change(path, lambda old: old if old and MARK not in old else text, tidy_to=keep),))

@@ -39,7 +39,9 @@ def parse(words: Sequence[str]) -> list[tuple[str, list[str]]]:
     return targets
 
 
-def install(target: str, operands: Sequence[str], scope: str, project: Project) -> Plan:
+def install(
+    target: str, operands: Sequence[str], scope: str, project: Project, *, renew: bool = False
+) -> Plan:
     _require_scope(target, scope)
     if target == "git":
         return git.install(project, operands or GIT, shared=scope == "project")
@@ -49,12 +51,12 @@ def install(target: str, operands: Sequence[str], scope: str, project: Project) 
         agents = [AGENTS[name] for name in operands] or wired(project, scope) or agent_plans.detect(project)
         if scope == "local" or not agents:
             raise Refused("say whose skill, as in `nudges install skill claude`, with or without --user.")
-        return sum((skill.install(one, agent_plans.scope_for(one, scope), project) for one in agents), Plan())
+        return Plan.of(skill.install(one, agent_plans.scope_for(one, scope), project) for one in agents)
     if target in MOMENTS:
-        return sum((agent_plans.install(AGENTS[name], scope, project, target) for name in operands), Plan())
+        return Plan.of(agent_plans.install(AGENTS[name], scope, project, target) for name in operands)
     agent = AGENTS[target]
     scope = agent_plans.scope_for(agent, scope)
-    return agent_plans.install(agent, scope, project) + skill.install(agent, scope, project)
+    return agent_plans.install(agent, scope, project, renew=renew) + skill.install(agent, scope, project)
 
 
 def uninstall(target: str, operands: Sequence[str], scope: str, project: Project) -> Plan:
@@ -66,16 +68,11 @@ def uninstall(target: str, operands: Sequence[str], scope: str, project: Project
         return direnv.uninstall(project)
     if target == "skill":
         agents = [AGENTS[name] for name in operands] or _having(scope)
-        return sum(
-            (skill.uninstall(one, agent_plans.scope_for(one, scope), project) for one in agents), Plan()
-        )
+        return Plan.of(skill.uninstall(one, agent_plans.scope_for(one, scope), project) for one in agents)
     if target in MOMENTS:
-        return sum(
-            (agent_plans.uninstall(AGENTS[name], scopes, project, target) for name in operands), Plan()
-        )
-    return agent_plans.uninstall(AGENTS[target], scopes, project) + uninstall(
-        "skill", [target], scope, project
-    )
+        return Plan.of(agent_plans.uninstall(AGENTS[name], scopes, project, target) for name in operands)
+    unwired = agent_plans.uninstall(AGENTS[target], scopes, project)
+    return unwired + uninstall("skill", [target], scope, project)
 
 
 def everything(scope: str, project: Project) -> list[str]:

@@ -13,8 +13,17 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from nudges.system import fs
 
-def commands(distribution: metadata.Distribution, python: str, prefix: Path) -> list[str]:
+
+def has_patterns() -> bool:
+    """No installer records which extras were asked for, so this looks for what the extra brings."""
+    return any(metadata.distributions(name="ast-grep-cli"))
+
+
+def commands(
+    distribution: metadata.Distribution, python: str, prefix: Path, patterns: bool = False
+) -> list[str]:
     """Empty if the installer left no record of the source."""
     origin = json.loads(distribution.read_text("direct_url.json") or "{}")
     if "url" not in origin:
@@ -29,10 +38,15 @@ def commands(distribution: metadata.Distribution, python: str, prefix: Path) -> 
         installer = ["uv", "pip", "install", "--python", python, "--reinstall"]
     else:
         installer = [python, "-m", "pip", "install", "--force-reinstall"]
-    install = shlex.join([*installer, *editable, source])
+    install = shlex.join([*installer, *editable, _with_patterns(source) if patterns else source])
     if "dir_info" in origin and Path(source, ".git").exists():
         return [shlex.join(["git", "-C", source, "pull"]), install]
     return [install]
+
+
+def _with_patterns(source: str) -> str:
+    """uv and pipx make the environment anew, and would leave the extra out."""
+    return f"nudges[patterns] @ {source}" if "://" in source else f"{source}[patterns]"
 
 
 def _source(origin: Mapping[str, Any]) -> str:
@@ -43,5 +57,5 @@ def _source(origin: Mapping[str, Any]) -> str:
         follows = revision and not vcs.get("commit_id", "").startswith(revision)  # A commit never moves on.
         url = f"{vcs['vcs']}+{url}@{revision}" if follows else f"{vcs['vcs']}+{url}"
     elif url.startswith("file:"):
-        return str(Path(unquote(urlsplit(url).path), folder))
+        return fs.normpath(fs.join(unquote(urlsplit(url).path), folder))
     return f"{url}#subdirectory={folder}" if folder else url

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from nudges.core.memory import Row
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sized
+    from collections.abc import Iterable, Sized
+    from typing import Any
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (
@@ -56,3 +59,20 @@ COLUMNS = "at, harness, session, agent, rule, what, key, value, size, subject, n
 
 def placeholders(values: Sized) -> str:
     return ", ".join(["?"] * len(values))
+
+
+def storable(value: object) -> object:
+    """SQLite's text cannot hold a file name that is not UTF-8, so such a name is stored as bytes."""
+    if isinstance(value, str) and not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError:
+            return value.encode("utf-8", "surrogatepass")
+    return value
+
+
+def row_of(values: Iterable[Any]) -> Row:
+    fields: list[Any] = [
+        one.decode("utf-8", "surrogatepass") if isinstance(one, bytes) else one for one in values
+    ]
+    return Row(*fields)

@@ -7,7 +7,8 @@ import time
 
 from nudges import folders
 from nudges.core.memory import Memory, Row
-from nudges.journal.schema import COLUMNS, MIGRATIONS, placeholders
+from nudges.journal.schema import COLUMNS, placeholders, row_of, storable
+from nudges.system import fs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,29 +17,17 @@ if TYPE_CHECKING:
     from typing import Any
 
     from nudges.core.verdict import Verdict
-else:
-    try:
-        import _sqlite3 as sqlite3  # All that we use of `sqlite3`, without its import of `datetime`.
-
-        # Every name that this module needs, so that a change shows here and not in the middle of a call.
-        _ = sqlite3.Error, sqlite3.NotSupportedError, sqlite3.OperationalError
-        _ = sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
-        sqlite3.connect(":memory:", timeout=0, isolation_level=None).close()
-    except (ImportError, AttributeError, TypeError):
-        import sqlite3
 
 FILE = "journal.sqlite"
 MOST_ROWS = 100_000
 PRUNED_AT_ONCE = 64
-PATIENCE = 10.0  # Seconds to wait for other hooks.
-CORRUPT = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class Journal(Memory):
     """It is opened, and made if need be, when it is first asked something."""
 
     def __init__(self, folder: str) -> None:
-        self.path = os.path.join(folder, FILE)
+        self.path = fs.join(folder, FILE)
         self.faults: list[str] = []
         self._db: sqlite3.Connection | None = None
         self._failed = False
@@ -73,7 +62,7 @@ class Journal(Memory):
     def add(self, rows: Iterable[Row]) -> None:
         rows = list(rows)
         for row in rows:
-            values = [_storable(getattr(row, column)) for column in Row._fields]
+            values = [getattr(row, column) for column in Row._fields]
             self._query(f"INSERT INTO rows ({COLUMNS}) VALUES ({placeholders(values)})", values)
         if rows:
             # A few at a time, by primary key, so that no hook ever pays for a backlog.
@@ -100,13 +89,17 @@ class Journal(Memory):
 
     def _rows_where(self, condition: str, *arguments: object) -> list[Row]:
         sql = f"SELECT {COLUMNS} FROM rows WHERE {condition} ORDER BY id"
-        return [Row(*values) for values in self._query(sql, [_storable(one) for one in arguments])]
+        return list(map(row_of, self._query(sql, arguments)))
 
     def _query(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]:
-        db = self._connection()
+        from nudges.journal import connection
+
+        if (db := self._connection()) is None:
+            return []
+        stored = list(map(storable, arguments))
         try:
-            return db.execute(sql, arguments).fetchall() if db else []
-        except sqlite3.Error as error:
+            return connection.patiently(self.path, lambda: db.execute(sql, stored).fetchall())
+        except connection.Error as error:
             self._fail(error)
             return []
 
@@ -116,25 +109,26 @@ class Journal(Memory):
             self._db = None
 
     def _connection(self) -> sqlite3.Connection | None:
+        from nudges.journal import connection
+
         while self._db is None and not self._failed:
             try:
-                self._open()
-            except (sqlite3.Error, OSError) as error:
+                self._prepare()
+                self._db = connection.connect(self.path)
+            except (connection.Error, OSError) as error:
                 self._fail(error)
         return self._db
 
-    def _open(self) -> None:
-        folders.private(os.path.dirname(self.path))
+    def _prepare(self) -> None:
+        folders.private(fs.dirname(self.path))
         folders.require_own(self.path)
-        if not os.path.exists(self.path):
+        if not fs.exists(self.path):
             os.close(os.open(self.path, os.O_CREAT | os.O_RDONLY, 0o600))
         self._inode = os.stat(self.path).st_ino
-        db = self._db = sqlite3.connect(self.path, timeout=PATIENCE, isolation_level=None)
-        if _version(db) < len(MIGRATIONS):
-            migrate(db)
-        db.execute("PRAGMA synchronous = NORMAL")
 
     def _fail(self, error: Exception) -> None:
+        from nudges.journal.connection import is_corruption
+
         self.close()
         if is_corruption(error) and len(self.faults) < 2 and self._set_aside():
             self.faults.append(f"the journal was corrupt. It is kept beside the new one, {self.path}.")
@@ -150,43 +144,8 @@ class Journal(Memory):
         try:
             if os.stat(self.path).st_ino == self._inode:  # Or another hook has just done it.
                 for suffix in ("-wal", "-shm", ""):
-                    if os.path.exists(self.path + suffix):
+                    if fs.exists(self.path + suffix):
                         os.rename(self.path + suffix, aside + suffix)
         except OSError as error:
             return isinstance(error, FileNotFoundError)
         return True
-
-
-def is_corruption(error: Exception) -> bool:
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF in CORRUPT or "no such table" in str(error)
-
-
-def _version(db: sqlite3.Connection) -> int:
-    version: int = db.execute("PRAGMA user_version").fetchone()[0]
-    if version > len(MIGRATIONS):
-        raise sqlite3.NotSupportedError("a newer version of nudges wrote it, so upgrade this one")
-    return version
-
-
-def migrate(db: sqlite3.Connection) -> None:
-    deadline = time.monotonic() + PATIENCE
-    while True:
-        try:
-            db.execute("PRAGMA journal_mode = WAL")
-            break
-        except sqlite3.OperationalError as error:
-            # When many processes open a new file, this can fail at once despite the busy timeout.
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
-    db.execute("BEGIN IMMEDIATE")
-    for migration in MIGRATIONS[_version(db) :]:
-        for statement in migration:
-            db.execute(statement)
-    db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
-    db.execute("COMMIT")
-
-
-def _storable(value: object) -> object:
-    """A file name that is not UTF-8 has no exact form in SQLite's text."""
-    return value.encode("utf-8", "replace").decode() if isinstance(value, str) else value

@@ -21,6 +21,7 @@ BLOCKED_PROMPT = re.compile(
     r"UserPromptSubmit operation blocked by hook:.*?\nOriginal prompt: (.*)", re.DOTALL
 )
 LONGEST_FOLDER_NAME = 200
+SHELLS = ("Bash", "PowerShell")
 
 
 def home() -> Path:
@@ -121,7 +122,7 @@ class Claude(Reader):
         call.files = _earlier(response)
         if response.get("status") == "async_launched":
             self._running = [*self._running[-MOST_WAITING:], text(response, "agentId")]
-        if call.payload["tool_name"] == "Bash" and (not failed or said.startswith("Exit code")):
+        if call.payload["tool_name"] in SHELLS and (not failed or said.startswith("Exit code")):
             self.end(call, "PostToolUseFailure" if failed else "PostToolUse", tool_response=response)
             self.follow_checkout(text(call.payload["tool_input"], "command"), said, succeeded=not failed)
 

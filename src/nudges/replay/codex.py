@@ -7,7 +7,6 @@ script computes, and the second lacks what was refused or rewritten, so the two 
 from __future__ import annotations
 
 import os
-import posixpath
 import re
 import shlex
 from collections import deque
@@ -19,6 +18,7 @@ from nudges.harnesses import rollout, table, tables, text
 from nudges.replay import script
 from nudges.replay.lines import parsed, time_of
 from nudges.replay.moments import LONGEST_COMMAND, Entry, Moment, Reader, Transcript
+from nudges.system import fs
 
 BOOKKEEPING = ("world_state", "token_usage_record", "inter_agent_communication_metadata")
 SHELLS = ("exec_command", "shell_command", "shell")
@@ -145,7 +145,7 @@ class Codex(Reader):
 
     def _call(self, tool: str, argument: object) -> Moment:
         if tool in SHELLS:
-            cwd = posixpath.join(self.cwd, text(argument, "workdir"))
+            cwd = fs.join(self.cwd, text(argument, "workdir"))
             return self.call("Bash", {"command": _command(argument)}, cwd=cwd)
         if tool == "apply_patch":
             return self.call(tool, {"command": text(argument, "input") or argument})
@@ -186,7 +186,7 @@ class Codex(Reader):
 
     def _patch_ran(self, item: Entry) -> None:
         changes = {path: table(item["changes"], path) for path in table(item, "changes")}
-        names = [posixpath.basename(path) for path in changes]
+        names = [fs.basename(path) for path in changes]
         patches = (call for call in self._asked if call.payload["tool_name"] == "apply_patch")
         call = next((call for call in patches if all(name in _input(call) for name in names)), None)
         call = call or self._call("apply_patch", _patch(changes))

@@ -24,6 +24,7 @@ UNJUDGED: Limits = {
 PARTIAL: Limits = {
     "A replay starts no program, and counts the times that it would have": lambda rule: rule.run,
     "Of the calls that failed, only commands are replayed": lambda rule: rule.failed and rule.on("tool"),
+    "A replay reads no result, so no failure brings up a note": lambda rule: rule.note,
     "What a shell command wrote is not recorded": lambda rule: rule.watches_tree,
     "Where a file's earlier text is missing, an edit is judged alone": lambda rule: rule.adds,
     "Attempts that a hold would have caused never happened": lambda rule: (

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import itertools
-import posixpath
 from collections import OrderedDict, deque
 from collections.abc import Iterable, Sequence
 
+from nudges.core.area import Place
 from nudges.core.event import Event
-from nudges.core.facts import Place, Unavailable, Written
+from nudges.core.facts import Repository, Unavailable, Written
 from nudges.core.fingerprint import digest
 from nudges.core.matching.edits import outcome, unix
 from nudges.core.memory import Memory, Row
@@ -17,6 +17,7 @@ from nudges.project import Project
 from nudges.replay.moments import Moment
 from nudges.shell import commands
 from nudges.shell.writes import targets
+from nudges.system import fs
 from nudges.workspace.facts import Workspace
 
 ROOM = 4 << 20  # Characters of files to keep.
@@ -65,49 +66,61 @@ def _weight(path: str, text: str | None) -> int:
 
 
 class ReplayWorkspace(Workspace):
-    """The facts at one moment. Of a workspace it keeps only the parsers, and starts no program."""
+    """The facts at one moment. Of a workspace it keeps the parsers, and starts no rule's program.
+
+    What Git ignores and the default branch are in no transcript. They seldom change, so they are today's.
+    """
 
     def __init__(self, event: Event, moment: Moment, root: str, files: Files) -> None:
-        self.project, self.cwd, self._roots = Project(root), event.cwd, (root,)
-        self._approved, self._nested, self._given_up = (), (), {}
-        self._deadline = self._by_shell = self._by_git = self._git_paths = None
+        super().__init__(Project(root), event.cwd)
         self._event, self._branch, self._files = event, moment.branch, files
-        self._targets: list[Written] | None = None
+        self._written: list[Written] = []  # Once it is filled, it serves every area.
         for path, text in moment.files.items():
             # Learning what an unseen file contains must not pass for a change to it.
             if event.edits or not files.is_unseen(self.whole(path)):
                 files.put(self.whole(path), text and unix(text))
 
     def whole(self, path: str) -> str:
-        return posixpath.normpath(
-            posixpath.join(self.cwd, posixpath.expanduser(path) if path[:2] == "~/" else path)
-        )
+        return fs.normpath(fs.join(self.cwd, fs.expanduser(path) if path[:2] == "~/" else path))
 
     def places(self, path: str) -> tuple[Place, ...]:
-        return (self.place(self.whole(path)),)
+        return (self.area.place(self.whole(path)),)
 
     def read(self, path: str) -> str | None:
         return self._files.get(self.whole(path))
+
+    def digest_of(self, path: str) -> str:
+        return digest(self.read(path))
+
+    def checkout_of(self, path: str) -> str:
+        return ""
+
+    def is_late(self) -> bool:
+        return False
 
     def exists(self, name: str) -> bool:
         raise Unavailable(f"a transcript does not record whether {name} existed; try it without `exists`")
 
     def branch(self, folder: str = "") -> str | None:
-        elsewhere = bool(folder) and self.places(folder)[0].name.startswith("/")
+        elsewhere = bool(folder) and not self.area.contains(self.whole(folder))
         if self._branch is None or elsewhere:
             raise Unavailable("the transcript does not record the branch at that time")
         return self._branch or None
 
+    def repository(self, folder: str = "") -> Repository:
+        return super().repository(folder or ".")
+
     def written(self) -> Sequence[Written]:
         """Only the files that the command line itself names."""
-        if self._targets is None:
+        if not self._written:
             paths = dict.fromkeys(
-                self.whole(target.path) for target in targets(commands.read(self._event.text))
+                self.whole(target.path)
+                for target in targets(commands.read(self._event.text, language=self._event.language))
             )
-            self._targets = [Written(path, digest(self.read(path) or UNSEEN)) for path in paths]
+            self._written += [Written(path, digest(self.read(path) or UNSEEN)) for path in paths]
             for path in paths:
                 self._files.blur(path)
-        return self._targets
+        return self._written
 
     def is_file(self, path: str) -> bool:
         return self.read(path) is not None

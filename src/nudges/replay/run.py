@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,12 +15,13 @@ from nudges.core.features import index
 from nudges.core.matching.excerpts import clip
 from nudges.core.rule import Rule
 from nudges.core.verdict import Verdict, rule_of
-from nudges.journal.reports import FIRED, Tally
+from nudges.journal.tally import FIRED, Tally
 from nudges.project import spellings
 from nudges.replay import limits, sessions
 from nudges.replay.lines import Reading
 from nudges.replay.moments import LONGEST_COMMAND, Moment, Transcript
 from nudges.replay.past import Files, Recent, ReplayWorkspace
+from nudges.system import fs
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,8 @@ class Replay:
                     event.replace(after=True, succeeded=True)
                 )
                 self._judge(ended, moment, memory, facts)
-        self.sessions += clock > self._since
+        if clock > self._since:
+            self.sessions += 1
 
     def _judge(self, event: Event, moment: Moment, memory: Recent, facts: ReplayWorkspace) -> Verdict:
         context = match_rules(event, self._concerned(event, facts), memory, facts)
@@ -90,7 +91,8 @@ class Replay:
         event = context.event
         first, last = self.period or (event.at, event.at)
         self.period = min(first, event.at), max(last, event.at)
-        self.calls += bool(event.tool and not event.after)
+        if event.tool and not event.after:
+            self.calls += 1
         for fault in verdict.faults:
             self.faults[rule_of(fault)][fault] += 1
         for row in verdict.rows:
@@ -112,8 +114,10 @@ def _event(moment: Moment, clock: float) -> Event | None:
     if event.kind == "shell" and len(event.text) > LONGEST_COMMAND:
         fault = f"only the first {LONGEST_COMMAND >> 10} KB of a command were judged."
         event = event.replace(text=event.text[:LONGEST_COMMAND], fault="" if event.after else fault)
-    cwd = posixpath.join(moment.transcript.cwd, event.cwd)
-    return harness.with_capabilities(event.replace(at=clock, cwd=cwd, **moment.refined))
+    cwd = fs.join(moment.transcript.cwd, event.cwd)
+    return harness.with_capabilities(
+        event.replace(at=clock, cwd=cwd, launch=moment.transcript.cwd, **moment.refined)
+    )
 
 
 def _subject(name: str, context: Context) -> str:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import heapq
-import os
-import posixpath
 import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,6 +14,7 @@ from nudges.project import Project, discover, spellings, within
 from nudges.replay import claude, codex
 from nudges.replay.lines import Reading, lines, time_of
 from nudges.replay.moments import Moment, Reader, Transcript
+from nudges.system import fs
 
 FORMATS = {"claude": claude, "codex": codex}
 READERS: dict[str, Callable[[Transcript], Reader]] = {"claude": claude.Claude, "codex": codex.Codex}
@@ -34,7 +33,7 @@ def of_project(project: Project, since: float, reading: Reading) -> list[Transcr
     paths = {path for form in FORMATS.values() for root in roots for path in form.candidates(root)}
     found = list(_identified(sorted(paths), reading))
     ours = {one.session for one in found if not one.agent and _is_in(one.cwd, project)}
-    recent = {one.session for one in found if one.session in ours and os.path.getmtime(one.path) >= since}
+    recent = {one.session for one in found if one.session in ours and fs.getmtime(one.path) >= since}
     return [one for one in found if one.session in recent]
 
 
@@ -42,7 +41,7 @@ def named(paths: Iterable[Path], reading: Reading) -> list[Transcript]:
     """These files with their subagents' transcripts, and whatever transcripts are in these folders."""
     found: dict[str, Transcript] = {}
     neighbours: set[Path] = set()
-    for path in (Path(os.path.realpath(path)) for path in paths):
+    for path in (Path(fs.realpath(path)) for path in paths):
         if path.is_dir():
             found |= {one.path: one for one in _identified(sorted(path.rglob("*.jsonl")), reading)}
         else:
@@ -63,9 +62,9 @@ def identify(path: Path) -> Transcript:
                     if identity := form.identify(line.entry):
                         started = time_of(text(line.entry, "timestamp")) or path.stat().st_mtime
                         session, agent, cwd = identity
-                        return Transcript(
-                            str(path), harness, session, agent, cwd, started, path.stat().st_size
-                        )
+                        cwd = cwd and fs.normpath(cwd)  # On Windows it is recorded with backslashes.
+                        size = path.stat().st_size
+                        return Transcript(str(path), harness, session, agent, cwd, started, size)
     except OSError as error:
         raise NotATranscript(f"{path}: {error.strerror}") from error
     raise NotATranscript(f"{path}: no Claude Code or Codex conversation is in it")
@@ -98,7 +97,7 @@ def root_then(cwd: str, launched: str, roots: Sequence[str]) -> str:
     """The project root of a past call. A session from elsewhere is taken to have begun at its root."""
     if worktree := WORKTREE.match(cwd):
         return worktree[0]
-    return next((root for root in roots if within(launched, root)), posixpath.normpath(launched))
+    return next((root for root in roots if within(launched, root)), fs.normpath(launched))
 
 
 def _is_in(cwd: str, project: Project) -> bool:
@@ -109,7 +108,7 @@ def _is_in(cwd: str, project: Project) -> bool:
 
 
 def _real(folder: str) -> str:
-    return folder and os.path.realpath(folder)
+    return folder and fs.realpath(folder)
 
 
 def _identified(paths: Iterable[Path], reading: Reading) -> Iterator[Transcript]:

@@ -6,11 +6,11 @@ In doubt an entry does not yield: a nudge that comes twice gets noticed, one tha
 from __future__ import annotations
 
 import os
-from os.path import dirname
 
 from nudges import wiring
 from nudges.harnesses import text
 from nudges.project import Project, within
+from nudges.system import fs
 from nudges.wiring import SCOPES, entries, program
 
 TYPE_CHECKING = False
@@ -44,7 +44,7 @@ def patience(
 
 
 def _launch(harness: Harness) -> str:
-    return os.environ.get(harness.project_variable) or os.getcwd()
+    return fs.normpath(os.environ.get(harness.project_variable) or os.getcwd())
 
 
 def handles(agent: Agent, scope: str, launch: str, project: Project) -> bool:
@@ -61,9 +61,9 @@ def files(agent: Agent, scope: str, launch: str, project: Project) -> list[str]:
         return []
     if scope == "user":
         return [agent.path(scope, "")]
-    chain = [launch]
-    while project.git_root and within(dirname(chain[-1]), project.git_root) and chain[-1] != "/":
-        chain.append(dirname(chain[-1]))
+    chain = [launch]  # Up to the Git root.
+    while project.git_root and chain[-1] != project.git_root and within(chain[-1], project.git_root):
+        chain.append(fs.dirname(chain[-1]))
     reads = agent.reads[scope]
     if reads == "main" and (main := project.main_checkout) != project.git_root:
         chain = [main + folder.removeprefix(project.git_root) for folder in chain]

@@ -7,10 +7,11 @@ import time
 
 from nudges import folders
 from nudges.core.decide import apply_actions, match_rules, needs_journal
-from nudges.core.facts import Unavailable
+from nudges.core.memory import FOR_ALL
 from nudges.core.verdict import Fault, Verdict
 from nudges.journal.store import Journal
 from nudges.record import Record
+from nudges.workspace.contents import Contents
 from nudges.workspace.facts import Workspace
 
 TYPE_CHECKING = False
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from nudges.core.event import Event
     from nudges.core.rule import Argv, Invocation, Rule
     from nudges.project import Project
+    from nudges.reach import Reach
     from nudges.workspace.facts import ShellChanges
     from nudges.workspace.git_action import GitAction
 
@@ -33,6 +35,8 @@ class Caller(Record):
     nested: Argv = ()  # Runs the same agent, for the optimiser.
     patience: Callable[[], float] | None = None  # The seconds that it will wait; without this, for ever.
     git_action: GitAction | None = None
+    reach: Reach | None = None  # Without this, the event concerns only the project itself.
+    faults: Sequence[str] = ()  # What the caller has found, for the user to hear of.
 
 
 def respond(
@@ -43,38 +47,53 @@ def respond(
     problems: Sequence[tuple[str, str]] = (),
 ) -> Verdict:
     """Decide, and record the outcome. `problems` are those of the rule files, for the user to hear of."""
-    event, faults = event.replace(at=time.time()), list[str]()
+    event, caller = event.replace(at=time.time()), caller or Caller()
+    faults = list(caller.faults)
     rules, approved = _approved(rules, project, faults)
-    watched = [rule for rule in rules if rule.watches_tree] if event.kind in ("shell", "edit") else []
-    by_shell = None
-    if watched and event.after and event.kind == "shell":
-        by_shell = _watch(event, watched, Workspace(project, event.cwd), faults)
-    workspace = _workspace(event, project, caller or Caller(), approved, by_shell)
-
-    journal = Journal(project.state_dir)
+    watched = [rule for rule in rules if rule.watches_tree]
+    checkouts = _checkouts(event, project, caller) if watched else []
+    contents, by_shell = Contents(), None
+    journal = Journal((caller.reach.keeper if caller.reach else project).state_dir)
     try:
+        if watched and event.after and event.kind == "shell":
+            from nudges.runtime import watching
+
+            by_shell, found = watching.after(
+                event, watched, Workspace(project, event.cwd, contents=contents), checkouts
+            )
+            faults += found
+        workspace = _workspace(event, project, caller, approved, by_shell, contents)
         context = match_rules(event, rules, journal, workspace)
         if needs_journal(context):
             verdict = journal.record(lambda: apply_actions(context, time.time()))
         else:
             verdict = Verdict(faults=tuple(context.faults))
+        if caller.reach:
+            _share_passes(verdict, caller.reach)
         if workspace.rewritten:
-            from nudges.workspace.watch import Watch
+            from nudges.runtime import watching
 
-            Watch(event, (), workspace).claim(workspace.rewritten)
-        if watched and not event.after and not verdict.refusal:
-            _watch(event.replace(text=verdict.text or event.text), watched, workspace, faults)
+            watching.claim_rewritten(event, workspace)
+        if watched and not (event.after or verdict.refusal):
+            from nudges.runtime import watching
+
+            faults += watching.before(context, watched, workspace, checkouts)
         verdict = verdict.replace(faults=(*faults, *verdict.faults, *journal.faults))
         if problems or verdict.faults or os.access(project.untold_dir(event.harness), os.F_OK):
             from nudges.runtime.faults import once
 
             verdict = once(verdict, event, project, journal, [Fault(text, rule) for text, rule in problems])
+        if verdict.refusal:
+            from nudges.runtime.faults import with_way_past
+
+            verdict = with_way_past(verdict, event, project)
     finally:
         journal.close()
+        contents.close()
 
     if event.kind == "session-start":
         _tidy(project, event.at - STALE_SECONDS)
-    if "later" in event.can or event.after:
+    if "later" in event.can or (event.after and os.access(project.hints_dir, os.F_OK)):
         from nudges.runtime import deferred_hints
 
         verdict = deferred_hints.exchange(verdict, event, project)
@@ -87,6 +106,7 @@ def _workspace(
     caller: Caller,
     approved: Container[Invocation],
     by_shell: ShellChanges | None,
+    contents: Contents,
 ) -> Workspace:
     started = time.monotonic()
 
@@ -101,6 +121,7 @@ def _workspace(
         deadline=deadline,
         by_shell=by_shell,
         by_git=caller.git_action,
+        contents=contents,
     )
 
 
@@ -110,38 +131,46 @@ def _approved(
     """The rules that can be used, and the programs that they may start."""
     if not any(rule.programs for rule in rules):
         return rules, ()
-    from nudges.workspace import jobs, trust
+    from nudges.workspace import trust
 
     review = trust.review(project, rules)
-    faults += map(trust.complaint, review.waiting)
-    # A program may start an agent or a commit, whose hooks would start that program again.
-    return [
-        rule for rule in review.usable if not (rule.run and jobs.is_running(project.root, rule.name))
-    ], review.commands
+    # One approval serves all worktrees, so one complaint does too.
+    faults += map(trust.complaint, {rule.name: rule for rule in review.waiting}.values())
+    return [rule for rule in review.usable if not _is_running(rule, project)], review.commands
 
 
-def _watch(
-    event: Event, rules: Sequence[Rule], workspace: Workspace, faults: list[str]
-) -> ShellChanges | None:
-    from nudges.workspace.watch import Watch
+def _is_running(rule: Rule, project: Project) -> bool:
+    """A program may start an agent or a commit, whose hooks would start that program again."""
+    if not rule.run:
+        return False
+    from nudges.workspace import jobs
 
-    watch = Watch(event, rules, workspace)
-    try:
-        if event.kind == "edit":
-            watch.claim(edit.path for edit in event.edits)
-        elif not workspace.project.git_root:
-            raise Unavailable("this project is not in Git")
-        elif event.after:
-            return watch.end()
-        else:
-            watch.begin()
-    except Unavailable as error:
-        faults.append(f"files that shell commands change are not watched: {error}.")
-    return None
+    return jobs.is_running(Workspace(project).in_area(rule.area).area.folder, rule.written_name)
+
+
+def _checkouts(event: Event, project: Project, caller: Caller) -> list[str]:
+    """Those that a call may change, or for a prompt or a stop all in which the session has worked."""
+    if caller.reach and event.tool:
+        return caller.reach.checkouts
+    projects = caller.reach.projects if caller.reach else [project]
+    return list(dict.fromkeys(one.git_root for one in projects if one.git_root))
+
+
+def _share_passes(verdict: Verdict, reach: Reach) -> None:
+    """A commit in another checkout looks for runs that have passed in that checkout's own journal."""
+    if not (passes := [row for row in verdict.rows if row.what in FOR_ALL]):
+        return
+    for folder in {one.state_dir for one in reach.projects} - {reach.keeper.state_dir}:
+        journal = Journal(folder)
+        journal.add(passes)
+        journal.close()
 
 
 def _tidy(project: Project, before: float) -> None:
     """Remove what calls that never finished and sessions long over have left."""
-    folders.sweep(os.path.join(project.state_dir, "watch"), before)
+    if project.git_root:
+        from nudges.workspace import calls
+
+        calls.tidy(project.git_root, before)
     folders.sweep(project.hints_dir, before)
-    folders.sweep(os.path.join(project.cache_dir, "told"), before)
+    folders.sweep(project.told_dir, before)

@@ -1,4 +1,4 @@
-"""Telling the user what was skipped and why, once in each agent session."""
+"""What the user is told once in each agent session: mostly, what was skipped and why."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from nudges.core.hit import fit
 from nudges.core.memory import Session
 from nudges.core.verdict import Fault, Verdict, rule_of
 from nudges.runtime import spool
+from nudges.system import fs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,18 +41,11 @@ def once(
     finds them again, until they are mended.
     """
     if not _can_tell(verdict, event):
-        for fault in verdict.faults:
-            if project and not _was_told(fault, event, project):
-                spool.put(
-                    project.untold_dir(event.harness),
-                    fingerprint(fault),
-                    jsonio.dumps([fault, rule_of(fault)]),
-                )
+        if project:
+            _put_by(verdict.faults, event, project)
         return verdict.replace(faults=())
-    waiting = spool.take(project.untold_dir(event.harness)) if project else []
-    faults = list(
-        dict.fromkeys((*problems, *(Fault(*jsonio.loads(one.encode())) for one in waiting), *verdict.faults))
-    )
+    waiting = _take_waiting(event, project) if project else []
+    faults = list(dict.fromkeys((*problems, *waiting, *verdict.faults)))
     if len(faults) > MOST_TOLD:
         faults[MOST_TOLD:] = [f"and {len(faults) - MOST_TOLD} more. See them with `nudges validate`."]
     news = [fault for fault in faults if _is_news(fault, event, project)]
@@ -65,6 +59,32 @@ def once(
     # Each is cut by itself, so that a long one does not push out the others.
     told = [fit([fault], RELAY_ROOM // len(news)) for fault in news]
     return verdict.replace(faults=()).adding(hints=["\n".join((RELAY, *told))])
+
+
+def with_way_past(verdict: Verdict, event: Event, project: Project) -> Verdict:
+    """At a session's first block, the user learns how to pass a wrong one. The model must not."""
+    blocking = next((row.rule for row in verdict.rows if row.what == "block"), None)
+    can_show = "note" in event.can or "toast" in event.can
+    # What Git's hooks print goes to whoever has run Git.
+    is_private = can_show and (bool(event.session) or event.by == "human")
+    if not (blocking and is_private and _is_news("the way past a block", event, project)):
+        return verdict
+    import shlex
+
+    where = (
+        "in a terminal, or put that on a line of its own in your next prompt" if event.session else "first"
+    )
+    return verdict.adding(
+        notes=[f"if this block is wrong, run `nudges allow {shlex.quote(blocking)}` {where}."]
+    )
+
+
+def gone(file: str) -> str:
+    # With the time in it, a file that comes back and goes again is news again.
+    return (
+        f"{file} is gone, so its rules no longer apply (seen at {time.strftime('%X')}). "
+        "If that was not meant, restore it: a stash or a checkout may have taken it away."
+    )
 
 
 def crash(error: Exception) -> str:
@@ -100,7 +120,7 @@ def _is_news(fault: str, event: Event, project: Project | None) -> bool:
         return True
     try:
         marker = _marker(fault, event, project)
-        folders.private(os.path.dirname(marker))
+        folders.private(fs.dirname(marker))
         os.close(os.open(marker, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
     except FileExistsError:
         return False
@@ -110,23 +130,30 @@ def _is_news(fault: str, event: Event, project: Project | None) -> bool:
     return True
 
 
-def _was_told(fault: str, event: Event, project: Project) -> bool:
-    return os.path.exists(_marker(fault, event, project))
+def _put_by(faults: Sequence[str], event: Event, project: Project) -> None:
+    for fault in faults:
+        if not fs.exists(_marker(fault, event, project)):
+            written = jsonio.dumps([fault, rule_of(fault)])
+            spool.put(project.untold_dir(event.harness), fingerprint(fault), written)
+
+
+def _take_waiting(event: Event, project: Project) -> list[Fault]:
+    return [Fault(*jsonio.loads(one.encode())) for one in spool.take(project.untold_dir(event.harness))]
 
 
 def _marker(fault: str, event: Event, project: Project) -> str:
-    return os.path.join(project.cache_dir, "told", fingerprint(event.session, fault))
+    return fs.join(project.told_dir, fingerprint(event.session, fault))
 
 
 def _log(error: Exception) -> str:
     import traceback
 
-    path = os.path.join(folders.xdg("STATE"), "faults.log")
+    path = fs.join(folders.xdg("STATE"), "faults.log")
     # Not the error's message, which may quote the call.
     entry = f"{time.ctime()}\n{''.join(traceback.format_tb(error.__traceback__))}{type(error).__name__}\n\n"
     try:
-        folders.private(os.path.dirname(path))
-        full = os.path.exists(path) and os.path.getsize(path) > LARGEST_LOG
+        folders.private(fs.dirname(path))
+        full = fs.exists(path) and fs.getsize(path) > LARGEST_LOG
         with open(path, "w" if full else "a", encoding="utf-8", errors="replace") as log:
             log.write(entry)
     except OSError:

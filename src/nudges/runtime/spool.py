@@ -8,12 +8,13 @@ from __future__ import annotations
 import os
 
 from nudges import folders
+from nudges.system import fs
 
 
 def put(folder: str, name: str, text: str) -> None:
     for _ in range(2):  # Another hook may remove the empty folder just as we make it.
         try:
-            folders.write_whole(os.path.join(folder, f"{name}.txt"), text.encode("utf-8", "replace"))
+            folders.write_whole(fs.join(folder, f"{name}.txt"), text.encode("utf-8", "replace"))
             return
         except OSError:
             continue
@@ -28,11 +29,13 @@ def take(folder: str, prefix: str = "") -> list[str]:
         return []
     for name in (name for name in names if name.startswith(prefix) and name.endswith(".txt")):
         try:
-            with open(os.path.join(folder, name), encoding="utf-8", errors="replace") as file:
-                os.unlink(file.name)  # Of hooks that run side by side, only one gets past this.
-                texts.append(file.read())
+            with open(fs.join(folder, name), encoding="utf-8", errors="replace") as file:
+                text = file.read()
+            # Of hooks that run side by side, only one gets past this. Windows removes no open file.
+            os.unlink(file.name)
         except OSError:
             continue
+        texts.append(text)
     try:
         os.rmdir(folder)
     except OSError:

@@ -59,6 +59,11 @@ class Invocation:
         if self.program.text == "git":
             self._fold_git_keys()
 
+    @property
+    def operand_words(self) -> list[Word]:
+        """The operands that follow the subcommands."""
+        return [operand.word for operand in self.operands[self.subcommands :]]
+
     def option(self, *names: str) -> Option | None:
         return next((option for option in self.options if any(name in option.names for name in names)), None)
 

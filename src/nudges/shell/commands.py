@@ -9,18 +9,22 @@ __all__ = ["MAX_DEPTH", "Command", "Line", "Text", "first_word", "read"]
 # Levels of substitutions, groups, loops, quoted scripts and wrappers, all counted together.
 MAX_DEPTH = 32
 
+_latest: dict[tuple[str, ...], Line] = {}
 _MOST_ASSIGNMENTS = 64
 _DOUBTFUL = "'\"`$\\;&|<>()#"
 
 
-def read(text: str, wrappers: tuple[str, ...] = ()) -> Line:
+def read(text: str, wrappers: tuple[str, ...] = (), language: str = "bash") -> Line:
     """Never raises, and takes time in proportion to the text. Broken shell is read as far as it goes.
 
     `wrappers` are further commands that run the command after them, such as "doppler run".
     """
     from nudges.shell.walk import walk  # A rule that needs only `first_word` should not pay for the parser.
 
-    return walk(text, MAX_DEPTH, wrappers)
+    # The prefilter, the rules and the watch each ask for the same line.
+    if (line := _latest.get(wrappers)) is None or (line.text, line.language) != (text, language):
+        line = _latest[wrappers] = walk(text, MAX_DEPTH, wrappers, language)
+    return line
 
 
 def first_word(text: str) -> str:

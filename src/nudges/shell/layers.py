@@ -37,6 +37,11 @@ class Layer(Invocation):
         return self.wrapper is None or (self.wrapper.passes_status and not self.option(self.wrapper.detached))
 
     @property
+    def prints_files(self) -> bool:
+        """As `sed` does, and `sed -i` does not."""
+        return self.scope in programs.READERS and not self.option("--in-place")
+
+    @property
     def reads_script(self) -> bool:
         """Whether it runs its standard input as shell."""
         if not self.wrapper or not self.wrapper.shell or self.option("-c", *self.wrapper.idle):

@@ -30,6 +30,16 @@ class Command(Record):
     switched: Layer | None = None  # The last `git checkout` or `git switch` that has succeeded if this runs.
 
     @property
+    def innermost(self) -> Layer:
+        """The program that the wrappers run in the end."""
+        return self.layers[-1]
+
+    @property
+    def folder(self) -> str:
+        """Where that runs. If the line does not show it, it is taken to be where the line starts."""
+        return self.innermost.directory or "."
+
+    @property
     def place(self) -> int:
         """Where it begins in the line, or where the quoted script that contains it does."""
         return self.node.source.place(self.node.start)
@@ -42,9 +52,8 @@ class Command(Record):
     def texts(self) -> tuple[Text, ...]:
         """Each layer up to the last word. Leading assignments count as a layer, so `^npm` sees past them."""
         node = self.node
-        starts = [word.start for word in node.assignments[:1]] + [
-            layer.words[0].start for layer in self.layers
-        ]
+        starts = [word.start for word in node.assignments[:1]]
+        starts += (layer.words[0].start for layer in self.layers)
         if node.words:
             end = node.words[-1].end
         else:
@@ -66,3 +75,5 @@ class Line(Record):
     too_deep: bool = False
     redirections: tuple[Redirection, ...] = ()
     wrappers: tuple[str, ...] = ()  # The team's own, with which it was read.
+    language: str = "bash"
+    executed: frozenset[Simple] = frozenset()  # The commands whose output a shell runs.

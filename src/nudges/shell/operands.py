@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nudges.record import Record
+from nudges.shell.braces import alternatives
 from nudges.shell.paths import resolve, with_known_start
 from nudges.shell.syntax import Word
 
@@ -12,7 +13,6 @@ if TYPE_CHECKING:
 
 # A path that begins so starts from the top of the checkout, as it does for Git.
 TOP = ":/"
-_MOST_ALTERNATIVES = 64
 
 
 class Named(Record):
@@ -36,7 +36,7 @@ def in_folder(directory: str | None, word: Word) -> list[Named]:
     is_quoted_tilde = word.text.startswith("~") and not any(char in text for char in "*?{")
     if "$" in text or is_quoted_tilde:
         return [Named(None, _spells_folder(text))]
-    return [_named(directory, one, "*" in one or "?" in one) for one in _alternatives(text)]
+    return [_named(directory, one, "*" in one or "?" in one) for one in alternatives(text)]
 
 
 def from_top(path: str) -> Named:
@@ -67,20 +67,3 @@ def _named(directory: str | None, text: str, is_glob: bool) -> Named:
 
 def _spells_folder(text: str) -> bool:
     return bool(text) and (text == "~" or text.rpartition("/")[2] in ("", ".", ".."))
-
-
-def _alternatives(text: str) -> list[str]:
-    """`a{b,c}` is `ab` and `ac`."""
-    done: list[str] = []
-    waiting = [text]
-    for _ in range(_MOST_ALTERNATIVES * 2):
-        if not waiting:
-            break
-        one = waiting.pop()
-        before, closer, after = one.partition("}")
-        start, opener, inside = before.rpartition("{")
-        if opener and closer and "," in inside:
-            waiting += (start + part + after for part in reversed(inside.split(",")[:_MOST_ALTERNATIVES]))
-        else:
-            done.append(one)
-    return list(dict.fromkeys(done))

@@ -162,7 +162,7 @@ OPTIONS = {
     "tee": "-a/--append",
     "touch": "-d/--date= -r/--reference= -t=",
     "truncate": "-s/--size= -r/--reference=",
-    "sed": "-i/--in-place? -n/--quiet/--silent -E/-r/--regexp-extended -e/--expression= -f/--file= -l=",
+    "sed": "-i/-I/--in-place? -n/--quiet/--silent -E/-r/--regexp-extended -e/--expression= -f/--file= -l",
     "perl": "-i? -e/-E= -I= -M? -m? -F?",
     "sudo": "-u/--user= -g/--group= -D/--chdir= -p/--prompt= -C= -T= -R= -U= -E/--preserve-env -i/--login "
     "-s/--shell -l/--list -e/--edit -v/--validate -b/--background",
@@ -171,7 +171,7 @@ OPTIONS = {
     "env": "-i/--ignore-environment -u/--unset= -C/--chdir= -S/--split-string= -P=",
     "timeout": "-s/--signal= -k/--kill-after=",
     "xargs": "-0/--null -r/--no-run-if-empty -n/--max-args= -P/--max-procs= -d/--delimiter= -a/--arg-file= "
-    "-s/--max-chars= -I= -J= -L= -E= -i/--replace? -l? -e?",
+    "-s/--max-chars= -I= -J= -R= -S= -o/--open-tty -L= -E= -i/--replace? -l? -e?",
     "nice": "-n/--adjustment=",
     "ionice": "-c/--class= -n/--classdata=",
     "stdbuf": "-i/--input= -o/--output= -e/--error=",

@@ -8,7 +8,8 @@ from nudges.shell.syntax import Chain, Compound, Pipeline, Redirect, Script, Sim
 
 _OPENERS = frozenset(("(", "{", "[[", "if", "while", "until", "for", "select", "case", "function"))
 _CLOSERS = frozenset((")", "}", "then", "elif", "else", "fi", "do", "done", "esac", ";;", ";&"))
-_REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", "<&", ">&", "<>", ">|", "&>", "<", ">")
+# Those with a ! are zsh's.
+_REDIRECTS = ("<<<", "<<-", "&>>", ">>!", "<<", ">>", "<&", ">&", "<>", ">|", ">!", "&>", "<", ">")
 _NOT_DIGIT = none_of("0123456789")
 
 

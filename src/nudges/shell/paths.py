@@ -24,12 +24,14 @@ def resolve(directory: str | None, word: Word) -> str | None:
             return None
     if not path:
         return None
-    if not path.startswith(("/", "~")):
+    if not (path.startswith(("/", "~")) or _has_drive(path)):
         if directory is None:
             return None
         path = f"{directory}/{path}"
     if len(path) > _PATH_MAX:
         return None
+    if _has_drive(path):
+        return path[:2] + posixpath.normpath(path[2:].replace("\\", "/"))
     first, _, rest = path.partition("/")
     if first == "~":
         return f"~/{posixpath.normpath(rest.lstrip('/'))}".removesuffix("/.")
@@ -37,3 +39,7 @@ def resolve(directory: str | None, word: Word) -> str | None:
         return None
     path = posixpath.normpath(path)
     return f"./{path}" if path.startswith("~") else path
+
+
+def _has_drive(path: str) -> bool:
+    return path[1:3] in (":/", ":\\") and path[0].isalpha()

@@ -48,6 +48,8 @@ SUBCOMMANDS = {
 
 SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash")
 
+POWERSHELLS = ("pwsh", "powershell")
+
 # `-name` is one option here, not a cluster of four.
 WHOLE_WORD_OPTIONS = ("find", "go", "terraform", "java", "javac", "gcc", "clang", "ffmpeg", "openssl", "kill")
 
@@ -96,6 +98,11 @@ DIRECTORY_OPTIONS = {
     "uv": "--directory",
     "poetry": "-C",
     "pnpm": "-C",
+    "npm": "-C",
+    "yarn": "--cwd",
+    "bun": "--cwd",
+    "make": "-C",
+    "go": "-C",
 }
 
 
@@ -131,6 +138,7 @@ WRAPPERS = {
     **dict.fromkeys(("yarn exec", "bun x", "bunx", "bundle exec", "corepack", "busybox"), RUNNER),
     **dict.fromkeys(("npx", "npm exec"), Wrapper(any_program=False, script_option="-c")),
     **dict.fromkeys(SHELLS, Wrapper(any_program=False, shell=True, idle=("-n",))),
+    **dict.fromkeys(("noglob", "nocorrect"), Wrapper()),
     "sudo": Wrapper(assigns=True, idle=("-l", "-e", "-v"), detached="-b"),
     "su": Wrapper(own_operands=2, script_option="-c"),
     "env": Wrapper(assigns=True, script_option="-S"),

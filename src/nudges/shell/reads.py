@@ -12,6 +12,8 @@ from nudges.shell.syntax import Word
 _OBJECT_READERS = ("git show", "git cat-file")
 # With one of these, `git diff` prints no content.
 _SUMMARIES = ("--stat", "--name-only", "--name-status", "--numstat", "--shortstat", "--quiet")
+_SEARCHES = ("grep", "egrep", "fgrep", "rg", "git grep")
+_WITHOUT_LINES = ("-q", "--quiet", "-c", "--count", "-l", "--files-with-matches")
 
 # A line with sources contains one of these, once it is flattened as `compiler.literals` describes.
 READ_MARKS = ("<", *dict.fromkeys(scope.split()[-1] for scope in (*READERS, *_OBJECT_READERS)))
@@ -28,7 +30,7 @@ def sources(line: Line) -> tuple[Named, ...]:
     for layer in (layer for command in line.commands for layer in command.layers):
         if layer.scope in _OBJECT_READERS:
             found += _objects(layer)
-        elif layer.scope in READERS and not layer.option("--in-place"):
+        elif layer.prints_files:
             found += _files(layer)
     return tuple(dict.fromkeys(named for named in found if named.path))
 
@@ -36,7 +38,9 @@ def sources(line: Line) -> tuple[Named, ...]:
 def _files(layer: Layer) -> list[Named]:
     if layer.scope == "git diff" and layer.option(*_SUMMARIES):
         return []
-    words = [operand.word for operand in layer.operands[layer.subcommands :]]
+    if layer.scope in _SEARCHES and layer.option(*_WITHOUT_LINES):
+        return []
+    words = layer.operand_words
     # To jq, `-e` is no script, and with `-f` the first operand is still the filter's.
     has_script_option = layer.scope not in ("jq", "yq") and layer.option("-e", "-f")
     if READERS[layer.scope] and not has_script_option:
@@ -49,7 +53,7 @@ def _files(layer: Layer) -> list[Named]:
 
 def _objects(layer: Layer) -> list[Named]:
     found: list[Named] = []
-    for word in (operand.word for operand in layer.operands[layer.subcommands :]):
+    for word in layer.operand_words:
         path = word.text.rpartition(":")[2]
         if ":" not in word.text:
             found += [] if layer.option(*_SUMMARIES) else of_layer(layer, [word])

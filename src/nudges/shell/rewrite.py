@@ -177,6 +177,8 @@ def _runs_any(command: Command, place: int) -> bool:
 
 def _fits_in(line: Line, command: Command, match: Match, replacement: str) -> bool:
     """Whether the replacement means here what it means alone."""
+    if line.language != "bash":  # A rule's replacement is Bash, and only plain words are the same in both.
+        return bool(replacement.strip()) and all(one.isalnum() or one in " -_./" for one in replacement)
     # A known program with plain words always does, and this spares the hook the import of the compiler.
     first = replacement.partition(" ")[0]
     if first in OPTIONS and replacement.replace(" ", "").replace("-", "").isalnum():

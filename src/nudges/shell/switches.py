@@ -18,7 +18,7 @@ def destination(layer: Layer) -> tuple[str, bool] | None:
         return created[-1].text, False
     if layer.option("--detach"):
         return DETACHED, False
-    words = [operand.word for operand in layer.operands[layer.subcommands :]]
+    words = layer.operand_words
     divider = layer.option("--")
     if len(words) != 1 or not words[0].literal or (divider and divider.word.start < words[0].start):
         return None

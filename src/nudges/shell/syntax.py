@@ -5,6 +5,10 @@ These are plain classes because a long line makes a great many, and a Record is 
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
 
 class Word:
     """A word without its quotes. Variables stay as written, and a command substitution becomes `$()`."""
@@ -41,9 +45,10 @@ class Redirect:
 class Source:
     """The text that offsets refer to: the line itself, or a script that was quoted inside it."""
 
-    __slots__ = ("quoted_at", "text")
+    __slots__ = ("language", "quoted_at", "text")
 
-    def __init__(self, text: str, quoted_at: int | None = None) -> None:
+    def __init__(self, text: str, quoted_at: int | None = None, language: str = "bash") -> None:
+        self.language = language
         self.text = text
         self.quoted_at = quoted_at
 
@@ -53,12 +58,15 @@ class Source:
 
 
 class Simple:
-    __slots__ = ("assignments", "redirects", "source", "start", "words")
+    """For a cmdlet of PowerShell, `equivalent` is the Unix command that does the same."""
+
+    __slots__ = ("assignments", "equivalent", "redirects", "source", "start", "words")
 
     def __init__(self, source: Source, start: int) -> None:
         self.source = source
         self.start = start
         self.assignments: list[Word] = []
+        self.equivalent: Sequence[Word] = ()
         self.words: list[Word] = []
         self.redirects: list[Redirect] = []
 

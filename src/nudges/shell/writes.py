@@ -5,13 +5,24 @@ from __future__ import annotations
 import posixpath
 
 from nudges.record import Record
+from nudges.shell.effects import writes_a_file
 from nudges.shell.layers import Layer
 from nudges.shell.line import Command, Line
 from nudges.shell.paths import resolve
-from nudges.shell.syntax import Redirect, Word
+from nudges.shell.syntax import Word
 
 # Each file as it was named, and whether it is removed.
 _Files = list[tuple[Word, bool]]
+_STREAMS = (
+    "/dev/null",
+    "/dev/zero",
+    "/dev/std",
+    "/dev/fd/",
+    "/dev/tty",
+    "/dev/pts/",
+    "/dev/tcp/",
+    "/dev/udp/",
+)
 
 
 class Target(Record):
@@ -27,7 +38,7 @@ def targets(line: Line) -> tuple[Target, ...]:
     named = [
         (resolve(each.directory, each.redirect.word), each.command, False)
         for each in line.redirections
-        if _opens_for_writing(each.redirect)
+        if writes_a_file(each.redirect)
     ]
     layers = ((command, layer) for command in line.commands for layer in command.layers)
     for command, layer in layers:
@@ -43,27 +54,17 @@ def targets(line: Line) -> tuple[Target, ...]:
     found = (
         Target(path, command, removes)
         for path, command, removes in named
-        if path and not path.startswith("/dev/")
+        if path and not path.startswith(_STREAMS)
     )
     return tuple(sorted(found, key=lambda target: target.command.place))
 
 
-def _opens_for_writing(redirect: Redirect) -> bool:
-    if redirect.operator == ">&":
-        return not redirect.descriptor and bool(redirect.word.text.strip("0123456789-"))
-    return ">" in redirect.operator
-
-
-def _operands(layer: Layer) -> list[Word]:
-    return [operand.word for operand in layer.operands[layer.subcommands :]]
-
-
 def _write(layer: Layer) -> _Files:
-    return [(word, False) for word in _operands(layer)]
+    return [(word, False) for word in layer.operand_words]
 
 
 def _remove(layer: Layer) -> _Files:
-    return [(word, True) for word in _operands(layer)]
+    return [(word, True) for word in layer.operand_words]
 
 
 def _git_remove(layer: Layer) -> _Files:
@@ -81,7 +82,7 @@ def _move(layer: Layer) -> _Files:
 
 def _transfer(layer: Layer) -> tuple[list[Word], list[Word]]:
     """Sources and destinations. The last operand is taken for a file unless the line shows otherwise."""
-    sources, folders = _operands(layer), layer.values("-t")
+    sources, folders = layer.operand_words, layer.values("-t")
     if not folders and len(sources) < 2:
         return [], []
     last = folders[0] if folders else sources.pop()
@@ -96,9 +97,16 @@ def _transfer(layer: Layer) -> tuple[list[Word], list[Word]]:
 
 def _sed(layer: Layer) -> _Files:
     files = _write(layer) if layer.option("-i") else []
-    if files and files[0][0].text in ("", ".bak", ".orig"):
-        del files[0]  # BSD sed takes the backup's suffix as a word of its own.
+    # BSD sed takes the backup's suffix as the next word. No script looks like one.
+    words = layer.words
+    after = [words[at] for at in range(1, len(words) - 1) if _ends_in_place(words[at - 1].text)]
+    suffixes = [word for word in after if word.text[:1] in ("", ".", "~", "_") and "/" not in word.text]
+    files = [file for file in files if file[0] not in suffixes]
     return files if layer.option("-e", "-f") else files[1:]
+
+
+def _ends_in_place(options: str) -> bool:
+    return options.startswith("-") and options[1:].isalpha() and options[-1] in "iI"
 
 
 def _perl(layer: Layer) -> _Files:
@@ -114,7 +122,7 @@ def _output(layer: Layer) -> _Files:
 
 
 def _dd(layer: Layer) -> _Files:
-    return [(word.tail(word.text[3:]), False) for word in _operands(layer) if word.text.startswith("of=")]
+    return [(word.tail(word.text[3:]), False) for word in layer.operand_words if word.text.startswith("of=")]
 
 
 _WRITERS = {

@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import os
 
+from nudges import harnesses
 from nudges.record import Record
+from nudges.system import IS_WINDOWS, fs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +36,7 @@ class Agent(Record):
     """`shape` says how the agent is told of us:
 
     grouped   settings with {"hooks": {event: [{"hooks": [{"command": ...}]}]}}
-    flat      settings with {"hooks": {event: [{"bash": ...}]}}; the payload does not name the event
+    flat      settings with {"hooks": {event: [{"bash": ...}]}}; the line also names the event
     script    one JavaScript file in a folder of plugins
     plugin    a folder of JavaScript that the settings list
 
@@ -58,11 +60,18 @@ class Agent(Record):
     skills: str = ""  # In a project. The person's own are in `home`/skills.
     signs: tuple[str, ...] = ()  # Paths that show that a project uses it.
     events: tuple[str, ...] = ()  # The session's start first, then the prompt, then the one before a tool.
+    # Events that only tell whether it waits for the person. Entries that lack them still count as complete.
+    desk_events: tuple[str, ...] = ()
+    matchers: Mapping[str, str] = {}  # By event, for the tools that our entry is for. The default is all.
+    # By each key of an entry that has a line, the form of that line; see install/lines.py. Of two, the second
+    # is for Windows.
+    lines: Mapping[str, str] = {"command": "sh"}
     timeout_key: str = "timeout"
     timeout_unit: float = 1  # In seconds.
     default_timeout: float = LONG_TIMEOUT  # In seconds, for an entry that gives none.
     warns_by: str = "systemMessage"
     comments: bool = False  # Its settings may have them.
+    distrusts_edits: bool = False  # The person has to approve an entry again after any change to it.
     approval: str = ""  # What the person has to do before a project's entries run.
     # Those of the entries that the person has approved, for an agent started in that folder.
     approved: Callable[[list[Entry], str, Project], list[Entry]] | None = None
@@ -73,10 +82,19 @@ class Agent(Record):
     runs_git_hooks: bool = True  # From the commands of its own shell.
 
     @property
+    def title(self) -> str:
+        return harnesses.load(self.name).title
+
+    @property
     def folder(self) -> str:
         variable, _, rest = self.moved_by.partition("/")
         moved = os.environ.get(variable)
-        return os.path.abspath(os.path.join(moved, rest)) if moved else os.path.expanduser(self.home)
+        return fs.abspath(fs.join(moved, rest)) if moved else fs.expanduser(self.home)
+
+    @property
+    def line_key(self) -> str:
+        """The key whose line it runs on this system."""
+        return list(self.lines)[-1 if IS_WINDOWS else 0]
 
     @property
     def start_event(self) -> str:
@@ -101,8 +119,8 @@ class Agent(Record):
 
     def path(self, scope: str, root: str) -> str:
         if self.shape == "plugin" and (chosen := os.environ.get(f"{self.name.upper()}_CONFIG_PATH")):
-            return os.path.abspath(os.path.expanduser(chosen))
-        return os.path.join(self.folder if scope == "user" else root, self.files[scope])
+            return fs.abspath(fs.expanduser(chosen))
+        return fs.join(self.folder if scope == "user" else root, self.files[scope])
 
 
 def flags(scope: str) -> list[str]:
@@ -114,3 +132,8 @@ def load(name: str) -> Agent:
     """`name` is one of `harnesses.NAMES`."""
     agent: Agent = __import__(f"nudges.wiring.{name}", fromlist=["AGENT"]).AGENT
     return agent
+
+
+def all_but(*tools: str) -> str:
+    """A matcher for every other tool. Copilot, which runs Claude's entries, has it match the whole name."""
+    return f"^(?!({'|'.join(tools)})$).*"

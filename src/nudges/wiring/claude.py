@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from nudges.wiring import Agent, OffSwitch, dialect
+from nudges.harnesses.claude import HARNESS
+from nudges.wiring import Agent, OffSwitch, all_but, dialect
 
 AGENT = Agent(
     name="claude",
@@ -18,6 +19,11 @@ AGENT = Agent(
     skills=".claude/skills",
     signs=(".claude", "CLAUDE.md"),
     events=(*dialect.EVENTS, "PostToolUseFailure", "Notification"),
+    desk_events=("StopFailure", "SessionEnd"),
+    matchers={"PostToolUse": all_but(*HARNESS.unheard_after)},
+    # Copilot and Cursor run these too: on Windows they use PowerShell, and Cursor may put the
+    # payload after the line.
+    lines={"command": "sh-and-powershell"},
     probe=dialect.probe,
     off_switches=[OffSwitch("disableAllHooks", lambda value: value is True)],
 )

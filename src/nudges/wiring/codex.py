@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
-
 from nudges.harnesses import table
+from nudges.system import fs
 from nudges.wiring import Agent, OffSwitch, dialect
 
 TYPE_CHECKING = False
@@ -13,34 +12,41 @@ if TYPE_CHECKING:
     from nudges.project import Project
     from nudges.wiring.entries import Entry
 
-DEFAULT_TIMEOUT = 600
+DEFAULT_TIMEOUT, SESSION_END_TIMEOUT = 600, 1
 
 
 def approved(listed: list[Entry], launch: str, project: Project) -> list[Entry]:
-    (settings,) = config().values()
+    settings = _config()
+    projects = _by_path(table(settings, "projects"))
+    states = _by_path(table(table(settings, "hooks"), "state"))
     folders = launch, project.git_root, project.main_checkout  # The nearest that has a say decides.
-    levels = (table(table(settings, "projects"), folder).get("trust_level") for folder in folders)
+    levels = (table(projects, fs.normcase(folder)).get("trust_level") for folder in folders)
     project_trusted = next(filter(None, levels), "") == "trusted"
-    states = table(table(settings, "hooks"), "state")
     return [
         entry
         for entry in listed
         if (project_trusted or entry.scope == "user")
-        and (state := table(states, key(entry))).get("trusted_hash") == digest(entry)
+        and (state := table(states, fs.normcase(key(entry)))).get("trusted_hash") == digest(entry)
         and state.get("enabled") is not False
     ]
 
 
-def config() -> dict[str, Payload]:
-    """The person's settings, under their path."""
+def _by_path(settings: Payload) -> Payload:
+    return {fs.normcase(path): value for path, value in settings.items()}
+
+
+def _config_path() -> str:
+    return fs.join(AGENT.folder, "config.toml")
+
+
+def _config() -> Payload:
     import tomllib
 
-    path = os.path.join(AGENT.folder, "config.toml")
     try:
-        with open(path, "rb") as file:
-            return {path: tomllib.load(file)}
+        with open(_config_path(), "rb") as file:
+            return tomllib.load(file)
     except (OSError, ValueError):
-        return {path: {}}
+        return {}
 
 
 def key(entry: Entry) -> str:
@@ -48,12 +54,17 @@ def key(entry: Entry) -> str:
 
 
 def digest(entry: Entry) -> str:
-    """Codex hashes the entry with its defaults filled in, as sorted and compact JSON."""
+    """Codex hashes the entry with its defaults filled in and the line that it runs, as compact JSON."""
     import hashlib
     import json
 
     given = entry.handler or {}
-    handler = {"type": "command", "command": entry.command, "async": False, "timeout": DEFAULT_TIMEOUT}
+    handler = {
+        "type": "command",
+        "command": given.get(AGENT.line_key, entry.command),
+        "async": False,
+        "timeout": SESSION_END_TIMEOUT if entry.event == "SessionEnd" else DEFAULT_TIMEOUT,
+    }
     handler |= {name: given[name] for name in ("async", "timeout", "statusMessage") if name in given}
     identity = {"event_name": _label(entry.event), "hooks": [handler]}
     if entry.matcher and entry.event not in ("UserPromptSubmit", "Stop"):
@@ -77,10 +88,13 @@ AGENT = Agent(
     skills=".codex/skills",
     signs=(".codex",),
     events=dialect.EVENTS,
+    desk_events=("SessionEnd",),
+    lines={"command": "sh", "commandWindows": "bare"},  # There it uses cmd.exe, or PowerShell.
+    distrusts_edits=True,
     approval="Start `codex` here, trust the folder, and trust the hooks when it asks (or in /hooks).",
     approved=approved,
     probe=dialect.probe,
     off_switches=[OffSwitch("features.hooks", lambda value: value is False)],
-    switch_settings=config,
+    switch_settings=lambda: {_config_path(): _config()},
     only_keys=("description", "hooks"),
 )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from nudges.project import within
+from nudges.system import fs
 from nudges.wiring import Agent, OffSwitch, entries
 
 TYPE_CHECKING = False
@@ -15,10 +16,11 @@ if TYPE_CHECKING:
 
 
 def approved(listed: list[Entry], launch: str, _project: Project) -> list[Entry]:
-    config = entries.load(os.path.join(AGENT.folder, "config.json"))
+    config = entries.load(fs.join(AGENT.folder, "config.json"))
     folders = config.get("trustedFolders") if isinstance(config, dict) else None
     trusted = os.environ.get("COPILOT_ALLOW_ALL") == "true" or (
-        isinstance(folders, list) and any(within(launch, str(folder)) for folder in folders)
+        isinstance(folders, list)
+        and any(within(fs.normcase(launch), fs.normcase(str(folder))) for folder in folders)
     )
     return [entry for entry in listed if trusted or entry.scope == "user"]
 
@@ -44,6 +46,8 @@ AGENT = Agent(
         *("sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure"),
         *("subagentStop", "agentStop", "preCompact", "notification"),
     ),
+    desk_events=("errorOccurred", "sessionEnd"),
+    lines={"bash": "sh", "powershell": "powershell"},
     timeout_key="timeoutSec",
     default_timeout=30,
     warns_by="additionalContext",

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
-
 from nudges import jsonio
-from nudges.harnesses import ONE_MOMENT, table, tables, text
+from nudges.harnesses import ATTUNES, ONE_MOMENT, table, tables, text
 from nudges.record import Record
+from nudges.system import fs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,7 +14,9 @@ if TYPE_CHECKING:
     from nudges.harnesses import Payload
     from nudges.wiring import Agent
 
-COMMAND_KEYS = {"grouped": "command", "flat": "bash"}
+# To sh, this prints a text to nowhere.
+# To PowerShell, for which a backslash escapes nothing, it opens a comment.
+HIDE_FROM_POWERSHELL = 'echo "\\" <#" >/dev/null; '
 COMMAND_LINE, FLAGS_LINE = "const COMMAND = ", "const FLAGS = "
 PATIENCE_LINE = "const PATIENCE_MS = "
 PLUGIN_ID = "nudges"
@@ -38,11 +39,11 @@ class Entry(Record):
 
 def recognise(command: str) -> Entry | None:
     """The call of a hook of ours in a line of shell, whatever stands around it."""
-    words = _words(command)
+    words = _words(command.removeprefix(HIDE_FROM_POWERSHELL))
     for program, verb, following in zip(words, words[1:], words[2:], strict=False):
-        if os.path.basename(program).partition("@")[0] != "nudges":
+        if fs.basename(program).partition("@")[0].removesuffix(".exe") != "nudges":
             continue
-        if verb in ("hook", *ONE_MOMENT) or (verb in ("claude", "codex") and following == "hook"):
+        if verb in ("hook", *ONE_MOMENT) or (verb in ATTUNES and following == "hook"):
             verb = verb if verb in ONE_MOMENT else "hook"
             return Entry(program=program, scope=_scope(words), verb=verb, command=command)
     return None
@@ -55,7 +56,7 @@ def handlers(agent: Agent, settings: object) -> Iterator[Entry]:
         for outer, group in enumerate(tables(hooks, event)):
             for inner, handler in enumerate(tables(group, "hooks") if agent.shape == "grouped" else [group]):
                 yield Entry(
-                    command=text(handler, COMMAND_KEYS[agent.shape]),
+                    command=text(handler, next(iter(agent.lines))),
                     event=event,
                     matcher=text(group, "matcher"),
                     position=(outer, inner),
@@ -71,7 +72,7 @@ def read(agent: Agent, path: str) -> list[Entry]:
     if agent.shape == "plugin":
         folders = table(table(load(path), "plugins"), "load").get("paths")
         listed = isinstance(folders, list) and plugin_folder(agent) in folders
-        found = _in_bridge(os.path.join(plugin_folder(agent), "index.js")) if listed else []
+        found = _in_bridge(fs.join(plugin_folder(agent), "index.js")) if listed else []
         return [entry.replace(path=path, scope="user") for entry in found]
     return [
         one.replace(path=path, program=ours.program, scope=ours.scope, verb=ours.verb)
@@ -82,7 +83,8 @@ def read(agent: Agent, path: str) -> list[Entry]:
 
 def missing(agent: Agent, entries: list[Entry]) -> list[str]:
     """The agent's events for which none of the entries passes on every call."""
-    served = {entry.event for entry in entries if entry.verb == "hook" and entry.matcher in ("", "*", ".*")}
+    general = (entry for entry in entries if entry.verb == "hook")
+    served = {one.event for one in general if one.matcher in ("", "*", ".*", agent.matchers.get(one.event))}
     return [event for event in agent.events if event not in served]
 
 
@@ -92,7 +94,7 @@ def patience(agent: Agent, entries: list[Entry]) -> float:
 
 
 def plugin_folder(agent: Agent) -> str:
-    return os.path.join(agent.folder, f"{PLUGIN_ID}-plugin")
+    return fs.join(agent.folder, f"{PLUGIN_ID}-plugin")
 
 
 def load(path: str, *, comments: bool = True) -> object:

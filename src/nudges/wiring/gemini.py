@@ -6,6 +6,7 @@ import os
 
 from nudges.harnesses import table
 from nudges.project import within
+from nudges.system import fs
 from nudges.wiring import Agent, OffSwitch, dialect, entries
 
 TYPE_CHECKING = False
@@ -16,14 +17,14 @@ if TYPE_CHECKING:
 
 def approved(listed: list[Entry], launch: str, _project: Project) -> list[Entry]:
     security = table(entries.load(AGENT.path("user", "")), "security")
-    verdicts = entries.load(os.path.join(AGENT.folder, "trustedFolders.json"))
+    verdicts = entries.load(fs.join(AGENT.folder, "trustedFolders.json"))
     if not isinstance(verdicts, dict):
         verdicts = {}
     rules = {
-        os.path.dirname(folder) if verdict == "TRUST_PARENT" else folder: verdict != "DO_NOT_TRUST"
+        fs.normcase(fs.dirname(folder) if verdict == "TRUST_PARENT" else folder): verdict != "DO_NOT_TRUST"
         for folder, verdict in verdicts.items()
     }
-    nearest = max((folder for folder in rules if within(launch, folder)), key=len, default="")
+    nearest = max((folder for folder in rules if within(fs.normcase(launch), folder)), key=len, default="")
     trusted = (
         rules.get(nearest)
         or os.environ.get("GEMINI_CLI_TRUST_WORKSPACE") == "true"
@@ -42,6 +43,8 @@ AGENT = Agent(
     skills=".gemini/skills",
     signs=(".gemini", "GEMINI.md"),
     events=("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent", "Notification"),
+    desk_events=("SessionEnd",),
+    lines={"command": "sh-and-powershell"},
     timeout_unit=0.001,
     default_timeout=60,
     comments=True,

@@ -75,8 +75,8 @@ class _Reader:
         return match[0] if match else ""
 
     def skip(self, character: str) -> bool:
-        found = self.text.startswith(character, self.at)
-        self.at += found
+        if found := self.text.startswith(character, self.at):
+            self.at += 1
         return found
 
     def error(self, message: str) -> BadJson:

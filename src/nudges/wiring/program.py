@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
+from nudges import system
+from nudges.system import fs
+
 NAME = "nudges"
+FILE = NAME + system.PROGRAM_ENDING
 
 
 def own() -> str:
     """The command that is running. A link to it is kept, since links outlive upgrades."""
-    started = os.path.abspath(sys.argv[0])
-    beside = os.path.join(os.path.dirname(sys.executable), NAME)
-    return started if os.path.basename(started) == NAME else beside
+    started = fs.abspath(sys.argv[0]).removesuffix(system.PROGRAM_ENDING) + system.PROGRAM_ENDING
+    return started if fs.basename(started) == FILE else fs.join(fs.dirname(sys.executable), FILE)
 
 
 def find(program: str = NAME) -> str:
     """Where the shell would find it; empty if nowhere."""
-    folders = os.environ.get("PATH", os.defpath).split(os.pathsep)
-    paths = [program] if "/" in program else (os.path.join(folder, program) for folder in folders)
-    return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), "")
+    return system.find_program(program)
 
 
 def is_ours(path: str) -> bool:
@@ -27,14 +27,16 @@ def is_ours(path: str) -> bool:
     try:
         with open(path, "rb") as file:
             head = file.read(4096)
+            if head.startswith(b"MZ"):  # On Windows, the script is inside a program that starts Python.
+                return b"nudges.__main__" in file.read()
     except OSError:
         return False
-    if os.path.basename(os.path.dirname(path)) == "shims":  # pyenv, asdf and mise hide the real script.
+    if fs.basename(fs.dirname(path)) == "shims":  # pyenv, asdf and mise hide the real script.
         return True
     interpreter = head.partition(b"\n")[0].removeprefix(b"#!").strip()
-    runs = os.path.exists(interpreter) or os.path.exists(interpreter.partition(b" ")[0])
+    runs = fs.exists(interpreter) or fs.exists(interpreter.partition(b" ")[0])
     return runs and b"nudges.__main__" in head
 
 
-def works(program: str = NAME) -> bool:
+def works(program: str) -> bool:
     return is_ours(find(program))

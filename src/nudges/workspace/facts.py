@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import os
 
-from nudges.core.facts import Facts, Match, Place, Unavailable
-from nudges.project import NESTED_GUARD, git_root, spellings, within
+from nudges.core.area import Area, Place
+from nudges.core.facts import UNKNOWN, Facts, Match, Unavailable
+from nudges.project import NESTED_GUARD, Project, git_root, ignores_case, real, spellings, within
 from nudges.record import Record
+from nudges.system import fs
+from nudges.workspace.contents import Contents
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Container, Mapping, Sequence
+    from typing import Self
 
-    from nudges.core.facts import Fence, Job, Ran, Written
-    from nudges.core.rule import Argv, Checker, Invocation, Query, Trigger
-    from nudges.project import Project
+    from nudges.core.facts import Fence, Job, Ran, Repository, Written
+    from nudges.core.rule import Argv, Checker, CodePattern, Invocation, Query, Trigger
+    from nudges.workspace.git import FileStatus
     from nudges.workspace.git_action import GitAction
     from nudges.workspace.programs import Finished
 
@@ -26,12 +30,19 @@ class NotApproved(Unavailable):
 
 
 class ShellChanges(Record):
-    """What a shell command changed, and where it started: its folder, branch and HEAD may have changed."""
+    """What changed during a shell command, and its folder, branch and HEAD from when it started."""
 
     cwd: str
-    branch: str | None
-    head: str
-    files: tuple[Written, ...]
+    starts: Mapping[str, tuple[str | None, str]]  # By checkout, its branch and its HEAD.
+    own: tuple[Written, ...] = ()  # Written by the command itself.
+    others: tuple[Written, ...] = ()  # By another call, an edit tool or a formatter.
+    brought: tuple[Written, ...] = ()  # By Git, as in a merge.
+
+    def __add__(self, more: ShellChanges) -> ShellChanges:
+        starts = {**self.starts, **more.starts}
+        return ShellChanges(
+            self.cwd, starts, self.own + more.own, self.others + more.others, self.brought + more.brought
+        )
 
 
 class Workspace(Facts):
@@ -45,6 +56,7 @@ class Workspace(Facts):
         deadline: Callable[[], float] | None = None,
         by_shell: ShellChanges | None = None,
         by_git: GitAction | None = None,
+        contents: Contents | None = None,
     ) -> None:
         """`approved` are the only programs that it starts, besides `nested`, which runs the agent itself.
 
@@ -52,61 +64,103 @@ class Workspace(Facts):
         """
         self.project = project
         self.cwd = (by_shell.cwd if by_shell else cwd) or project.root
-        self.rewritten: list[str] = []  # The paths of the files that `run` actions have changed.
+        # By path, the earlier digest of each file that a `run` has changed.
+        self.rewritten: dict[str, str] = {}
         self._approved = approved
         self._nested = nested
         self._deadline = deadline
         self._by_shell = by_shell
         self._by_git = by_git
-        self._git_paths: Sequence[str] | None = None
         self._committed: dict[str, set[str]] = {}
-        self._roots = spellings(project.root, "/")
+        self._statuses: dict[str, tuple[str, dict[str, FileStatus]]] = {}
+        self._branches: dict[str, str | None] = {}
+        self._repositories: dict[str, Repository] = {}
+        self.contents = contents or Contents()
+        self._given_up: dict[tuple[Checker, str], Unavailable] = {}  # With the folder that it ran in.
+        # These are different in each area.
+        self._ignores_case: bool | None = None
+        self.area = Area(root=project.root)
         self._places: dict[str, tuple[Place, ...]] = {}
-        self._branches: dict[str, str | None] = {"": by_shell.branch} if by_shell else {}
-        self._texts: dict[str, str | None] = {}
-        self._given_up: dict[Checker, Unavailable] = {}
 
-    def place(self, whole: str) -> Place:
-        """A whole path, taken as it is."""
-        root = next((root for root in self._roots if within(whole, root)), None)
-        return Place(whole if root is None else whole[len(root) :].lstrip("/") or ".", whole)
+    def in_area(self, area: Area) -> Self:
+        view = super().in_area(area.replace(root=area.root or self.project.root))
+        view._places, view._ignores_case = {}, None
+        if area.root:
+            view.project = Project.at(area.root)
+        return view
 
     def places(self, path: str) -> tuple[Place, ...]:
         if path not in self._places:
             places = [self.place(whole) for whole in spellings(path, self.cwd)]
-            if os.path.isdir(places[0].path):  # Removing a folder removes what is in it.
-                places += [Place(f"{place.name}/", f"{place.path}/") for place in places]
+            if fs.isdir(places[0].path):  # Removing a folder removes what is in it.
+                places += [place.as_folder() for place in places]
             self._places[path] = tuple(places)
         return self._places[path]
 
-    def read(self, path: str) -> str | None:
-        from nudges.workspace import files
+    def place(self, path: str) -> Place:
+        if self._ignores_case is None:
+            self._ignores_case = ignores_case(self.project)
+        if not self._ignores_case:
+            return self.area.place(path)
+        folder = self.area.folder
+        if within(path.lower(), folder.lower()):
+            path = folder + path[len(folder) :]
+        return self.area.place(path).replace(ignores_case=True)
 
-        whole = self.places(path)[0].path
-        if whole not in self._texts:
-            self._texts[whole] = files.read(whole)
-        return self._texts[whole]
+    def read(self, path: str) -> str | None:
+        return self.contents.text(self.places(path)[0].path)
+
+    def digest_of(self, path: str) -> str:
+        return self.contents.digest(self.places(path)[0].path)
+
+    def checkout_of(self, path: str) -> str:
+        return git_root(path)
+
+    def is_late(self) -> bool:
+        return self.contents.is_late()
 
     def exists(self, name: str) -> bool:
-        return os.path.exists(os.path.join(self.project.root, name))
+        return fs.exists(fs.join(self.area.folder, name))
 
     def branch(self, folder: str = "") -> str | None:
         from nudges.workspace import git
 
-        if folder not in self._branches:
-            checkout = git_root(self.places(folder)[0].path) if folder else self.project.git_root
-            git_dir = self.project.replace(git_root=checkout).git_dir
-            self._branches[folder] = git.branch(git_dir) if git_dir else None
-        return self._branches[folder]
+        checkout = self._checkout(folder)
+        if self._by_shell and not folder and checkout in self._by_shell.starts:
+            return self._by_shell.starts[checkout][0]
+        if checkout not in self._branches:
+            self._branches[checkout] = git.branch(checkout)
+        return self._branches[checkout]
+
+    def repository(self, folder: str = "") -> Repository:
+        from nudges.workspace import branches
+
+        checkout = self._checkout(folder)
+        if checkout not in self._repositories:
+            self._repositories[checkout] = branches.read(checkout) if checkout else super().repository()
+        return self._repositories[checkout]
+
+    def _checkout(self, folder: str) -> str:
+        return git_root(fs.realpath(self.places(folder)[0].path)) if folder else self.project.git_root
 
     def written(self) -> Sequence[Written]:
-        return self._by_shell.files if self._by_shell else ()
+        return self._by_shell.own if self._by_shell else ()
+
+    def written_meanwhile(self) -> Sequence[Written]:
+        doubtful = (file for file in self.written() if not file.is_certain)
+        return (*self._by_shell.others, *doubtful) if self._by_shell else ()
+
+    def brought(self) -> Sequence[Written]:
+        return self._by_shell.brought if self._by_shell else ()
+
+    def earlier_text(self, file: Written) -> str | None:
+        return self.contents.earlier_text(file.path, file.blob) if file.blob else file.text
 
     def sees_writes(self) -> bool:
         return self._by_shell is not None
 
     def is_file(self, path: str) -> bool:
-        return os.path.isfile(self.places(path)[0].path)
+        return fs.isfile(self.places(path)[0].path)
 
     def names_in(self, folder: str) -> Sequence[str]:
         try:
@@ -117,41 +171,51 @@ class Workspace(Facts):
     def is_new(self, path: str) -> bool | None:
         from nudges.workspace import git
 
-        folder, name = os.path.split(self.places(path)[0].path)
+        folder, name = fs.split(self.places(path)[0].path)
         if not (checkout := git_root(folder)):
             return None
         if folder not in self._committed:
-            head = self._by_shell.head if self._by_shell and checkout == self.project.git_root else "HEAD"
-            self._committed[folder] = git.names_in(checkout, head, os.path.relpath(folder, checkout))
+            starts = self._by_shell.starts if self._by_shell else {}
+            head = starts[checkout][1] if checkout in starts else "HEAD"
+            self._committed[folder] = git.names_in(checkout, head, fs.relpath(folder, checkout))
         return name not in self._committed[folder]
 
+    def is_ignored(self, path: str) -> bool:
+        from nudges.workspace import git
+
+        whole = real(self.places(path)[0].path)
+        checkout = git_root(fs.dirname(whole))
+        return bool(checkout and git.answer(checkout, "check-ignore", "--", whole))
+
+    def pushed(self) -> Sequence[str]:
+        return self._by_git.pushed if self._by_git else ()
+
     def changes(self) -> Sequence[str] | None:
-        if self._by_git and self._git_paths is None:
-            self._git_paths = self._by_git.changed_paths()
-        return self._git_paths
+        return self._by_git.changed_paths if self._by_git else None
 
     def unlike_work_tree(self) -> Sequence[str]:
         return self._by_git.unlike_work_tree() if self._by_git else ()
 
     def content_id(self, files: Trigger) -> str:
-        from nudges.core.fingerprint import digest, fingerprint
+        from nudges.core.fingerprint import fingerprint
         from nudges.core.matching.patterns import match_places
-        from nudges.workspace import files as reading
         from nudges.workspace import git
 
-        if not self.project.git_root:
+        if not (checkout := self.project.git_root):
             return ""
-        head, entries = git.status(self.project.git_root)
-        places = (self.place(os.path.join(self.project.git_root, name)) for name in sorted(entries))
+        if checkout not in self._statuses:
+            self._statuses[checkout] = git.status(checkout)
+        head, entries = self._statuses[checkout]
+        places = (self.place(fs.join(checkout, name)) for name in sorted(entries))
         dirty = (place for place in places if match_places(files, [place]))
         return fingerprint(
-            head, *(fingerprint(place.name, digest(reading.read(place.path))) for place in dirty)
+            head, *(fingerprint(place.name, self.contents.digest(place.path)) for place in dirty)
         )
 
     def own_text(self, name: str) -> str:
         from nudges.workspace import files
 
-        return files.read_inside(self.project.root, name)
+        return files.read_inside(self.project.root, fs.join(self.area.package, name))
 
     def run(self, job: Job) -> Ran | None:
         if self._deadline is None:
@@ -159,8 +223,11 @@ class Workspace(Facts):
         from nudges.workspace import jobs
 
         ran = jobs.carry_out(job, self, self._deadline())
-        self._texts.clear()
-        self.rewritten += (os.path.join(self.project.root, name) for name in ran.changed)
+        self.contents.forget()
+        self._statuses.clear()
+        earlier = dict(ran.earlier)
+        for name in ran.changed:
+            self.rewritten.setdefault(fs.join(self.area.folder, name), earlier.get(name, UNKNOWN))
         return ran
 
     def fences(self, text: str) -> Sequence[Fence]:
@@ -171,22 +238,27 @@ class Workspace(Facts):
     def query(self, query: Query, name: str, text: str) -> Sequence[Match]:
         from nudges.workspace import syntax
 
-        return syntax.find(query, name, text)
+        return syntax.find(query, name, text, is_too_large=self.contents.is_too_large)
+
+    def find_code(self, pattern: CodePattern, name: str, text: str) -> Sequence[Match]:
+        from nudges.workspace import ast_grep
+
+        return ast_grep.find(pattern, name, text)
 
     def check(self, checker: Checker, name: str, text: str) -> Sequence[Match]:
         import shlex
 
-        about = {"checker": shlex.join(checker.argv)}
+        about, key = {"checker": shlex.join(checker.argv)}, (checker, self.area.folder)
         try:
-            if checker in self._given_up:
-                raise self._given_up[checker]
+            if key in self._given_up:
+                raise self._given_up[key]
             done = self.start(checker.argv, text, checker.timeout, files=(name,))
         except NotApproved:
             raise
         except Unavailable as error:
             if checker.strict:
                 return [Match(0, 0, about | {"status": str(error)}, str(error))]
-            self._given_up[checker] = error
+            self._given_up[key] = error
             raise
         if done.status == 0:
             return []
@@ -220,4 +292,4 @@ class Workspace(Facts):
             raise NotApproved("its program is not approved")
         from nudges.workspace import programs
 
-        return programs.run(programs.argv_of(invocation, files), given, self.project.root, timeout, env)
+        return programs.run(programs.argv_of(invocation, files), given, self.area.folder, timeout, env)

@@ -4,32 +4,35 @@ from __future__ import annotations
 
 import os
 
+from nudges import system
 from nudges.core.facts import Unavailable
+from nudges.project import git_dir_of, small_text
 from nudges.record import Record
+from nudges.system import fs
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
+
+class Process:
+    """Git at work."""
+
+    def __init__(self, folder: str, *arguments: str) -> None:
+        argv = ["git", "--no-optional-locks", "-c", "i18n.logOutputEncoding=UTF-8", "-C", folder, *arguments]
+        try:
+            self.input, self.output, self._wait = system.native().converse(argv)
+        except OSError as error:
+            raise Unavailable(f"git cannot be run ({error.strerror})") from None
+
+    def finish(self) -> bool:
+        """Whether it succeeded. If it has more to say, it ends on its closed pipe."""
+        self.input.close()
+        self.output.close()
+        return self._wait() == 0
 
 
 def git(folder: str, *arguments: str) -> bytes:
-    """Git's output. Started by hand, since importing `subprocess` takes longer than most of these calls."""
-    reader, writer = os.pipe()
-    streams = [
-        (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
-        (os.POSIX_SPAWN_DUP2, writer, 1),
-        (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
-    ]
-    with open(reader, "rb") as output:
-        try:
-            argv = ["git", "--no-optional-locks", "-C", folder, *arguments]
-            process = os.posix_spawnp("git", argv, os.environ, file_actions=streams)
-        except OSError as error:
-            raise Unavailable(f"git cannot be run ({error.strerror})") from None
-        finally:
-            os.close(writer)
-        data = output.read()
-    if os.waitpid(process, 0)[1]:
+    process = Process(folder, *arguments)
+    process.input.close()
+    data = process.output.read()
+    if not process.finish():
         raise Unavailable(f"`git {arguments[0]}` failed")
     return data
 
@@ -42,40 +45,13 @@ def answer(folder: str, *arguments: str) -> str:
         return ""
 
 
-def branch(git_dir: str) -> str | None:
-    try:
-        with open(os.path.join(git_dir, "HEAD"), "rb") as file:
-            head = os.fsdecode(file.read()).strip()
-    except OSError:
+def branch(checkout: str) -> str | None:
+    if not (git_dir := git_dir_of(checkout)):
         return None
+    head = small_text(fs.join(git_dir, "HEAD")).strip()
     if head == "ref: refs/heads/.invalid":  # The refs are in a reftable.
         return answer(git_dir, "branch", "--show-current") or None
     return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else None
-
-
-def reflog(git_dir: str) -> str:
-    return os.path.join(git_dir, "logs", "HEAD")
-
-
-def reflog_size(git_dir: str) -> int:
-    return os.path.getsize(reflog(git_dir)) if os.path.isfile(reflog(git_dir)) else 0
-
-
-def blobs(folder: str, ids: Sequence[str]) -> dict[str, bytes]:
-    """The contents of those objects that are blobs, by id."""
-    if len(ids) <= 2:
-        return {one: git(folder, "cat-file", "blob", one) for one in ids}
-    import io
-    import subprocess
-
-    request = "".join(f"{one}\n" for one in ids).encode()
-    done = subprocess.run(["git", "-C", folder, "cat-file", "--batch"], input=request, capture_output=True)
-    output, found = io.BytesIO(done.stdout), {}
-    for one in ids:
-        header = output.readline().split()
-        if len(header) == 3:
-            found[one] = output.read(int(header[2]) + 1)[:-1]
-    return found
 
 
 class FileStatus(Record):
@@ -99,23 +75,34 @@ def status(root: str) -> tuple[str, dict[str, FileStatus]]:
         elif line.startswith("1 "):
             _, states, _, mode, staged_mode, _, blob, staged, name = line.split(" ", 8)
             state = "staged" if states[1] == "." else "edited"
-            entries[name] = FileStatus(_plain(mode, blob), _plain(staged_mode, staged), state)
+            entries[name] = FileStatus(if_plain(mode, blob), if_plain(staged_mode, staged), state)
         elif line.startswith("u "):
             _, _, _, _, mode, _, _, _, blob, _, name = line.split(" ", 10)
-            entries[name] = FileStatus(_plain(mode, blob), state="conflict")
+            entries[name] = FileStatus(if_plain(mode, blob), state="conflict")
     return head, entries
 
 
 def changes(root: str, old: str, new: str) -> dict[str, tuple[str, str]]:
     """By name, a file's blobs in two commits where they differ. An empty id is the time before any commit."""
-    nothing = "" if old and new else answer(root, "hash-object", "-t", "tree", os.devnull)
+    nothing = "" if old and new else empty_tree(root)
     raw = git(root, "diff-tree", "-r", "-z", "--no-renames", old or nothing, new or nothing)
     fields = os.fsdecode(raw).split("\0")
     found = {}
     for about, name in zip(fields[::2], fields[1::2], strict=False):
         old_mode, new_mode, old_blob, new_blob, _ = about[1:].split()
-        found[name] = _plain(old_mode, old_blob), _plain(new_mode, new_blob)
+        found[name] = if_plain(old_mode, old_blob), if_plain(new_mode, new_blob)
     return found
+
+
+def empty_tree(root: str) -> str:
+    """What stands for HEAD before the first commit."""
+    return answer(root, "hash-object", "-t", "tree", "--stdin")
+
+
+def listed(root: str, *arguments: str) -> list[str]:
+    """The files that `ls-files` gives for these arguments, sorted. Ignored ones are left out."""
+    names = os.fsdecode(git(root, "ls-files", "-z", "--exclude-standard", *arguments)).split("\0")
+    return sorted({name for name in names if name and not name.endswith("/")})
 
 
 def names_in(root: str, commit: str, folder: str) -> set[str]:
@@ -124,6 +111,6 @@ def names_in(root: str, commit: str, folder: str) -> set[str]:
     return set(answer(root, "ls-tree", "-z", "--name-only", tree).split("\0")) if commit else set()
 
 
-def _plain(mode: str, blob: str) -> str:
-    """Not a link, a submodule or a file that is absent."""
+def if_plain(mode: str, blob: str) -> str:
+    """The blob, or nothing for a link, a submodule or a file that is absent."""
     return blob if mode.startswith("100") else ""

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from functools import cached_property
 
 from nudges.project import Project
+from nudges.system import fs
 from nudges.workspace.git import answer, git
 
 NAMES = ("--name-only", "--no-renames", "--no-relative", "-z")
@@ -21,9 +23,12 @@ class GitAction:
         lines = [line.split() for line in refs.splitlines() if len(line.split()) >= 4]
         self._tips = [line[-3] for line in lines if line[-3].strip("0")]
         self._known = [line[-1] for line in lines if line[-1].strip("0")]
+        self.pushed = [line[-2] for line in lines]
         if not lines:  # A hook manager has read them itself.
+            self.pushed = os.environ.get("PRE_COMMIT_REMOTE_BRANCH", "").split()
             self._tips = [os.environ.get("PRE_COMMIT_TO_REF") or "HEAD"]
 
+    @cached_property
     def changed_paths(self) -> list[str]:
         """The files that are staged, or that are changed by the commits which the remote does not have."""
         if self._is_commit:
@@ -42,7 +47,7 @@ class GitAction:
 
     def _paths(self, *arguments: str) -> list[str]:
         names = dict.fromkeys(os.fsdecode(git(self._start, *arguments)).split("\0"))
-        return [os.path.join(self._root, name) for name in names if name]
+        return [fs.join(self._root, name) for name in names if name]
 
 
 def start_of_hook(project: Project) -> str:

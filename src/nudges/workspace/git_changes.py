@@ -1,74 +1,115 @@
-"""What Git itself did to the work tree during a shell call, from the reflog and from the command line."""
+"""What Git itself did to the work tree during a shell call, going by its log of HEAD and the line."""
 
 from __future__ import annotations
 
-from itertools import groupby
+from itertools import groupby, takewhile
 
+from nudges.core.facts import UNKNOWN, Written
+from nudges.project import spellings
 from nudges.record import Record
-from nudges.shell.words import compile_words, matches
+from nudges.shell import git_effects
+from nudges.shell.writes import targets
 from nudges.workspace import git
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
 
-    from nudges.project import Project
     from nudges.shell.commands import Line
+    from nudges.workspace.snapshot import Snapshot
 
-# Commands that can write files without moving HEAD, each with the forms in which it does not.
-THROUGH_INDEX = {
-    **dict.fromkeys(("merge", "pull", "rebase", "cherry-pick", "revert", "am", "clean", "reset --hard"), ()),
-    "checkout": ("checkout -b", "checkout -B"),
-    "restore": ("restore --staged",),
-    "stash": ("stash list", "stash show", "stash drop", "stash clear"),
-}
-PAST_INDEX = dict.fromkeys(("stash pop", "stash apply", "stash branch", "restore --source"), ())
+MOST_MOVES = 2000  # Of HEAD during one call. A rebase makes one for each commit.
 
 
-class GitChanges(Record):
-    blobs: dict[str, str]  # By name, what a checkout, merge or the like put there.
-    committed: set[str]  # The files in the agent's own commits.
-    through_index: bool  # A file that is as the index has it may be Git's work.
-    past_index: bool  # Any file may be.
+class Move(Record):
+    """Of HEAD, from one commit to another."""
+
+    old: str
+    new: str
+    is_commit: bool
+    merged: str = ""  # For a commit that ends a merge, its second parent.
 
 
-def git_changes(project: Project, line: Line, old_head: str, head: str, reflog_from: int) -> GitChanges:
-    moves = list(_moves(project, reflog_from))
-    if not moves and head != old_head:  # There is no reflog to read.
-        moves = [(old_head, head, _runs(line, {"commit": ()}))]
-    blobs: dict[str, str] = {}
+def without_gits_work(
+    changed: Mapping[str, Written],
+    line: Line,
+    root: str,
+    before: Snapshot,
+    head: str,
+    entries: Mapping[str, git.FileStatus],
+) -> dict[str, Written]:
+    """Only what was written on top of Git's work is the agent's, and it is judged against that."""
+    shown = {path for target in targets(line) for path in spellings(target.path, before.cwd)}
+    through_index = git_effects.writes_through_index(line)
+    past_index, only_brings = git_effects.writes_past_index(line), git_effects.only_brings(line)
+    brought, committed = _by_moves(root, line, before.head, head)
+    left = {}
+    for name, file in changed.items():
+        entry, was_dirty = entries.get(name), name in before.dirty
+        is_edited = entry is not None and entry.state == "edited"
+        as_git_has_it = (only_brings or name not in committed) and not is_edited
+        is_gits = past_index or (through_index and as_git_has_it) or (was_dirty and name in brought)
+        if is_gits and file.path not in shown:
+            continue
+        if was_dirty:
+            left[name] = file
+        elif name in brought:
+            if entry or name in committed:  # Otherwise it is as Git brought it.
+                left[name] = _on_top_of(brought[name], file)
+        elif through_index and entry and is_edited:
+            left[name] = _on_top_of(entry.staged, file)
+        else:
+            left[name] = file
+    return left
+
+
+def _on_top_of(blob: str, file: Written) -> Written:
+    return Written(file.path, UNKNOWN if blob else "", blob=blob)
+
+
+def _by_moves(root: str, line: Line, old_head: str, head: str) -> tuple[dict[str, str], set[str]]:
+    """By name, the blob that a checkout, a merge or the like put there; and what the agent committed."""
+    brought: dict[str, str] = {}
     committed: set[str] = set()
-    for old, new, own in moves:
-        for name, (_, blob) in git.changes(project.git_root, old, new).items():
-            if own:
+    for move in _joined(_moves(root, line, old_head, head)):
+        from_other_side = {}
+        if move.merged:
+            base = git.answer(root, "merge-base", move.old, move.merged)
+            from_other_side = git.changes(root, base, move.merged)
+        for name, (old_blob, blob) in git.changes(root, move.old, move.new).items():
+            if move.is_commit:
                 committed.add(name)
             else:
-                blobs[name] = blob
+                brought[name] = blob
                 committed.discard(name)
-    return GitChanges(blobs, committed, _runs(line, THROUGH_INDEX), _runs(line, PAST_INDEX))
+            if name in from_other_side:
+                # Where both sides had changed it, what Git made of them is not known.
+                common, theirs = from_other_side[name]
+                brought[name] = theirs if old_blob == common else blob
+    return brought, committed
 
 
-def _moves(project: Project, start: int) -> Iterator[tuple[str, str, bool]]:
-    """HEAD's moves, and whether each is by a commit. Those of one kind in a row, as in a rebase, are one."""
-    try:
-        with open(git.reflog(project.git_dir), "rb") as file:
-            file.seek(start)
-            lines = [
-                line for line in file.read().decode("utf-8", "replace").split("\n") if line.count(" ") > 1
-            ]
-    except OSError:
-        return
-    for own, group in groupby(lines, lambda line: line.partition("\t")[2].startswith("commit")):
-        steps = [line.split(" ", 2) for line in group]
-        old, new = (one if one.strip("0") else "" for one in (steps[0][0], steps[-1][1]))
-        if old != new:
-            yield old, new, own
+def _moves(root: str, line: Line, old_head: str, head: str) -> list[Move]:
+    """Oldest first."""
+    if head == old_head:
+        return []
+    options = ("--walk-reflogs", f"--max-count={MOST_MOVES}", "--no-show-signature", "--format=%H %P%x09%gs")
+    newest_first = git.answer(root, "log", *options, "HEAD", "--").splitlines()
+    during_call = takewhile(lambda entry: entry.split()[0] != old_head, newest_first)
+    moves, reached = [], old_head
+    for entry in reversed(list(during_call)):
+        ids, _, subject = entry.partition("\t")
+        commit, *parents = ids.split()
+        is_commit = subject.startswith("commit")
+        moves.append(Move(reached, commit, is_commit, parents[1] if is_commit and len(parents) > 1 else ""))
+        reached = commit
+    if reached != head:  # Git keeps no log here.
+        return [Move(old_head, head, git_effects.commits(line))]
+    return moves
 
 
-def _runs(line: Line, forms: Mapping[str, tuple[str, ...]]) -> bool:
-    for command in (command for command in line.commands if command.layers[-1].program.text == "git"):
-        for form, exceptions in forms.items():
-            fits = (matches(compile_words(f"git {one}"), command) for one in (form, *exceptions))
-            if next(fits) and not any(fits):
-                return True
-    return False
+def _joined(moves: list[Move]) -> Iterator[Move]:
+    """Moves of one kind in a row, as in a rebase, become one."""
+    for _, group in groupby(moves, lambda move: (move.is_commit, move.merged)):
+        alike = list(group)
+        yield alike[0].replace(new=alike[-1].new)

@@ -40,6 +40,13 @@ OTHER_SUFFIXES = {
     *("c", "cc", "cpp", "h", "hpp", "lua", "php", "rb", "scala", "sh", "sql", "swift", "zig"),
     *("cfg", "css", "csv", "html", "ini", "json", "lock", "rst", "svg", "toml", "txt", "xml", "yaml", "yml"),
 }
+LARGEST = 1 << 20  # A tree takes about 80 times the memory of its text.
+LONGEST_GROUP = 1000  # Captures nest, and whole they could take the square of the file's size.
+
+
+def refuse_large(text: str) -> None:
+    if len(text) > LARGEST:
+        raise Unavailable(f"a file of over {LARGEST >> 20} MB is not parsed. Leave it out with a ! glob")
 
 
 def suffix(name: str) -> str:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import time
 
-from nudges import jsonio
+from nudges import jsonio, system
 from nudges.core.facts import Failure, Ran, Unavailable
 from nudges.core.fingerprint import digest, fingerprint
 from nudges.core.matching.excerpts import clip
+from nudges.system import fs
 from nudges.workspace import files, git
 
 TYPE_CHECKING = False
@@ -21,47 +22,51 @@ if TYPE_CHECKING:
 # Lists the rules whose programs have started this process, so that none of them starts itself again.
 RUNNING = "NUDGES_RUNNING"
 CANNOT_START = {126: "is not executable", 127: "was not found. Install it, or put it on the agent's PATH"}
-LONGEST_NAMES = 400_000  # Bytes in one command line. macOS allows a megabyte, with the environment.
-LOCK_PAUSE = 0.02
 MOST_OUTPUTS = 10  # Of failed runs. Only the first few are shown, and each may take two megabytes.
+ARGUMENT_OVERHEAD = 16  # Bytes that a name takes on a command line, besides its own.
 
 
-def is_running(root: str, rule: str) -> bool:
-    return fingerprint(root, rule) in os.environ.get(RUNNING, "").split()
+def is_running(folder: str, rule: str) -> bool:
+    return fingerprint(folder, rule) in os.environ.get(RUNNING, "").split()
 
 
 def carry_out(job: Job, workspace: Workspace, deadline: float) -> Ran:
     """`deadline`, on the monotonic clock, is when the agent is about to give up on the hook."""
-    lock = _lock(workspace.project.root, deadline) if job.may_edit else None
+    # One lock serves the project, since a formatter that is given no file may write any. If a rule's program
+    # has started this process, that one may have the lock.
+    takes_turns = job.may_edit and not os.environ.get(RUNNING)
+    release = (
+        system.native().lock(workspace.project.root, deadline - time.monotonic()) if takes_turns else None
+    )
     try:
         before = _state(job, workspace)
         ran = _run_all(job, workspace, deadline)
-        return ran.replace(
-            changed=tuple(name for name, now in _state(job, workspace).items() if before.get(name) != now)
-        )
+        changed = tuple(name for name, now in _state(job, workspace).items() if before.get(name) != now)
+        digests = tuple((name, was) for name, was in before.items() if isinstance(was, str))
+        return ran.replace(changed=changed, earlier=digests)
     finally:
-        if lock is not None:
-            os.close(lock)
+        if release:
+            release()
 
 
 def _state(job: Job, workspace: Workspace) -> dict[str, object]:
     """By name, what shows whether a file has changed: after an edit its own files, and in Git's hook any."""
     if job.may_edit:
-        return {place.name: digest(files.read(place.path)) for place in job.files}
+        return {place.name: digest(files.read(place.path, exact=True)) for place in job.files}
     if not (job.in_git and (root := workspace.project.git_root)):
         return {}
-    paths = (os.path.join(root, name) for name in git.status(root)[1])
-    return {workspace.place(path).name: files.stamp(path) for path in paths}
+    paths = (fs.join(root, name) for name in git.status(root)[1])
+    return {workspace.area.place(path).name: system.stamp(path) for path in paths}
 
 
 def _environment(job: Job, workspace: Workspace) -> dict[str, str | None]:
-    running = f"{os.environ.get(RUNNING, '')} {fingerprint(workspace.project.root, job.rule)}".strip()
+    running = f"{os.environ.get(RUNNING, '')} {fingerprint(workspace.area.folder, job.rule)}".strip()
     env: dict[str, str | None] = {RUNNING: running}
     if job.in_git and workspace.project.git_root:
         # With these, tests that make a repository of their own would work on this one instead.
         env |= dict.fromkeys(("GIT_DIR", "GIT_WORK_TREE", "GIT_PREFIX"))
         # Only `commit -a` and `commit PATH` have an index that Git would not find by itself.
-        if os.path.basename(os.environ.get("GIT_INDEX_FILE", "")) == "index":
+        if fs.basename(os.environ.get("GIT_INDEX_FILE", "")) == "index":
             env["GIT_INDEX_FILE"] = None
     return env
 
@@ -107,26 +112,9 @@ def _batches(job: Job) -> Iterator[tuple[str, ...]]:
         return
     start = size = 0
     for position, name in enumerate(names):
-        size += len(name.encode("utf-8", "replace")) + 16
-        if job.program.placeholder and size > LONGEST_NAMES:
+        length = len(name.encode("utf-8", "replace")) + ARGUMENT_OVERHEAD
+        if job.program.placeholder and size and size + length > system.LONGEST_ARGUMENTS:
             yield tuple(names[start:position])
             start, size = position, 0
+        size += length
     yield tuple(names[start:])
-
-
-def _lock(root: str, deadline: float) -> int | None:
-    """One lock serves the project, since a formatter that is given no file may write any."""
-    import fcntl
-
-    if os.environ.get(RUNNING):  # The program that started this process may have the lock.
-        return None
-    descriptor = os.open(root, os.O_RDONLY)
-    while time.monotonic() < deadline:  # Past it, there is no time to run the program either.
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            break
-        except BlockingIOError:
-            time.sleep(LOCK_PAUSE)
-        except OSError:  # This file system has no locks.
-            break
-    return descriptor

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from functools import cache, lru_cache
+from functools import cache
+from itertools import count
 from time import process_time
 
-from nudges.core.facts import Match, Unavailable
+from nudges.core.facts import MOST_MATCHES, TOO_MANY, Match, Unavailable
 from nudges.core.matching.patterns import regex_flaw
 from nudges.workspace import grammars, predicates
-from nudges.workspace.grammars import BY_NAME, BY_SUFFIX, MARKDOWN, NAMES, OTHER_SUFFIXES
+from nudges.workspace.grammars import BY_NAME, BY_SUFFIX, LONGEST_GROUP, MARKDOWN, NAMES, OTHER_SUFFIXES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping, Sequence
+    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
     import tree_sitter
 
@@ -24,8 +25,13 @@ if TYPE_CHECKING:
 __all__ = ["NAMES", "find", "forget", "parse", "validate"]
 
 SECONDS = 1.0  # Of processor time, so that a busy machine does not change a verdict.
-LARGEST = 1 << 20  # A tree takes about 80 times the memory of its text.
-LONGEST_GROUP = 1000  # Captures nest, and whole they could take the square of the file's size.
+MODEST = 1 << 15  # Even the densest text of this size has a small tree.
+MOST_TREES = 256
+TOO_DENSE = "a file's syntax tree takes too much memory. Leave that file out with a ! glob"
+
+
+# By grammar, text and time allowed: the tree with the bytes that its offsets count, or why there is none.
+_trees: dict[tuple[str, str, float], tuple[tree_sitter.Tree, bytes] | str] = {}
 
 
 def validate(query: Query, globs: Sequence[str]) -> set[str]:
@@ -52,29 +58,52 @@ def validate(query: Query, globs: Sequence[str]) -> set[str]:
     return {token[0][1:] for token in predicates.tokens(query.source) if token[0][0] == "@"}
 
 
-def find(query: Query, name: str, text: str, seconds: float = SECONDS) -> Sequence[Match]:
+def find(
+    query: Query,
+    name: str,
+    text: str,
+    seconds: float = SECONDS,
+    is_too_large: Callable[[], bool] | None = None,
+) -> Sequence[Match]:
+    """`is_too_large` says whether the process has taken all the memory that it may."""
     if not all(literal in text for literal in _required(query.source)):
         return []
     suffix = grammars.suffix(name)
     if suffix in MARKDOWN and not query.forced:
         return list(_find_in_fences(query, text, seconds))
     grammar = _grammar(query, suffix)
-    return _find(query.source, grammar, text, seconds, process_time() + seconds) if grammar else []
+    if not grammar:
+        return []
+    return _find(
+        query.source,
+        grammar,
+        text,
+        seconds,
+        process_time() + seconds,
+        is_too_large if len(text) > MODEST else None,
+    )
 
 
-def parse(grammar: str, text: str, seconds: float = SECONDS) -> tuple[tree_sitter.Tree, bytes]:
+def parse(
+    grammar: str, text: str, seconds: float = SECONDS, is_too_large: Callable[[], bool] | None = None
+) -> tuple[tree_sitter.Tree, bytes]:
     """The tree, and the bytes that its offsets count. What is not UTF-8 has become `?` in them."""
-    if len(text) > LARGEST:
-        raise Unavailable(f"a file of over {LARGEST >> 20} MB is not parsed. Leave it out with a ! glob")
-    tree, data = _parsed(grammar, text, seconds)
-    if tree is None:
-        raise Unavailable(f"a file was still being parsed after {seconds:g} s")
-    return tree, data
+    grammars.refuse_large(text)
+    key = grammar, text, seconds
+    if key not in _trees:
+        if len(text) > MODEST or len(_trees) >= MOST_TREES:
+            # A parse that was cut off is remembered, so that each further rule does not wait for it again.
+            for known in [known for known, result in _trees.items() if not isinstance(result, str)]:
+                del _trees[known]
+        _trees[key] = _parsed(grammar, text, seconds, is_too_large)
+    if isinstance(result := _trees[key], str):
+        raise Unavailable(result)
+    return result
 
 
 def forget() -> None:
     """Free the trees, which are many times as large as their texts."""
-    _parsed.cache_clear()
+    _trees.clear()
 
 
 def _grammar(query: Query, suffix: str) -> str | None:
@@ -99,18 +128,28 @@ def _find_in_fences(query: Query, text: str, seconds: float) -> Iterator[Match]:
                 yield match.replace(start=block.outer(match.start), end=block.outer(match.end))
 
 
-def _find(source: str, grammar: str, text: str, seconds: float, deadline: float) -> list[Match]:
+def _find(
+    source: str,
+    grammar: str,
+    text: str,
+    seconds: float,
+    deadline: float,
+    is_too_large: Callable[[], bool] | None = None,
+) -> list[Match]:
     compiled = _compiled(source, grammar)
     if isinstance(compiled, str):
         return []
     started = process_time()
-    tree, data = parse(grammar, text, seconds)
+    tree, data = parse(grammar, text, seconds, is_too_large)
+    is_full = _now_and_then(is_too_large)
     deadline += process_time() - started  # Only the first rule to ask pays for the parse.
     failures: list[Unavailable] = []
 
     def overdue(_: int = 0) -> bool:
         if process_time() > deadline and not failures:
             failures.append(Unavailable(f"its query was still running after {seconds:g} s. Make it narrower"))
+        if not failures and is_full():
+            failures.append(Unavailable(TOO_DENSE))
         return bool(failures)
 
     def is_met(name: str, arguments: Sequence[tuple[str, str]], _: int, captures: Captures) -> bool:
@@ -124,6 +163,8 @@ def _find(source: str, grammar: str, text: str, seconds: float, deadline: float)
     found = cursor.matches(tree.root_node, is_met, overdue)
     if failures:
         raise failures[0]
+    if len(found) > MOST_MATCHES:
+        raise Unavailable(TOO_MANY)
     return _matches((captures for _, captures in found), text, data)
 
 
@@ -155,17 +196,27 @@ def _characters(offsets: Sequence[int], data: bytes) -> dict[int, int]:
     return counted
 
 
-@lru_cache(maxsize=256)
-def _parsed(grammar: str, text: str, seconds: float) -> tuple[tree_sitter.Tree | None, bytes]:
-    """A parse that was cut off is remembered too, so that each further rule does not wait for it again."""
+def _parsed(
+    grammar: str, text: str, seconds: float, is_too_large: Callable[[], bool] | None
+) -> tuple[tree_sitter.Tree, bytes] | str:
     data = text.encode("utf-8", "replace")
-    view, deadline = memoryview(data), process_time() + seconds
+    view, deadline, is_full = memoryview(data), process_time() + seconds, _now_and_then(is_too_large)
     parser = grammars.member("tree_sitter", "Parser")(grammars.load(grammar))
     try:
-        tree = parser.parse(lambda at, _: view[at:], progress_callback=lambda *_: process_time() > deadline)
+        tree = parser.parse(
+            lambda at, _: view[at:], progress_callback=lambda *_: process_time() > deadline or is_full()
+        )
     except ValueError:
-        return None, b""
+        return (
+            f"a file was still being parsed after {seconds:g} s" if process_time() > deadline else TOO_DENSE
+        )
     return tree, data
+
+
+def _now_and_then(test: Callable[[], bool] | None) -> Callable[[], bool]:
+    """tree-sitter asks many thousands of times whether to go on."""
+    counter = count()
+    return lambda: test is not None and next(counter) % 32 == 0 and test()
 
 
 @cache

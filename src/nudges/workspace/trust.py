@@ -1,24 +1,24 @@
 """Approval of a project's rules that run a program.
 
 Hooks run outside the agent's sandbox, and the agent can write the rule file. So approval is kept outside
-the project, and is for these programs at this path. Rewording a message does not void it.
+the project, and is for these programs in the repository at this path, with all of its worktrees.
+Rewording a message does not void it.
 """
 
 from __future__ import annotations
 
-import os
-
 from nudges import folders, jsonio
 from nudges.core.fingerprint import fingerprint
 from nudges.core.verdict import Fault
+from nudges.project import Project, roots_in_worktrees
 from nudges.record import Record
+from nudges.system import fs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
     from nudges.core.rule import Invocation, Rule
-    from nudges.project import Project
 
 
 class Review(Record):
@@ -28,8 +28,12 @@ class Review(Record):
 
 
 def review(project: Project, rules: Sequence[Rule]) -> Review:
-    approved = _approved(project) if any(map(needs_trust, rules)) else []
-    waiting = tuple(rule for rule in rules if needs_trust(rule) and _seal(rule) not in approved)
+    """A rule of another checkout goes by the approvals of that one's repository."""
+    roots = {rule.area.root for rule in rules if needs_trust(rule)}
+    approved = {root: _approved(Project.at(root) if root else project) for root in roots}
+    waiting = tuple(
+        rule for rule in rules if needs_trust(rule) and _seal(rule) not in approved[rule.area.root]
+    )
     usable = tuple(rule for rule in rules if rule not in waiting)
     return Review(usable, waiting, commands_of(usable))
 
@@ -43,34 +47,49 @@ def needs_trust(rule: Rule) -> bool:
     return not rule.personal and bool(rule.programs)
 
 
-def approve(project: Project, rules: Iterable[Rule]) -> None:
-    """Approve these rules and no others."""
-    seals = "".join(f"{_seal(rule)}\n" for rule in rules if needs_trust(rule))
-    folders.write_whole(_path(project), seals.encode())
+def approve(project: Project, rules: Iterable[Rule], elsewhere: Iterable[Rule] = ()) -> None:
+    """Approve these rules and no others, except that those of the other worktrees stay as they are."""
+    kept = _approved(project).intersection(_seal(rule) for rule in elsewhere if needs_trust(rule))
+    seals = kept.union(_seal(rule) for rule in rules if needs_trust(rule))
+    folders.write_whole(_path(project.identity), "".join(f"{seal}\n" for seal in sorted(seals)).encode())
+    for root in roots_in_worktrees(project):
+        if root != project.identity:
+            folders.discard(_path(root))
 
 
 def complaint(rule: Rule) -> Fault:
     text = f'{rule.file}:{rule.line}: rule "{rule.name}" runs a program and is not approved yet.'
-    return Fault(f"{text} Review it with `nudges trust`.", rule.name)
+    where = f" in {rule.area.root}" if rule.area.root else ""
+    return Fault(f"{text} Review it with `nudges trust`{where}.", rule.name)
 
 
-def _approved(project: Project) -> list[str]:
-    try:
-        with open(_path(project), "rb") as file:
-            return file.read().decode("ascii", "replace").split()
-    except OSError:
-        return []
+def _approved(project: Project) -> set[str]:
+    """The first release kept a worktree's approvals under that worktree's own path."""
+    seals: set[str] = set()
+    for root in {project.identity, project.root}:
+        try:
+            with open(_path(root), "rb") as file:
+                seals.update(file.read().decode("ascii", "replace").split())
+        except OSError:
+            continue
+    return seals
 
 
 def _seal(rule: Rule) -> str:
     # The patterns count too: they choose the files that the program is given.
     patterns = (pattern for trigger in rule.triggers for pattern in trigger.patterns)
     files = (f"!{pattern.source}" if pattern.excludes else pattern.source for pattern in patterns)
-    parts = [rule.name, fingerprint(*files), *(fingerprint(*checker.argv) for checker in rule.checkers)]
+    parts = [
+        rule.written_name,
+        fingerprint(*files),
+        *(fingerprint(*checker.argv) for checker in rule.checkers),
+    ]
     if rule.run:  # And so does all that decides when it runs.
         parts += "run", jsonio.dumps(rule.run.invocation), rule.occasion
+    if rule.area.package:
+        parts += "in", rule.area.package
     return fingerprint(*parts)
 
 
-def _path(project: Project) -> str:
-    return os.path.join(folders.xdg("STATE"), "trust", fingerprint(os.path.realpath(project.root)))
+def _path(root: str) -> str:
+    return fs.join(folders.xdg("STATE"), "trust", fingerprint(fs.realpath(root)))

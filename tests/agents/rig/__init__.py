@@ -13,7 +13,7 @@ from .openclaw import OpenClaw
 from .opencode import OpenCode
 from .run import Run
 from .server import URL
-from .steps import call, edit, mcp, read, say, search, shell, spawn, write
+from .steps import call, edit, mcp, read, refuse, say, search, shell, spawn, write
 
 AGENTS = {agent.name: agent for agent in (Claude(), Codex(), Gemini(), Copilot(), OpenCode(), OpenClaw())}
 
@@ -26,6 +26,7 @@ __all__ = [
     "edit",
     "mcp",
     "read",
+    "refuse",
     "say",
     "search",
     "shell",

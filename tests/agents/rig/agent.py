@@ -118,9 +118,12 @@ class Agent(ABC):
             weakref.finalize(run, shutil.rmtree, home, ignore_errors=True)
         return run
 
-    def command(self, argv, project, *, home, path=(), env=None, timeout=240):
-        """Run any command as isolated as this agent is, with the same HOME, PATH and variables."""
-        return isolate(self._job(argv, Path(project).resolve(), Path(home).resolve(), path, env, timeout))
+    def command(self, argv, project, *, home, script=(), path=(), env=None, timeout=240):
+        """Run any command as isolated as this agent is, with the same HOME, PATH, variables and model."""
+        project = Path(project).resolve()
+        job = self._job(argv, project, Path(home).resolve(), path, env, timeout)
+        job["scripts"]["main"] = list(self._turns([*script, say("done")], "main", self.tools, project))
+        return isolate(job)
 
     def _job(self, argv, project, home, path, env, timeout):
         (home / "tmp").mkdir(parents=True, exist_ok=True)

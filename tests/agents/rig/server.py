@@ -10,6 +10,7 @@ from .dialects import calls_a_tool, dialect_for
 
 PORT = 8787  # Fixed: every run has a network namespace to itself.
 URL = f"http://127.0.0.1:{PORT}"
+REFUSAL = json.dumps({"error": {"type": "invalid_request_error", "message": "The script refuses."}})
 
 
 class ModelServer(ThreadingHTTPServer):
@@ -56,7 +57,10 @@ class Handler(BaseHTTPRequestHandler):
         if dialect:
             steps = [_fill(step, body) for step in self.server.next_turn(thread)]
             time.sleep(steps[0]["delay"])
-            self.send(200, "text/event-stream", "".join(dialect(steps, body.get("model"))))
+            if status := steps[0].get("status"):
+                self.send(status, "application/json", REFUSAL)
+            else:
+                self.send(200, "text/event-stream", "".join(dialect(steps, body.get("model"))))
         elif path in self.server.pages:
             self.send(200, "text/plain", self.server.pages[path])
         else:

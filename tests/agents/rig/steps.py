@@ -13,6 +13,11 @@ def say(text, *, delay=0, tokens=10):
     return {"text": text, "delay": delay, "tokens": tokens}
 
 
+def refuse():
+    """Answer with an HTTP error that no agent retries, so that the turn dies."""
+    return {**say(""), "status": 400}
+
+
 def call(tool, arguments, *, delay=0, tokens=10, find=None):
     """Call a tool by the agent's own name. Codex also takes `namespace.name`, and a str as input.
 

@@ -7,7 +7,7 @@ import regex
 from nudges.config.formats.attune import rust_glob
 from nudges.config.formats.attune.rust_regex import translate
 from nudges.config.problems import ConfigError
-from nudges.core.facts import Place
+from nudges.core.area import Place
 from nudges.core.matching.patterns import match_places
 from nudges.core.prefilter import flatten, fold, present
 from nudges.core.rule import Trigger

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.story import Story
+from tests.story import Story, Work
 
 SENTENCE = (
     b"This project has a code index: the codegraph_explore tool, or `codegraph explore` in a shell, "
@@ -117,3 +117,34 @@ def test_every_turn_means_each_prompt_that_a_person_typed(ids):
         story.prompt(turn=turn, automatic=automatic)
         seen += [hinted(story, turn=turn), hinted(story, turn=turn)]
     assert seen == [True, False, False, False, True, False]
+
+
+def test_a_paced_hint_may_rest_only_until_it_is_due_again():
+    story = Story("rules: {r: {shell: ls, hint: Hi., every: 60s}}")
+    story.shell("ls")
+    story.now += 45
+    assert [row.seconds for _ in range(3) for row in story.shell("ls").rows] == [0, 0, 15]
+
+
+@pytest.mark.parametrize("action", ["hint", "tell"])
+def test_the_call_that_does_what_a_rule_wants_hears_nothing_of_it(action):
+    story = Story(f"rules: {{r: {{shell: pytest, {action}: Add -x., wants: {{shell: pytest -x}}}}}}")
+    verdict = story.shell("pytest -x")
+    assert not verdict.hints and not verdict.notes
+
+
+def test_what_a_hint_wants_need_not_meet_the_conditions_on_its_own_files(inside):
+    inside.rules("rules: {r: {edit: out/, ignored: true, hint: Edit the source., wants: {edit: src/}}}")
+    inside.write(".gitignore", "out/\n")
+    work = Work(inside)
+    assert work.write("out/a.js", "1").hints
+    work.write("src/a.ts", "1")
+    assert not work.write("out/a.js", "2").hints
+
+
+def test_a_hint_can_want_an_edit_of_a_rule_file(inside):
+    inside.rules("rules: {r: {shell: ls, hint: Write a rule., wants: {edit: {is: rule-file}}}}")
+    work = Work(inside)
+    assert work.tell("shell", text="ls").hints
+    work.edit("nudges.yaml", "a rule", "a new rule")
+    assert not work.tell("shell", text="ls").hints

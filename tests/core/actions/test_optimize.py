@@ -64,7 +64,9 @@ def test_a_headless_run_is_never_blocked(story):
 def test_commands_automatic_prompts_and_resumed_sessions_are_left_alone(story):
     story.tell("session-start", origin="resumed", session="old")
     for fields in (
-        {"text": "/init"},
+        {"text": "/review x", "session": "begun by a command"},
+        {"text": "yes, go on", "session": "begun by a command"},
+        {"text": " "},
         {"automatic": True},
         {"agent": "a"},
         {"session": "old"},

@@ -79,8 +79,8 @@ def test_programs_run_in_file_order_and_what_they_write_starts_no_rule(scratch):
 def test_parallel_edits_never_run_two_formatters_at_once(scratch):
     agent = hooked(scratch, FORMAT, fmt="mkdir ~/busy || exit 9; sleep 0.2; rmdir ~/busy")
     with ThreadPoolExecutor(6) as pool:
-        told = [heard.context for heard in pool.map(lambda _: agent.write("a.py"), range(6))]
-    assert told == [""] * 6
+        told = [heard.context for heard in pool.map(agent.write, [f"{name}.py" for name in "abcdef"])]
+    assert told == [""] * 6 and len(agent.runs()) == 6
 
 
 @pytest.mark.parametrize(
@@ -101,6 +101,8 @@ def test_the_action_beside_run_says_what_a_failure_does(scratch, beside, field, 
     heard = vars(agent.send("PreToolUse-Bash", tool_input={"command": "deploy"}))
     text = heard.pop(field)
     assert text.startswith(f"{first_line}\n") and text.endswith("\nout\nerr")
+    if field == "refusal":
+        assert heard.pop("shown").startswith("nudges: if this block is wrong")
     assert not any(heard.values())
     agent.program("check", "echo fine")
     assert not any(vars(agent.send("PreToolUse-Bash", tool_input={"command": "deploy"})).values())

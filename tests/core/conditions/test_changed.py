@@ -72,6 +72,8 @@ def test_a_run_that_does_no_work_does_not_count(work, command):
         ("echo 'y = 2' >> app.py && pytest && echo ok", False),
         ("pytest && echo 'y = 2' >> app.py", True),
         ("pytest > log && python3 -c \"open('b.py', 'w')\"", True),
+        ("mkdir out && pytest && sed -i s/1/2/ *.py", True),
+        ("python3 -c \"open('b.py', 'w')\" && pytest && sed -n 1p *.py", False),
         ("python3 -c \"open('b.py', 'w')\" && pytest && git status --short", False),
         ("echo notes > notes.md; touch app.py; cat app.py", False),
     ],
@@ -109,9 +111,12 @@ def test_stashing_a_change_and_bringing_it_back_does_not_clear_it(work):
     assert work.stop().refusal
 
 
-def test_a_run_between_a_stash_and_its_return_does_not_count(work):
+@pytest.mark.parametrize(
+    "stash", ["git stash -q", "git stash && git stash list", "git stash && git stash show"]
+)
+def test_a_run_between_a_stash_and_its_return_does_not_count(work, stash):
     work.write("app.py", "broken\n")
-    work.shell("git stash -q && pytest && git stash pop -q")
+    work.shell(f"{stash} && pytest && git stash pop -q")
     assert work.stop().refusal
 
 

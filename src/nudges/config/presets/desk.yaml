@@ -3,7 +3,11 @@ rules:
   away-from-timer:
     on: away-from-timer
     after: 90s
-    notify: Your timer is still running.
+    notify: Your timer is still running, with {{ left }} left.
+
+  timer-ended:
+    on: timer-ended
+    notify: Time is up.
 
   morning-triage:
     on: morning-triage

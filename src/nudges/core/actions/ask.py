@@ -31,4 +31,12 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
     return verdict.replace(question=fit([hit.reason for hit in hits]))
 
 
-ACTION = Action("advise", deliver, prepare, needs="ask", fallback="it blocks instead of asking", guards=True)
+ACTION = Action(
+    "advise",
+    deliver,
+    prepare,
+    needs="ask",
+    fallback="it blocks instead of asking",
+    guards=True,
+    holds_back=True,
+)

@@ -48,8 +48,8 @@ def _report(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
     """The call is over and cannot be refused, so the model is told."""
     for hit in hits:
         session.add(hit.rule.name, "report", size=len(hit.reason))
-        for name, earlier in hit.blames:
-            session.add(hit.rule.name, "blamed", value=earlier, subject=name)
+        for name, earlier, now in hit.blames:
+            session.add(hit.rule.name, "blamed", now, earlier, subject=name)
     return verdict.adding(hints=[fit([hit.reason for hit in hits])])
 
 
@@ -64,6 +64,4 @@ def _release(hits: Sequence[Hit], stop: str, session: Session, verdict: Verdict)
     return verdict
 
 
-ACTION = Action(
-    "refuse", deliver, needs="block", guards=True, counts_turns=lambda rule: bool(rule.on(*ENDINGS))
-)
+ACTION = Action("refuse", deliver, needs="block", guards=True, holds_back=True)

@@ -72,4 +72,4 @@ def _title(rule: Rule, session: Session) -> str:
     return {"event": event.text, "shell": rule.name}.get(event.kind, event.kind)
 
 
-ACTION = Action("delay", deliver, needs="block", counts_turns=lambda rule: bool(rule.on(*ENDINGS, "shell")))
+ACTION = Action("delay", deliver, needs="block", holds_back=True)

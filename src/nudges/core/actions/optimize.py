@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from nudges.core.event import is_persons_prompt
 from nudges.core.facts import Unavailable
 from nudges.core.features import Action
 from nudges.core.fingerprint import fingerprint
@@ -61,9 +62,10 @@ def listens(_rule: Rule) -> list[Interest]:
 
 
 def observe(_rule: Rule, context: Context) -> Observation | None:
-    if context.event.origin == "resumed":
+    event = context.event
+    if event.origin == "resumed" or (_is_by_person(event) and _is_command(event.text)):
         return _note_prompted
-    if not _is_typed(context.event):
+    if not _is_typed(event):
         return None
     offer = _open_offer(context.session)
     if not offer and context.session.find("", "prompted"):
@@ -119,14 +121,17 @@ def _note_prompted(session: Session) -> None:
 
 def _is_typed(event: Event) -> bool:
     """Whether this is a person's request, to an agent that can have it optimised."""
-    by_person = event.kind == "prompt" and not (event.automatic or event.agent)
-    return by_person and "optimize" in event.can and not _is_command(event.text)
+    return _is_by_person(event) and "optimize" in event.can and not _is_command(event.text)
+
+
+def _is_by_person(event: Event) -> bool:
+    return is_persons_prompt(event) and bool(event.text.strip())
 
 
 def _is_command(prompt: str) -> bool:
     """Such as `/init`, but not a path."""
-    first = "".join(prompt.split(maxsplit=1)[:1])
-    return not first or (first.startswith("/") and first.count("/") == 1)
+    first = prompt.split(maxsplit=1)[0]
+    return first.startswith("/") and first.count("/") == 1
 
 
 def _open_offer(session: Session) -> str:

@@ -6,6 +6,7 @@ from nudges.core.features import Action
 from nudges.core.hit import ROOM, Hit, fit
 from nudges.core.matching.commands import LINE_KINDS
 from nudges.core.matching.excerpts import clip
+from nudges.core.matching.folders import commands_for
 from nudges.core.matching.patterns import scan
 from nudges.core.prefilter import flatten, fold
 from nudges.core.rule import fill
@@ -46,7 +47,7 @@ def prepare(hits: Sequence[Hit], context: Context) -> list[Hit]:
 
 
 def _carry_out(hit: Hit, context: Context) -> Hit | None:
-    result = _rewritten(hit.rule, context.shell) if context.shell else None
+    result = _rewritten(hit.rule, context.shell, context) if context.shell else None
     if result is None:
         context.quiet[hit.rule.name] = "the command is already in the new form"
         return None
@@ -81,10 +82,10 @@ def _shown(text: str) -> str:
     return text if len(text) <= LONGEST_SHOWN else f"{text[:LONGEST_SHOWN]}…"
 
 
-def _rewritten(rule: Rule, shell: Shell) -> Rewritten | None:
+def _rewritten(rule: Rule, shell: Shell, context: Context) -> Rewritten | None:
     """The line after one rewrite rule, or None if the rule leaves it alone."""
     (trigger,) = rule.triggers
-    found = list(shell.find(trigger, rehearsals=True))
+    found = list(commands_for(rule, trigger, context, rehearsals=True))
     if any(pattern.replacement is not None for pattern in (*trigger.patterns, *trigger.also)):
         return _substitute(trigger, shell.text)
     # A pattern for the whole line is found once for each command, and is to be applied once.
@@ -101,11 +102,11 @@ def _rewritten(rule: Rule, shell: Shell) -> Rewritten | None:
 def _splices(found: Found, rule: Rule, shell: Shell) -> Iterator[Splice]:
     pattern, template = found.pattern, rule.texts[0]
     if pattern.words:
-        first = shell.line.commands[:1] if pattern.kind == "first" else ()
-        for one in filter(None, first or [found.command]):
-            new = fill(template, {"options": in_place.OPTIONS_HERE})
-            if splice := in_place.rewrite(shell.line, one, pattern.words, new, rule.options):
-                yield splice
+        commands = shell.line.commands
+        meant = commands[0] if pattern.kind == "first" and commands else found.command
+        new = fill(template, {"options": in_place.OPTIONS_HERE})
+        if meant and (splice := in_place.rewrite(shell.line, meant, pattern.words, new, rule.options)):
+            yield splice
         return
     command = found.command if pattern.kind == "regex" else None
     layers = [(layer.text, layer.start) for layer in command.texts] if command else [(shell.text, 0)]

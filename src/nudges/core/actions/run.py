@@ -7,6 +7,7 @@ tells the model. At a session's start or a prompt it goes to `tell`, and there a
 from __future__ import annotations
 
 from nudges.core import changes, features, pacing, run_messages
+from nudges.core.changes import Pass
 from nudges.core.decide import would_be_refused
 from nudges.core.event import ENDINGS, GIT, OPENINGS
 from nudges.core.facts import Job, Ran
@@ -20,16 +21,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
+    from nudges.core.area import Area, Place
     from nudges.core.context import Context
     from nudges.core.event import Event
-    from nudges.core.facts import Failure, Place
+    from nudges.core.facts import Failure
     from nudges.core.features import Capabilities
     from nudges.core.hit import Hit
     from nudges.core.memory import Session
     from nudges.core.rule import Program, Rule
     from nudges.core.verdict import Verdict
 
-DEFAULT_TIMEOUT = 60.0
 INPUT_VERSION = 1
 # Bytes for all that the programs of one event printed; for the user, for what one of them printed.
 ROOM, ROOM_IN_A_NOTE = 8000, 1200
@@ -37,8 +38,9 @@ ROOM, ROOM_IN_A_NOTE = 8000, 1200
 
 class Outcome(Record):
     ran: Ran | None  # None: it would have run.
+    area: Area
     files: tuple[Place, ...] = ()
-    rows_before: int = 0  # In the record of the rule's changes, when the program began.
+    if_passed: Pass | None = None  # For the record of the rule's changes.
     pass_key: str = ""
     unchecked: tuple[str, ...] = ()  # Files that the commit or push has in another form than the program saw.
 
@@ -100,7 +102,7 @@ def standard_input(event: Event, groups: Mapping[str, str]) -> dict[str, object]
         "kind": event.kind,
         "harness": event.harness,
         "session": event.session,
-        "role": "worker" if event.agent else "main",
+        "role": event.role,
         "cwd": event.cwd,
         "tool": event.tool,
         "arguments": event.arguments or {},
@@ -123,21 +125,21 @@ def _start(hit: Hit, context: Context) -> Hit | None:
         return None
     if context.shell:
         event = event.replace(text=context.shell.text)
-    rows_before = len(changes.record(rule, context.session)) if rule.changed and event.kind not in GIT else 0
+    if_passed = _if_passed(rule, files, context) if rule.changed and event.kind not in GIT else None
     key = _pass_key(rule, context)
     job = Job(
-        rule.name,
+        rule.written_name,
         program,
-        rule.timeout or DEFAULT_TIMEOUT,
+        rule.time_to_run,
         files,
         standard_input(event, hit.groups),
         may_edit=event.after and bool(hit.files),
         in_git=event.kind in GIT,
     )
     ran = facts.run(job)
-    summary = run_messages.command(program, [place.name for place in files])
+    summary = run_messages.command(rule, [place.name for place in files])
     return hit.replace(
-        summary=summary, prepared=Outcome(ran, files, rows_before, key, _unchecked(hit, context))
+        summary=summary, prepared=Outcome(ran, rule.area, files, if_passed, key, _unchecked(hit, context))
     )
 
 
@@ -157,7 +159,7 @@ def _unchecked(hit: Hit, context: Context) -> tuple[str, ...]:
 
 def _not_checked(rule: Rule, names: Sequence[str]) -> Fault:
     return Fault.of(
-        rule.name, f"saw only the work tree, which differs from Git's in {run_messages.listing(names)}."
+        rule.name, f"saw only the work tree, which differs from Git's in {run_messages.listing(rule, names)}."
     )
 
 
@@ -171,6 +173,13 @@ def _is_wanted(rule: Rule, context: Context) -> bool:
     return False
 
 
+def _if_passed(rule: Rule, files: Sequence[Place], context: Context) -> Pass:
+    rows = changes.record(rule, context.session)
+    changed = {row.subject for row in rows} if _program(rule).placeholder else set()
+    unchecked = frozenset(changed.difference(place.path for place in files))
+    return Pass(len(rows), unchecked, tuple(changes.pending(rows, context.facts).items()))
+
+
 def _pass_key(rule: Rule, context: Context) -> str:
     if context.event.kind in GIT:
         return changes.pass_key(rule, context.facts, context.event.cycle)
@@ -180,44 +189,47 @@ def _pass_key(rule: Rule, context: Context) -> str:
 
 def _remember_pass(rule: Rule, outcome: Outcome, session: Session) -> None:
     if outcome.pass_key:
-        session.add_for_all(rule.name, "vouched", outcome.pass_key)
-    if session.event.kind not in GIT and session.remembers():
-        checked = outcome.files if _program(rule).placeholder else None
-        changes.note_pass(rule, session, outcome.rows_before, checked)
+        session.add_for_all(rule.written_name, "vouched", outcome.pass_key)
+    if outcome.if_passed and session.remembers():
+        changes.note_pass(rule, session, outcome.if_passed)
 
 
 def _handed_on(done: Sequence[Hit], context: Context) -> list[Hit]:
     """What the programs have to say, as hits of other actions. They share the room of one reply."""
     is_opening = context.event.kind in OPENINGS
     ended = [(hit, ran) for hit in done if (ran := hit.prepared.ran)]
-    speaking = [(hit, ran) for hit, ran in ended if ran.failures or (is_opening and ran.printed.strip())]
     handed = []
-    for hit, ran in ended:
-        unstaged = [name for name in ran.changed if name in hit.prepared.unchecked]
-        if unstaged and context.event.kind == "pre-commit" and hit.rule.on_failure != "tell":
-            text = f"Its program changed {run_messages.listing(unstaged)}. Stage that, and commit again."
-            handed.append(hit.saying(text).replace(detail="", prepared=None).handed_to("block"))
+    if context.event.kind == "pre-commit":
+        handed += [refusal for hit, ran in ended if (refusal := _to_stage(hit, ran))]
+    speaking = [(hit, ran) for hit, ran in ended if ran.failures or (is_opening and ran.printed.strip())]
     for hit, ran in speaking:
         hit, room = hit.replace(prepared=None), ROOM // len(speaking)
         if ran.failures:
-            handed.append(
-                _failed(hit, ran.failures, hit.rule.on_failure or ("tell" if is_opening else "block"), room)
-            )
+            action = hit.rule.on_failure or ("tell" if is_opening else "block")
+            handed.append(_failed(hit, ran.failures, action, room))
         else:
             handed.append(hit.saying(readable(ran.printed, room)).handed_to("hint"))
     return handed
 
 
+def _to_stage(hit: Hit, ran: Ran) -> Hit | None:
+    """A commit is refused if it would lack what the program has just changed."""
+    unstaged = [name for name in ran.changed if name in hit.prepared.unchecked]
+    if not unstaged or hit.rule.on_failure == "tell":
+        return None
+    text = f"Its program changed {run_messages.listing(hit.rule, unstaged)}. Stage that, and commit again."
+    return hit.saying(text).replace(detail="", prepared=None).handed_to("block")
+
+
 def _failed(hit: Hit, failures: Sequence[Failure], action: str, room: int) -> Hit:
     rule = hit.rule
-    text = "\n".join(
-        run_messages.accounts(
-            _program(rule), failures, min(room, ROOM_IN_A_NOTE) if action == "tell" else room
-        )
-    )
+    if action == "tell":
+        room = min(room, ROOM_IN_A_NOTE)
+    text = "\n".join(run_messages.accounts(rule, failures, room))
     if rule.on_failure:
         if "file" in hit.groups and failures[0].names:
-            hit = hit.replace(groups={**hit.groups, "file": printable(failures[0].names[0])})
+            failed = run_messages.labels(rule, failures[0].names)[0]
+            hit = hit.replace(groups={**hit.groups, "file": printable(failed)})
         text = f"{hit.message}\n{text}"
     if action == "hint":
         text = f"nudges ({rule.name}): {text}"

@@ -38,6 +38,7 @@ def shortfall(_rule: Rule, kind: str, can: Capabilities) -> str:
 ACTION = Action(
     "advise",
     deliver,
+    pacing.unless_followed,
     shortfall=shortfall,
     listens=pacing.listens,
     observe=pacing.observe,

@@ -6,7 +6,6 @@ On a file, `adds` decides what the edit trigger matches, so it is in triggers/ed
 from __future__ import annotations
 
 from nudges.core.features import Condition
-from nudges.core.matching import content
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,11 +17,11 @@ def judge(hit: Hit, context: Context) -> Hit | str:
     adds, event = hit.rule.adds, context.event
     if adds is None or adds.counts != "subject":
         return hit
+    from nudges.core.matching import content
+
     subject = context.shell.text if context.shell else "\n".join(event.targets) or event.text
     matches = content.find(adds, content.Text("", subject), context.facts, 1)
-    return (
-        hit.replace(groups={**matches[0].groups, **hit.groups}) if matches else "`adds` finds nothing in it"
-    )
+    return hit.with_groups(matches[0].groups) if matches else "`adds` finds nothing in it"
 
 
 CONDITION = Condition(judge)

@@ -21,7 +21,7 @@ def judge(hit: Hit, context: Context) -> Hit | str:
         groups = next((groups for groups in matches if groups is not None), None)
         if groups is None:
             return f"the argument {name} does not match"
-        hit = hit.replace(groups={**groups, **hit.groups})
+        hit = hit.with_groups(groups)
     return hit
 
 

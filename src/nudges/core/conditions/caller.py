@@ -12,9 +12,8 @@ if TYPE_CHECKING:
 
 def judge(hit: Hit, context: Context) -> Hit | str:
     rule, event = hit.rule, context.event
-    role = "worker" if event.agent else "main"
-    if rule.role not in ("", role):
-        return f"role is {role}, not {rule.role}"
+    if rule.role not in ("", event.role):
+        return f"role is {event.role}, not {rule.role}"
     if rule.by not in ("", event.by):
         return f"by is {event.by}, not {rule.by}"
     if rule.harness and event.harness not in rule.harness:

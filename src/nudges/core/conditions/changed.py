@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from nudges.core import changes
+from nudges.core.changes import Pass
 from nudges.core.event import GIT, STOPS
 from nudges.core.features import Condition, by_patterns
 from nudges.core.matching.excerpts import clip, printable
+from nudges.core.prefilter import AFTER
 from nudges.wording import some_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
+    from nudges.core.area import Place
+    from nudges.core.changes import Seen
     from nudges.core.context import Context, Observation
-    from nudges.core.facts import Place
     from nudges.core.features import Capabilities, Interest
     from nudges.core.hit import Hit
     from nudges.core.memory import Session
@@ -23,6 +26,8 @@ NAMES_SHOWN = 5
 LAST_RUN = {
     "failed": "The last run failed.",
     "overtaken": "They may have changed after the last run, in the same line. Run it last, or by itself.",
+    "disturbed": "They changed while the last run was going on. Run it again.",
+    "elsewhere": "The last run does not count, because it was in another folder or checkout.",
     "hidden": (
         "The last run does not count, because its exit status was hidden. "
         "Run it in the foreground, with no pipe, `;` or `||` after it."
@@ -36,23 +41,36 @@ def watches(rule: Rule) -> list[Trigger]:
 
 
 def listens(rule: Rule) -> Iterator[Interest]:
-    """Edits to its files. Shell calls, and so the needed runs, come with watching those files."""
-    for files in watches(rule):
-        yield from by_patterns(rule, files)
+    """The needed runs. Edits and commands that write come with watching its files."""
+    if rule.needs:
+        for bucket, literals in by_patterns(rule, rule.needs):
+            yield bucket, literals
+            yield AFTER + bucket, literals
 
 
 def observe(rule: Rule, context: Context) -> Observation | None:
-    seen = changes.seen(rule, context) if watches(rule) else []
-    endings = [one.what for one in seen if one.what != "changed"]
-    key = changes.pass_key(rule, context.facts) if endings == ["passed"] else ""
+    if not watches(rule):
+        return None
+    own = list(changes.of_event(rule, context))
+    seen: Sequence[Seen | Pass] = own
+    key = ""
+    if context.shell and rule.needs and any(context.shell.find(rule.needs, context.facts)):
+        from nudges.core import needs
+
+        seen = needs.with_run(rule, context, context.shell, own)
+        key = changes.pass_key(rule, context.facts) if needs.vouches(rule, context, seen) else ""
 
     def note(session: Session) -> None:
         if not session.remembers():
             return
         for one in seen:
-            session.add(rule.name, one.what, session.turn, one.earlier, subject=one.path)
+            if isinstance(one, Pass):
+                changes.note_pass(rule, session, one)
+            else:
+                record = changes.record_key(rule, session) if one.key is None else one.key
+                session.add(rule.name, one.what, record, one.value, subject=one.path)
         if key:
-            session.add_for_all(rule.name, "vouched", key)
+            session.add_for_all(rule.written_name, "vouched", key)
 
     return note if seen else None
 
@@ -101,17 +119,17 @@ def _in_turn(hit: Hit, context: Context) -> Hit | str:
 
 def _also_changed(rule: Rule, paths: Sequence[str], context: Context) -> str:
     places = changes.matching(rule.unchanged, paths, context.facts) if rule.unchanged else []
-    return f"{printable(places[0].name)} has changed too" if places else ""
+    return f"{printable(places[0].label)} has changed too" if places else ""
 
 
 def _has_passed(rule: Rule, context: Context) -> bool:
     """In the agent's turn, or at an earlier attempt at this same commit or push."""
     keys = (changes.pass_key(rule, context.facts, *further) for further in ((), (context.event.cycle,)))
-    return any(context.session.memory.find("", rule.name, ("vouched",), key) for key in keys if key)
+    return any(context.session.memory.find("", rule.written_name, ("vouched",), key) for key in keys if key)
 
 
 def _naming(hit: Hit, places: Sequence[Place]) -> Hit:
-    detail = f"Changed: {some_of([printable(place.name) for place in places], NAMES_SHOWN)}"
+    detail = f"Changed: {some_of([printable(place.label) for place in places], NAMES_SHOWN)}"
     return hit.replace(detail=detail, summary=clip(detail), files=tuple(places))
 
 

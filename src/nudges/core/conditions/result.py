@@ -26,7 +26,7 @@ def judge(hit: Hit, context: Context) -> Hit | str:
     if event.output is None:
         raise Unavailable("the agent did not send the call's output")
     groups = match_text(rule.output, event.output)
-    return "the output does not match" if groups is None else hit.replace(groups={**groups, **hit.groups})
+    return "the output does not match" if groups is None else hit.with_groups(groups)
 
 
 def shortfall(rule: Rule, kind: str, can: Capabilities) -> str:

@@ -18,9 +18,7 @@ def judge(hit: Hit, context: Context) -> Hit | str:
     if context.event.message is None:
         raise Unavailable("the agent did not send the model's last message")
     groups = match_text(hit.rule.says, context.event.message) if hit.rule.says else {}
-    return (
-        "the last message does not match" if groups is None else hit.replace(groups={**groups, **hit.groups})
-    )
+    return "the last message does not match" if groups is None else hit.with_groups(groups)
 
 
 def shortfall(_rule: Rule, kind: str, can: Capabilities) -> str:

@@ -1,29 +1,23 @@
-"""Finding what `adds` describes in a text, and telling new matches from old ones."""
+"""Finding what `adds` describes in a text."""
 
 from __future__ import annotations
 
 from itertools import islice
-from operator import itemgetter
-from zlib import crc32
 
-from nudges.core.facts import Match
-from nudges.core.matching.pairing import pair_off
+from nudges.core.facts import MOST_MATCHES, TOO_MANY, Match, Unavailable
 from nudges.core.matching.patterns import scan
-from nudges.core.prefilter import fold
-from nudges.core.rule import Checker, Query
+from nudges.core.prefilter import fold, present
+from nudges.core.rule import Checker, CodePattern, Query
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
+    from collections.abc import Iterable, Iterator
 
-    from nudges.core.facts import Facts, Mark
-    from nudges.core.rule import Adds, Pattern
+    from nudges.core.facts import Facts
+    from nudges.core.rule import Adds, Finder
 
 # How far a match's surroundings reach, so that many matches in one huge line stay cheap.
 REACH = 200
-# Ever looser ways in which a match can be an old one, as the parts of its mark that must agree: it stayed
-# where it was, its line moved, or its line was edited in place.
-LIKENESSES = ((0, 1, 2, 3), (0, 1, 2), (0, 1, 3), (0, 1), (0, 2), (0, 3), (0, 4))
 
 
 class Text:
@@ -48,7 +42,9 @@ def find(adds: Adds, text: Text, facts: Facts, most: int | None = None) -> list[
     found: list[Match] = []
     groups: dict[str, str] = {}
     for finder in adds.finders:
-        matches = list(islice(_run(finder, text, facts), most))
+        matches = list(islice(_run(finder, text, facts), most or MOST_MATCHES + 1))
+        if len(found) + len(matches) > MOST_MATCHES:
+            raise Unavailable(TOO_MANY)
         if adds.all_of:
             if not matches:
                 return []
@@ -59,23 +55,25 @@ def find(adds: Adds, text: Text, facts: Facts, most: int | None = None) -> list[
     return sorted(found, key=lambda match: match.start)
 
 
-def marks(text: str, matches: Iterable[Match]) -> list[Mark]:
-    found, line, counted = [], 0, 0
-    for match in matches:  # They are in order of position.
-        line, counted = line + text.count("\n", counted, match.start), match.start
-        found.append(_mark(text, match, line))
-    return found
+def may_match(adds: Adds, text: Text) -> bool:
+    """Going by its literals alone."""
+
+    def is_possible(finder: Finder) -> bool:
+        if isinstance(finder, Query | Checker):
+            return True
+        if isinstance(finder, CodePattern):
+            return present(finder.literals, text.folded)
+        return finder.source in text.text if finder.kind == "text" else present(finder.literals, text.folded)
+
+    return any(map(is_possible, adds.finders))
 
 
-def fresh(text: str, matches: Sequence[Match], old: Sequence[Mark]) -> list[Match]:
-    """The matches that are left when each old one has claimed the match most like it."""
-    known = pair_off(old, marks(text, matches), (itemgetter(*parts) for parts in LIKENESSES))
-    return [match for position, match in enumerate(matches) if position not in known]
-
-
-def _run(finder: Pattern | Query | Checker, text: Text, facts: Facts) -> Iterable[Match]:
+def _run(finder: Finder, text: Text, facts: Facts) -> Iterable[Match]:
     if isinstance(finder, Query):
         return facts.query(finder, text.name, text.text)
+    if isinstance(finder, CodePattern):
+        is_possible = text.text and present(finder.literals, text.folded)
+        return facts.find_code(finder, text.name, text.text) if is_possible else ()
     if isinstance(finder, Checker):
         return facts.check(finder, text.name, text.text)
     matches = scan(finder, text.text, "" if finder.kind == "text" else text.folded)
@@ -103,23 +101,3 @@ def _find_in_fences(adds: Adds, text: Text, facts: Facts, most: int | None) -> I
         for match in find(adds.replace(fence=""), inner, facts, most):
             start, end = fence.start + match.start, fence.start + match.end
             yield match.replace(start=start, end=end, groups={**about, **match.groups})
-
-
-def _mark(text: str, match: Match, line: int) -> Mark:
-    if match.remark is not None:
-        # Line numbers and totals in a checker's output shift with every edit.
-        return 0, _checksum("".join(c for c in match.remark if not c.isdigit())), 0, 0, 0
-    above, _, before = text[max(0, match.start - REACH) : match.start].rpartition("\n")
-    rest, _, below = text[match.start : match.start + REACH].partition("\n")
-    return (
-        # A match of several lines, such as a function, is still the same one when its text is edited.
-        0 if text.find("\n", match.start, match.end - 1) >= 0 else _checksum(rest[: match.end - match.start]),
-        _checksum(before + rest),
-        _checksum(above.rstrip().rpartition("\n")[2][-REACH // 4 :]),
-        _checksum(below.lstrip().partition("\n")[0][: REACH // 4]),
-        line,
-    )
-
-
-def _checksum(text: str) -> int:
-    return crc32(text.strip().encode("utf-8", "surrogatepass"))

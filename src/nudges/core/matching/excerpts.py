@@ -52,6 +52,12 @@ def excerpts(name: str, text: str, matches: Sequence[Match], *, numbered: bool =
     return "\n".join(parts)
 
 
+def redacted(text: str, matches: Sequence[Match]) -> tuple[str, list[Match]]:
+    """What to show in their place. It is all stars, since the rest of a line may be secret too."""
+    stars = "\n".join("*" * len(line) for line in text.split("\n"))
+    return stars, [match.replace(groups={}, remark=match.remark and "") for match in matches]
+
+
 def _place(name: str, text: str, match: Match, numbered: bool) -> str:
     if not numbered:
         return f"{printable(name)}, in the new text"

@@ -10,7 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from nudges.core.facts import Facts, Place
+    from nudges.core.area import Place
+    from nudges.core.facts import Facts
     from nudges.core.matching.patterns import Groups
     from nudges.core.rule import Pattern
     from nudges.shell.commands import Command
@@ -20,14 +21,11 @@ if TYPE_CHECKING:
 KINDS = ("file", "folder", "glob", "project", "home", "outside", "unknown")
 
 
-def names_any(paths: Trigger, command: Command, match: Match, facts: Facts) -> bool:
-    """Whether an operand of the matched command, other than the pattern's own words, is one of the paths."""
+def matching(paths: Trigger, command: Command, match: Match, facts: Facts) -> Iterator[str | None]:
+    """The operands of the matched command, other than the pattern's own words, that are among the paths."""
     layer = command.layers[match.layers[-1]]
-    words = [operand.word for operand in layer.operands[layer.subcommands :]]
-    for named in of_layer(layer, [word for word in words if word not in match.words]):
-        if any(_is_among(paths, one, facts) for one in meanings(named, facts)):
-            return True
-    return False
+    for named in of_layer(layer, [word for word in layer.operand_words if word not in match.words]):
+        yield from (one.path for one in meanings(named, facts) if _is_among(paths, one, facts))
 
 
 def meanings(named: Named, facts: Facts) -> Iterator[Named]:
@@ -50,7 +48,7 @@ def meanings(named: Named, facts: Facts) -> Iterator[Named]:
 def _is_among(paths: Trigger, named: Named, facts: Facts) -> bool:
     places = list(facts.places(named.path)) if named.path else []
     if named.is_folder:
-        places += [place.replace(name=f"{place.name}/", path=f"{place.path}/") for place in places[:1]]
+        places += [place.as_folder() for place in places[:1]]
 
     def attempt(pattern: Pattern) -> Groups | None:
         if pattern.kind == "is":
@@ -71,17 +69,13 @@ def _is(kind: str, named: Named, places: list[Place], facts: Facts) -> bool:
     if kind == "file":
         return not (is_folder or named.is_glob)
     if kind == "outside":
-        return _is_outside(places[0])
+        return all(facts.area.is_outside(place.path) for place in places)
     # The project and the home folder are each meant by any folder that contains them, too.
     whole = facts.places("~/" if kind == "home" else _project(facts))[0].path
     return any(f"{whole}/".startswith(place.path.rstrip("/") + "/") for place in places)
 
 
-def _is_outside(place: Place) -> bool:
-    return place.name.partition("/")[0] in ("", "..", "~")
-
-
 def _project(facts: Facts) -> str:
     """The way to the project's root from where the line starts."""
-    here = facts.places(".")[0]
-    return "." if here.name == "." or _is_outside(here) else "/".join(".." for _ in here.name.split("/"))
+    area = facts.area
+    return area.root if area.root and area.contains(facts.here()) else "."

@@ -8,18 +8,23 @@ CONTROLS = dict.fromkeys((*range(9), *range(11, 32), *range(127, 160)))
 MOST_READ = 200_000  # Characters at either end. Only a few thousand are kept, and cleaning takes time.
 
 
+def without_escapes(output: str) -> str:
+    """Without the codes that colour a terminal's text or move its cursor."""
+    if "\x1b" not in output:
+        return output
+    import re
+
+    return re.sub(ESCAPES, "", output)
+
+
 def readable(output: str, room: int) -> str:
     """Without colour codes, and with only its start and its end if it has more than `room` bytes."""
     if len(output) > 2 * MOST_READ:
         output = output[:MOST_READ] + GAP + output[-MOST_READ:]
-    if "\x1b" in output:
-        import re
-
-        output = re.sub(ESCAPES, "", output)
     # A progress bar draws itself again after each carriage return, and only the last state was ever meant.
-    lines = (line.rstrip("\r").rpartition("\r")[2] for line in output.split("\n"))
+    lines = (line.rstrip("\r").rpartition("\r")[2] for line in without_escapes(output).split("\n"))
     data = "\n".join(lines).translate(CONTROLS).strip("\n").rstrip().encode("utf-8", "replace")
     if len(data) <= room:
         return data.decode()
-    half = max(1, room - len(GAP.encode())) // 2 or 1
+    half = max(1, (room - len(GAP.encode())) // 2)
     return data[:half].decode("utf-8", "ignore") + GAP + data[-half:].decode("utf-8", "ignore")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from nudges.core.facts import Match, Place, Unavailable
+from nudges.core.area import Place, is_absolute
+from nudges.core.facts import Match, Unavailable
 from nudges.core.prefilter import fold, present
 
 TYPE_CHECKING = False
@@ -34,6 +35,13 @@ def choose(trigger: Trigger, attempt: Callable[[Pattern], Groups | None]) -> tup
     return None
 
 
+def may_match(trigger: Trigger, folded: str) -> bool:
+    for pattern in trigger.patterns:  # noqa: SIM110 (a generator would double the time)
+        if present(pattern.literals, folded):
+            return True
+    return False
+
+
 def match_text(trigger: Trigger, text: str) -> Groups | None:
     if not trigger.patterns:
         return {}
@@ -43,22 +51,43 @@ def match_text(trigger: Trigger, text: str) -> Groups | None:
 
 def match_places(trigger: Trigger, places: Sequence[Place]) -> tuple[Place, Groups] | None:
     for place in places:
-        if (groups := _match_place(trigger, place)) is not None:
+        if place.is_judged and (groups := _match_place(trigger, place)) is not None:
             return place, groups
     return None
+
+
+def match_folder(trigger: Trigger, place: Place) -> bool:
+    """Whether the folder matches, or lies below one that does."""
+    chain = [place, place.as_folder()]
+    while "/" in (inner := chain[-2]).name.lstrip("/"):
+        outer = inner.replace(name=inner.name.rpartition("/")[0], path=inner.path.rpartition("/")[0])
+        chain += outer, outer.as_folder()
+    if not is_absolute(place.name):
+        chain.append(place.replace(name="."))
+
+    def attempt(pattern: Pattern) -> Groups | None:
+        return {} if any(_try_place(pattern, one) is not None for one in chain) else None
+
+    return place.is_judged and choose(trigger, attempt) is not None
 
 
 def try_text(pattern: Pattern, text: str, share: float = 1) -> Groups | None:
     if pattern.kind in ("regex", "line"):
         return next((match.groups for match in scan(pattern, text, fold(text), share)), None)
-    if pattern.kind == "name":
+    if pattern.kind == "is":  # No text shows that. Whoever knows it has to answer first.
+        found = False
+    elif pattern.kind == "name":
         found = text == pattern.source
     elif pattern.kind == "text":
         found = pattern.source in text
     elif pattern.kind == "phrase":
         found = fold(pattern.source) in fold(text)
+    elif not present(pattern.literals, fold(text)):
+        found = False
+    elif pattern.parts:
+        found = _has_parts(pattern.parts, text)
     else:
-        found = present(pattern.literals, fold(text)) and _search(pattern.expression, text)
+        found = _search(pattern.expression, text)
     return {} if found else None
 
 
@@ -109,14 +138,58 @@ def _match_place(trigger: Trigger, place: Place) -> Groups | None:
 
 
 def _try_place(pattern: Pattern, place: Place) -> Groups | None:
-    if pattern.kind == "absolute":
-        return try_text(pattern, place.path.lstrip("/"))
-    if pattern.kind == "glob" and place.name.startswith("/"):
+    if pattern.kind not in ("glob", "absolute"):
+        return try_text(pattern, place.name)
+    if pattern.kind == "glob" and is_absolute(place.name):
         return None
-    return try_text(pattern, place.name)
+    path = composed(place.name if pattern.kind == "glob" else place.path.lstrip("/"))
+    if not present(pattern.literals, fold(path)):
+        return None
+    if not pattern.parts:
+        found = _search(pattern.expression, path, place.ignores_case)
+    elif place.ignores_case:
+        found = _has_parts([part.lower() for part in pattern.parts], path.lower())
+    else:
+        found = _has_parts(pattern.parts, path)
+    return {} if found else None
 
 
-def _search(expression: str, text: str) -> bool:
+def composed(text: str) -> str:
+    """An accented letter has two forms in Unicode. They look alike, and to macOS they are one."""
+    if text.isascii():
+        return text
+    from unicodedata import normalize
+
+    return normalize("NFC", text)
+
+
+def _has_parts(parts: Sequence[str], path: str) -> bool:
+    """Whether the path begins with folders, or a file, that match these parts of a glob in turn."""
+    names = path.split("/")
+    reached = [0]  # For each way to match the parts so far, the number of names that it takes.
+    for part in parts:
+        if part == "**":
+            reached = list(range(reached[0], len(names)))
+        else:
+            reached = [at + 1 for at in reached if at < len(names) and _fits(part, names[at])]
+        if not reached:
+            return False
+    return True
+
+
+def _fits(part: str, name: str) -> bool:
+    if "*" not in part:
+        return name == part
+    first, *middle, last = part.split("*")
+    position = len(first)
+    for piece in middle:
+        if (position := name.find(piece, position)) < 0:
+            return False
+        position += len(piece)
+    return name.startswith(first) and name.endswith(last) and len(name) - len(last) >= position
+
+
+def _search(expression: str, text: str, ignores_case: bool = False) -> bool:
     import re
 
-    return re.search(expression, text, re.DOTALL) is not None
+    return re.search(expression, text, re.DOTALL | (re.IGNORECASE if ignores_case else 0)) is not None

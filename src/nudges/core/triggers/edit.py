@@ -1,40 +1,36 @@
-"""`edit`, with `adds`, `made-by` and `new`: a file written by a tool, by a line, or out of sight."""
+"""`edit`, with the conditions on its files: a file written by a tool, by a line, or out of sight."""
 
 from __future__ import annotations
 
 from nudges.core import features
 from nudges.core.event import Edit
-from nudges.core.facts import Unavailable
+from nudges.core.facts import UNKNOWN, Unavailable
 from nudges.core.features import TriggerKind, by_patterns
 from nudges.core.fingerprint import digest
 from nudges.core.hit import Hit, on_file
-from nudges.core.matching import content
-from nudges.core.matching.content import Text
-from nudges.core.matching.edits import Outcome, fragments, is_binary, outcome
-from nudges.core.matching.excerpts import SHOWN, excerpts, headline
-from nudges.core.matching.pairing import pair_off
+from nudges.core.matching.edits import Outcome, fragments, outcome
 from nudges.core.matching.patterns import match_places
+from nudges.core.prefilter import SHELL_WRITE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Mapping, Sequence
+    from collections.abc import Iterator, Mapping
 
+    from nudges.core.area import Place
     from nudges.core.context import Context
     from nudges.core.event import Event
-    from nudges.core.facts import Mark, Match, Place, Written
     from nudges.core.features import Interest
+    from nudges.core.matching.additions import Additions
     from nudges.core.matching.commands import Shell
-    from nudges.core.matching.patterns import Groups
-    from nudges.core.rule import Adds, Rule, Trigger
+    from nudges.core.memory import Row
+    from nudges.core.rule import Rule, Trigger
 
 FILES_SHOWN = 5
 AFTERWARDS = "Your last command made this change. Put it right; if the change was not yours, leave it."
 
-# Ever looser signs that a new file is one that has gone: its content, its name, or none.
-MOVED: tuple[Callable[[Written], str], ...] = (
-    lambda file: file.digest,
-    lambda file: file.path.rpartition("/")[2],
-    lambda _: "",
+IN_DOUBT = (
+    "Your last command may have made this change, or another that ran at the same time. "
+    "Put it right only if it was yours, and do not overwrite the file to do so."
 )
 
 
@@ -47,7 +43,7 @@ def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
 
     yield from by_patterns(rule, trigger)
     if not features.is_after(rule, trigger):
-        yield "shell", (WRITE_MARKS,)
+        yield SHELL_WRITE, (WRITE_MARKS,)
 
 
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
@@ -55,8 +51,11 @@ def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
 
 
 def no_match(rule: Rule) -> str:
+    ignoring = {None: "", True: " that Git ignores", False: " that Git does not ignore"}[rule.ignored]
     if rule.adds:
-        return "nothing new matches `adds` in a matching file"
+        return f"nothing new matches `adds` in a matching file{ignoring}"
+    if ignoring:
+        return f"it is no matching file{ignoring}"
     if rule.new is not None:
         return "no matching file is new" if rule.new else "no matching file is in the last commit"
     return features.NO_MATCH
@@ -73,9 +72,9 @@ class Files:
         self.event = context.event
         self.session = context.session
         self.facts = context.facts
+        self._context = context
         self._outcomes: dict[int, Outcome] = {}
-        self._blames: dict[str, dict[str, set[str]]] = {}
-        self._texts: dict[tuple[str, str], Text] = {}
+        self._blames: dict[str, dict[str, list[Row]]] = {}
 
     def judge(self, rule: Rule, trigger: Trigger, shell: Shell | None) -> Hit | None:
         if features.is_after(rule, trigger):
@@ -87,18 +86,32 @@ class Files:
         else:
             hits = self._targeted(rule, trigger, shell)
         found = [hit for hit in hits if rule.new is None or self._is_new(hit.files[0]) == rule.new]
+        if rule.ignored is not None:
+            found = [hit for hit in found if self.facts.is_ignored(hit.files[0].path) == rule.ignored]
         if not found:
             return None
+        # A new waiver is a hit of another action. It comes before a hint, and after the rule's own refusal.
+        own = [hit for hit in found if hit.rule is rule]
+        asking = [hit for hit in found if hit.rule is not rule]
+        is_refusing = features.action_of(rule).stage == "refuse"
+        found = own if own and is_refusing else asking + own
         lines = [hit.detail for hit in found[:FILES_SHOWN]]
         if len(found) > FILES_SHOWN:
             lines.append(f"… and {len(found) - FILES_SHOWN} more files")
         if self.event.after and features.action_of(rule).guards:
-            lines.append(AFTERWARDS)
+            doubtful = {file.path for file in self.facts.written() if not file.is_certain}
+            lines.append(IN_DOUBT if any(hit.files[0].path in doubtful for hit in found) else AFTERWARDS)
         return found[0].replace(
             detail="\n".join(lines),
             files=tuple(dict.fromkeys(place for hit in found for place in hit.files)),
             blames=tuple(blame for hit in found for blame in hit.blames),
         )
+
+    @property
+    def _additions(self) -> Additions:
+        from nudges.core.matching.additions import Additions
+
+        return self._context.shared(Additions)
 
     def _is_new(self, place: Place) -> bool:
         if (is_new := self.facts.is_new(place.path)) is not None:
@@ -111,7 +124,7 @@ class Files:
         """Every matching file that the call has changed, whatever is in it."""
         if shell is None:
             paths = [] if self.event.succeeded is False else [edit.path for edit in self.event.edits]
-        elif rule.made_by and any(shell.find(rule.made_by)):
+        elif self._runs_its_maker(rule, shell):
             paths = []
         elif self.facts.sees_writes():
             paths = [file.path for file in self.facts.written()]
@@ -135,95 +148,73 @@ class Files:
                 if edit.moved_from and not match_places(trigger, self.facts.places(edit.moved_from)):
                     result = result.replace(before="")  # It was no violation where it was.
                 if result.after is not None:
-                    yield from self._added(rule, rule.adds, place, groups, result)
+                    yield from self._additions.of(rule, place, groups, result)
             elif not edit.removes and (edit.content is not None) == (rule.adds.counts == "written"):
                 given = fragments(edit) if edit.content is None else outcome(edit, None)
-                yield from self._added(rule, rule.adds, place, groups, given.replace(before=""))
+                yield from self._additions.of(rule, place, groups, given.replace(before=""))
 
     def _targeted(self, rule: Rule, trigger: Trigger, shell: Shell) -> Iterator[Hit]:
         if rule.adds:
             return
         for target in shell.targets:
             matched = match_places(trigger, self.facts.places(target.path))
-            if not matched or (rule.made_by and shell.select(rule.made_by, target.command)):
+            if not matched or (rule.made_by and shell.select(rule.made_by, target.command, self.facts)):
                 continue
             if not (target.removes and digest(None) in self._blamed(rule, matched[0])):
                 yield on_file(rule, *matched)
 
     def _written(self, rule: Rule, trigger: Trigger, shell: Shell) -> Iterator[Hit]:
-        if not rule.judges_shell_writes or (rule.made_by and any(shell.find(rule.made_by))):
+        if not rule.judges_shell_writes or self._runs_its_maker(rule, shell):
             return
         matching = [
             (file, *matched)
             for file in self.facts.written()
             if (matched := match_places(trigger, self.facts.places(file.path)))
         ]
-        origins = self._origins([file for file, _, _ in matching]) if rule.adds else {}
+        if not matching:
+            return
+        if rule.adds:
+            yield from self._additions.by_shell(rule, rule.adds, matching)
+            return
         # The user has already been asked about the targets that the line shows.
         asked = set()
         if features.action_of(rule).needs == "ask":
             asked = {place for hit in self._targeted(rule, trigger, shell) for place in hit.files}
         for file, place, groups in matching:
-            after, past = self.facts.read(file.path), origins.get(file.path, file)
-            if rule.adds is None:
-                if place not in asked and digest(after) not in self._blamed(rule, place):
-                    yield on_file(rule, place, groups).replace(blames=((place.name, file.digest),))
-            elif after is not None and not is_binary(after) and digest(after) != past.digest:
-                known = past.marks.get(rule.version)
-                # Where nothing is known of what was in it, nothing in it can be called new.
-                if past.text is not None or known is not None:
-                    yield from self._added(
-                        rule, rule.adds, place, groups, Outcome(past.text or "", after), known
-                    )
-
-    def _origins(self, written: Sequence[Written]) -> dict[str, Written]:
-        """By its new path, each file that was moved, old violations and all."""
-        gone = [file for file in written if self.facts.read(file.path) is None]
-        new = [file.replace(digest=digest(self.facts.read(file.path))) for file in written if not file.digest]
-        return {new[now].path: gone[then] for now, then in pair_off(gone, new, MOVED).items()}
-
-    def _added(
-        self,
-        rule: Rule,
-        adds: Adds,
-        place: Place,
-        groups: Groups,
-        result: Outcome,
-        old: Sequence[Mark] | None = None,
-    ) -> Iterator[Hit]:
-        """`old` are the earlier matches, where the earlier text is not at hand."""
-        after = result.after or ""
-        # With nothing old to tell them from, a few matches are as good as all.
-        most = None if result.before or old or rule.checkers else SHOWN + 1
-        matches = self._find(adds, place, after, most)
-        if matches and (old := old or self._marks(adds, place, result.before)):
-            matches = content.fresh(after, matches, old)
-        if matches:
-            detail = excerpts(place.name, after, matches, numbered=result.whole)
-            summary = headline(place.name, after, matches[0], numbered=result.whole)
-            yield on_file(rule, place, {**groups, **matches[0].groups}).replace(
-                detail=detail, summary=summary
+            is_put_back = any(
+                self.facts.has_digest(file.path, one) for one in self._blamed(rule, place, file.digest)
             )
+            if place not in asked and not is_put_back:
+                # Putting it back would also undo what another call may have done.
+                now = "" if file.digest in ("", UNKNOWN) else self.facts.digest_of(file.path)
+                blames = ((place.name, file.digest, now),) if file.is_certain else ()
+                yield on_file(rule, place, groups).replace(blames=blames)
 
-    def _marks(self, adds: Adds, place: Place, text: str) -> list[Mark]:
-        return content.marks(text, self._find(adds, place, text, None)) if text else []
-
-    def _find(self, adds: Adds, place: Place, text: str, most: int | None) -> list[Match]:
-        shared = self._texts.setdefault((place.name, text), Text(place.name, text))
-        return content.find(adds, shared, self.facts, most)
+    def _runs_its_maker(self, rule: Rule, shell: Shell) -> bool:
+        return rule.made_by is not None and any(shell.find(rule.made_by, self.facts))
 
     def _outcome(self, number: int, edit: Edit) -> Outcome:
         if number not in self._outcomes:
             self._outcomes[number] = outcome(edit, self.facts.read(edit.moved_from or edit.path))
         return self._outcomes[number]
 
-    def _blamed(self, rule: Rule, place: Place) -> set[str]:
-        """What was in the file before changes that the model was told to put right, so that it can."""
+    def _blamed(self, rule: Rule, place: Place, current: str | None = None) -> set[str]:
+        """What was in the file before changes that the model was told to put right, so that it can.
+
+        That ends once anything else has changed the file. `current` is its digest, if that is not as on disk.
+        """
         if rule.name not in self._blames:
             known = self._blames[rule.name] = {}
             for row in self.session.find(rule.name, "blamed"):
-                known.setdefault(row.subject, set()).add(row.value)
-        return self._blames[rule.name].get(place.name, set())
+                known.setdefault(row.subject, []).append(row)
+        rows = self._blames[rule.name].get(place.name, [])
+        if current is None and any(row.key for row in rows):
+            current = self.facts.digest_of(place.path)
+        earlier: set[str] = set()
+        for row in reversed(rows):
+            if row.key in ("", current) or row.key in earlier:
+                earlier.add(row.value)
+        return earlier
 
 
 TRIGGER = TriggerKind(
@@ -234,4 +225,5 @@ TRIGGER = TriggerKind(
     watches=lambda rule: rule.judges_shell_writes,
     is_costly=lambda rule: rule.adds is not None,
     no_match=no_match,
+    has_place=True,
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nudges.core.features import TriggerKind, by_patterns
+from nudges.core.features import TriggerKind, by_patterns, in_package
 from nudges.core.hit import Hit, on_file
 from nudges.core.matching.patterns import match_places
 
@@ -10,9 +10,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence
 
+    from nudges.core.area import Place
     from nudges.core.context import Context
     from nudges.core.event import Event
-    from nudges.core.facts import Place
     from nudges.core.features import Interest
     from nudges.core.rule import Rule, Trigger
 
@@ -27,12 +27,13 @@ def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
     from nudges.shell.reads import GLOB_MARKS, READ_MARKS
 
     yield from by_patterns(rule, trigger)
-    for pattern in trigger.patterns:
-        if rule.judges_shell_reads and not pattern.excludes:
-            # A regex's literals may span the parts of a path, which a line can give one by one.
-            names = () if pattern.kind == "regex" else pattern.literals
-            yield "shell-read", (*names, READ_MARKS)
-            yield "shell-read", (GLOB_MARKS, READ_MARKS)
+    if not rule.judges_shell_reads:
+        return
+    for pattern in trigger.including:
+        # A regex's literals may span the parts of a path, which a line can give one by one.
+        names = () if pattern.kind == "regex" else pattern.literals
+        yield "shell-read", (*names, *in_package(rule, pattern), READ_MARKS)
+        yield "shell-read", (GLOB_MARKS, READ_MARKS)
 
 
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
@@ -54,10 +55,14 @@ def _files_read(context: Context) -> Iterator[Sequence[Place]]:
     from nudges.core.matching.operands import meanings
     from nudges.shell.reads import sources
 
-    # By their names alone: the prefilter cannot know which words of a line are links.
+    # A link to a file of another name is not followed: the prefilter goes by the names in the line.
     files = (one for named in sources(context.shell.line) for one in meanings(named, context.facts))
     for places in (context.facts.places(file.path) for file in files if file.path):
-        yield [place for place in places if place.path.rstrip("/") == places[0].path]
+        yield [place for place in places if _last_name(place) == _last_name(places[0])]
 
 
-TRIGGER = TriggerKind(concerns, match, listens, example)
+def _last_name(place: Place) -> str:
+    return place.path.rstrip("/").rpartition("/")[2]
+
+
+TRIGGER = TriggerKind(concerns, match, listens, example, has_place=True)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from nudges.core.features import TriggerKind, action_of, by_patterns
+from nudges.core.features import NO_MATCH, TriggerKind, action_of, by_patterns
 from nudges.core.hit import Hit
 from nudges.core.matching.excerpts import clip
+from nudges.core.matching.folders import commands_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,14 +25,20 @@ def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
         return Hit(rule, {})
     # A dry run of the old command says nothing of the new one, so it is rewritten too.
     rehearsals = action_of(rule).stage == "transform"
-    if context.shell and (found := next(context.shell.find(trigger, rehearsals=rehearsals), None)):
+    if context.shell and (found := next(commands_for(rule, trigger, context, rehearsals=rehearsals), None)):
         command = clip(context.shell.quote(found))
         return Hit(rule, found.groups, f"  {command}", summary=command)
     return None
 
 
-def example(event: Event, command: str, _options: Mapping[str, str]) -> Event:
-    return event.replace(text=command)
+def no_match(rule: Rule) -> str:
+    if rule.folders:
+        return "no matching command runs in a folder that `in` names"
+    return f"no matching command runs in {rule.area.package}" if rule.area.package else NO_MATCH
 
 
-TRIGGER = TriggerKind(concerns, match, by_patterns, example)
+def example(event: Event, command: str, options: Mapping[str, str]) -> Event:
+    return event.replace(text=command, language="powershell" if options.get("powershell") else "bash")
+
+
+TRIGGER = TriggerKind(concerns, match, by_patterns, example, no_match=no_match, has_place=True)

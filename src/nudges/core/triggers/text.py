@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from nudges.core import features
+from nudges.core.event import is_persons_prompt
 from nudges.core.features import TriggerKind, by_patterns
 from nudges.core.hit import Hit
 from nudges.core.matching.excerpts import clip
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def concerns(rule: Rule, trigger: Trigger, event: Event) -> bool:
-    if event.after or (event.kind == "prompt" and (event.automatic or event.agent)):
+    if event.after or (event.kind == "prompt" and not is_persons_prompt(event)):
         return False
     return trigger.on == features.action_of(rule).counts_as.get(event.kind, event.kind)
 

@@ -5,7 +5,7 @@ const COMMAND = "nudges";
 const FLAGS = [];
 
 const PATIENCE_MS = 600_000; // A rule may run the tests.
-const EVENTS = ["session.created", "session.idle", "session.compacted", "permission.asked"];
+const EVENTS = ["session.created", "session.idle", "session.compacted", "session.error", "permission.asked"];
 
 function run(hook, payload, cwd) {
   return new Promise((resolve, reject) => {

@@ -5,14 +5,14 @@ from __future__ import annotations
 from nudges import harnesses
 from nudges.config.load import load
 from nudges.config.problems import Loaded
-from nudges.config.unused import unused
+from nudges.config.unused import ADVICE, unused
 from nudges.config.warnings import warnings
 from nudges.install import advice, git
 from nudges.install.doctor import agent, degraded, git_hooks
 from nudges.install.doctor.findings import Finding, fine, note, problem, scrubbed
 from nudges.project import Project
 from nudges.wiring.agents import AGENTS
-from nudges.wording import plural
+from nudges.wording import plural, some_of
 from nudges.workspace import trust
 
 
@@ -25,7 +25,7 @@ def examine(project: Project, launch: str) -> dict[str, list[Finding]]:
         harness, checkup = harnesses.load(row.name), agent.Checkup(row, project, launch)
         report[harness.title] = list(checkup.findings())
         if checkup.listed:
-            wired.append(row.name)
+            wired.append(row)
             report[harness.title] += degraded.findings(loaded.rules, harness)
             report[harness.title] += checkup.too_slow(loaded.rules)
     report["Git"] = list(git_hooks.findings(project, loaded.rules, wired))
@@ -40,16 +40,13 @@ def examine(project: Project, launch: str) -> dict[str, list[Finding]]:
 def _rules(project: Project, loaded: Loaded) -> list[Finding]:
     if not project.sources:
         return [problem("There is no rule file.", "Run `nudges init`.")]
-    files = ", ".join(project.label(source.path) for source in project.sources)
+    files = some_of([project.label(path) for path in loaded.files], 5) or "learned notes"
     count = f"{plural(len(loaded.rules), 'rule')} from {files}."
     waiting = trust.review(project, loaded.rules).waiting
     return [
         fine(count) if loaded.rules else note(count, "Write one; `nudges docs` shows how."),
         *(problem(str(one), "Mend it, and check with `nudges validate`.") for one in loaded.problems),
-        *(
-            note(f"{one.file} is unused.", "Move its rules to the outermost rule file.")
-            for one in unused(project)
-        ),
+        *(note(f"{one.file} is unused.", ADVICE) for one in unused(project, loaded)),
         *(note(str(one)) for one in warnings(project, loaded.rules)),
         *(
             problem(f'Rule "{rule.name}" runs a program and is not approved.', "Run `nudges trust`.")

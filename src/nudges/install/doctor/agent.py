@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from nudges import system
 from nudges.config.keys import AGENT_KINDS
-from nudges.core.actions.run import DEFAULT_TIMEOUT
 from nudges.core.rule import Rule
 from nudges.install import advice, agent_plans, bridges, changes
 from nudges.install.doctor import probe, switches
@@ -16,6 +16,7 @@ from nudges.runtime import active_entries
 from nudges.runtime.engine import TIME_TO_REPLY
 from nudges.wiring import SCOPES, Agent, entries, flags, jsontext
 from nudges.wiring.entries import Entry
+from nudges.wording import some_of
 
 
 class Checkup:
@@ -38,6 +39,7 @@ class Checkup:
         yield fine(f"Wired in {self._files(self.active)}.")
         faults = [*switches.findings(self.agent, self.paths, self.project), *self._unresolved()]
         yield from (*faults, *self._unapproved(), *self._incomplete(), *self._twice(), *self._stale())
+        yield from (*self._missed_in_packages(), *self._not_for_windows(), *self._not_for_the_desk())
         before_tool = self.agent.tool_event
         tried = [entry for entry in self.active if entry.verb == "hook" and entry.event == before_tool]
         if tried and not faults:
@@ -58,19 +60,17 @@ class Checkup:
                 entries.patience(self.agent, (at_prompt or others) if kind == "prompt" else others)
                 for kind in kinds
             )
-            if (seconds := rule.timeout or DEFAULT_TIMEOUT) > limit - TIME_TO_REPLY:
+            if (seconds := rule.time_to_run) > limit - TIME_TO_REPLY:
                 text = f'Rule "{rule.name}" may run for {seconds:g} s, '
                 text += f"but the agent gives up on a hook after {limit:g} s."
-                yield problem(
-                    text, f"Run `{self._install(self.active[0].scope)}`, or raise the entries' timeouts."
-                )
+                yield problem(text, f"Run `{self._install()}`, or raise the entries' timeouts.")
 
     def _unreadable(self) -> Iterator[Finding]:
         if self.agent.shape == "script":
             return
         for path in self.paths:
             try:
-                text = changes.read(path) or ""
+                text = changes.text(path)
                 if "nudges" in text:
                     jsontext.parse(text, comments=self.agent.comments)
             except jsontext.BadJson as error:
@@ -94,6 +94,36 @@ class Checkup:
                 fix = f"Start it in the project's root, or run `nudges install {agent.name} {flag}`."
             yield note(text) if self.listed else problem(text, fix)
 
+    def _missed_in_packages(self) -> Iterator[Finding]:
+        """In a monorepo an agent is usually started in a package."""
+        agent, project = self.agent, self.project
+        missed = [
+            project.label(folder)
+            for folder in agent_plans.package_folders(project)
+            if not any(active_entries.found(agent, scope, folder, project) for scope in SCOPES)
+        ]
+        if missed:
+            level = problem if agent_plans.is_present(agent) else note
+            text = f"Started in {some_of(missed, 3)}, it runs none of our hooks."
+            yield level(text, f"Run `{self._install()}`.")
+
+    def _not_for_windows(self) -> Iterator[Finding]:
+        """Those of the first release had only a line for sh."""
+        if system.IS_WINDOWS and any(_is_only_for_sh(entry, self.agent.line_key) for entry in self.active):
+            yield problem("Its entries have no line for Windows.", self._renewal())
+
+    def _not_for_the_desk(self) -> Iterator[Finding]:
+        """Those of the first release had no event for a session's end, or for a turn that failed."""
+        wired = {entry.event for entry in self.active}
+        absent = [event for event in self.agent.desk_events if event not in wired]
+        if absent and not entries.missing(self.agent, self.active):
+            text = f"With no entry for {' or '.join(absent)}, nudges may misjudge when the agent waits."
+            yield note(text, self._renewal())
+
+    def _renewal(self) -> str:
+        flag = " --renew" if self.agent.distrusts_edits else ""
+        return f"Run `{self._install()}{flag}`."
+
     def _unresolved(self) -> Iterator[Finding]:
         for named, scope in dict.fromkeys((entry.program, entry.scope) for entry in self.active):
             if finding := probe.unresolved(named, self.project, self._install(scope)):
@@ -111,7 +141,7 @@ class Checkup:
 
     def _incomplete(self) -> Iterator[Finding]:
         if absent := entries.missing(self.agent, self.active):
-            fix = f"Run `{self._install(self.active[0].scope)}`."
+            fix = f"Run `{self._install()}`."
             if all(entry.verb != "hook" or entry.event == self.agent.start_event for entry in self.active):
                 yield note(f"Only these moments are wired: {_events(self.active)}.", fix)
             else:
@@ -142,8 +172,14 @@ class Checkup:
     def _files(self, listed: Iterable[Entry]) -> str:
         return " and ".join(dict.fromkeys(self.project.label(entry.path) for entry in listed))
 
-    def _install(self, scope: str) -> str:
-        return " ".join(["nudges install", self.agent.name, *flags(scope)])
+    def _install(self, scope: str = "") -> str:
+        """The command that writes the entries of that scope, or else those that handle calls."""
+        return " ".join(["nudges install", self.agent.name, *flags(scope or self.active[0].scope)])
+
+
+def _is_only_for_sh(entry: Entry, key: str) -> bool:
+    line = (entry.handler or {}).get(key, entry.command)
+    return "/dev/null" in line and not line.startswith(entries.HIDE_FROM_POWERSHELL)
 
 
 def _events(listed: Iterable[Entry]) -> str:

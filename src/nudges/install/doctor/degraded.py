@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from nudges.config.keys import AGENT_KINDS
 from nudges.core import features
 from nudges.core.actions.hint import LATER
-from nudges.core.event import DESK, GIT
 from nudges.core.rule import Rule
 from nudges.harnesses import Harness
 from nudges.install.doctor.findings import Finding, note
 from nudges.wording import some_of
 
-NOT_AN_AGENTS = (*GIT, *DESK, "event")
 CAVEATS = {
     "if-harmless": "only a turn with no command and no edit can be held here",
     "if-lasting": "a stop is held only if the agent's process outlives the turn, as a server's does",
@@ -36,7 +35,7 @@ def shortfalls(rule: Rule, harness: Harness) -> Iterator[str]:
         return
     action, can = features.action_of(rule), harness.capabilities
     stated = [one.shortfall for one in features.beyond_triggers(rule) if one.shortfall]
-    for kind in dict.fromkeys(trigger.on for trigger in rule.triggers if trigger.on not in NOT_AN_AGENTS):
+    for kind in dict.fromkeys(trigger.on for trigger in rule.triggers if trigger.on in AGENT_KINDS):
         if action.needs and action.needs not in can(kind):
             falls_back = action.fallback and "block" in can(kind)
             yield action.fallback if falls_back else f"{rule.action} on {kind} has no effect here"

@@ -8,6 +8,7 @@ import time
 
 from nudges.project import Project
 from nudges.record import Record
+from nudges.system import fs
 from nudges.wording import plural
 
 UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
@@ -37,7 +38,7 @@ def problem(text: str, fix: str) -> Finding:
 def scrubbed(finding: Finding) -> Finding:
     """A path outside the project and the home folder keeps only its end."""
 
-    home = os.path.expanduser("~").rstrip("/")
+    home = fs.expanduser("~").rstrip("/")
 
     def scrub(text: str) -> str:
         homeless = text.replace(f"{home}/", "~/") if home else text

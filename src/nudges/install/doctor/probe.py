@@ -9,9 +9,11 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from nudges.install import settings
+from nudges import system
+from nudges.install import lines
 from nudges.install.doctor.findings import Finding, fine, note, problem
 from nudges.project import Project, within
+from nudges.system import fs
 from nudges.wiring import Agent, flags, program
 from nudges.wiring.entries import Entry
 
@@ -22,7 +24,7 @@ SECONDS = 30
 
 def unresolved(named: str, project: Project, again: str) -> Finding | None:
     """What is wrong with a command that an entry names. `again` writes the entry anew."""
-    found, folder = program.find(named), project.label(os.path.dirname(program.own()))
+    found, folder = program.find(named), project.label(fs.dirname(program.own()))
     if program.is_ours(found):
         return None
     if named != program.NAME:
@@ -36,15 +38,11 @@ def unresolved(named: str, project: Project, again: str) -> Finding | None:
 
 
 def through_agent(agent: Agent, entry: Entry, project: Project, launch: str) -> Finding:
-    if entry.command:
-        argv = ["/bin/sh", "-c", entry.command]
-    else:
-        scope = [] if agent.shape == "plugin" else flags(entry.scope)
-        argv = [entry.program, "hook", agent.name, agent.probe_event, *scope]
     # A project's files come from others, and asking for a check-up is no consent to run what they say.
-    if (entry.command and entry.command != settings.line(agent, entry)) or _planted(entry.program, project):
+    ours = (lines.line(agent, entry, form) for form in ("sh", *agent.lines.values()))
+    if (entry.command and entry.command not in ours) or _planted(entry.program, project):
         return note("The entry is not as nudges writes it, so no test event was sent.")
-    return _send(argv, json.dumps(agent.probe({"command": COMMAND}, launch)), launch)
+    return _send(_argv(agent, entry), json.dumps(agent.probe({"command": COMMAND}, launch)), launch)
 
 
 def through_git(named: str, hook: str, project: Project) -> Finding:
@@ -53,10 +51,19 @@ def through_git(named: str, hook: str, project: Project) -> Finding:
     return _send([named, "event", hook], "", project.git_root or project.root)
 
 
+def _argv(agent: Agent, entry: Entry) -> list[str]:
+    if not entry.command:  # As its bridge calls us.
+        scope = [] if agent.shape == "plugin" else flags(entry.scope)
+        return [entry.program, "hook", agent.name, agent.probe_event, *scope]
+    if system.IS_WINDOWS:  # Which shell the agent would take is not known, so the program is called directly.
+        return [entry.program, "hook", agent.name, entry.event, *flags(entry.scope)]
+    return [system.native().shell(), "-c", entry.command]
+
+
 def _planted(named: str, project: Project) -> bool:
-    real = os.path.realpath(program.find(named))
-    inside = within(real, os.path.realpath(project.git_root or project.root))
-    return inside and named != program.NAME and real != os.path.realpath(program.own())
+    real = fs.realpath(program.find(named))
+    inside = within(real, fs.realpath(project.git_root or project.root))
+    return inside and named != program.NAME and real != fs.realpath(program.own())
 
 
 def _send(argv: Sequence[str], payload: str, cwd: str) -> Finding:

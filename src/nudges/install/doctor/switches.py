@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from nudges import harnesses
 from nudges.harnesses import table
 from nudges.install.doctor.findings import Finding, problem
 from nudges.project import Project
@@ -17,10 +16,8 @@ def findings(agent: Agent, paths: Sequence[str], project: Project) -> Iterator[F
     for path, value in settings.items():
         for key in value:
             if agent.only_keys and key not in agent.only_keys:
-                title = harnesses.load(agent.name).title
-                yield problem(
-                    f'{title} rejects all of {project.label(path)} for its key "{key}".', "Remove it."
-                )
+                text = f'{agent.title} rejects all of {project.label(path)} for its key "{key}".'
+                yield problem(text, "Remove it.")
     for path, value in (agent.switch_settings() if agent.switch_settings else settings).items():
         for switch in agent.off_switches:
             *outer, last = switch.setting.split(".")

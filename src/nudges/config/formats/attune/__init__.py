@@ -17,7 +17,7 @@ from nudges.config.formats.attune.matchers import (
     tag,
     template,
 )
-from nudges.config.problems import ConfigError, Loaded, Problem, unknown
+from nudges.config.problems import ConfigError, Loaded, Problem, at_line, unknown
 from nudges.core.fingerprint import fingerprint
 from nudges.core.rule import Adds, Pattern, Rule, Trigger
 from nudges.record import Record
@@ -178,11 +178,9 @@ def _files(node: Node | None) -> Trigger:
     for item in values.items(node):
         source = values.text(item)
         excludes = source.startswith("!") and item is not node  # Outside a list, ! is part of the name.
-        try:
+        with at_line(item.line):
             body = values.text(item.replace(value=source[1:])) if excludes else source
             globs.append(rust_glob.glob(body).replace(excludes=excludes))
-        except ConfigError as error:
-            raise ConfigError(error.message, item.line) from None
     if all(one.excludes for one in globs):
         raise ConfigError('every glob here excludes, so nothing matches. Put "**/*" first.', node.line)
     return Trigger("edit", tuple(globs))

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from nudges.config import values
 from nudges.config.document import Node
 from nudges.config.formats.attune import rust_regex
-from nudges.config.problems import ConfigError, unknown
+from nudges.config.problems import ConfigError, at_line, unknown
 from nudges.core.rule import Checker, Pattern, Query, Template
 from nudges.record import Record
 
@@ -71,11 +71,10 @@ def read_matchers(node: Node, key: str, subject: str) -> list[Matcher]:
         kind = tag(item, "kind", FIELDS)
         if kind != "Regex" and key == "branch":
             raise ConfigError(f"here {kind} does not work on a branch. Use a Regex.", item.line)
-        given = fields(item, ("kind", *FIELDS[kind][0]), FIELDS[kind][1])
-        try:
+        needed, optional = FIELDS[kind]
+        given = fields(item, ("kind", *needed), optional)
+        with at_line(given[needed[-1]].line):
             matcher = _regex(given, f"m{number}_", subject) if kind == "Regex" else OTHERS[kind](given)
-        except ConfigError as error:
-            raise ConfigError(error.message, error.line or given[FIELDS[kind][0][-1]].line) from None
         matcher = matcher.replace(line=item.line)
         if "suggestion" in given:
             suggestion = template(string(given["suggestion"]), [matcher])

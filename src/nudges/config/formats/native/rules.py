@@ -6,12 +6,12 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from nudges.config import keys, patterns, values
+from nudges.config import code_patterns, keys, patterns, values
 from nudges.config.document import Node
 from nudges.config.problems import ConfigError, unknown
 from nudges.core.event import DESK
 from nudges.core.fingerprint import fingerprint
-from nudges.core.rule import Example, Pattern, Query, Rule, Trigger
+from nudges.core.rule import CodePattern, Example, Pattern, Query, Rule, Trigger
 from nudges.wording import one_or_another
 
 # Keys from other tools' formats, which a guess at the spelling would not explain.
@@ -49,6 +49,7 @@ def read_rule(base: Rule, given: Mapping[str, Node]) -> Rule | list[ConfigError]
         return errors
     names: set[str] | None = None
     with reading("adds" if rule.adds else actions[0]):
+        rule = _with_code_patterns(rule)
         names = _group_names(rule)
         if "rewrite" in actions and any(one.words for trigger in rule.triggers for one in trigger.patterns):
             names.add("options")
@@ -79,7 +80,7 @@ def _with_key(rule: Rule, name: str, node: Node) -> Rule:
     value = keys.KEYS[name].read(node)
     if name in keys.TRIGGERS:
         return rule.replace(triggers=(*rule.triggers, *value))
-    return rule.replace(**{name.replace("-", "_"): value})
+    return rule.replace(**{keys.KEYS[name].field or name.replace("-", "_"): value})
 
 
 def _with_action(rule: Rule, action: str, node: Node, names: set[str] | None) -> Rule:
@@ -134,6 +135,17 @@ def _conflicts(rule: Rule, given: Mapping[str, Node]) -> Iterator[tuple[str, str
             yield name, reason
 
 
+def _with_code_patterns(rule: Rule) -> Rule:
+    if not (rule.adds and rule.on("edit")):
+        return rule
+    globs = [one.source for trigger in rule.on("edit") for one in trigger.including]
+    finders = tuple(
+        code_patterns.completed(one, globs) if isinstance(one, CodePattern) else one
+        for one in rule.adds.finders
+    )
+    return rule.replace(adds=rule.adds.replace(finders=finders))
+
+
 def _group_names(rule: Rule) -> set[str]:
     finders = rule.adds.finders if rule.adds else ()
     found = [pattern for trigger in rule.triggers for pattern in trigger.patterns]
@@ -142,6 +154,7 @@ def _group_names(rule: Rule) -> set[str]:
     names = patterns.group_names([*found, *further, *(one for one in finders if isinstance(one, Pattern))])
     if rule.on("edit", "read"):
         names.add("file")
+    names.update(*(code_patterns.group_names(one) for one in finders if isinstance(one, CodePattern)))
     for query in (one for one in finders if isinstance(one, Query)):
         from nudges.workspace import syntax
 

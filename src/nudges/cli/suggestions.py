@@ -1,0 +1,51 @@
+"""Showing what `init` suggests, and having its programs approved."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from nudges.cli.output import harmless, say, say_wrapped
+from nudges.cli.trust import WARNING, save
+from nudges.config.load import load
+from nudges.harnesses.git import agent_variable
+from nudges.install.starter import Starter
+from nudges.project import Project
+from nudges.workspace import trust
+
+AS_COMMENTS = (
+    "The rules that run a program are written as comments. Remove the # signs, then run `nudges trust`."
+)
+
+
+def offer(starters: Sequence[Starter], project: Project) -> bool:
+    """Whether a person has approved the programs."""
+    for starter in starters:
+        say(harmless(f"For {project.label(starter.path)}:"))
+        for glob, why in starter.packages.items():
+            say_wrapped(f"packages: {glob}, because {why}.", "  ")
+        for one in (*starter.presets, *starter.programs):
+            say_wrapped(f"{one.name}, because {one.why}.", "  ")
+            if one.keys:
+                say("\n".join(f"      {key}" for key in one.keys), "yellow")
+        say()
+    if not any(starter.programs for starter in starters):
+        return False
+    is_approved = False
+    if sys.stdin.isatty() and not agent_variable():
+        say_wrapped(WARNING)
+        is_approved = typer.confirm("Turn on the rules that run a program, and approve them?")
+    if not is_approved:
+        say_wrapped(AS_COMMENTS)
+    say()
+    return is_approved
+
+
+def approve(starters: Sequence[Starter], project: Project) -> None:
+    """Only what was shown. A package may already have had a rule file, with programs of its own."""
+    rules = load(project).rules
+    shown = {project.label(starter.path) for starter in starters}
+    unseen = [rule for rule in trust.review(project, rules).waiting if rule.file not in shown]
+    save(project, [rule for rule in rules if rule not in unseen])

@@ -1,0 +1,38 @@
+"""A file that names a path of this machine stays out of commits, without a word in .gitignore."""
+
+from __future__ import annotations
+
+import re
+
+from nudges.install import blocks
+from nudges.install.changes import Change, Plan, Refused
+from nudges.project import Project
+from nudges.system import fs
+from nudges.workspace.git import answer
+
+
+def common_dir(project: Project) -> str:
+    named = answer(project.git_root, "rev-parse", "--git-common-dir")
+    return fs.normpath(fs.join(project.git_root, named))
+
+
+def require_untracked(project: Project, path: str, instead: str) -> None:
+    if project.git_root and answer(project.root, "ls-files", "--", path):
+        raise Refused(
+            f"Git tracks this file, so it is no place for a path of this machine. {instead}", path=path
+        )
+
+
+def plan(project: Project, path: str, *, hide: bool) -> Plan:
+    if not project.git_root:
+        return Plan()
+    pattern = "/" + re.sub(r"([][*?\\])", r"\\\1", fs.relpath(path, project.git_root))
+
+    def edit(old: str | None) -> str | None:
+        listed = blocks.body(old or "").splitlines()
+        if (pattern in listed) == hide:
+            return old
+        body = "".join(f"{line}\n" for line in sorted({*listed} ^ {pattern}))
+        return blocks.put(old or "", body) if body else blocks.take(old or "")
+
+    return Plan((Change(fs.join(common_dir(project), "info", "exclude"), edit, quiet=True),))

@@ -1,0 +1,1 @@
+"""Reading a project, to suggest its first rules. Nothing of the project's is run."""

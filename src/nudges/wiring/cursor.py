@@ -1,0 +1,23 @@
+"""Wiring Cursor."""
+
+from __future__ import annotations
+
+from nudges.harnesses.cursor import KINDS
+from nudges.wiring import Agent, dialect
+
+AGENT = Agent(
+    name="cursor",
+    shape="flat",
+    home="~/.cursor",
+    moved_by="",
+    files={"project": ".cursor/hooks.json", "local": ".cursor/hooks.json", "user": "hooks.json"},
+    reads={"project": "launch", "local": "launch"},
+    skills=".cursor/skills",
+    signs=(".cursor",),
+    events=tuple(KINDS),
+    # It may add the payload after the line, or pipe it in through PowerShell.
+    # A hook that fails blocks nothing.
+    lines={"command": "bare"},
+    default_timeout=60,
+    probe=lambda arguments, cwd: dialect.probe(arguments, cwd, "preToolUse", "Shell"),
+)

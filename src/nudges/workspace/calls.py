@@ -1,0 +1,175 @@
+"""The calls that may be changing one checkout, so that each can know of the others. Each is a small file."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+import time
+
+from nudges import folders, system
+from nudges.core.blame import Call, Claim
+from nudges.core.fingerprint import fingerprint
+from nudges.project import Project, git_root
+from nudges.system import fs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from nudges.core.event import Event
+
+# A call's file begins with its state, and then has its agent and its own id.
+RUNNING, LEFT, ENDED = "running", "left", "ended"
+# Seconds after which a call or an edit whose end was never seen is taken not to be going on.
+LONGEST_CALL, LONGEST_LEFT = 3600, 600
+KEPT_ENDED = 60  # Seconds, for a call that is just beginning and has no file yet.
+LARGEST_CLAIMS = 8000  # Bytes, for one file.
+
+
+class Calls:
+    def __init__(self, checkout: str, event: Event) -> None:
+        self._folder = folder_of(checkout)
+        self._session, self._agent = fingerprint(event.session), agent_of(event)
+        self._id = fingerprint(checkout, event.call or event.text)
+        self._latest = fs.join(self._folder, f"latest-{fingerprint(checkout)}")
+
+    def begin(self, call: Call, snapshot: dict[str, Any]) -> None:
+        self.leave()
+        folders.write_whole(self._path(RUNNING), marshal.dumps(vars(call)) + marshal.dumps(snapshot))
+
+    def leave(self, *, whole_session: bool = False) -> None:
+        """The agent has gone on. Its earlier calls were refused or interrupted, or run in the background."""
+        start = f"{RUNNING}-{self._session if whole_session else self._agent}-"
+        for name in self._names():
+            if name.startswith(start):
+                left = LEFT + name.removeprefix(RUNNING)
+                _rename(fs.join(self._folder, name), fs.join(self._folder, left))
+
+    def own(self) -> tuple[Call, Any] | None:
+        """This call with its snapshot, if its beginning was seen."""
+        return _call_and_snapshot(self._path(RUNNING)) or _call_and_snapshot(self._path(LEFT))
+
+    def latest_snapshot(self) -> Any:
+        """That of the last call to end. What it has worked out of unchanged files still stands."""
+        latest = _call_and_snapshot(self._latest)
+        return latest[1] if latest else None
+
+    def end(self, call: Call) -> None:
+        try:
+            if call.changed:
+                folders.write_whole(self._path(ENDED, f"{self._id}-{call.ended}"), marshal.dumps(vars(call)))
+        except OSError:
+            pass  # Another call may then be blamed along with this one.
+        for state in (LEFT, RUNNING):
+            _rename(self._path(state), self._latest)
+        if call.changed:
+            self._forget_ended(call.ended)
+
+    def others(self) -> list[Call]:
+        """Those that may be going on, and those that have ended lately."""
+        now, own = time.time_ns(), (self._path(RUNNING), self._path(LEFT))
+        return [
+            call
+            for path, call in self._all().items()
+            if path not in own
+            and (call.ended or _age(call.began, now) < (LONGEST_LEFT if call.is_left else LONGEST_CALL))
+        ]
+
+    def claims(self, path: str, since: int) -> list[Claim]:
+        """Another agent's edit from before that time counts too, since it may have waited for approval."""
+        claims = (Claim(*one) for one in _records(_claims_file(path)))
+        return [
+            claim
+            for claim in claims
+            if claim.at >= since or (claim.agent != self._agent and _age(claim.at, since) < LONGEST_LEFT)
+        ]
+
+    def _forget_ended(self, now: int) -> None:
+        """Those that ended before any call that is still to be judged began."""
+        found = self._all()
+        unended = (
+            call.began for call in found.values() if not call.ended and _age(call.began, now) < LONGEST_CALL
+        )
+        needed_from = min(unended, default=now) - KEPT_ENDED * 10**9
+        for path, call in found.items():
+            if 0 < call.ended < needed_from:
+                folders.discard(path)
+
+    def _all(self) -> dict[str, Call]:
+        found = {}
+        for name in self._names():
+            state, path = name.partition("-")[0], fs.join(self._folder, name)
+            if state in (RUNNING, LEFT, ENDED) and not name.endswith(".tmp"):
+                for fields in _records(path, 1):
+                    found[path] = Call(**fields).replace(is_left=state == LEFT)
+        return found
+
+    def _names(self) -> list[str]:
+        try:
+            return os.listdir(self._folder)
+        except OSError:
+            return []
+
+    def _path(self, state: str, call: str = "") -> str:
+        return fs.join(self._folder, f"{state}-{self._agent}-{call or self._id}")
+
+
+def claim(path: str, made: Claim) -> None:
+    """Note that an edit tool or a formatter writes the file at this real path."""
+    if not (file := _claims_file(path)):
+        return
+    try:
+        folders.private(fs.dirname(fs.dirname(file)))
+        folders.private(fs.dirname(file))
+        with open(file, "ab", 0) as claims:
+            if claims.tell() > LARGEST_CLAIMS:
+                claims.truncate(0)
+            claims.write(marshal.dumps((made.at, made.agent, made.before, made.after, made.is_done)))
+    except OSError:
+        pass  # A command that runs meanwhile may then be blamed.
+
+
+def agent_of(event: Event) -> str:
+    return f"{fingerprint(event.session)}-{fingerprint(event.agent)}"
+
+
+def folder_of(checkout: str) -> str:
+    return fs.join(Project.at(checkout).state_dir, "watch")
+
+
+def tidy(checkout: str, before: float) -> None:
+    for folder in (folder_of(checkout), fs.join(folder_of(checkout), "edits")):
+        folders.sweep(folder, before)
+
+
+def _claims_file(path: str) -> str:
+    checkout = git_root(fs.dirname(path))
+    return checkout and fs.join(folder_of(checkout), "edits", fingerprint(path))
+
+
+def _call_and_snapshot(path: str) -> tuple[Call, Any] | None:
+    found = list(_records(path, 2))
+    return (Call(**found[0]), found[1]) if len(found) == 2 else None
+
+
+def _records(path: str, most: int = sys.maxsize) -> Iterator[Any]:
+    """Up to the first that is damaged or still being written."""
+    try:
+        with open(path, "rb") as file:
+            for _ in range(most):
+                yield marshal.load(file)
+    except (OSError, ValueError, EOFError, TypeError):
+        return
+
+
+def _age(then: int, now: int) -> float:
+    return abs(now - then) / 1e9  # The clock may have been set back.
+
+
+def _rename(old: str, new: str) -> None:
+    try:
+        system.replace(old, new)
+    except OSError:
+        pass

@@ -1,0 +1,76 @@
+"""The contents of files during one call. Small ones are kept, and of the large ones only the latest."""
+
+from __future__ import annotations
+
+import time
+
+from nudges import system
+from nudges.core.fingerprint import digest
+from nudges.project import git_root
+from nudges.system import fs
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from nudges.workspace.blobs import Blobs
+
+ROOM = 4 << 20  # Characters.
+SECONDS = 5.0  # For reading what one command has changed.
+MOST_GROWTH = 100 << 20  # Bytes that syntax trees may add to the process.
+
+
+class Contents:
+    def __init__(self) -> None:
+        self._texts: dict[str, str | None] = {}
+        self._size = 0
+        self._digests: dict[str, str] = {}
+        self._blobs: dict[str, Blobs] = {}
+        self._deadline = 0.0
+        self._memory = 0
+
+    def is_late(self) -> bool:
+        """The time runs from when this is first asked."""
+        self._deadline = self._deadline or time.monotonic() + SECONDS
+        return time.monotonic() > self._deadline
+
+    def is_too_large(self) -> bool:
+        """Whether the process has grown too much since this was first asked."""
+        now = system.native().resident_bytes()
+        self._memory = self._memory or now
+        return now - self._memory > MOST_GROWTH
+
+    def text(self, path: str) -> str | None:
+        from nudges.workspace import files
+
+        if path not in self._texts:
+            if self._size > ROOM:
+                self._texts, self._size = {}, 0
+            text = self._texts[path] = files.read(path)
+            self._size += len(text or "")
+        return self._texts[path]
+
+    def digest(self, path: str) -> str:
+        if path not in self._digests:
+            from nudges.workspace import files
+
+            text = self.text(path) if files.is_small(path) else files.read(path, exact=True)
+            self._digests[path] = digest(text)
+        return self._digests[path]
+
+    def earlier_text(self, path: str, blob: str, *, only_small: bool = False) -> str:
+        """What was at the path when it had that blob."""
+        from nudges.workspace import files
+        from nudges.workspace.blobs import Blobs
+
+        checkout = git_root(fs.dirname(path))
+        if checkout not in self._blobs:
+            self._blobs[checkout] = Blobs(checkout, exact=True)
+        largest = files.SMALL if only_small else files.LARGEST_IN_A_HOOK
+        return self._blobs[checkout].text(fs.relpath(path, checkout), blob, largest)
+
+    def forget(self) -> None:
+        """A program has run, and may have changed any file."""
+        self._texts, self._size, self._digests = {}, 0, {}
+
+    def close(self) -> None:
+        for blobs in self._blobs.values():
+            blobs.close()

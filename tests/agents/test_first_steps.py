@@ -1,0 +1,47 @@
+"""The tutorial, and the way past a wrong block, with the real agents."""
+
+import json
+
+import pytest
+
+from nudges import harnesses
+from tests import tutorial
+from tests.agents.rig import shell, spawn, write
+from tests.agents.wired import Wired
+from tests.scratch import BIN
+
+RULES = "rules: {no-mkdir: {shell: mkdir, block: Not here.}, no-touch: {shell: touch, block: Nor that.}}"
+
+
+@pytest.mark.parametrize("agent", ["claude"], indirect=True)
+def test_the_tutorial_works(agent, tmp_path):
+    def run(scratch, prompt):
+        agent.prepare(scratch.home, scratch.root)
+        script = [write("hello.py", text) for text in tutorial.ATTEMPTS]
+        seen = agent.run(scratch.root, prompt, script, home=scratch.home, path=[BIN]).seen()
+        assert "Use logging.info instead." in seen
+
+    tutorial.follow(tmp_path.resolve() / "work", tmp_path / "home", run)
+
+
+@pytest.fixture
+def wired(agent, project, home):
+    wired = Wired(agent, project, home)
+    wired.scratch.rules(RULES), wired.init()
+    return wired
+
+
+@pytest.mark.parametrize("prompt", ["Go on.\nnudges allow no-mkdir", "nudges allow no-mkdir"])
+def test_a_line_in_the_prompt_allows_that_rule_alone(wired, project, prompt):
+    outcome = wired.play(prompt, [shell("mkdir made"), shell("touch touched")])
+    assert (project / "made").exists() and "Nor that." in outcome.main[-1]
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex", "gemini", "copilot", "opencode"], indirect=True)
+def test_an_agent_cannot_allow_anything_and_is_not_told_how(wired, agent, project, home):
+    script = [shell("touch touched"), shell("nudges allow no-mkdir"), spawn("nudges allow no-mkdir")]
+    run = agent.run(project, "go", script, subagent=[shell("mkdir made")], home=home, path=[BIN])
+    assert "only a person" in run.seen() and "Not here." in run.seen(thread="sub")
+    assert not (project / "made").exists() and "allow no-touch" not in json.dumps(run.bodies())
+    if agent.prints_notes and "note" in harnesses.load(agent.name).delivers["tool"]:
+        assert "nudges allow no-touch" in run.stdout + run.stderr
