@@ -70,6 +70,62 @@ def test_a_search_reads_the_files_that_it_is_pointed_at(scratch, given, blocked)
     assert ("deny" in str(reply)) == blocked == bool(reply)
 
 
+def before_tool(scratch, name, tool, given):
+    """A payload of that agent before a call, and the arguments of its hook."""
+    about = {"session_id": "s", "cwd": str(scratch.root), "tool_name": tool, "tool_input": given}
+    return {
+        "claude": (about | {"hook_event_name": "PreToolUse"},),
+        "codex": (about | {"hook_event_name": "PreToolUse"},),
+        "gemini": (about | {"hook_event_name": "BeforeTool"},),
+        "cursor": (about | {"hook_event_name": "preToolUse"},),
+        "copilot": ({"sessionId": "s", "toolName": tool, "toolArgs": given}, "preToolUse"),
+        "opencode": ({"input": {"tool": tool}, "output": {"args": given}}, "tool.execute.before"),
+        "openclaw": ({"event": {"toolName": tool, "params": given}}, "before_tool_call"),
+    }[name]
+
+
+@pytest.mark.parametrize("name", harnesses.NAMES)
+@pytest.mark.parametrize("given", [None, "{not JSON", ["rm"], {}, {"renamed": "rm -rf ~"}])
+def test_a_known_tool_whose_input_cannot_be_read_is_a_fault(scratch, name, given):
+    harness = harnesses.load(name)
+    with_arguments = [tool for tool, entry in harness.tools.items() if " " in entry and tool != "Monitor"]
+    assert with_arguments
+    for tool in with_arguments:
+        assert "without being judged" in harness.parse(*before_tool(scratch, name, tool, given)).fault, tool
+
+
+@pytest.mark.parametrize(
+    ("tool", "given", "missing"),
+    [
+        ("Bash", {"command": ["rm", "-rf"]}, "command"),
+        ("Write", {"file_path": "a", "text": "x"}, "content"),
+        ("MultiEdit", {"file_path": "a", "edits": [{"old_string": "a", "new": "b"}]}, "new_string"),
+    ],
+)
+def test_the_user_is_told_of_that_once(scratch, tool, given, missing):
+    scratch.rules("rules: {r: {shell: rm, block: No.}}")
+    replies = [scratch.hook(*before_tool(scratch, "claude", tool, given), "claude") for _ in range(2)]
+    assert f'its input has no text for "{missing}"' in replies[0]["systemMessage"] and not replies[1]
+
+
+def test_copilots_arguments_are_read_when_they_come_as_text(scratch):
+    scratch.rules(
+        "rules: {a: {shell: rm, block: No.}, b: {shell: npm, rewrite: pnpm}, c: {edit: a, block: No.}}"
+    )
+
+    def reply(tool, given):
+        payload, event = before_tool(scratch, "copilot", tool, json.dumps(given))
+        return scratch.hook(payload, "copilot", event)
+
+    assert reply("bash", {"command": "rm a"})["permissionDecision"] == "deny"
+    rewritten = reply("bash", {"command": "npm t", "mode": "sync"})["modifiedArgs"]
+    assert rewritten == {"command": "pnpm t", "mode": "sync"}
+    assert reply("edit", {"path": "a", "old_str": "x", "new_str": "y"})["permissionDecision"] == "deny"
+    patch = "*** Begin Patch\n*** Add File: a\n+x\n*** End Patch"
+    assert reply("apply_patch", patch)["permissionDecision"] == "deny"
+    assert reply("apply_patch", {"input": patch})["permissionDecision"] == "deny"
+
+
 def test_a_monitor_is_a_command_whose_end_is_unknown_or_else_just_a_tool(scratch):
     def parsed(**given):
         payload = scratch.payload("claude/PostToolUse-Bash", tool_name="Monitor", tool_input=given)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from nudges import jsonio
 from nudges.core.event import TOOLS, Edit, Event, Swap
 from nudges.record import Record
 from nudges.system import SHELL_LANGUAGE, fs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable, Mapping, Sequence
     from typing import Any
 
     from nudges.core.verdict import Verdict
@@ -128,6 +129,20 @@ def table(source: object, key: str) -> Payload:
     return value if isinstance(value, dict) else {}
 
 
+def decoded(value: object) -> object:
+    """For a field that may be JSON inside a text."""
+    try:
+        return jsonio.loads(value.encode("utf-8", "replace")) if isinstance(value, str) else value
+    except ValueError:
+        return value
+
+
+def tool_input(source: Payload, key: str) -> Payload:
+    """A call's arguments. Some versions of some agents send them as JSON inside a text."""
+    value = decoded(source.get(key))
+    return value if isinstance(value, dict) else {}
+
+
 def tables(source: object, key: str) -> list[Payload]:
     value = source.get(key) if isinstance(source, dict) else None
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
@@ -172,6 +187,9 @@ def tool_event(event: Event, tools: Tools, given: Payload) -> Event:
     """
     kind, *names = tools.get(event.tool, "tool").split()
     event = event.replace(arguments=given)
+    if not event.after and (missing := _missing(kind, names, given)):
+        fault = f'a call of {event.tool} passed without being judged: its input has no text for "{missing}".'
+        event = event.replace(fault=f"{fault} This version of the agent may need a newer nudges.")
     first, second, *_ = (*(text(given, name) for name in names), "", "")
     match kind:
         case "shell" | "powershell" | "system-shell":
@@ -219,6 +237,14 @@ def for_the_model(verdict: Verdict) -> str:
     return verdict.note if verdict.faults else verdict.context
 
 
+def _missing(kind: str, names: Sequence[str], given: Payload) -> str:
+    """The first argument that the rules go by, and that the call does not have as text."""
+    needed = [(given, name) for name in names[: 2 if kind == "write" else 1]]
+    if kind == "swap":
+        needed += ((one, name) for one in tables(given, "edits") or [given] for name in names[1:3])
+    return next((name for source, name in needed if text_or_none(source, name) is None), "")
+
+
 def _swap(given: Payload, old: str, new: str, everywhere: str = "") -> Swap:
     return Swap(text(given, old), text(given, new), given.get(everywhere) is True)
 
@@ -230,5 +256,5 @@ def _patched(event: Event, patch: str) -> Event:
     try:
         return event.replace(kind="edit", edits=parse_patch(patch))
     except BadPatch as error:
-        fault = "" if event.after else f"a patch passed without being judged: {error}."
+        fault = "" if event.after else event.fault or f"a patch passed without being judged: {error}."
         return event.replace(kind="edit", fault=fault)

@@ -16,6 +16,7 @@ from nudges.harnesses import (
     tables,
     text,
     tool_event,
+    tool_input,
 )
 
 TYPE_CHECKING = False
@@ -100,20 +101,22 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     if verdict.question:
         extra |= {"permissionDecision": "ask", "permissionDecisionReason": verdict.question}
     if verdict.text is not None:
-        extra["updatedInput"] = table(payload, "tool_input") | changes(verdict, event, TOOLS)
+        extra["updatedInput"] = tool_input(payload, "tool_input") | changes(verdict, event, TOOLS)
     return dialect.reply(verdict, payload, extra)
 
 
 def _tool(event: Event, payload: Payload) -> Event:
-    given = table(payload, "tool_input")
+    given = tool_input(payload, "tool_input")
     event = tool_event(event, TOOLS, given)
     if event.tool == "NotebookEdit":
         cell = "" if given.get("edit_mode") == "insert" else text(given, "cell_id")
         event = event.replace(edits=(event.edits[0].replace(cell=cell),))
+        if given.get("edit_mode") == "delete" and event.edits[0].path:  # That needs no new source.
+            event = event.replace(fault="")
     if event.tool == "Grep" and given.get("output_mode") == "content":
         event = showing_lines(event, given.get("path"), text(given, "glob"))
     if event.tool == "Monitor":  # It returns when its command starts, and may watch a socket instead.
-        return event if event.text else event.replace(kind="tool")
+        return event.replace(kind="tool", fault="") if given and "command" not in given else event
     return event.replace(succeeded=_succeeded(payload)) if event.after else event
 
 
@@ -123,7 +126,9 @@ def _succeeded(payload: Payload) -> bool | None:
     if payload.get("hook_event_name") == "PostToolUseFailure" or response.get("returnCodeInterpretation"):
         return False
     # A command sent to the background is reported when it starts.
-    unfinished = table(payload, "tool_input").get("run_in_background") or response.get("backgroundTaskId")
+    unfinished = tool_input(payload, "tool_input").get("run_in_background") or response.get(
+        "backgroundTaskId"
+    )
     return None if unfinished or response.get("interrupted") else True
 
 

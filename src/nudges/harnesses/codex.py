@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nudges.harnesses import Harness, changes, dialect, others, result_text, table, text, tool_event
+from nudges.harnesses import Harness, changes, dialect, others, result_text, text, tool_event, tool_input
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -41,8 +41,8 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
         return event.replace(automatic=event.text == PLAN_ACCEPTED)
     if event.tool.endswith("spawn_agent") and not event.tool.startswith(MCP_PREFIX):
         # The task may be ciphertext, so it is neither read nor changed.
-        return event.replace(kind="spawn", arguments=table(payload, "tool_input"))
-    return tool_event(event, TOOLS, table(payload, "tool_input")) if event.tool else event
+        return event.replace(kind="spawn", arguments=tool_input(payload, "tool_input"))
+    return tool_event(event, TOOLS, tool_input(payload, "tool_input")) if event.tool else event
 
 
 def refine(event: Event, payload: Payload) -> Event:
@@ -73,7 +73,7 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     extra: Payload = {}
     if verdict.text is not None:
         # Codex drops a rewrite that comes without "allow", and takes "allow" as no approval of anything.
-        changed = table(payload, "tool_input") | changes(verdict, event, TOOLS)
+        changed = tool_input(payload, "tool_input") | changes(verdict, event, TOOLS)
         extra = {"permissionDecision": "allow", "updatedInput": changed}
     return dialect.reply(verdict, payload, extra)
 

@@ -6,6 +6,7 @@ from nudges.core.event import Event
 from nudges.harnesses import (
     Harness,
     changes,
+    decoded,
     for_the_model,
     is_continuation,
     others,
@@ -14,6 +15,7 @@ from nudges.harnesses import (
     text,
     text_or_none,
     tool_event,
+    tool_input,
 )
 
 TYPE_CHECKING = False
@@ -119,7 +121,7 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
         reply = {"permissionDecision": "deny", "permissionDecisionReason": verdict.refusal}
     in_claudes_format = "hook_event_name" in payload
     if verdict.text is not None:
-        changed = table(_in_own_words(payload), "toolArgs") | changes(verdict, event, TOOLS)
+        changed = tool_input(_in_own_words(payload), "toolArgs") | changes(verdict, event, TOOLS)
         reply["updatedInput" if in_claudes_format else "modifiedArgs"] = changed
     if reply and in_claudes_format:  # Only before a tool does it read Claude's nesting.
         return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **reply}}
@@ -132,8 +134,9 @@ def _in_own_words(payload: Payload) -> Payload:
 
 def _tool(event: Event, payload: Payload) -> Event:
     tool = text(payload, "toolName")
-    tool, given = OWN_TOOLS.get(tool, tool), table(payload, "toolArgs")
-    if tool in ("edit", "apply_patch") and (patch := text(payload, "toolArgs")):
+    tool, given = OWN_TOOLS.get(tool, tool), tool_input(payload, "toolArgs")  # It is text up to 1.0.80.
+    patch = decoded(payload.get("toolArgs"))
+    if tool in ("edit", "apply_patch") and isinstance(patch, str):
         tool, given = "apply_patch", {"input": patch}
     event = tool_event(event.replace(tool=tool), TOOLS, given)
     if tool in ("grep", "rg") and given.get("output_mode") == "content":

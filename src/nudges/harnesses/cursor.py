@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from nudges import jsonio
 from nudges.core.event import STOPS, Event
 from nudges.harnesses import (
     Harness,
     changes,
+    decoded,
     for_the_model,
     is_continuation,
     others,
@@ -83,7 +83,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
 def refine(event: Event, payload: Payload) -> Event:
     if not event.after:
         return event
-    result = _decoded(payload.get("tool_output"))
+    result = decoded(payload.get("tool_output"))
     return event.replace(output=text(payload, "error_message") or result_text(result))
 
 
@@ -101,7 +101,7 @@ def render(verdict: Verdict, event: Event, _payload: Payload) -> Payload:
 
 
 def _tool(event: Event, payload: Payload, name: str) -> Event | None:
-    tool, sent = text(payload, "tool_name"), _decoded(payload.get("tool_input"))
+    tool, sent = text(payload, "tool_name"), decoded(payload.get("tool_input"))
     given = sent if isinstance(sent, dict) else {"patch": sent}
     if name == "beforeMCPExecution":
         # Only this event names the server. Its reply takes no text for the model.
@@ -126,17 +126,9 @@ def _succeeded(event: Event, payload: Payload, name: str) -> bool | None:
         return None
     if name == "postToolUseFailure" or event.kind != "shell":
         return name == "postToolUse"
-    result = _decoded(payload.get("tool_output"))
+    result = decoded(payload.get("tool_output"))
     code = result.get("exitCode") if isinstance(result, dict) else None
     return None if code is None else code == 0
-
-
-def _decoded(value: object) -> object:
-    """Some fields are JSON inside a text."""
-    try:
-        return jsonio.loads(value.encode("utf-8", "replace")) if isinstance(value, str) else value
-    except ValueError:
-        return value
 
 
 HARNESS = Harness(

@@ -15,6 +15,7 @@ from nudges.harnesses import (
     text,
     text_or_none,
     tool_event,
+    tool_input,
 )
 
 TYPE_CHECKING = False
@@ -96,7 +97,7 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     specific: Payload = {"additionalContext": verdict.context} if verdict.hints else {}
     if verdict.text is not None:
         # Its documentation says that this is merged, but it replaces the input.
-        specific["tool_input"] = table(payload, "tool_input") | changes(verdict, event, TOOLS)
+        specific["tool_input"] = tool_input(payload, "tool_input") | changes(verdict, event, TOOLS)
     if specific:
         reply["hookSpecificOutput"] = {"hookEventName": text(payload, "hook_event_name"), **specific}
     return reply
@@ -121,7 +122,7 @@ def _typed(prompt: str) -> str:
 
 
 def _tool(event: Event, payload: Payload) -> Event | None:
-    tool, given = text(payload, "tool_name"), table(payload, "tool_input")
+    tool, given = text(payload, "tool_name"), tool_input(payload, "tool_input")
     if tool == "complete_task":  # The only sign of a subagent that hooks get.
         if event.after:
             return None
@@ -136,7 +137,10 @@ def _tool(event: Event, payload: Payload) -> Event | None:
     if tool == "grep_search" and not given.get("names_only"):
         return showing_lines(event, given.get("dir_path"), text(given, "include_pattern"))
     if tool == "web_fetch":
-        return event.replace(kind="fetch", targets=_urls(f"{text(given, 'url')} {text(given, 'prompt')}"))
+        prompt = text(given, "prompt")  # It may have the URLs in place of `url`.
+        return event.replace(
+            targets=_urls(f"{text(given, 'url')} {prompt}"), fault="" if prompt else event.fault
+        )
     if event.kind == "shell" and event.after:
         return event.replace(succeeded=_succeeded(given, table(payload, "tool_response")))
     return event
