@@ -1,5 +1,7 @@
 """What cannot work with `run` and the conditions on calls is an error at load."""
 
+import json
+
 import pytest
 
 from nudges.config.formats import native
@@ -61,6 +63,99 @@ def test_it_is_an_error(rule, says):
 def test_it_loads(rule):
     loaded = native.read(f"rules:\n  r: {{{rule}}}", "nudges.yaml", personal=False)
     assert loaded.rules and not loaded.problems
+
+
+def problems_of(run):
+    text = json.dumps({"rules": {"r": {"edit": "a", "run": run}}})
+    return "".join(map(str, native.read(text, "nudges.yaml", personal=False).problems))
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        """python -c "open('{file}')" """,
+        """python3.12 -Ic 'open("{file}")'""",
+        """python -c"open('{file}')" """,
+        ["python", "-c", "open('{file}')"],
+        """uv run python -c "open('{file}')" """,
+        """.venv/bin/python -c "print('$(basename {file})')" """,
+        """name={file}; python -c "open('$name')" """,
+        """for name in {files}; do node -e "require('./${name}')"; done""",
+        """node --eval="require('{file}')" """,
+        """node -p {file}""",
+        """perl -pe 's/x/{file}/' log""",
+        """bundle exec ruby -e 'load "{file}"'""",
+        """php -r 'include "{file}";'""",
+        """deno eval 'import "{file}"'""",
+        """Rscript -e 'styler::style_file("{file}")'""",
+        """pwsh -NoProfile -Command Invoke-Formatter {file}""",
+        """cmd.exe /c type {file}""",
+        """ssh box lint {file}""",
+        """awk -F , '/{file}/' log""",
+        """sed -i 's,NAME,{file},' log""",
+        """sed -e 1d -e 's,NAME,{file},' log""",
+        """jq --arg a b '.["{file}"]' index.json""",
+        """su dev -c 'lint {file}'""",
+        """nix-shell --run 'lint {file}'""",
+        """find . -exec sh -c 'cat {file}' \\;""",
+        """docker exec box python -c "open('{file}')" """,
+        """echo "open('{file}')" | python -""",
+        """printf 'load "%s"' {file} | tee log | ruby""",
+        """unheard-of --eval 'lint {file}'""",
+        """emacs --batch '(progn find-file("{file}"))'""",
+    ],
+)
+def test_a_name_in_any_interpreters_code_is_an_error(run):
+    assert "would be read as code" in problems_of(run)
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        """python -c 'import sys; open(sys.argv[1])' {file}""",
+        """python -m py_compile {file}""",
+        """python lint.py -c {file}""",
+        """FILE={file} python -c 'import os; open(os.environ["FILE"])'""",
+        """export name={file}; sh -c 'cat "$name"'""",
+        """python -c 'import sys; sys.stdin.read()' < {file}""",
+        """perl -pi -e 's/a/b/' {files}""",
+        """ruby -c {file}""",
+        """node --check {file}""",
+        """php -l {file}""",
+        """gcc -c {file} -o "build/{file}.o" """,
+        """grep -e "src/{file}" index""",
+        """sed -i 's/a/b/' {files}""",
+        """sed -i '' -e 's/a/b/' {file}""",
+        """awk -v name={file} '{print name}' {file}""",
+        """awk -f lint.awk {file}""",
+        """jq --arg name {file} . {file}""",
+        """pwsh -File lint.ps1 {file}""",
+        """echo -e "checked ('{file}')" | tee -a log""",
+        """echo {files} | python lint.py""",
+        """git commit -m "style({file}): format" {file}""",
+        """flock /tmp/lock lint {file}""",
+        """lint() { ruff check "$@"; }; lint {files}""",
+        """set -euo pipefail; set +x; lint {files}""",
+        """set -- {files}; while [ $# -gt 0 ]; do lint "$1"; shift; done""",
+    ],
+)
+def test_a_name_that_stays_an_argument_loads(run):
+    assert not problems_of(run)
+
+
+@pytest.mark.parametrize(
+    ("run", "says"),
+    [
+        ("lint() { ruff check {files}; }; lint", "inside a function"),
+        ("function lint { for one in {files}; do ruff $one; done; }; lint", "inside a function"),
+        ('lint() ( echo "$(ruff {files})" ); lint', "inside a function"),
+        ("set -- --fix; ruff $1 {files}", "after set or shift"),
+        ("set -e x; ruff {files}", "after set or shift"),
+        ("shift; ruff {files}", "after set or shift"),
+    ],
+)
+def test_files_that_would_not_arrive_are_an_error(run, says):
+    assert says in problems_of(run)
 
 
 @pytest.mark.parametrize(("value", "expected"), [("false", False), ("true", True), ("off", None)])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 
-from nudges.config import values
+from nudges.config import file_names, values
 from nudges.config.document import Node
 from nudges.config.problems import ConfigError
 from nudges.core.rule import Program
@@ -13,27 +13,20 @@ from nudges.core.rule import Program
 PARAMETERS = {"{file}": "${nudges_file}", "{files}": "$@"}
 # What changes the quoting of a shell line, and the placeholders. `${file}` is the user's own variable.
 PIECES = re.compile(r"""\$\{|\$\(|<<|\{files?\}|[\\'"`()#]""")
-# The places where a line hands text to a shell as a script.
-WORD = r"""(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s;&|'"\\])+"""
-SHELL = r"(?<![\w.-])(?:ba|da|k|z)?sh"
-OPTION = r"[ \t]+(?:[-+][\w-]*|pipefail)"
-SHELL_SCRIPT = rf"{SHELL}(?:{OPTION})*?[ \t]+-[a-z]*c[a-z]*(?:{OPTION})*[ \t]+(?P<script>{WORD})"
-EVALUATED = rf"(?<![\w.-])(?:eval|ssh)(?P<script>(?:[ \t]+{WORD})+)"
-PIPED_TO_A_SHELL = rf"(?m)^(?P<script>.*)\|\s*{SHELL}(?:{OPTION})*[ \t]*(?:$|[;&|)])"
 
 
 def read(node: Node) -> Program:
     if not isinstance(node.value, list):
         source = values.text(node).strip()
         line, placeholders = _with_parameters(source)
-        _refuse_as_code(source)
+        file_names.check(_marked(source))
         if re.search(r"\{\{\s*files?\s*\}\}", source):
             raise ConfigError("in run, a file's name has single braces. Write {file} or {files}.")
         return Program(line, source, _one_of(placeholders))
     if any(isinstance(item.value, dict) for item in node.value):
         raise ConfigError('in a list, a word with braces needs quotes, as in [ruff, format, "{file}"].')
     argv = values.texts(node)
-    _refuse_as_code(shlex.join(argv))
+    file_names.check(_marked(shlex.join(argv)))
     if _placeholders(argv[0]):
         raise ConfigError("the first word is the program, and cannot be a file's name. Name a program.")
     if any("{files}" in word and word != "{files}" for word in argv):
@@ -44,6 +37,10 @@ def read(node: Node) -> Program:
 
 def _placeholders(word: str) -> list[str]:
     return re.findall(r"\{files?\}", word)
+
+
+def _marked(line: str) -> str:
+    return re.sub(r"(?<!\$)\{files?\}", lambda found: file_names.MARKS[found[0]], line)
 
 
 def _one_of(placeholders: set[str]) -> str:
@@ -89,18 +86,3 @@ def _with_parameters(source: str) -> tuple[str, set[str]]:
     # Inside a function of the user's, $1 would be that function's own argument.
     start = "nudges_file=$1; " if "{file}" in placeholders else ""
     return start + line + source[position:], placeholders
-
-
-def _refuse_as_code(line: str) -> None:
-    """A second shell would parse the name that the first one has filled in."""
-    scripts = [
-        found["script"]
-        for pattern in (SHELL_SCRIPT, EVALUATED, PIPED_TO_A_SHELL)
-        for found in re.finditer(pattern, line)
-    ]
-    for script in scripts:
-        if found := re.search(r"(?<!\$)\{files?\}", script):
-            raise ConfigError(
-                f"a file's name would be read as code where {found[0]} stands. "
-                "Pass it as an argument, as in sh -c 'lint \"$1\"' sh {file}."
-            )
