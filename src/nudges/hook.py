@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from nudges import cache, folders, harnesses, jsonio
+from nudges import cache, folders, harnesses, jsonio, system
 from nudges.core import prefilter
 from nudges.core.event import GIT, OPENINGS, STOPS, Event
 from nudges.project import NESTED_GUARD, discover, real, spellings
@@ -136,6 +136,7 @@ class Call:
         if needs_engine:
             from nudges.runtime import engine
 
+            system.exit_when_signalled()
             caller = engine.Caller(
                 self.harness.nested, lambda: self._patience(launched), reach=reach, faults=faults
             )
@@ -246,9 +247,11 @@ def _unwired(books: Mapping[Project, cache.Rulebook]) -> list[str]:
 
 
 def _has_chores(event: Event, reach: Reach) -> bool:
-    """Whether the engine has work that no rule asks for: hints that wait, a fault to tell, tidying up."""
+    """Whether the engine has work that no rule asks for, such as hints that wait or a fault to tell."""
     project = reach.home
     if os.access(project.untold_dir(event.harness), os.F_OK):
+        return True
+    if any(os.access(one.program_file, os.F_OK) for one in reach.projects):
         return True
     if event.after:
         return os.access(project.hints_dir, os.F_OK)

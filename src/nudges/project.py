@@ -84,6 +84,21 @@ class Project(Record):
         )
 
     @property
+    def lock_folder(self) -> str:
+        """A program that may write the project's files locks this. Packages share it with their checkout."""
+        return self.git_root or self.root
+
+    @property
+    def program_file(self) -> str:
+        """It is there while such a program runs, and has copies of its files."""
+        return fs.join(self.state_dir, f"program-{short_hash(self.lock_folder)}")
+
+    @property
+    def kept_dir(self) -> str:
+        """For content that a program which was cut short may have cost the person."""
+        return fs.join(self.state_dir, "kept")
+
+    @property
     def cache_dir(self) -> str:
         return fs.join(folders.xdg("CACHE"), self._slug)
 

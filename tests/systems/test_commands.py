@@ -202,6 +202,33 @@ def test_a_program_that_takes_too_long_is_ended_with_its_children(project):
     assert (project.root / "beat").read_text() == beats
 
 
+def test_a_program_ends_when_its_hook_is_killed(project):
+    script = (
+        "import os, time\nwhile not os.path.exists('over'):\n  open('beat', 'a').write('x'); time.sleep(0.05)"
+    )
+    project.formatting("", {"run": [PYTHON, "tool.py"]})
+    project.write("tool.py", script)
+    call = {"tool_name": "Write", "tool_input": {"file_path": "a.txt", "content": ""}}
+    payload = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(project.root), **call}
+    # Not through a launcher, which would be killed in its place.
+    python = sys._base_executable if WINDOWS else sys.executable
+    env = project.env | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(
+        [python, "-m", "nudges", "hook", "claude"], env=env, cwd=project.root, **streams
+    ) as hook:
+        hook.stdin.write(json.dumps(payload).encode())
+        hook.stdin.close()
+        while hook.poll() is None and not (project.root / "beat").exists():
+            time.sleep(0.05)
+        hook.kill()
+    time.sleep(0.5)
+    beats = (project.root / "beat").read_text()
+    time.sleep(0.5)
+    project.write("over", "")
+    assert (project.root / "beat").read_text() == beats
+
+
 @only_windows
 def test_a_files_name_is_never_code_for_a_batch_file(project):
     project.write("tool.cmd", "@echo ran %1")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from nudges import cache
+from nudges import cache, system
 from nudges.cli.output import FINDINGS, WRONG_USAGE, say, warn
 from nudges.config.load import load
 from nudges.core.event import GIT
@@ -38,6 +38,7 @@ def event(
     caller = engine.Caller(
         git_action=GitAction(name, arguments or [], refs, project) if name in GIT else None
     )
+    system.exit_when_signalled()
     verdict = engine.respond(happening, rules, project, caller)
     warn([*loaded.problems, *verdict.note.splitlines()])
     if verdict.refusal:

@@ -75,6 +75,17 @@ class Job(Record):
     in_git: bool = False  # It runs in one of Git's hooks, and so perhaps in the midst of an agent's command.
 
 
+class Finished(Record):
+    status: int  # Negative for a signal.
+    output: str
+    errors: str
+
+    @property
+    def was_signalled(self) -> bool:
+        """A shell reports its command's signal by adding 128."""
+        return self.status < 0 or 128 < self.status < 160
+
+
 class Failure(Record):
     names: tuple[str, ...]  # Of the files that this run was given.
     status: int
@@ -164,6 +175,13 @@ class Facts:
 
     def is_file(self, path: str) -> bool:
         return self.read(path) is not None
+
+    def is_link(self, path: str) -> bool:
+        return False
+
+    def is_conflicted(self, path: str) -> bool:
+        """Whether Git has it as unmerged, and it still has conflict markers."""
+        return False
 
     def names_in(self, folder: str) -> Sequence[str]:
         return ()

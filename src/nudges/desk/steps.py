@@ -86,6 +86,7 @@ def _named(name: str, changeable: Sequence[Step], steps: Sequence[Step]) -> list
 def _editing() -> Iterator[list[Step]]:
     try:
         release = system.native().lock(folders.private(fs.dirname(path())), float("inf"))
+        assert release
         try:
             steps = read()
             yield steps

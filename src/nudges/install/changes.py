@@ -122,6 +122,7 @@ def _locked(folder: str) -> Iterator[None]:
     """Where the file system has no locks, the write is still atomic."""
     os.makedirs(folder, exist_ok=True)
     release = system.native().lock(folder, float("inf"))
+    assert release
     try:
         yield
     finally:

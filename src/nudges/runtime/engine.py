@@ -11,6 +11,7 @@ from nudges.core.memory import FOR_ALL
 from nudges.core.verdict import Fault, Verdict
 from nudges.journal.store import Journal
 from nudges.record import Record
+from nudges.system import fs
 from nudges.workspace.contents import Contents
 from nudges.workspace.facts import Workspace
 
@@ -50,6 +51,15 @@ def respond(
     event, caller = event.replace(at=time.time()), caller or Caller()
     faults = list(caller.faults)
     rules, approved = _approved(rules, project, faults)
+    deadline, projects = _deadline(caller), caller.reach.projects if caller.reach else [project]
+    turns = Verdict()
+    meets_programs = any(rule.run for rule in rules) or any(fs.exists(one.program_file) for one in projects)
+    if meets_programs:
+        from nudges.runtime import taking_turns
+
+        turns = taking_turns.before_rules(event, projects, deadline)
+        if turns.refusal:
+            return turns
     watched = [rule for rule in rules if rule.watches_tree]
     checkouts = _checkouts(event, project, caller) if watched else []
     contents, by_shell = Contents(), None
@@ -62,7 +72,7 @@ def respond(
                 event, watched, Workspace(project, event.cwd, contents=contents), checkouts
             )
             faults += found
-        workspace = _workspace(event, project, caller, approved, by_shell, contents)
+        workspace = _workspace(event, project, caller, approved, by_shell, contents, deadline)
         context = match_rules(event, rules, journal, workspace)
         if needs_journal(context):
             verdict = journal.record(lambda: apply_actions(context, time.time()))
@@ -78,7 +88,12 @@ def respond(
             from nudges.runtime import watching
 
             faults += watching.before(context, watched, workspace, checkouts)
-        verdict = verdict.replace(faults=(*faults, *verdict.faults, *journal.faults))
+        if meets_programs:
+            taking_turns.after_rules(event, rules, verdict)
+        verdict = verdict.replace(
+            hints=(*turns.hints, *verdict.hints),
+            faults=(*faults, *turns.faults, *verdict.faults, *journal.faults),
+        )
         if problems or verdict.faults or os.access(project.untold_dir(event.harness), os.F_OK):
             from nudges.runtime.faults import once
 
@@ -100,6 +115,12 @@ def respond(
     return verdict
 
 
+def _deadline(caller: Caller) -> Callable[[], float]:
+    """What gives the time, on the monotonic clock, by which to stop waiting for programs."""
+    started = time.monotonic()
+    return lambda: started + caller.patience() - TIME_TO_REPLY if caller.patience else float("inf")
+
+
 def _workspace(
     event: Event,
     project: Project,
@@ -107,12 +128,8 @@ def _workspace(
     approved: Container[Invocation],
     by_shell: ShellChanges | None,
     contents: Contents,
+    deadline: Callable[[], float],
 ) -> Workspace:
-    started = time.monotonic()
-
-    def deadline() -> float:
-        return started + caller.patience() - TIME_TO_REPLY if caller.patience else float("inf")
-
     return Workspace(
         project,
         event.cwd,
@@ -168,9 +185,11 @@ def _share_passes(verdict: Verdict, reach: Reach) -> None:
 
 def _tidy(project: Project, before: float) -> None:
     """Remove what calls that never finished and sessions long over have left."""
-    if project.git_root:
-        from nudges.workspace import calls
+    from nudges.workspace import calls, writers
 
+    if project.git_root:
         calls.tidy(project.git_root, before)
+    writers.tidy(before)
+    folders.sweep(project.kept_dir, before)
     folders.sweep(project.hints_dir, before)
     folders.sweep(project.told_dir, before)

@@ -36,6 +36,7 @@ __all__ = [
     "PROGRAM_ENDING",
     "READING",
     "SHELL_LANGUAGE",
+    "exit_when_signalled",
     "find_program",
     "fs",
     "native",
@@ -48,6 +49,18 @@ __all__ = [
 def native() -> Native:
     module: Native = __import__(f"nudges.system.{'windows' if IS_WINDOWS else 'posix'}", fromlist=["run"])
     return module
+
+
+def exit_when_signalled() -> None:
+    """Raise SystemExit when asked to end, so that a running program is ended and its files are put back."""
+    import signal
+
+    def leave(number: int, _frame: object) -> None:
+        raise SystemExit(128 + number)
+
+    for number in (signal.SIGTERM,) if IS_WINDOWS else (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(number, leave)
 
 
 def replace(old: str, new: str) -> None:

@@ -20,7 +20,8 @@ class Native(Protocol):
         """Its exit status, and so many bytes from the start and from the end of each of its outputs.
 
         At the timeout, it is ended with its children and has no status. A child that it leaves in the
-        background is not waited for. Raises OSError or ValueError if it cannot be started.
+        background is not waited for. If this process dies meanwhile, the program is ended too.
+        Raises OSError or ValueError if it cannot be started.
         """
 
     def converse(self, argv: Sequence[str]) -> tuple[IO[bytes], BufferedReader, Callable[[], int]]:
@@ -29,8 +30,8 @@ class Native(Protocol):
     def shell(self) -> str:
         """The path of `sh`. It is empty if there is none."""
 
-    def lock(self, folder: str, seconds: float) -> Callable[[], None]:
-        """Wait that long at most for the folder's lock, and go on either way. Returns what releases it.
+    def lock(self, folder: str, seconds: float) -> Callable[[], None] | None:
+        """Wait that long at most for the folder's lock. Returns what releases it, or None if it is taken.
 
         No file is left in the folder.
         """

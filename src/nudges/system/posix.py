@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 SHELL = "/bin/sh"
 # `posix_spawn` cannot change folder, so a shell does that and then becomes the program.
 IN_FOLDER = (SHELL, "-c", 'cd -- "$0" && exec "$@"')
+# It reads the id of a process group, and ends that group if its input closes before a second line comes.
+WATCHDOG = [SHELL, "-c", 'trap "" HUP INT TERM; read group && ! read over && kill -s KILL -- "-$group"']
 # The same on every Unix. Importing `signal` for their names would bring in `enum`.
 SIGKILL, SIGPIPE, SIGXFSZ = 9, 13, 25
 BLOCK = 1 << 16
@@ -31,14 +33,18 @@ def run(
 ) -> tuple[int | None, bytes, bytes]:
     (stdin, feed), (output, stdout), (errors, stderr) = os.pipe(), os.pipe(), os.pipe()
     pipes = _Pipes(feed, given, (output, errors), kept)
+    watchdog = _Watchdog()
     try:
         try:
             process = _spawn([*IN_FOLDER, cwd, *argv], env, (stdin, stdout, stderr))
+            watchdog.watch(process)
         finally:
             for descriptor in (stdin, stdout, stderr):
                 os.close(descriptor)
         status = _wait(process, pipes, time.monotonic() + timeout)
+        watchdog.release()
     finally:
+        watchdog.close()
         pipes.close()
     return status, pipes.kept(output), pipes.kept(errors)
 
@@ -66,15 +72,18 @@ def shell() -> str:
     return SHELL
 
 
-def lock(folder: str, seconds: float) -> Callable[[], None]:
+def lock(folder: str, seconds: float) -> Callable[[], None] | None:
     import fcntl
 
     descriptor, deadline = os.open(folder, os.O_RDONLY), time.monotonic() + seconds
-    while time.monotonic() < deadline:
+    while True:
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             break
         except BlockingIOError:
+            if time.monotonic() >= deadline:
+                os.close(descriptor)
+                return None
             time.sleep(LOCK_PAUSE)
         except OSError:  # Some network file systems lock nothing.
             break
@@ -138,6 +147,27 @@ def _wait(process: int, pipes: _Pipes, deadline: float) -> int | None:
             except OSError:
                 pass
             os.waitpid(process, 0)
+
+
+class _Watchdog:
+    """Ends a program if this process dies first, even by a signal that cannot be caught."""
+
+    def __init__(self) -> None:
+        self._theirs, self._ours = os.pipe()
+        nothing = os.open(os.devnull, os.O_WRONLY)
+        self._process = _spawn(WATCHDOG, {}, (self._theirs, nothing, nothing))
+        os.close(nothing)
+
+    def watch(self, group: int) -> None:
+        os.write(self._ours, b"%d\n" % group)
+
+    def release(self) -> None:
+        os.write(self._ours, b"\n")
+
+    def close(self) -> None:
+        os.close(self._ours)
+        os.close(self._theirs)
+        os.waitpid(self._process, 0)
 
 
 class _Pipes:

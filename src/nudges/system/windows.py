@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 READ_BY_CMD = '&|<>^%!"\r\n'
 NO_WINDOW = 0x08000000
 MAY_JOIN_A_JOB = 0x0101
+TIMED_OUT = 0x102
+EXTENDED_LIMITS, ENDS_WHEN_CLOSED = 9, 0x2000
 LONGEST_WAIT = 86400.0  # Seconds. Windows cannot be asked to wait for any length of time.
 
 
@@ -69,10 +71,13 @@ def shell() -> str:
     return find_program("sh", folders=[*above, *os.get_exec_path()])
 
 
-def lock(folder: str, seconds: float) -> Callable[[], None]:
+def lock(folder: str, seconds: float) -> Callable[[], None] | None:
     name = f"nudges-{crc32(os.fsencode(fs.realpath(folder).lower())):x}"
     mutex = _kernel("CreateMutexW", None, False, name)
-    _kernel("WaitForSingleObject", mutex, int(1000 * max(0, min(seconds, LONGEST_WAIT))))
+    waited = _kernel("WaitForSingleObject", mutex, int(1000 * max(0, min(seconds, LONGEST_WAIT))))
+    if (waited.value or 0) & 0xFFFFFFFF == TIMED_OUT:
+        _kernel("CloseHandle", mutex)
+        return None
 
     def release() -> None:
         _kernel("ReleaseMutex", mutex)
@@ -92,11 +97,12 @@ def resident_bytes() -> int:
 
 
 def _wait(process: subprocess.Popen[bytes], timeout: float) -> int | None:
-    """It is put into a job, which its children join too."""
+    """It is put into a job, which its children join too, and which Windows ends if this process dies."""
     job, handle = (
         _kernel("CreateJobObjectW", None, None),
         _kernel("OpenProcess", MAY_JOIN_A_JOB, False, process.pid),
     )
+    _limit(job, ENDS_WHEN_CLOSED)
     _kernel("AssignProcessToJobObject", job, handle)
     try:
         return process.wait(min(timeout, LONGEST_WAIT))
@@ -107,8 +113,15 @@ def _wait(process: subprocess.Popen[bytes], timeout: float) -> int | None:
             _kernel("TerminateJobObject", job, 1)
             process.kill()
             process.wait()
+        _limit(job, 0)  # A child that it has left in the background goes on.
         _kernel("CloseHandle", handle)
         _kernel("CloseHandle", job)
+
+
+def _limit(job: wintypes.HANDLE, flags: int) -> None:
+    # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, whose flags follow two fields of 64 bits.
+    limits = (ctypes.c_uint32 * (36 if ctypes.sizeof(ctypes.c_size_t) == 8 else 28))(0, 0, 0, 0, flags)
+    _kernel("SetInformationJobObject", job, EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
 
 
 def _ends(file: IO[bytes], of_start: int, of_end: int) -> bytes:
@@ -120,7 +133,7 @@ def _ends(file: IO[bytes], of_start: int, of_end: int) -> bytes:
 
 
 def _kernel(name: str, *arguments: Any) -> wintypes.HANDLE:
-    """Call a function of Windows. Only handles are wanted of the results."""
+    """Call a function of Windows. Its result is given as a handle, which any of them fits in."""
     function = getattr(ctypes.windll.kernel32, name)  # type: ignore[attr-defined]
     function.restype = wintypes.HANDLE
     return wintypes.HANDLE(function(*arguments))

@@ -6,7 +6,7 @@ import os
 import sys
 
 from nudges import jsonio, system
-from nudges.core.facts import Match, Unavailable
+from nudges.core.facts import Finished, Match, Unavailable
 from nudges.system import fs
 from nudges.workspace import grammars, languages, programs
 
@@ -53,7 +53,7 @@ def search(form: Form, text: str, seconds: float = SECONDS) -> list[Match]:
 
 def run(
     language: str, pattern: str, options: Sequence[str], text: str = "", seconds: float = SECONDS
-) -> programs.Finished:
+) -> Finished:
     program = next((path for path in locations() if os.access(path, os.X_OK)), None)
     if program is None:
         raise Unavailable(MISSING)

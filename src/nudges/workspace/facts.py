@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Container, Mapping, Sequence
     from typing import Self
 
-    from nudges.core.facts import Fence, Job, Ran, Repository, Written
+    from nudges.core.facts import Fence, Finished, Job, Ran, Repository, Written
     from nudges.core.rule import Argv, Checker, CodePattern, Invocation, Query, Trigger
     from nudges.workspace.git import FileStatus
     from nudges.workspace.git_action import GitAction
-    from nudges.workspace.programs import Finished
 
+STARTED_BY_GIT = ("GIT_PREFIX", "GIT_DIR", "GIT_INDEX_FILE")  # Any of these variables shows it.
 OPTIMISER_SECONDS = 100.0  # The prompt hook's own timeout is 120 s.
 
 
@@ -162,6 +162,14 @@ class Workspace(Facts):
     def is_file(self, path: str) -> bool:
         return fs.isfile(self.places(path)[0].path)
 
+    def is_link(self, path: str) -> bool:
+        return fs.islink(self.places(path)[0].path)
+
+    def is_conflicted(self, path: str) -> bool:
+        from nudges.workspace import conflicts
+
+        return conflicts.is_open(self.places(path)[-1].path)
+
     def names_in(self, folder: str) -> Sequence[str]:
         try:
             return sorted(os.listdir(self.places(folder)[0].path))
@@ -292,4 +300,10 @@ class Workspace(Facts):
             raise NotApproved("its program is not approved")
         from nudges.workspace import programs
 
-        return programs.run(programs.argv_of(invocation, files), given, self.area.folder, timeout, env)
+        argv, folder = programs.argv_of(invocation, files), self.area.folder
+        if not any(name in os.environ for name in STARTED_BY_GIT):
+            return programs.run(argv, given, folder, timeout, env)
+        from nudges.workspace import git_environment
+
+        with git_environment.for_program(folder) as for_git:
+            return programs.run(argv, given, folder, timeout, {**for_git, **env})

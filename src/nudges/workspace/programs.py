@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 
 from nudges import system
-from nudges.core.facts import Unavailable
-from nudges.record import Record
+from nudges.core.facts import Finished, Unavailable
 from nudges.system import fs
 
 TYPE_CHECKING = False
@@ -17,12 +16,6 @@ if TYPE_CHECKING:
 
 KEPT_OF_START, KEPT_OF_END = 1 << 20, 1 << 16
 NO_SHELL = "its line needs sh, which comes with Git for Windows. Install that, or give the program as a list"
-
-
-class Finished(Record):
-    status: int  # Negative for a signal.
-    output: str
-    errors: str
 
 
 def argv_of(invocation: Invocation, names: Sequence[str]) -> list[str]:

@@ -9,23 +9,24 @@ from __future__ import annotations
 from nudges.core import changes, features, pacing, run_messages
 from nudges.core.changes import Pass
 from nudges.core.decide import would_be_refused
-from nudges.core.event import ENDINGS, GIT, OPENINGS
+from nudges.core.event import ENDINGS, GIT, OPENINGS, STOPS
 from nudges.core.facts import Job, Ran
 from nudges.core.features import Action
 from nudges.core.matching.excerpts import clip, printable
 from nudges.core.matching.output import readable
+from nudges.core.prefilter import AFTER
 from nudges.core.verdict import Fault
 from nudges.record import Record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
+    from collections.abc import Iterator, Mapping, Sequence
 
     from nudges.core.area import Area, Place
     from nudges.core.context import Context
     from nudges.core.event import Event
     from nudges.core.facts import Failure
-    from nudges.core.features import Capabilities
+    from nudges.core.features import Capabilities, Interest
     from nudges.core.hit import Hit
     from nudges.core.memory import Session
     from nudges.core.rule import Program, Rule
@@ -81,6 +82,14 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
         elif not ran.failures and rule.changed:
             _remember_pass(rule, hit.prepared, session)
     return verdict
+
+
+def listens(rule: Rule) -> Iterator[Interest]:
+    """A program that is given the turn's files waits for edits of them, so it has to learn when those end."""
+    yield from pacing.listens(rule)
+    if rule.changed and rule.on(*STOPS) and _program(rule).placeholder:
+        for bucket, literals in features.by_patterns(rule, rule.changed.replace(on="edit")):
+            yield AFTER + bucket, literals
 
 
 def shortfall(rule: Rule, kind: str, can: Capabilities) -> str:
@@ -144,12 +153,23 @@ def _start(hit: Hit, context: Context) -> Hit | None:
 
 
 def _files(hit: Hit, context: Context) -> tuple[Place, ...]:
-    """Those that matched and still exist; for another kind of trigger, those that the call names."""
+    """Those that matched and can be worked on; for another kind of trigger, those that the call names."""
     event, facts = context.event, context.facts
-    if hit.files:
-        return tuple(place for place in hit.files if facts.is_file(place.path))
-    paths = event.targets if event.kind in ("read", "search") else [edit.path for edit in event.edits]
-    return tuple(facts.places(path)[0] for path in paths)
+    if not hit.files:
+        paths = event.targets if event.kind in ("read", "search") else [edit.path for edit in event.edits]
+        return tuple(facts.places(path)[0] for path in paths)
+    # Git reports a link only if the link itself has changed. An agent's call means the file behind it.
+    follows_links = event.kind not in GIT and not facts.sees_writes()
+    files = []
+    for place in hit.files:
+        if facts.is_link(place.path):
+            if not follows_links:
+                continue
+            place = facts.places(place.path)[-1]
+        is_spared = _program(hit.rule).placeholder and facts.is_conflicted(place.path)
+        if facts.is_file(place.path) and not is_spared:
+            files.append(place)
+    return tuple(dict.fromkeys(files))
 
 
 def _unchecked(hit: Hit, context: Context) -> tuple[str, ...]:
@@ -253,7 +273,7 @@ ACTION = Action(
     shortfall=shortfall,
     guards=True,
     follows_edits=True,
-    listens=pacing.listens,
+    listens=listens,
     observe=pacing.observe,
     counts_turns=pacing.counts_turns,
 )

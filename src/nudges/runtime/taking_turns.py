@@ -1,0 +1,47 @@
+"""An agent's call and the programs of rules take turns at the files; see `workspace.writers`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from nudges.core.event import STOPS, Event
+from nudges.core.prefilter import only_reads
+from nudges.core.rule import Rule
+from nudges.core.verdict import Verdict
+from nudges.project import Project, spellings
+from nudges.workspace import jobs, writers
+
+STILL_RUNNING = "nudges: a rule's program is still writing files that this call may change. Try it again."
+OVERWRITTEN = (
+    "nudges: a rule's program wrote {} at the same time as your edit, and may have overwritten that. "
+    "Read the file, and make the edit again if it is missing."
+)
+
+
+def before_rules(event: Event, projects: Sequence[Project], deadline: Callable[[], float]) -> Verdict:
+    """Wait until the call can have its files. The verdict has what there is to say of that."""
+    if jobs.is_nested():
+        return Verdict()
+    verdict = Verdict(faults=tuple(fault for project in projects for fault in writers.recover(project)))
+    if event.after:
+        overwritten = writers.finish_edit(event, projects, deadline)
+        return verdict.adding(hints=[OVERWRITTEN.format(projects[0].label(path)) for path in overwritten])
+    if event.kind == "edit":
+        names = (name for edit in event.edits for name in (edit.path, edit.moved_from) if name)
+        paths = [spellings(name, event.cwd)[-1] for name in names]
+    elif event.kind == "shell" and not only_reads(event.text, event.language):
+        paths = None
+    else:
+        return verdict
+    if all(writers.wait_for_program(project, paths, deadline) for project in projects):
+        return verdict
+    return verdict.replace(refusal=STILL_RUNNING)
+
+
+def after_rules(event: Event, rules: Sequence[Rule], verdict: Verdict) -> None:
+    if event.kind == "edit" and not (event.after or verdict.refusal) and any(map(_is_given_edits, rules)):
+        writers.announce_edit(event)
+
+
+def _is_given_edits(rule: Rule) -> bool:
+    return bool(rule.run and (rule.on("edit") or (rule.on(*STOPS) and rule.run.placeholder)))

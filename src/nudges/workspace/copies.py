@@ -1,0 +1,95 @@
+"""Copies of the files that a program is given, so that one which is cut short loses nothing."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from nudges import folders
+from nudges.core.fingerprint import fingerprint
+from nudges.project import Project
+from nudges.system import fs
+from nudges.wording import some_of
+from nudges.workspace.files import LARGEST
+
+NAMES_SHOWN = 5
+
+
+class Copies(NamedTuple):
+    contents: dict[str, bytes]  # By real path.
+
+    @staticmethod
+    def of(paths: Iterable[str]) -> Copies:
+        return Copies({path: content for path in paths if (content := content_of(path)) is not None})
+
+    def only(self, paths: Iterable[str]) -> Copies:
+        return Copies({path: self.contents[path] for path in paths if path in self.contents})
+
+    def changed(self) -> list[str]:
+        return [path for path, content in self.contents.items() if content_of(path) != content]
+
+    def emptied(self) -> list[str]:
+        return [path for path in self.changed() if content_of(path) == b""]
+
+    def half_written(self) -> list[str]:
+        """A file that has only grown is more likely to have been saved by the person."""
+        return [
+            path for path in self.changed() if not _has_grown(self.contents[path], content_of(path) or b"")
+        ]
+
+    def repair(self, damaged: Sequence[str], project: Project) -> str:
+        """Put these files back, and keep the copies of others that have changed. Returns what to say."""
+        others = [path for path in self.changed() if path not in damaged]
+        return ". ".join(filter(None, (self.put_back(damaged, project), self._offer(others, project))))
+
+    def put_back(self, paths: Sequence[str], project: Project) -> str:
+        """What is overwritten is kept, since the person may have saved it. Returns what to tell the user."""
+        if not paths:
+            return ""
+        kept = ""
+        try:
+            for path in paths:
+                if content := content_of(path):
+                    kept = f", and what was there instead is in {_keep(path, content, project)}"
+                with open(path, "wb") as file:
+                    file.write(self.contents[path])
+        except OSError as error:
+            return f"{_listing(paths, project)} could not be put back ({error.strerror})"
+        return f"The earlier content of {_listing(paths, project)} was put back{kept}"
+
+    def _offer(self, paths: Sequence[str], project: Project) -> str:
+        if not paths:
+            return ""
+        try:
+            (folder,) = {_keep(path, self.contents[path], project) for path in paths}
+        except OSError as error:
+            return f"The earlier content of {_listing(paths, project)} could not be kept ({error.strerror})"
+        return f"In case {_listing(paths, project)} is damaged, the earlier content is in {folder}"
+
+
+def content_of(path: str) -> bytes | None:
+    """None unless there is a plain file that is small enough to keep."""
+    try:
+        if not fs.isfile(path) or os.stat(path).st_size > LARGEST:
+            return None
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError:
+        return None
+
+
+def _has_grown(old: bytes, new: bytes) -> bool:
+    last_line = old.rstrip().rpartition(b"\n")[2]
+    return len(new) >= len(old) and last_line in new
+
+
+def _keep(path: str, content: bytes, project: Project) -> str:
+    """Returns the folder, as it is shown to people."""
+    name = f"{fingerprint(path, repr(content))[:8]}-{fs.basename(path)[-100:]}"
+    folders.write_whole(fs.join(project.kept_dir, name), content)
+    return project.label(project.kept_dir)
+
+
+def _listing(paths: Sequence[str], project: Project) -> str:
+    return some_of([project.label(path) for path in paths], NAMES_SHOWN)
