@@ -11,6 +11,7 @@ import pytest
 from nudges.desk import store
 from nudges.desk.situation import Wait
 from tests.hooked import Hooked
+from tests.programs import require
 
 PAGE = (Path(__file__).parents[1] / "docs/cookbook.md").read_text()
 RECIPES = {section.partition("\n")[0]: section for section in PAGE.split("\n## ")[1:]}
@@ -35,17 +36,28 @@ def agent(scratch, request):
 
 @recipe("Format after an edit")
 def test_formatters(agent):
-    for name in ("gofmt", "cargo", "npx"):
+    for name in ("gofmt", "npx"):
         agent.program(name)
     assert "Read it again" in agent.write("a.py", "x=1\n").context
     assert (agent.scratch.root / "a.py").read_text() == "x = 1\n"
-    agent.write("my crate/src/lib.rs")
-    assert agent.runs(folders=True) == [["cargo", str(agent.scratch.root / "my crate/src"), "fmt"]]
+    agent.scratch.write("ruff.toml", 'exclude = ["vendor"]')
+    agent.write("vendor/b.py", "x=1\n")
+    assert (agent.scratch.root / "vendor/b.py").read_text() == "x=1\n"
     agent.shell("for name in a.go b.go c.ts; do echo > $name; done")
     assert agent.runs() == [
         ["gofmt", "-w", "a.go", "b.go"],
         ["npx", "--no-install", "prettier", "--write", "c.ts"],
     ]
+
+
+@recipe("Format after an edit")
+def test_the_rust_formatter_leaves_the_files_modules_alone(agent):
+    require("rustfmt")
+    agent.scratch.env["RUSTUP_HOME"] = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
+    other = agent.scratch.write("my crate/src/other.rs", "fn  other( ) { }\n")
+    agent.write("my crate/src/lib.rs", "mod  other;\nasync  fn a( ) { }\n")
+    assert other.with_name("lib.rs").read_text() == "mod other;\nasync fn a() {}\n"
+    assert other.read_text() == "fn  other( ) { }\n"
 
 
 @recipe("Check after an edit")
