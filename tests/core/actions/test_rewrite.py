@@ -120,3 +120,12 @@ def test_all_lines_of_the_new_text_are_shown():
     assert "make\nmake upload" in verdict.note
     assert "make\nmake upload" in verdict.context
     assert "make\nmake upload" in story.shell("a || make").refusal
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("echo $(echo a) b", "true"), ("echo $(echo a) b; ls; echo c", "true; ls; true")],
+)
+def test_of_two_rewrites_that_overlap_only_the_outer_is_made(before, after):
+    story = Story("rules: {r: {shell: {regex: 'echo .*'}, rewrite: 'true'}}")
+    assert story.shell(before).text == after

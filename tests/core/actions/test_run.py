@@ -308,3 +308,12 @@ def test_approval_covers_all_that_decides_when_a_program_runs(scratch, old, new)
     assert "not approved" not in scratch.nudges("validate").stderr
     scratch.rules(rules.replace(old, new))
     assert "not approved" in scratch.nudges("validate").stderr
+
+
+@pytest.mark.parametrize("action", ["run: note", "adds: {run: [note]}, block: No."])
+@pytest.mark.parametrize("globs", ["['*', '!keys/']", "['*.py']", "['*.py', keys/]", "['*.py', '!docs/']"])
+def test_an_approval_lapses_when_the_rules_globs_change(scratch, action, globs):
+    hooked(scratch, f"rules: {{r: {{edit: ['*.py', '!keys/'], {action}}}}}")
+    assert "not approved" not in scratch.nudges("validate").stderr
+    scratch.rules(f"rules: {{r: {{edit: {globs}, {action}}}}}")
+    assert "not approved" in scratch.nudges("validate").stderr
