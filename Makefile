@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test check test-agents test-packaging test-windows bench picture
+.PHONY: demo test check test-hook test-smoke test-all test-agents test-packaging test-windows bench picture
 
 demo: $(VENV)/installed
 	@$(BIN)/python examples/demo.py
@@ -16,6 +16,16 @@ check: $(VENV)/ready
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+test-hook: $(VENV)/ready
+	$(BIN)/pytest -q -n auto tests/hook tests/harnesses tests/workspace/test_jobs.py
+
+test-smoke: $(VENV)/ready
+	$(BIN)/python -m tests.agents.install
+	$(BIN)/pytest -q -n 2 -m smoke tests/agents tests/packaging
+
+test-all: demo test test-agents test-packaging test-windows
+	$(MAKE) demo test test-agents PYTHON=python3.15 VENV=.venv-3.15
 
 # One agent alone: make test-agents AGENT=codex
 test-agents: $(VENV)/ready

@@ -8,6 +8,8 @@ import sys
 import textwrap
 from pathlib import Path
 
+from tests import forked
+
 PAYLOADS = Path(__file__).parent / "payloads"
 RECORDED_PROJECT = "/home/dev/project"
 BIN = Path(sys.executable).parent
@@ -24,6 +26,14 @@ def environment(home):
         **{f"GIT_{who}_NAME": "Test" for who in ("AUTHOR", "COMMITTER")},
         **{f"GIT_{who}_EMAIL": "test@example.com" for who in ("AUTHOR", "COMMITTER")},
     }
+
+
+def _started(argv, stdin, cwd, env, timeout):
+    return subprocess.run(argv, input=stdin, cwd=cwd, env=env, capture_output=True, timeout=timeout)
+
+
+def _text(data):
+    return data.decode("utf-8", "surrogateescape").replace("\r\n", "\n").replace("\r", "\n")
 
 
 class Scratch:
@@ -47,22 +57,17 @@ class Scratch:
     def personal_rules(self, text):
         return self.write(self.home / ".config/nudges/nudges.yaml", textwrap.dedent(text))
 
-    def run(self, *argv, stdin="", cwd="", env=None, check=False):
-        done = subprocess.run(
-            [str(word) for word in argv],
-            input=stdin,
-            cwd=self.root / cwd,
-            env=self.env | (env or {}),
-            capture_output=True,
-            encoding="utf-8",
-            errors="surrogateescape",
-            timeout=120,
-        )
+    def run(self, *argv, stdin="", cwd="", env=None, check=False, start=_started):
+        env = {name: str(value) for name, value in (self.env | (env or {})).items()}
+        given = stdin.encode("utf-8", "surrogateescape")
+        done = start([str(word) for word in argv], given, self.root / cwd, env, 120)
+        done.stdout, done.stderr = _text(done.stdout), _text(done.stderr)
         assert not (check and done.returncode), done.stdout + done.stderr
         return done
 
     def nudges(self, *arguments, **options):
-        return self.run(NUDGES, *arguments, **options)
+        is_forked = forked.can_run(self.env | (options.get("env") or {}))
+        return self.run(NUDGES, *arguments, start=forked.run if is_forked else _started, **options)
 
     def typing(self, answer, *arguments, env=None):
         """As a person runs it, whose terminal is its standard input."""

@@ -9,9 +9,20 @@ permissions:
   contents: read
 
 jobs:
+  # Together, these are `make test-all`.
   test:
+    strategy:
+      fail-fast: false
+      matrix:
+        targets:
+          - demo test
+          - demo test PYTHON=python3.15 VENV=.venv-3.15
+          - test-agents
+          - test-agents PYTHON=python3.15 VENV=.venv-3.15
+          - test-packaging
+          - test-windows
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -27,8 +38,7 @@ jobs:
           init-shell: none
       - name: Allow the user namespaces that isolate the agents
         run: sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
-      - name: Run the README's commands
-        run: .ci/run
+      - run: .ci/run ${{ matrix.targets }}
 
   other-systems:
     strategy:

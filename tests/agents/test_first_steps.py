@@ -1,16 +1,36 @@
-"""The tutorial, and the way past a wrong block, with the real agents."""
+"""The README, the tutorial, and the way past a wrong block, with the real agents."""
 
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
 from nudges import harnesses
 from tests import tutorial
-from tests.agents.rig import shell, spawn, write
+from tests.agents.rig import edit, say, shell, spawn, write
 from tests.agents.wired import Wired
 from tests.scratch import BIN
 
 RULES = "rules: {no-mkdir: {shell: mkdir, block: Not here.}, no-touch: {shell: touch, block: Nor that.}}"
+
+
+@pytest.mark.smoke
+@pytest.mark.parametrize("agent", ["claude", "codex"], indirect=True)
+def test_the_readmes_three_rules_steer_the_agent(agent, project, home):
+    shutil.copytree(Path(__file__).parents[2] / "examples/shop", project, dirs_exist_ok=True)
+    wired = Wired(agent, project, home)
+    wired.init(), wired.scratch.nudges("trust", "--yes", check=True), wired.scratch.commit()
+    right, wrong = "    return sum(prices)", "    return sum(prices[1:])"
+    script = [
+        edit("src/shop/models.py", right, f"    print(prices)\n{right}"),
+        edit("src/shop/models.py", right, "    return sum( prices[1:] )"),
+        say("Finished."),
+        edit("src/shop/models.py", wrong, right),
+    ]
+    told = wired.play("Change the total.", script).main[-1]
+    assert "Use the logger." in told and "Read it again" in told and "assert 20 == 30" in told
+    assert wired.scratch.git("diff", "--name-only").stdout == ""
 
 
 @pytest.mark.parametrize("agent", ["claude"], indirect=True)

@@ -34,7 +34,12 @@ def play(wired, session, *entries):
     assert not broken, "\n".join(broken)
 
 
-@pytest.mark.parametrize("session", PROMPTS)
+SMOKE = ("work", "programs")  # Between them they have every kind of tool, action and stop.
+
+
+@pytest.mark.parametrize(
+    "session", [pytest.param(one, marks=[pytest.mark.smoke] if one in SMOKE else []) for one in PROMPTS]
+)
 def test_every_scenario_holds(agent, project, home, session):
     play(Wired(agent, project, home), session)
 

@@ -1,5 +1,6 @@
 """The package as users get it: outside the checkout, in a path with a space. These tests download."""
 
+import itertools
 import json
 import os
 import shutil
@@ -50,9 +51,13 @@ def python(version):
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"Python {version} is not installed")
 
 
-@pytest.mark.parametrize("version", ["3.11", "3.15"])
-@pytest.mark.parametrize("source", ["wheel", "git"])
-@pytest.mark.parametrize("installer", ["pip", "uv"])
+WAYS = [
+    pytest.param(*way, marks=[pytest.mark.smoke] if way == ("uv", "wheel", "3.11") else [])
+    for way in itertools.product(("pip", "uv"), ("wheel", "git"), ("3.11", "3.15"))
+]
+
+
+@pytest.mark.parametrize(("installer", "source", "version"), WAYS)
 def test_an_installed_nudges_works(sources, tmp_path, installer, source, version):
     place = tmp_path / "my tools"
     wanted = f"{sources[source]}[patterns]" if source == "wheel" else f"nudges[patterns] @ {sources[source]}"
