@@ -133,7 +133,7 @@ def test_a_command_that_does_not_reach_us_is_found_out(
             ".opencode/plugins/nudges.js",
             "const FLAGS",
             "// older\nconst FLAGS",
-            "not the one of this version",
+            "not those that this version",
         ),
         ("../home/.openclaw/openclaw.json", 'Access": true', 'Access": false', "allowConversationAccess in"),
     ],

@@ -44,9 +44,9 @@ def test_without_nudges_the_line_passes_and_the_first_warns(scratch, name):
     assert (start.stderr, tool.stdout, tool.stderr) == ("", "", "")
 
 
-def test_codexs_entries_get_the_line_only_on_request(scratch):
+def test_codexs_entries_are_renewed_and_the_person_hears_that_it_will_ask_again(scratch):
     path = scratch.write(".codex/hooks.json", settings(Stop=OLD_CODEX))
-    for flags, has_line in (((), False), (("--renew",), True)):
-        scratch.nudges("install", "codex", *flags, check=True)
-        (handler,) = json.loads(path.read_text())["hooks"]["Stop"][0]["hooks"]
-        assert handler["command"] == OLD_CODEX and ("commandWindows" in handler) == has_line
+    assert "will ask you to approve them again" in scratch.nudges("install", "codex", check=True).stdout
+    (handler,) = json.loads(path.read_text())["hooks"]["Stop"][0]["hooks"]
+    assert handler["command"] == OLD_CODEX and "commandWindows" in handler
+    assert "again" not in scratch.nudges("install", "codex", check=True).stdout

@@ -1,9 +1,7 @@
-"""Print all that a program can rely on, one promise to a line. A later release may only add lines.
+"""Print the names, commands, flags and keys that users can rely on, one to a line.
 
 It is run by the Python of the release that it describes, so it imports nothing from the tests.
 """
-
-import inspect
 
 import typer.main
 
@@ -14,30 +12,9 @@ from nudges.config.schema import schema
 
 def promises():
     for module, names in ((nudges, api.__all__), (desk, desk.__all__)):
-        for name in names:
-            yield from _of_export(f"{module.__name__}.{name}", getattr(module, name))
+        yield from (f"{module.__name__}.{name}" for name in names if hasattr(module, name))
     yield from _of_command("nudges", typer.main.get_command(cli.build()))
     yield from _of_schema(schema())
-
-
-def _of_export(name, value):
-    yield name
-    if inspect.isfunction(value):
-        parameters = inspect.signature(value).parameters.values()
-        yield from _of_call(name, {one.name: one.default is one.empty for one in parameters})
-    elif inspect.isclass(value):
-        if hasattr(value, "_fields"):
-            yield from _of_call(name, {field: not hasattr(value, field) for field in value._fields})
-        for member in dir(value):
-            if not member.startswith("_") and member not in getattr(value, "_fields", ()):
-                yield from _of_export(f"{name}.{member}", getattr(value, member))
-
-
-def _of_call(name, required_by_parameter):
-    for position, parameter in enumerate(required_by_parameter):
-        yield f"{name} takes {parameter} at {position}"
-    needed = [parameter for parameter, is_required in required_by_parameter.items() if is_required]
-    yield f"{name} needs only ({', '.join(needed)})"
 
 
 def _of_command(words, command):

@@ -26,6 +26,8 @@ RULES = """
       lockfile: {edit: my deps.lock, block: LOCKED}
       lint: {edit: "*.txt", adds: {run: [sh, -c, "! grep bad"], timeout: 60s}, block: LINT}
       'say "no"': {edit: "*.md", adds: {run: [no-such-linter]}, block: MISSING}
+      format: {edit: "*.css", run: "echo FORMATTED {file}; false"}
+      check: {edit: "*.css", branch: main, run: "echo CHECKED {files}; false"}
       sharpen: {prompt: rough, optimize: Be specific.}
 """
 AGENTS = ("--claude", "--codex", "--gemini", "--copilot", "--opencode")
@@ -44,6 +46,8 @@ def use(machine):
     os.write(ours, b"y\n")
     machine.run("sh", "-c", f"nudges trust < {os.ttyname(theirs)}", check=True)
     machine.nudges("steps", "add", "Ship it", "Write", "Test", check=True)
+    note = ("--title", "Warm the frobnicator", "--body", "It fails when cold. Run it twice.")
+    machine.nudges("learn", "add", *note, check=True)
     machine.nudges("steps", "done", "1", check=True)
 
     machine.claude("UserPromptSubmit", prompt="A rough prompt.")

@@ -135,18 +135,28 @@ def test_a_bridge_still_reaches_the_rules(machine, agent):
     assert "THE_REASON" in machine.run("node", host, stdin=job, check=True).stdout
 
 
-def test_codexs_entries_are_never_rewritten_since_that_would_void_their_trust(machine):
-    before = (machine.root / ".codex/hooks.json").read_bytes()
-    machine.nudges("install", "codex", check=True)
-    assert (machine.root / ".codex/hooks.json").read_bytes() == before
+def test_doctor_names_the_entries_that_differ_until_they_are_written_anew(machine):
+    def findings():
+        return " ".join(machine.nudges("doctor").stdout.split()).count("not those that this version")
+
+    path = machine.root / ".codex/hooks.json"
+    settings = json.loads(path.read_text())
+    settings["hooks"].pop("SessionEnd", None)
+    path.write_text(json.dumps(settings))
+    before = findings()
+    assert "approve them again" in " ".join(machine.nudges("install", "codex", check=True).stdout.split())
+    assert findings() == before - 1
 
 
-@pytest.mark.parametrize("fix", ["nudges install gemini", "nudges install codex --renew"])
-def test_doctor_says_how_to_get_the_entries_that_notifications_want(machine, fix):
-    def notes():
-        report = machine.nudges("doctor").stdout
-        return report.count("With no entry for SessionEnd"), f"`{fix}`" in report
+def test_an_approval_of_a_run_action_still_counts(machine):
+    if "format:" not in (machine.root / "nudges.yaml").read_text():
+        pytest.skip("this release had no such action")
+    machine.write("a.css", "")
+    reply = machine.claude("PostToolUse-Write", tool_input={"file_path": "a.css", "content": ""})
+    assert "FORMATTED a.css" in reply and "CHECKED a.css" in reply
 
-    assert notes() == (2, True)
-    machine.nudges(*fix.split()[1:], check=True)
-    assert notes() == (1, False)
+
+def test_a_learned_note_is_still_found(machine):
+    if not (machine.root / ".nudges/notes").exists():
+        pytest.skip("this release had no notes")
+    assert "Warm the frobnicator" in machine.nudges("learn", "search", "frobnicator", check=True).stdout

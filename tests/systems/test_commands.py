@@ -254,7 +254,7 @@ def test_a_committed_entry_runs_in_cmd(project, name):
 def test_the_doctor_knows_an_entry_that_cannot_run_here(project):
     old = {"type": "command", "command": "nudges hook codex 2>/dev/null || true"}
     project.write(".codex/hooks.json", json.dumps({"hooks": {"Stop": [{"hooks": [old]}]}}))
-    assert "nudges install codex --renew" in project.nudges("doctor", status=1)
+    assert "nudges install codex" in project.nudges("doctor", status=1)
 
 
 def test_the_steps_work_and_what_is_left_out_says_so(project):

@@ -28,15 +28,12 @@ def install(
     words: Annotated[list[str], typer.Argument(metavar="TARGET...", help=TARGETS)],
     local: Local = False,
     user: User = False,
-    renew: Annotated[
-        bool, typer.Option("--renew", help="Also update entries that the agent will want approved again.")
-    ] = False,
 ) -> None:
     """Wire an agent, Git or direnv to nudges."""
     project, scope = discover(), scope_of(local, user)
     with refusals(project):
         chosen = targets.parse(words)
-        plan = Plan.of(targets.install(*target, scope, project, renew=renew) for target in chosen)
+        plan = Plan.of(targets.install(*target, scope, project) for target in chosen)
         carry_out(plan, project)
     hooked = (word for name, rest in chosen if name != "skill" for word in (name, *rest))
     advise(plan.notes, [word for word in hooked if word in AGENTS], scope, project)

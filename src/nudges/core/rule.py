@@ -175,7 +175,6 @@ class Rule(Record):
     version: str = ""  # A fingerprint of the source; a checklist starts again when it changes.
     examples: tuple[Example, ...] = ()
 
-    # A caller may give the fields above by position, so further ones go here.
     options: tuple[Row, ...] = ()  # For a rewrite: all that it can carry over. With none, any is kept.
     wrappers: tuple[str, ...] = ()  # The team's own, from all the rule files.
     run: Program | None = None

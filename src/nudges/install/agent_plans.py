@@ -38,10 +38,10 @@ def scope_for(agent: Agent, wanted: str) -> str:
     return wanted if wanted in agent.files else "user"
 
 
-def install(agent: Agent, scope: str, project: Project, moment: str = "", *, renew: bool = False) -> Plan:
+def install(agent: Agent, scope: str, project: Project, moment: str = "") -> Plan:
     if agent.shape == "plugin":
         return Plan(bridges.place_plugin(agent), (f"Restart {agent.title}'s gateway if it is running.",))
-    plan = _wire(agent, scope, project.root, project, moment, renew)
+    plan = _wire(agent, scope, project.root, project, moment)
     if moment:
         return plan
     for own_scope, folder in _for_subfolders(agent, scope, project):
@@ -73,18 +73,21 @@ def _for_subfolders(agent: Agent, scope: str, project: Project) -> list[tuple[st
     return [(scope, folder) for folder in folders]
 
 
-def _wire(
-    agent: Agent, scope: str, folder: str, project: Project, moment: str = "", renew: bool = False
-) -> Plan:
+def _wire(agent: Agent, scope: str, folder: str, project: Project, moment: str = "") -> Plan:
     path = agent.path(scope, folder)
     if scope == "local":
         exclude.require_untracked(project, path, "Use --user instead.")
     if agent.shape == "script":
         change = Change(path, partial(bridges.place_script, agent, scope))
     else:
-        wire = partial(settings.wire, agent, scope, moment=moment, renew=renew)
+        wire = partial(settings.wire, agent, scope, moment=moment)
         change = Change(path, partial(edited, change=wire, comments=agent.comments))
-    return exclude.plan(project, path, hide=scope == "local") + Plan((change,))
+    plan = exclude.plan(project, path, hide=scope == "local") + Plan((change,))
+    if agent.distrusts_edits and settings.would_change(agent, scope, path, moment):
+        plan += Plan(
+            notes=(f"{agent.title}'s entries have changed, so it will ask you to approve them again.",)
+        )
+    return plan
 
 
 def _unwire(agent: Agent, scopes: Sequence[str], folder: str, project: Project, moment: str) -> Plan:

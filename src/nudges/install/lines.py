@@ -44,11 +44,6 @@ def line(agent: Agent, call: Entry, form: str) -> str:
     return {"sh": sh, "powershell": powershell, "bare": f"{_anywhere(call.program)} {arguments}"}[form]
 
 
-def call_in(line: str) -> str:
-    """A line for sh, without what it does when the call fails."""
-    return line.partition(" || ")[0]
-
-
 def _sh(program: str, arguments: str, warning: str) -> str:
     otherwise = f"echo {shlex.quote(warning)}" if warning else "true"
     return f"{shlex.quote(program)} {arguments} 2>/dev/null || {otherwise}"

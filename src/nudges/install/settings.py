@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import copy
 import re
 from collections.abc import Callable, Sequence
 
 from nudges.install import lines
 from nudges.install.changes import Refused
 from nudges.install.jsonedit import Settings, branch, prune
-from nudges.wiring import LONG_TIMEOUT, Agent, all_but, entries, program
+from nudges.wiring import Agent, all_but, entries, program
 from nudges.wiring.entries import Entry
 
 # The targets of @snevins/nudges: each one's command, and for each agent its event and matcher.
@@ -31,36 +32,38 @@ QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*\"""")
 PLUMBING = re.compile(r".*\bnudges\b|\s*(\{|then|else)?\s*(true|exit|echo|printf|cd|fi|[:}]|$)")
 
 
-def wire(agent: Agent, scope: str, settings: Settings, moment: str = "", *, renew: bool = False) -> None:
-    """Every entry, or with `moment` just the one of that target.
-
-    Without `renew`, an agent that distrusts edits gets nothing that only improves on entries that work.
-    """
+def wire(agent: Agent, scope: str, settings: Settings, moment: str = "") -> None:
+    """Every entry, or with `moment` just the one of that target."""
     _refuse_obsolete(agent, settings)
     if agent.shape == "flat":
         settings.setdefault("version", 1)
-    is_cautious = agent.distrusts_edits and not renew
     if moment:
-        _wire_moment(agent, scope, settings, moment, is_cautious)
+        _wire_moment(agent, scope, settings, moment)
         return
-    present = _ours(agent, settings)
-    events = [*agent.events, *agent.desk_events]
-    if is_cautious and not entries.missing(agent, present):
-        events = [event for event in events if any(entry.event == event for entry in present)]
+    events = (*agent.events, *agent.desk_events)
     wanted = [_entry(agent, scope, event, matcher=agent.matchers.get(event, "")) for event in events]
     _settle(agent, settings, wanted, lambda _: True)
-    if not is_cautious:
-        _complete(agent, settings, wanted)
 
 
-def _wire_moment(agent: Agent, scope: str, settings: Settings, moment: str, is_cautious: bool) -> None:
+def would_change(agent: Agent, scope: str, path: str, moment: str = "") -> bool:
+    """Whether that file has entries of ours, and they are not as `wire` leaves them."""
+    present = entries.load(path, comments=agent.comments)
+    if not isinstance(present, dict) or not _ours(agent, present):
+        return False
+    wired = copy.deepcopy(present)
+    try:
+        wire(agent, scope, wired, moment)
+    except Refused:
+        return True
+    return wired != present
+
+
+def _wire_moment(agent: Agent, scope: str, settings: Settings, moment: str) -> None:
     one = _moment_entry(agent, scope, moment)
     present = [entry for entry in _ours(agent, settings) if entry.event == one.event and _is_call(entry)]
     general = [entry for entry in present if entry.verb == "hook"]
     if narrowed := [entry for entry in general if entry.matcher == all_but(one.matcher)]:
         _settle(agent, settings, [_entry(agent, scope, one.event)], lambda entry: entry in narrowed)
-    elif is_cautious and any(lines.call_in(entry.command) == lines.call_in(one.command) for entry in present):
-        return
     elif one.verb == "hook" or not general:
         _settle(agent, settings, [one], lambda entry: _serves(entry, one))
 
@@ -146,23 +149,15 @@ def _settle(agent: Agent, settings: Settings, wanted: list[Entry], within: Calla
             listed.append(group if agent.shape == "grouped" else one.handler)
             continue
         spare.remove(old)
-        if old.command != one.command and old.handler is not None:
+        assert old.handler is not None and one.handler is not None
+        if old.command != one.command:
             old.handler.clear()
-            old.handler.update(one.handler or {})
-        elif old.handler is not None and old.timeout is None and agent.default_timeout < LONG_TIMEOUT:
-            old.handler.update(agent.timeout_for(one.event))
+        # A timeout that the person has chosen stays, and so does any key of their own.
+        timeout = {key: value for key, value in old.handler.items() if key == agent.timeout_key}
+        old.handler.update(one.handler | timeout)
     for old in spare:
         _remove(settings["hooks"][old.event], old.handler)
         prune(settings, "hooks", old.event)
-
-
-def _complete(agent: Agent, settings: Settings, wanted: list[Entry]) -> None:
-    """Add the lines that an earlier release did not write."""
-    handlers = {(one.event, one.command): one.handler or {} for one in wanted}
-    for entry in _ours(agent, settings):
-        for key, line in handlers.get((entry.event, entry.command), {}).items():
-            if key in agent.lines and entry.handler is not None:
-                entry.handler.setdefault(key, line)
 
 
 def _remove(listed: list[object], handler: object) -> None:

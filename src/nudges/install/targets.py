@@ -39,9 +39,7 @@ def parse(words: Sequence[str]) -> list[tuple[str, list[str]]]:
     return targets
 
 
-def install(
-    target: str, operands: Sequence[str], scope: str, project: Project, *, renew: bool = False
-) -> Plan:
+def install(target: str, operands: Sequence[str], scope: str, project: Project) -> Plan:
     _require_scope(target, scope)
     if target == "git":
         return git.install(project, operands or GIT, shared=scope == "project")
@@ -56,7 +54,7 @@ def install(
         return Plan.of(agent_plans.install(AGENTS[name], scope, project, target) for name in operands)
     agent = AGENTS[target]
     scope = agent_plans.scope_for(agent, scope)
-    return agent_plans.install(agent, scope, project, renew=renew) + skill.install(agent, scope, project)
+    return agent_plans.install(agent, scope, project) + skill.install(agent, scope, project)
 
 
 def uninstall(target: str, operands: Sequence[str], scope: str, project: Project) -> Plan:

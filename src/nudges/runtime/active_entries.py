@@ -34,7 +34,7 @@ def patience(
 ) -> float:
     """The seconds after which the agent gives up on the hook that is running.
 
-    That is read from its entry, which an earlier release or the person may have written.
+    That is read from its entry, in which the person may have changed it.
     """
     agent, event = wiring.load(entry.name), event or text(payload, "hook_event_name")
     listed = found(agent, scope if scope in agent.files else "user", _launch(harness), project)

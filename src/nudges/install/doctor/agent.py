@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from nudges import system
 from nudges.config.keys import AGENT_KINDS
 from nudges.core.rule import Rule
-from nudges.install import advice, agent_plans, bridges, changes
+from nudges.install import advice, agent_plans, bridges, changes, settings
 from nudges.install.doctor import probe, switches
 from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem
 from nudges.project import Project
@@ -38,8 +37,8 @@ class Checkup:
             return
         yield fine(f"Wired in {self._files(self.active)}.")
         faults = [*switches.findings(self.agent, self.paths, self.project), *self._unresolved()]
-        yield from (*faults, *self._unapproved(), *self._incomplete(), *self._twice(), *self._stale())
-        yield from (*self._missed_in_packages(), *self._not_for_windows(), *self._not_for_the_desk())
+        yield from (*faults, *self._unapproved(), *self._different(), *self._twice())
+        yield from self._missed_in_packages()
         before_tool = self.agent.tool_event
         tried = [entry for entry in self.active if entry.verb == "hook" and entry.event == before_tool]
         if tried and not faults:
@@ -47,7 +46,7 @@ class Checkup:
         yield last_heard(self.project, self.agent.name)
 
     def too_slow(self, rules: Sequence[Rule]) -> Iterator[Finding]:
-        """Programs that may need longer than the entries allow, as those of an earlier release do."""
+        """Programs that may need longer than the entries allow."""
         at_prompt = [
             entry for entry in self.active if entry.command and entry.event == self.agent.prompt_event
         ]
@@ -107,23 +106,6 @@ class Checkup:
             text = f"Started in {some_of(missed, 3)}, it runs none of our hooks."
             yield level(text, f"Run `{self._install()}`.")
 
-    def _not_for_windows(self) -> Iterator[Finding]:
-        """Those of the first release had only a line for sh."""
-        if system.IS_WINDOWS and any(_is_only_for_sh(entry, self.agent.line_key) for entry in self.active):
-            yield problem("Its entries have no line for Windows.", self._renewal())
-
-    def _not_for_the_desk(self) -> Iterator[Finding]:
-        """Those of the first release had no event for a session's end, or for a turn that failed."""
-        wired = {entry.event for entry in self.active}
-        absent = [event for event in self.agent.desk_events if event not in wired]
-        if absent and not entries.missing(self.agent, self.active):
-            text = f"With no entry for {' or '.join(absent)}, nudges may misjudge when the agent waits."
-            yield note(text, self._renewal())
-
-    def _renewal(self) -> str:
-        flag = " --renew" if self.agent.distrusts_edits else ""
-        return f"Run `{self._install()}{flag}`."
-
     def _unresolved(self) -> Iterator[Finding]:
         for named, scope in dict.fromkeys((entry.program, entry.scope) for entry in self.active):
             if finding := probe.unresolved(named, self.project, self._install(scope)):
@@ -139,13 +121,26 @@ class Checkup:
         elif self.agent.approval and any(entry.scope != "user" for entry in approved):
             yield fine("Trusted.")
 
-    def _incomplete(self) -> Iterator[Finding]:
-        if absent := entries.missing(self.agent, self.active):
-            fix = f"Run `{self._install()}`."
-            if all(entry.verb != "hook" or entry.event == self.agent.start_event for entry in self.active):
-                yield note(f"Only these moments are wired: {_events(self.active)}.", fix)
-            else:
-                yield problem(f"No entry passes on every {', '.join(absent)}.", fix)
+    def _different(self) -> Iterator[Finding]:
+        """Entries that are not as `install` would write them."""
+        agent, fix = self.agent, f"Run `{self._install()}`."
+        absent = entries.missing(agent, self.active)
+        if absent and all(entry.verb != "hook" or entry.event == agent.start_event for entry in self.active):
+            yield note(f"Only these moments are wired: {_events(self.active)}.", fix)
+        elif different := [entry for entry in self.active if self._differs(entry)]:
+            text = (
+                f"The entries in {self._files(different)} are not those that this version of nudges writes."
+            )
+            if absent:
+                text += f" No entry passes on every {', '.join(absent)}."
+            # A plugin is a copy of our code, and has to match it.
+            level = problem if absent or not different[0].command else note
+            yield level(text, f"Run `{self._install(different[0].scope)}`.")
+
+    def _differs(self, entry: Entry) -> bool:
+        if entry.command:
+            return settings.would_change(self.agent, entry.scope, entry.path)
+        return not bridges.is_current(self.agent, entry)
 
     def _twice(self) -> Iterator[Finding]:
         running = active_entries.approved(self.agent, self.active, self.launch, self.project)
@@ -162,24 +157,12 @@ class Checkup:
             text = f"{self.project.label(path)} also runs `nudge`, which reads the same rule files."
             yield problem(text, "Delete its entries, or its rules come twice.")
 
-    def _stale(self) -> Iterator[Finding]:
-        """A bridge is a copy, which an upgrade leaves behind."""
-        for entry in (entry for entry in self.active if not entry.command):
-            if not bridges.is_current(self.agent, entry):
-                fix = f"Run `{self._install(entry.scope)}`."
-                yield problem("Its plugin is not the one of this version of nudges.", fix)
-
     def _files(self, listed: Iterable[Entry]) -> str:
         return " and ".join(dict.fromkeys(self.project.label(entry.path) for entry in listed))
 
     def _install(self, scope: str = "") -> str:
         """The command that writes the entries of that scope, or else those that handle calls."""
         return " ".join(["nudges install", self.agent.name, *flags(scope or self.active[0].scope)])
-
-
-def _is_only_for_sh(entry: Entry, key: str) -> bool:
-    line = (entry.handler or {}).get(key, entry.command)
-    return "/dev/null" in line and not line.startswith(entries.HIDE_FROM_POWERSHELL)
 
 
 def _events(listed: Iterable[Entry]) -> str:
