@@ -97,7 +97,7 @@ class Story:
 
 def _timeless(verdict):
     """A row's time differs between two calls, and so does the id of a turn, which is made from one."""
-    return verdict.replace(rows=tuple((row.rule, row.what, row.size) for row in verdict.rows))
+    return verdict._replace(rows=tuple((row.rule, row.what, row.size) for row in verdict.rows))
 
 
 class Work(Story):
@@ -135,7 +135,7 @@ class Work(Story):
             ["bash", "-c", command], cwd=fields.get("cwd", self.scratch.root), capture_output=True
         )
         after = super().shell(command, after=True, succeeded=done.returncode == 0, **fields)
-        return after.replace(faults=before.faults + after.faults)
+        return after._replace(faults=before.faults + after.faults)
 
     def write(self, path, content, **fields):
         verdict = super().write(path, content, **fields)

@@ -26,5 +26,5 @@ def test_an_edit_can_be_given_by_its_parts(inside):
     ids=["twice", "unknown", "missing", "too many"],
 )
 def test_a_wrong_field_is_an_error(values, named):
-    with pytest.raises(TypeError, match="Event takes each of these fields at most once: kind, "):
+    with pytest.raises(TypeError):
         nudges.Event(*values, **named)

@@ -1,7 +1,5 @@
 """Loading rules and deciding an event from Python. `nudges` itself offers these names."""
 
-from __future__ import annotations
-
 import os
 
 from nudges.config.load import load

@@ -4,37 +4,33 @@ The key is a checksum of each file that was read, so no change is too quick to b
 bucket of the prefilter is packed by itself, and unpacked only when an event needs it.
 """
 
-from __future__ import annotations
-
+import hashlib
 import marshal
 import os
+import pickle
 import sys
 import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import nudges
 from nudges import folders, system
-from nudges.project import ancestors
-from nudges.record import Record
+from nudges.core.prefilter import Entry
+from nudges.core.rule import Rule
+from nudges.project import Project, ancestors
 from nudges.system import fs
+from nudges.workspace.tree import files_like
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-    from typing import Any
-
-    from nudges.core.prefilter import Entry
-    from nudges.core.rule import Rule
-    from nudges.project import Project
-
-    # A file's bytes, or why it could not be read. None is a file that does not exist.
-    Content = bytes | str | None
+# A file's bytes, or why it could not be read. None is a file that does not exist.
+Content = bytes | str | None
 
 LARGEST_FILE = 2 << 20
 CHECKSUM_SIZE = 8
 TICK, SLOW_TICK = 20_000_000, 2_000_000_000  # Nanoseconds.
 
 
-class Rulebook(Record):
+class Rulebook(NamedTuple):
     packed: tuple[bytes, ...] = ()
     buckets: Mapping[str, bytes] = {}
     problems: tuple[tuple[str, str], ...] = ()  # Each one's text, and the rule that it is about.
@@ -45,7 +41,7 @@ class Rulebook(Record):
         return marshal.loads(self.buckets[name]) if name in self.buckets else []
 
     def rules(self, positions: Iterable[int]) -> list[Rule]:
-        return [_revived(marshal.loads(self.packed[position])) for position in positions]
+        return [pickle.loads(self.packed[position]) for position in positions]
 
     def identities(self) -> list[tuple[str, bytes]]:
         """Each rule's name, with a checksum that is the same wherever the same rule is written."""
@@ -86,8 +82,6 @@ class Inputs:
         self.stamps[path] = None if _has_just_changed(stamp) else stamp
 
     def files_like(self, root: str, wildcards: tuple[str, ...]) -> list[str]:
-        from nudges.workspace.tree import files_like
-
         if (root, wildcards) not in self.searches:
             self.searches[root, wildcards] = files_like(root, wildcards)
         return self.searches[root, wildcards]
@@ -122,8 +116,7 @@ def current(project: Project, *, search: bool = False) -> Rulebook | None:
 def save(project: Project, inputs: Inputs, book: Rulebook, good: dict[str, bytes]) -> None:
     """`book` was compiled from `inputs`, and `good` are now the last good contents."""
     _forget_deleted_in(project)
-    fields = tuple(getattr(book, field) for field in Rulebook._fields)
-    _write(_path(project), (_key(project, inputs), fields, good))
+    _write(_path(project), (_key(project, inputs), tuple(book), good))
 
 
 def forget_deleted(project: Project, cwd: str) -> None:
@@ -134,7 +127,7 @@ def forget_deleted(project: Project, cwd: str) -> None:
     if not project.has_rules:
         for folder in ancestors(cwd):
             if folder != project.root or not project.sources:
-                _forget_deleted_in(project.replace(root=folder))
+                _forget_deleted_in(project._replace(root=folder))
 
 
 def _forget_deleted_in(project: Project) -> None:
@@ -151,12 +144,12 @@ def _forget_deleted_in(project: Project) -> None:
 
 
 def pack(rule: Rule) -> bytes:
-    return marshal.dumps(_plain(rule.replace(examples=())))
+    return pickle.dumps(rule._replace(examples=()))
 
 
 def identity(rule: Rule) -> tuple[str, bytes]:
-    anywhere = rule.replace(file="", line=0, examples=(), wrappers=())
-    return rule.name, _checksum(repr(_plain(anywhere)).encode())
+    anywhere = rule._replace(file="", line=0, examples=(), wrappers=())
+    return rule.name, _checksum(repr(anywhere).encode())
 
 
 def last_good(project: Project) -> dict[str, bytes]:
@@ -175,32 +168,6 @@ def _content(path: str) -> Content:
         return None
     except OSError as error:
         return error.strerror or "unreadable"
-
-
-def _plain(value: Any) -> Any:
-    """As `marshal` can store it: a record becomes a list, which nothing in a rule is otherwise."""
-    if isinstance(value, Record):
-        kind = type(value)
-        fields = {
-            name: _plain(field)
-            for name, field in sorted(vars(value).items())
-            if not _is_default(kind, name, field)
-        }
-        return [kind.__module__, kind.__name__, fields]
-    return tuple(map(_plain, value)) if isinstance(value, tuple) else value
-
-
-def _is_default(kind: type, name: str, field: object) -> bool:
-    """Most of a rule's fields are, and leaving them out makes it quicker to unpack."""
-    return hasattr(kind, name) and repr(field) == repr(getattr(kind, name))
-
-
-def _revived(value: Any) -> Any:
-    if isinstance(value, list):
-        module, name, fields = value
-        record = getattr(__import__(module, fromlist=[name]), name)
-        return record(**{field: _revived(inner) for field, inner in fields.items()})
-    return tuple(map(_revived, value)) if isinstance(value, tuple) else value
 
 
 def _has_just_changed(stamp: tuple[int, ...]) -> bool:
@@ -223,17 +190,7 @@ def _build(project: Project) -> tuple[object, ...]:
 
 
 def _checksum(data: bytes) -> bytes:
-    """The hash that guards .pyc files. In its private form it is the only one that needs no slow import."""
-    try:
-        import _imp
-
-        if len(checksum := _imp.source_hash(0, data)) == CHECKSUM_SIZE:
-            return checksum
-    except (ImportError, AttributeError, TypeError):
-        pass
-    import hashlib
-
-    return hashlib.sha256(data).digest()[:CHECKSUM_SIZE]
+    return hashlib.blake2b(data, digest_size=CHECKSUM_SIZE).digest()
 
 
 def _path(project: Project) -> str:
@@ -244,10 +201,8 @@ def _path(project: Project) -> str:
 
 def _write(path: str, stored: tuple[Any, ...]) -> None:
     data = marshal.dumps(stored)
-    try:
+    with suppress(OSError):  # Slower next time, and no less right.
         folders.write_whole(path, _checksum(data) + data)
-    except OSError:
-        pass  # Slower next time, and no less right.
 
 
 def _stored(path: str) -> tuple[Any, tuple[Any, ...], dict[str, bytes]]:

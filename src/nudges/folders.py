@@ -1,11 +1,10 @@
 """The person's own folders, and writing safely in them."""
 
-from __future__ import annotations
-
 import os
+from contextlib import suppress
 
 from nudges import system
-from nudges.system import fs
+from nudges.system import fs, native
 
 DEFAULTS = {"CONFIG": ".config", "CACHE": ".cache", "STATE": ".local/state"}
 
@@ -40,23 +39,33 @@ def private(folder: str) -> str:
 
 
 def write_whole(path: str, data: bytes) -> None:
-    """A reader sees the old file or the new one, even if we are killed halfway."""
+    """For a file of ours, in a folder that is made if need be."""
     private(fs.dirname(path))
-    draft = f"{path}.{os.getpid()}.tmp"
+    replace_file(path, data, f"{path}.{os.getpid()}.tmp")
+
+
+def replace_file(path: str, data: bytes, draft: str, mode: int = 0o600, *, is_precious: bool = False) -> None:
+    """A reader sees the old file or the new one, even if we are killed halfway.
+
+    A precious file keeps its owner and permissions, and reaches the disk before it replaces the old one.
+    """
+    discard(draft)
     try:
-        with open(draft, "wb") as file:
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL | system.BINARY, mode), "wb") as file:
+            if is_precious and fs.exists(path):
+                native.copy_access(path, draft)
             file.write(data)
+            if is_precious:
+                file.flush()
+                os.fsync(file.fileno())
         system.replace(draft, path)
-    except OSError:
+    finally:
         discard(draft)
-        raise
 
 
 def discard(path: str) -> None:
-    try:
+    with suppress(OSError):
         os.unlink(path)
-    except OSError:
-        pass
 
 
 def sweep(folder: str, before: float) -> None:

@@ -1,27 +1,23 @@
 """The hook path: JSON in, JSON out, and exit 0 whatever happens. It has the project's only catch-all."""
 
-from __future__ import annotations
-
+import json
 import os
 import sys
+from collections.abc import Mapping, Sequence
+from typing import BinaryIO, NoReturn
 
-from nudges import cache, folders, harnesses, jsonio, system
+from nudges import cache, folders, harnesses
 from nudges.core import prefilter
 from nudges.core.event import GIT, OPENINGS, STOPS, Event
-from nudges.project import NESTED_GUARD, discover, real, spellings
+from nudges.core.rule import Rule
+from nudges.core.verdict import Verdict
+from nudges.harnesses import Payload, dialect, parse_json
+from nudges.project import NESTED_GUARD, Project, discover, real, spellings
 from nudges.reach import Reach
-from nudges.system import fs
+from nudges.runtime import active_entries, areas, engine, faults
+from nudges.system import fs, native
 from nudges.trail import Trail
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-    from typing import BinaryIO, NoReturn
-
-    from nudges.core.rule import Rule
-    from nudges.core.verdict import Verdict
-    from nudges.harnesses import Payload
-    from nudges.project import Project
+from nudges.wiring import git
 
 LARGEST_PAYLOAD = 32 << 20
 SCOPES = ("--local", "--user")
@@ -35,7 +31,7 @@ def main(arguments: Sequence[str], only: str = "") -> NoReturn:
     try:
         reply = Call(arguments, only).answer(sys.stdin.buffer)
         if reply:
-            sys.stdout.buffer.write(f"{jsonio.dumps(reply)}\n".encode())
+            sys.stdout.buffer.write(f"{json.dumps(reply)}\n".encode())
             sys.stdout.buffer.flush()
     except Exception as error:  # Wrong arguments or a closed pipe: there is nobody to reply to.
         print(f"nudges: {error}", file=sys.stderr, flush=True)
@@ -66,8 +62,6 @@ class Call:
             self._handle(stdin)
             return self.harness.render(self.verdict, self.event, self.payload) if self.verdict else {}
         except Exception as error:
-            from nudges.runtime import faults
-
             fault = str(error) if isinstance(error, BadInput) else faults.crash(error)
             verdict = faults.added(fault, self.verdict, self.event, self.project)
             return self.harness.render(verdict, self.event, self.payload)
@@ -76,8 +70,6 @@ class Call:
         """Each step is kept on `self`, so that a fault in a later one loses none of it."""
         self.payload = _read(stdin)
         if self.only:
-            from nudges.harnesses import dialect
-
             self.payload = dialect.with_event_name(self.payload, self.only)
         if self.entry.caller:
             self.harness = harnesses.load(self.entry.caller(self.payload))
@@ -86,7 +78,7 @@ class Call:
             return
         agent_dir = real(os.environ.get(self.harness.project_variable) or _working_directory())
         cwd = real(fs.join(agent_dir, parsed.cwd))
-        self.event = self.harness.with_capabilities(parsed.replace(cwd=cwd, launch=agent_dir))
+        self.event = self.harness.with_capabilities(parsed._replace(cwd=cwd, launch=agent_dir))
         launched = self.project = discover(agent_dir, agent_dir)
         trail = Trail(parsed.session, agent_dir, launched)
         try:
@@ -97,9 +89,9 @@ class Call:
     def _reach(self, trail: Trail, agent_dir: str, launched: Project) -> Reach:
         home = self.project = launched if trail.start == agent_dir else discover(trail.start, trail.start)
         if self.harness.source:
-            home = home.replace(sources=(*home.sources, self.harness.source(self.payload)))
+            home = home._replace(sources=(*home.sources, self.harness.source(self.payload)))
         if self.harness.shell_moves and self.event.kind == "shell":
-            self.event = self.event.replace(cwd=trail.start_of_line(self.event))
+            self.event = self.event._replace(cwd=trail.start_of_line(self.event))
         reach = Reach(home, self.event, trail.projects)
         home.note_heard(self.harness.name)
         if reach.here is not home:
@@ -134,9 +126,7 @@ class Call:
         if self.only not in ("", event.kind):
             return
         if needs_engine:
-            from nudges.runtime import engine
-
-            system.exit_when_signalled()
+            native.exit_when_signalled()
             caller = engine.Caller(
                 self.harness.nested, lambda: self._patience(launched), reach=reach, faults=faults
             )
@@ -145,7 +135,7 @@ class Call:
             trail.note_told(vanished)
             _note_rests(trail, event, self.verdict, books[reach.keeper])
         if desk_is_on:
-            from nudges.desk import agents
+            from nudges.desk import agents  # noqa: PLC0415
 
             agents.observe(event, self.verdict, reach.here)
 
@@ -155,16 +145,12 @@ class Call:
         return self.event
 
     def _patience(self, project: Project) -> float:
-        from nudges.runtime import active_entries
-
         return active_entries.patience(self.harness, self.entry, self.scope, self.name, self.payload, project)
 
     def _yields(self, project: Project) -> bool:
         """Whether another entry of ours is in force for this same call, and comes first."""
         if self.scope == "project" and self.harness is self.entry:
             return False
-        from nudges.runtime import active_entries
-
         return active_entries.yields(self.harness, self.entry, self.scope, project)
 
 
@@ -175,7 +161,7 @@ def _read(stdin: BinaryIO) -> Payload:
             pass
         raise BadInput(f"a call of more than {LARGEST_PAYLOAD >> 20} MB passed without being judged.")
     try:
-        payload = jsonio.loads(data)
+        payload = parse_json(data)
     except ValueError:
         payload = None
     if not isinstance(payload, dict):
@@ -187,7 +173,7 @@ def _rulebook(project: Project, event: Event) -> cache.Rulebook:
     cache.forget_deleted(project, event.cwd)
     if book := cache.current(project, search=event.kind in OPENINGS):
         return book
-    from nudges.config.load import compile_rules
+    from nudges.config.load import compile_rules  # noqa: PLC0415
 
     return compile_rules(project)
 
@@ -214,8 +200,6 @@ def _in_force(
     """The chosen rules, and the problems of their files."""
     if len(books) == 1:
         return books[reach.home].rules(chosen[reach.home]), books[reach.home].problems
-    from nudges.runtime import areas
-
     return areas.in_force(reach, books, chosen, edited), areas.problems(reach, books)
 
 
@@ -231,8 +215,6 @@ def _gone(paths: Sequence[str], project: Project) -> list[str]:
     """What to tell the user of rule files that the session has had."""
     if not paths:
         return []
-    from nudges.runtime import faults
-
     return [faults.gone(project.label(path)) for path in paths]
 
 
@@ -241,8 +223,6 @@ def _unwired(books: Mapping[Project, cache.Rulebook]) -> list[str]:
     wanted = [(project, hook) for project, book in books.items() for hook in GIT if hook in book.buckets]
     if not wanted:
         return []
-    from nudges.wiring import git
-
     return [git.complaint(project, hook) for project, hook in wanted if git.is_displaced(project, hook)]
 
 

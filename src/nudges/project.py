@@ -1,11 +1,10 @@
 """Finding the project that an event belongs to, and the rule files that apply to it."""
 
-from __future__ import annotations
-
 import os
+from contextlib import suppress
+from typing import NamedTuple
 
 from nudges import folders
-from nudges.record import Record
 from nudges.system import fs
 
 # Set for the optimiser's nested agent, where it turns every nudge off. The name is that of @snevins/nudges.
@@ -23,20 +22,20 @@ NOTES = "notes"  # In place of a reader: a folder of notes gives rules even wher
 DEEP = 128  # Characters of a path.
 
 
-class Source(Record):
+class Source(NamedTuple):
     path: str
     reader: str
     personal: bool = False
     text: str | None = None  # For rules that are in no file; `path` is then what to call them.
 
 
-class Project(Record):
+class Project(NamedTuple):
     root: str
     sources: tuple[Source, ...] = ()
     git_root: str = ""
 
     @staticmethod
-    def at(root: str) -> Project:
+    def at(root: str) -> "Project":
         """For a root that is known already, when its rule files do not matter."""
         return Project(root, git_root=git_root(root))
 
@@ -124,10 +123,8 @@ class Project(Record):
         try:
             os.utime(self.heard_file(harness))
         except OSError:
-            try:
+            with suppress(OSError):
                 folders.write_whole(self.heard_file(harness), b"")
-            except OSError:
-                pass
 
     @property
     def _slug(self) -> str:

@@ -1,18 +1,11 @@
 """The projects that one call reaches: the session's own, where the agent stands, and where the call leads."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterator, Mapping
 
-from nudges.project import git_root, holding, real, spellings, superproject, within
+from nudges.core.event import Event
+from nudges.project import Project, git_root, holding, real, spellings, superproject, within
 from nudges.system import fs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
-
-    from nudges.core.event import Event
-    from nudges.project import Project
 
 RECENT_FOLDERS = 8  # A word of a line is tried from where the line starts, and from so many later folders.
 ENTERING = ("cd", "pushd", "set-location", "push-location", "sl", "chdir")

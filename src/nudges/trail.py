@@ -3,22 +3,15 @@
 Hooks run side by side, so they only add to it. Each record is a kind, a key and a value, and the last counts.
 """
 
-from __future__ import annotations
-
 import os
 import time
+from collections.abc import Iterable
 
 from nudges import folders
-from nudges.project import short_hash, superproject
+from nudges.core.event import Event
+from nudges.project import Project, short_hash, superproject
+from nudges.reach import Reach
 from nudges.system import fs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from nudges.core.event import Event
-    from nudges.project import Project
-    from nudges.reach import Reach
 
 KINDS = ("start", "folder", "project", "edit", "file", "rest")
 KEPT_SECONDS = 30 * 86400
@@ -29,7 +22,7 @@ class Trail:
     def __init__(self, session: str, agent_dir: str, launched: Project) -> None:
         """`launched` is the project of the agent's own folder. Without a session, nothing is remembered."""
         while outer := superproject(launched.git_root):
-            launched = launched.replace(git_root=outer)
+            launched = launched._replace(git_root=outer)
         name = short_hash(f"{launched.repository or agent_dir} {session}")
         self._path = session and fs.join(folders.xdg("CACHE"), "sessions", name)
         self._added: list[str] = []

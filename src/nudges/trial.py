@@ -3,18 +3,16 @@
 No state is read or changed, and no `run` action is carried out.
 """
 
-from __future__ import annotations
-
 import time
 from collections.abc import Container, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, NamedTuple, cast
 
 from nudges import harnesses
 from nudges.config import keys
 from nudges.core import features
 from nudges.core.context import Context
 from nudges.core.decide import apply_actions, match_rules
-from nudges.core.event import GIT, STOPS, TOOLS, Event
+from nudges.core.event import GIT, STOPS, TOOLS, Event, Kind
 from nudges.core.facts import Repository
 from nudges.core.fingerprint import digest
 from nudges.core.matching.edits import unix
@@ -22,13 +20,9 @@ from nudges.core.memory import Memory
 from nudges.core.rule import Example, Invocation, Rule
 from nudges.core.verdict import Verdict
 from nudges.project import Project
-from nudges.record import Record
 from nudges.system import fs
 from nudges.workspace.facts import Workspace
 from nudges.workspace.git_action import GitAction
-
-if TYPE_CHECKING:
-    from nudges.core.event import Kind
 
 # Those of `nudges try`, with exactly one trigger among them.
 Options = Mapping[str, Any]
@@ -39,7 +33,7 @@ _SAME_NAME = ("branch", "role", "by", "harness", "new", "ignored", "args", "outp
 SUPPOSED_BY = {name: (name,) for name in _SAME_NAME} | {"changed": ("changed", "unchanged")}
 
 
-class Trial(Record):
+class Trial(NamedTuple):
     verdict: Verdict
     context: Context  # Before the call.
     fired: frozenset[str]  # The names of the rules with a hit, delivered or not.
@@ -106,7 +100,7 @@ def event_of(options: Options) -> Event:
         return event
     harness = harnesses.load(options["harness"])
     event = harness.with_capabilities(_as_its_tool(event, harness.kinds_of_tools()))
-    return event.replace(
+    return event._replace(
         can=event.can - {"optimize"}, message=event.message if "message" in event.can else None
     )
 
@@ -115,7 +109,7 @@ def attempt(
     options: Options, rules: Sequence[Rule], project: Project, approved: Container[Invocation], cwd: str = ""
 ) -> Trial:
     """A tool's call is judged before it runs and then, unless it is refused, with its supposed result."""
-    event, facts = event_of(options).replace(launch=cwd), DryRunWorkspace(project, cwd, approved, options)
+    event, facts = event_of(options)._replace(launch=cwd), DryRunWorkspace(project, cwd, approved, options)
     context = match_rules(event, rules, Memory(), facts)
     verdict = apply_actions(context, event.at)
     hits, quiet = list(context.hits), dict(context.quiet)
@@ -126,7 +120,7 @@ def attempt(
     if event.kind in TOOLS and verdict.refusal:
         quiet |= {rule.name: "it comes after the call, which is refused" for rule in waiting}
     elif event.kind in TOOLS:
-        ended = event.replace(
+        ended = event._replace(
             after=True,
             text=verdict.text or event.text,
             succeeded=not options.get("failed"),
@@ -146,9 +140,9 @@ def failure(rule: Rule, example: Example, project: Project) -> str:
     """
     options = {"example": True, "before": "", **dict(example.options)}
     fields = (field for option, fields in SUPPOSED_BY.items() if option not in options for field in fields)
-    rule = rule.replace(exists=(), **{field: getattr(Rule, field) for field in fields})
+    rule = rule._replace(exists=(), **{field: Rule._field_defaults[field] for field in fields})
     if rule.run and "changed" not in options:  # Its `{files}` would be empty, and so it would not run.
-        rule = rule.replace(run=rule.run.replace(placeholder=""))
+        rule = rule._replace(run=rule.run._replace(placeholder=""))
     programs = [checker.argv for checker in rule.checkers]
     trial = attempt(options, [rule], project, programs, fs.join(project.root, rule.area.package))
     if trial.verdict.faults and not trial.fired:
@@ -160,13 +154,13 @@ def failure(rule: Rule, example: Example, project: Project) -> str:
     return f"should fire, but {trial.quiet.get(rule.name, UNDELIVERED)}"
 
 
-def _as_its_tool(event: Event, kinds: Mapping[str, str]) -> Event:
+def _as_its_tool(event: Event, kinds: Mapping[str, Kind]) -> Event:
     """A real call has both a tool's name and a kind, and a rule may go by either."""
     if event.tool:
-        return event.replace(kind=kinds.get(event.tool, "tool"))
-    return event.replace(tool=next((name for name, kind in kinds.items() if kind == event.kind), ""))
+        return event._replace(kind=kinds.get(event.tool, "tool"))
+    return event._replace(tool=next((name for name, kind in kinds.items() if kind == event.kind), ""))
 
 
 def _joined(before: Verdict, after: Verdict) -> Verdict:
     joined = before.adding(after.hints, after.notes, after.faults)
-    return joined.replace(rows=before.rows + after.rows, would_run=before.would_run + after.would_run)
+    return joined._replace(rows=before.rows + after.rows, would_run=before.would_run + after.would_run)

@@ -223,7 +223,7 @@ def test_no_message_repeats_a_token(judge):
 def test_secrets_are_guarded_from_every_kind_of_tool(judge):
     assert judge("read", targets=(".env",)) and judge("search", targets=("api/.env.local",))
     call = Event("tool", tool="mcp__files__read_file", arguments={"path": "/srv/.env"})
-    assert judge(**vars(harnesses.load("claude").with_capabilities(call)))
+    assert judge(**harnesses.load("claude").with_capabilities(call)._asdict())
 
 
 def test_a_build_that_rewrites_a_lock_file_is_not_blamed(judge):

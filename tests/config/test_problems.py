@@ -151,8 +151,8 @@ def test_every_problem_of_a_file_is_reported_at_once():
 def test_a_file_as_people_save_it_gives_the_clean_files_rules(data):
     loaded = native.read(document.decode(data), "nudges.yaml", personal=False)
     assert not loaded.problems
-    assert [rule.replace(line=0) for rule in loaded.rules] == [
-        rule.replace(line=0) for rule in read(CLEAN).rules
+    assert [rule._replace(line=0) for rule in loaded.rules] == [
+        rule._replace(line=0) for rule in read(CLEAN).rules
     ]
 
 

@@ -120,7 +120,7 @@ def test_the_prefilter_never_changes_a_verdict(definitions, events):
     rules = native.read(text, "nudges.yaml", personal=False).rules
     world, memory = World(answer="Better."), Memory()
     for at, event in enumerate(events):
-        event = event.replace(session="s", at=at)
+        event = event._replace(session="s", at=at)
         memory.add(decide_both_ways(event, rules, memory, world).rows)
         world.files |= {edit.path: str(at) for edit in event.edits}
 

@@ -32,7 +32,7 @@ class Story:
         self.zone, self.memory, self.rows = zone, Memory(), []
 
     def now(self, **facts):
-        self.situation = self.situation.replace(**facts)
+        self.situation = self.situation._replace(**facts)
         return self
 
     def at(self, seconds):
@@ -106,7 +106,7 @@ def test_an_absence_begins_when_the_last_source_loses_focus():
 
 
 def test_a_timers_pane_is_watched_only_while_it_runs():
-    story = Story(timer=TIMER.replace(pane="p"))
+    story = Story(timer=TIMER._replace(pane="p"))
     assert (story.at(5), story.plan.wake) == ([], T + 5 + GLANCE)
     assert (story.at(HOUR), story.plan.wake) == (["notify"], None)
 
@@ -156,7 +156,7 @@ def test_ten_is_ten_on_the_days_that_the_clocks_change(day):
 
 
 def test_idle_steps_name_the_first_open_one_after_fifteen_minutes():
-    story = Story(steps=(STEPS[0].replace(state="dropped", closed=T + 5), STEPS[1]))
+    story = Story(steps=(STEPS[0]._replace(state="dropped", closed=T + 5), STEPS[1]))
     assert story.at(899) == []
     assert (story.at(900), story.texts) == (["notify"], ["Next step for Ship: Tag"])
     assert story.at(1800) == []

@@ -19,7 +19,7 @@ SPELLINGS = {
 
 
 def refuses(story, event):
-    return bool(story.tell(**vars(event)).refusal)
+    return bool(story.tell(**event._asdict()).refusal)
 
 
 @pytest.mark.parametrize("name", SPELLINGS)

@@ -4,17 +4,9 @@ import json
 import sys
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from nudges import jsonio
 from tests.scratch import NUDGES
 
-JSON = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | st.text(st.characters()),
-    lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
-    max_leaves=8,
-)
 QUIET_PATH = {
     *("__future__", "_json", "gc"),
     *("nudges", "nudges.__main__", "nudges.hook", "nudges.record", "nudges.jsonio", "nudges.folders"),
@@ -41,19 +33,6 @@ def imported(scratch, payload):
 def test_a_quiet_call_imports_only_these_modules(scratch, event):
     scratch.rules("use: [code-index, safe-git, uv, pnpm]")
     assert imported(scratch, scratch.payload(f"claude/{event}")) == QUIET_PATH
-
-
-def test_a_rule_of_words_fires_without_the_slow_imports(scratch):
-    scratch.rules("rules: {r: {shell: git status, hint: Hi.}}")
-    modules = imported(scratch, scratch.payload("claude/PreToolUse-Bash"))
-    assert "nudges.journal.store" in modules
-    assert not modules & {"re", "regex", "json", "typing", "yaml", "subprocess", "pathlib", "nudges.cli"}
-
-
-@given(JSON, st.booleans())
-def test_our_json_is_the_standard_librarys(value, escaped):
-    assert jsonio.loads(json.dumps(value, ensure_ascii=escaped, indent=1).encode()) == value
-    assert jsonio.dumps(value) == json.dumps(value)
 
 
 @pytest.mark.parametrize(

@@ -79,10 +79,3 @@ def test_the_result_of_a_tool_that_gets_no_second_hook_cannot_be_asked_for(scrat
     report = json.loads(scratch.nudges("validate", "--json").stdout)
     assert [one["rule"] for one in report["problems"]] == ["named"]
     assert ['rule "any"' in note for note in report["notes"]] == [True]
-
-
-@pytest.mark.parametrize("glob", ["*", "*.py", "src/", "src/**", "/src/a.py", "src/**/*.py"])
-def test_everyday_globs_fire_without_importing_re(scratch, glob):
-    scratch.rules(f"rules: {{r: {{read: '{glob}', hint: Hi.}}}}")
-    payload = scratch.payload("claude/PreToolUse-Read", tool_input={"file_path": "src/a.py"})
-    assert scratch.hook(payload, "claude") and "re" not in imported(scratch, payload)

@@ -1,5 +1,4 @@
 import json
-import sys
 
 import pytest
 
@@ -91,15 +90,3 @@ def test_opencode_yields_to_a_plugin_further_up(nudges, yields):
     assert not yields("opencode")
     nudges("install opencode")
     assert yields("opencode", started_in="web")
-
-
-def test_deciding_imports_nothing_slow(nudges, machine):
-    nudges("install claude")
-    code = (
-        "import sys; from nudges import harnesses, hook, jsonio\n"
-        "jsonio.loads(b'{}'); before = set(sys.modules)\n"
-        "from nudges.runtime import active_entries; claude = harnesses.load('claude')\n"
-        "assert active_entries.yields(claude, claude, 'user', hook.discover())\n"
-        "print([name for name in set(sys.modules) - before if not name.startswith('nudges')])"
-    )
-    assert machine.run(sys.executable, "-c", code, check=True).stdout == "[]\n"

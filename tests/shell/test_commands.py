@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 
 from nudges.shell.commands import first_word, read
-from nudges.shell.words import compile_words, matches
+from nudges.shell.compiler import compile_words
+from nudges.shell.words import matches
 from tests.shell.strategies import randoms
 
 

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import example, given, settings
 
 from nudges.shell.commands import MAX_DEPTH, first_word, read
+from nudges.shell.compiler import compile_words
 from nudges.shell.layers import MAX_VARIABLES
 from nudges.shell.reads import sources
 from nudges.shell.rewrite import already, rewrite
-from nudges.shell.words import compile_words, matches
+from nudges.shell.words import matches
 from nudges.shell.writes import targets
 from tests.shell.strategies import noise
 

@@ -1,8 +1,8 @@
 import pytest
 
 from nudges.shell.commands import read
+from nudges.shell.compiler import compile_words
 from nudges.shell.rewrite import already, rewrite
-from nudges.shell.words import compile_words
 
 PNPM = ("npm install", "pnpm install")
 UV = ("pytest", "uv run pytest")

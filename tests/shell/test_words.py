@@ -1,18 +1,16 @@
 """shell.jsonl is model-labelled."""
 
 import json
-import marshal
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 
-from nudges.record import Record
 from nudges.shell import programs
 from nudges.shell.commands import read
-from nudges.shell.compiler import literals
+from nudges.shell.compiler import compile_words, literals
 from nudges.shell.options import OPTIONS
-from nudges.shell.words import compile_words, matches
+from nudges.shell.words import matches
 from tests.shell.matching import CASES, MISSES
 from tests.shell.strategies import randoms
 
@@ -76,17 +74,6 @@ def test_an_exclusion_sees_the_same_command_at_another_layer():
 def test_a_pattern_that_cannot_work_is_refused_with_its_reason(pattern, problem):
     with pytest.raises(ValueError, match=problem):
         compile_words(pattern)
-
-
-def test_compiled_words_can_be_cached_with_marshal():
-    def plain(value):
-        if isinstance(value, Record):
-            return plain(value._values())
-        assert type(value) in (str, int, bool, tuple)
-        return tuple(map(plain, value)) if isinstance(value, tuple) else value
-
-    for pattern in CASES:
-        marshal.dumps(plain(compile_words(pattern)))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 import pytest
 
 from nudges.shell.commands import read
-from nudges.shell.words import compile_words, matches
+from nudges.shell.compiler import compile_words
+from nudges.shell.words import matches
 from nudges.shell.writes import WRITE_MARKS, targets
 from tests.shell.test_words import flatten
 

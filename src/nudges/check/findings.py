@@ -1,12 +1,11 @@
 """What the content rules find in files that already exist, on disk or in Git."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import cached_property
+from typing import NamedTuple
 
 from nudges.check.listing import Listed
 from nudges.core.area import below
@@ -19,7 +18,6 @@ from nudges.core.matching.marks import fresh, marks
 from nudges.core.matching.patterns import match_places
 from nudges.core.rule import Adds, Checker, CodePattern, Query, Rule, Trigger, fill
 from nudges.project import Project, ignores_case
-from nudges.record import Record
 from nudges.system import fs
 from nudges.workspace import ast_grep, files, markdown, syntax, trust
 from nudges.workspace.blobs import Blobs
@@ -29,7 +27,7 @@ MOST_FINDINGS = 1000  # Of one rule in one file.
 PARSE_SECONDS = 10.0  # Nobody is waiting as they are for a hook, and a tree has some large files.
 
 
-class Finding(Record):
+class Finding(NamedTuple):
     file: str
     rule: str
     level: str
@@ -40,7 +38,7 @@ class Finding(Record):
     detail: str
 
 
-class Report(Record):
+class Report(NamedTuple):
     """On one file that a rule applies to."""
 
     file: str
@@ -55,7 +53,7 @@ class Judge:
         self._project = project
         self._approved = trust.commands_of(rules)
         areas = list(dict.fromkeys(rule.area for rule in rules))
-        self._areas = [area.replace(root=project.root) for area in areas]
+        self._areas = [area._replace(root=project.root) for area in areas]
         self._ignores_case = ignores_case(project)
         shared: dict[tuple[int, Trigger], list[Rule]] = {}
         for rule in rules:
@@ -108,7 +106,7 @@ class Judge:
 
     def _applying(self, path: str) -> tuple[list[tuple[Rule, Mapping[str, str]]], list[tuple[str, str]]]:
         applying, faults = [], []
-        places = [area.place(path).replace(ignores_case=self._ignores_case) for area in self._areas]
+        places = [area.place(path)._replace(ignores_case=self._ignores_case) for area in self._areas]
         for (area, trigger), rules in self._by_trigger:
             try:
                 if matched := match_places(trigger, [places[area]]):
@@ -129,7 +127,7 @@ class _Subject:
 
     def matches(self, rule: Rule) -> list[Match]:
         assert rule.adds
-        adds = rule.adds.replace(counts="new")  # A Write entry and its twin for Edit are one search here.
+        adds = rule.adds._replace(counts="new")  # A Write entry and its twin for Edit are one search here.
         key = adds, rule.name, rule.area.package
         if key not in self._found:
             self._found[key] = self._search(rule, adds)
@@ -171,7 +169,7 @@ class _Patient(Workspace):
 
     def check(self, checker: Checker, name: str, text: str) -> Sequence[Match]:
         # As an objection, a failure to start would be found in the old text too, and so pass as not new.
-        return super().check(checker.replace(strict=False), name, text)
+        return super().check(checker._replace(strict=False), name, text)
 
 
 def _on_disk(path: str) -> str:

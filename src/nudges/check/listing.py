@@ -1,11 +1,10 @@
 """Which files `nudges check` looks at: all of a project's, or those that differ from a commit."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
+from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
 
@@ -14,13 +13,12 @@ from nudges.config.problems import ConfigError
 from nudges.core.facts import Unavailable
 from nudges.core.matching import moves
 from nudges.project import Project, within
-from nudges.record import Record
 from nudges.system import fs
 from nudges.workspace import files, git
 from nudges.workspace.blobs import Blobs
 
 
-class Listed(Record):
+class Listed(NamedTuple):
     name: str  # From the project root.
     blob: str = ""  # Its content, if that is not the file on disk.
     past: str = ""  # The blob that it was before.
@@ -76,7 +74,7 @@ def since(project: Project, ref: str, is_judged: Callable[[str], bool]) -> list[
         raise ConfigError(f'"{ref}" is no commit of this repository. In a shallow clone, fetch it first.')
     base = git.answer(project.root, "merge-base", commit, "HEAD") or commit
     changed, removed = _changes(project.root, base)
-    listed = [one.replace(blob="") for one in changed]
+    listed = [one._replace(blob="") for one in changed]
     listed += (Listed(name, past=removed.pop(name, "")) for name in git.listed(project.root, "--others"))
     return _with_moves(project.root, sorted(listed, key=lambda one: one.name), removed, is_judged)
 
@@ -96,7 +94,7 @@ def _with_moves(
             for one in new
         )
         origins = moves.origins(old, {name: moves.sketch(text or "") for name, text in texts})
-    return [one.replace(past=removed[origins[one.name]]) if one.name in origins else one for one in listed]
+    return [one._replace(past=removed[origins[one.name]]) if one.name in origins else one for one in listed]
 
 
 def _expression(operand: str, name: str, root: str) -> str:

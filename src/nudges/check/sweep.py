@@ -1,11 +1,10 @@
 """Running the content rules over many files, on every core."""
 
-from __future__ import annotations
-
 import os
 import signal
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
 from nudges.check.findings import Judge, Report
 from nudges.check.listing import Listed
@@ -56,7 +55,7 @@ def sweep(
 
 
 def _with_text(rule: Rule, facts: Workspace) -> Rule:
-    return rule.replace(texts=((facts.own_text(rule.text_file).strip(),),)) if rule.text_file else rule
+    return rule._replace(texts=((facts.own_text(rule.text_file).strip(),),)) if rule.text_file else rule
 
 
 def _unmet(rule: Rule, facts: Workspace) -> str:
@@ -70,8 +69,6 @@ def _unmet(rule: Rule, facts: Workspace) -> str:
 
 
 def _in_parallel(judge: Judge, batches: Sequence[Sequence[Listed]], workers: int) -> Iterator[list[Report]]:
-    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-
     pool = ProcessPoolExecutor(workers, initializer=_start_worker, initargs=(judge,))
     # Only a few batches are ahead of the reader, so findings do not pile up behind a slow pipe.
     ahead: deque[Future[list[Report]]] = deque()

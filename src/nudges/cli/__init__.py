@@ -1,7 +1,5 @@
 """The command line, one module for each command. A hook never imports it."""
 
-from __future__ import annotations
-
 import importlib
 import sys
 from typing import Any

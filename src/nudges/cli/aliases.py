@@ -1,7 +1,5 @@
 """The commands of attunehq/nudge, under our name. Its `AGENT hook` never comes this far."""
 
-from __future__ import annotations
-
 import typer
 
 from nudges.cli.docs import docs

@@ -1,7 +1,5 @@
 """`try`."""
 
-from __future__ import annotations
-
 import sys
 import textwrap
 from collections.abc import Sequence
@@ -82,7 +80,7 @@ def attempt(
     if content == "-":
         options["content"] = sys.stdin.buffer.read().decode("utf-8", "surrogateescape")
     project, cwd = discover(), fs.realpath(".")
-    in_force, problems = _in_force(project, trial.event_of(options).replace(cwd=cwd))
+    in_force, problems = _in_force(project, trial.event_of(options)._replace(cwd=cwd))
     review = trust.review(project, in_force)
     warn([*problems, *map(trust.complaint, review.waiting)])
     # An unapproved checker would be started. An unapproved `run` is only shown.

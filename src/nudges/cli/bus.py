@@ -1,7 +1,5 @@
 """`nudges signal` and `nudges tick`."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer

@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -92,7 +90,7 @@ def _progress(total: int) -> Iterator[Callable[[int, str], object]]:
     if not sys.stderr.isatty():
         yield lambda _, output: sys.stdout.write(output)
         return
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn  # noqa: PLC0415
 
     columns = "Checking", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     # No thread refreshes it, since the workers are forked while it shows.

@@ -1,7 +1,5 @@
 """How `check` prints. Findings go out as they arrive, so that their number costs no memory."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys

@@ -1,7 +1,5 @@
 """`status` and `reset`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -102,7 +100,7 @@ def _events(rule: Rule, trigger: Trigger, seen: Sequence[str], asked: str) -> It
         known.append(asked)
     known = [event for event in dict.fromkeys(known) if match_text(trigger, event) is not None]
     for pattern in trigger.including:
-        alone = trigger.replace(patterns=(pattern,))
+        alone = trigger._replace(patterns=(pattern,))
         matching = [event for event in known if match_text(alone, event) is not None]
         yield from ((pattern.source, event) for event in matching or [pattern.source])
 

@@ -1,7 +1,5 @@
 """What the person's own commands share: `notifications`, `timer`, `steps`, `triage`, `signal` and `tick`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 

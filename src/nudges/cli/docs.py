@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -28,7 +26,7 @@ def docs(
     folder = package / "reference" if (package / "reference").is_dir() else package.parents[1] / "docs"
     text = "\n".join((folder / f"{one}.md").read_text("utf-8") for one in PAGES if page in ("", one))
     if sys.stdout.isatty():
-        from rich.markdown import Markdown
+        from rich.markdown import Markdown  # noqa: PLC0415
 
         console().print(Markdown(text))
     else:

@@ -1,18 +1,18 @@
-from __future__ import annotations
-
 import os
 import sys
 from typing import Annotated
 
 import typer
 
-from nudges import cache, system
+from nudges import cache
 from nudges.cli.output import FINDINGS, WRONG_USAGE, say, warn
 from nudges.config.load import load
 from nudges.core.event import GIT
 from nudges.harnesses import git
+from nudges.hook import main
 from nudges.project import NESTED_GUARD, discover
 from nudges.runtime import engine
+from nudges.system import native
 from nudges.workspace.git_action import GitAction
 
 
@@ -38,7 +38,7 @@ def event(
     caller = engine.Caller(
         git_action=GitAction(name, arguments or [], refs, project) if name in GIT else None
     )
-    system.exit_when_signalled()
+    native.exit_when_signalled()
     verdict = engine.respond(happening, rules, project, caller)
     warn([*loaded.problems, *verdict.note.splitlines()])
     if verdict.refusal:
@@ -52,6 +52,4 @@ event.context_settings = {"allow_interspersed_args": False}  # type: ignore[attr
 
 def hook(agent: str, event: Annotated[str, typer.Argument()] = "") -> None:
     """What agents call: JSON in, JSON out. `nudges init` sets it up."""
-    from nudges.hook import main
-
     main([agent, event])

@@ -1,7 +1,5 @@
 """`test`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -87,7 +85,7 @@ def _one_case(
         fail("give --file, --url, --prompt, or --tool Bash with the command as --content.")
     else:
         edit = Edit(file, parts=(Swap("", content),)) if tool == "edit" else Edit(file, content)
-        event = trial.event_of({"edit": file}).replace(edits=(edit,))
+        event = trial.event_of({"edit": file})._replace(edits=(edit,))
     verdict = decide(event, rules, facts=Workspace(project, os.getcwd(), approved=trust.commands_of(rules)))
     warn(verdict.faults)
     outcomes = {

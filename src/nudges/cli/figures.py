@@ -1,7 +1,5 @@
 """How `log`, `stats` and `replay` present times and figures."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime

@@ -1,7 +1,5 @@
 """`install` and `uninstall`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated

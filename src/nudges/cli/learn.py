@@ -1,7 +1,5 @@
 """`learn add`, `learn list` and `learn search`."""
 
-from __future__ import annotations
-
 import itertools
 import json
 import os

@@ -1,7 +1,5 @@
 """`nudges notifications`: the switches, a test, and what is going on."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """What commands have in common: their exit codes, and how they print."""
 
-from __future__ import annotations
-
 import json
 import os
 import re
@@ -9,12 +7,10 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import Annotated, NoReturn
 
 import typer
-
-if TYPE_CHECKING:
-    from rich.console import Console
+from rich.console import Console
 
 FINDINGS = 1
 WRONG_USAGE = 2
@@ -77,7 +73,7 @@ def print_json(value: object) -> None:
 
 def console(*, err: bool = False) -> Console:
     """When piped, it wraps no line."""
-    from rich.console import Console
+    from rich.console import Console  # noqa: PLC0415
 
     made = Console(stderr=err, markup=False, highlight=False, emoji=False)
     if not made.is_terminal:
@@ -87,7 +83,7 @@ def console(*, err: bool = False) -> Console:
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], numbers: Sequence[str] = ()) -> None:
     """`numbers` are the headings of the columns to align right."""
-    from rich.table import Table
+    from rich.table import Table  # noqa: PLC0415
 
     table = Table(box=None, pad_edge=False, header_style="bold")
     for heading in headings:

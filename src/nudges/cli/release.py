@@ -1,7 +1,5 @@
 """`update` and `whats-new`."""
 
-from __future__ import annotations
-
 import re
 import sys
 from importlib import metadata, resources

@@ -1,7 +1,5 @@
 """`nudges steps`: break a task down, and tick the steps off."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Annotated
 

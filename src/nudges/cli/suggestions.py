@@ -1,7 +1,5 @@
 """Showing what `init` suggests, and having its programs approved."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
 

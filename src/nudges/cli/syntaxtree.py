@@ -1,12 +1,11 @@
-from __future__ import annotations
-
 import json
 import re
 import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+from tree_sitter import Node, Tree
 
 from nudges.cli.output import fail, say, warn
 from nudges.config.problems import unknown
@@ -16,9 +15,6 @@ from nudges.core.matching.excerpts import clip
 from nudges.system import fs
 from nudges.workspace import files, grammars, syntax
 from nudges.workspace.grammars import BY_NAME, BY_SUFFIX
-
-if TYPE_CHECKING:
-    from tree_sitter import Node, Tree
 
 SECONDS = 10.0
 DEEPEST_INDENT = 200

@@ -1,7 +1,5 @@
 """`nudges timer`."""
 
-from __future__ import annotations
-
 import math
 import time
 from typing import Annotated

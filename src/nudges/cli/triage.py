@@ -1,7 +1,5 @@
 """`nudges triage`: the morning's look through the open steps."""
 
-from __future__ import annotations
-
 import sys
 import time
 from collections import Counter

@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 import shlex
 import sys
 from collections.abc import Iterator, Sequence

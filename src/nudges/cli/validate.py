@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 import typer
 
 from nudges.cli.output import NO_RULE_FILE, WRONG_USAGE, Json, harmless, print_json, say, warn
@@ -20,7 +18,7 @@ def validate(json: Json = False) -> None:
     project = discover()
     loaded = load(project, remember=True)
     reworded = (rule for rule in notifications().rules if rule.line)
-    loaded = loaded.replace(rules=(*loaded.rules, *reworded))
+    loaded = loaded._replace(rules=(*loaded.rules, *reworded))
     files = [project.label(path) for path in loaded.files]
     notes = [
         *map(trust.complaint, trust.review(project, loaded.rules).waiting),

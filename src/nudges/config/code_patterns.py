@@ -5,8 +5,6 @@ as a conversion to a type. So code is made from the pattern, and each way to giv
 that.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -49,7 +47,7 @@ def completed(pattern: CodePattern, globs: Sequence[str]) -> CodePattern:
         )
     # With a selector, some of its words only surround what is looked for.
     words = [] if pattern.selector else re.findall(r"\w+", METAVARIABLE.sub(" ", pattern.source))
-    return pattern.replace(forms=forms, literals=literals.of_text(*words))
+    return pattern._replace(forms=forms, literals=literals.of_text(*words))
 
 
 def group_names(pattern: CodePattern) -> set[str]:

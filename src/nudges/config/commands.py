@@ -1,18 +1,13 @@
 """Reading what a rule says of a command beyond its words: the paths that it names, and its options."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING
 
 from nudges.config import patterns, values
 from nudges.config.document import Node
 from nudges.config.problems import ConfigError
 from nudges.core.rule import Pattern, Rule, Trigger
-
-if TYPE_CHECKING:
-    from nudges.shell.translate import Row
+from nudges.core.words import OptionRow
 
 _OPTION = re.compile(r"(--|--?\w[\w.-]*)(?:[ =](\S+))?")
 
@@ -23,10 +18,10 @@ def with_paths(given: Mapping[str, Node], read_paths: Callable[[Node], Trigger])
     source = values.text(given["command"]).strip()
     if source.startswith("!"):
         raise ConfigError("to exclude a command with paths, write {not: {command: ..., paths: ...}}.")
-    return patterns.words(source).replace(paths=read_paths(given["paths"]))
+    return patterns.words(source)._replace(paths=read_paths(given["paths"]))
 
 
-def options(node: Node) -> tuple[Row, ...]:
+def options(node: Node) -> tuple[OptionRow, ...]:
     return tuple(row for item in values.items(node) for row in _rows(item))
 
 
@@ -37,7 +32,7 @@ def options_conflict(rule: Rule) -> str:
     return ""
 
 
-def _rows(item: Node) -> Iterator[Row]:
+def _rows(item: Node) -> Iterator[OptionRow]:
     if not isinstance(item.value, dict):
         yield _row(values.text(item), None, item.line)
         return
@@ -47,7 +42,7 @@ def _rows(item: Node) -> Iterator[Row]:
         yield _row(old, "" if new.value == "" else values.text(new).strip(), new.line)
 
 
-def _row(old: str, new: str | None, line: int) -> Row:
+def _row(old: str, new: str | None, line: int) -> OptionRow:
     found = _OPTION.fullmatch(" ".join(old.split()))
     if not found:
         raise ConfigError(

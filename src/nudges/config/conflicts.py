@@ -1,7 +1,5 @@
 """Why a key cannot work beside the rest of its rule. Each function returns the reason, or nothing."""
 
-from __future__ import annotations
-
 from nudges import harnesses
 from nudges.config import values
 from nudges.core.event import DESK, GIT, OPENINGS

@@ -3,17 +3,15 @@
 Every scalar stays text. `safe_load` would turn `on` into True and `10:00` into 600, and drop a repeated key.
 """
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import yaml
 
 from nudges.cache import LARGEST_FILE
 from nudges.config.problems import ConfigError
-from nudges.record import Record
 
 DEEPEST = 30
 MOST_VALUES = 200_000  # With every alias counted at its full size.
@@ -38,8 +36,8 @@ CAUSES = (
 )
 
 
-class Node(Record):
-    value: str | list[Node] | dict[str, Node] | None
+class Node(NamedTuple):
+    value: "str | list[Node] | dict[str, Node] | None"
     line: int  # In a mapping, the line of the key.
     plain: bool = False  # A scalar with no quotes.
     flaw: str = ""  # Why this is surely not what its author meant, though it is YAML.
@@ -126,7 +124,7 @@ class _Builder:
                 f"with its aliases the file contains over {MOST_VALUES:,} values. Use fewer.", line
             )
         if (tag := getattr(event, "tag", None)) and not tag.startswith("tag:yaml.org"):
-            node = node.replace(value="", flaw="a value that starts with ! needs quotes.")
+            node = node._replace(value="", flaw="a value that starts with ! needs quotes.")
         if not isinstance(event, yaml.AliasEvent) and (anchor := getattr(event, "anchor", None)):
             self._anchors[anchor] = node, self._count - before
         return node
@@ -166,5 +164,5 @@ def _mapping(children: list[Node], line: int) -> Node:
             flaw = f'"{key.value}" is already given on line {first.line}. Rename or remove one of them.'
             entries[key.value] = Node("", key.line, flaw=flaw)
         else:
-            entries[key.value] = node.replace(line=key.line, flaw=key.flaw or node.flaw)
+            entries[key.value] = node._replace(line=key.line, flaw=key.flaw or node.flaw)
     return Node(merged | entries, line)

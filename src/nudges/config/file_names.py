@@ -1,7 +1,5 @@
 """Refusing a `run` in which a file's name would be read as code, or would not arrive at all."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise

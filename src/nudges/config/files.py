@@ -1,7 +1,5 @@
 """Reading each of a project's rule files, or its last good content while it does not parse."""
 
-from __future__ import annotations
-
 import importlib
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -56,7 +54,7 @@ class RuleFiles:
         if error:
             message = error.message + STILL_IN_FORCE if loaded.rules or loaded.packages else error.message
             holds = getattr(reader, "HOLDS_WHEN_BROKEN", False)
-            return loaded.replace(problems=(Problem(file, error.line or 1, message, holds=holds),))
+            return loaded._replace(problems=(Problem(file, error.line or 1, message, holds=holds),))
         is_empty = not (loaded.rules or loaded.packages or any(problem.rule for problem in loaded.problems))
         if is_empty and loaded.problems and not source.personal and self._leads_out(source.path):
             self.good.pop(source.path, None)

@@ -1,19 +1,17 @@
 """The front matter of a Markdown file, as people write it. Much of that is not YAML, as `globs: **/*.ts`."""
 
-from __future__ import annotations
-
 import re
+from typing import NamedTuple
 
 from nudges.config import document
 from nudges.config.problems import ConfigError
-from nudges.record import Record
 
 FENCED = re.compile(r"\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 KEY = re.compile(r"""^["']?([A-Za-z][\w-]*)["']?[ \t]*:""", re.MULTILINE)
 QUOTES = "\"'\u201c\u201d\u2018\u2019"
 
 
-class Page(Record):
+class Page(NamedTuple):
     written: dict[str, str]  # By key, all that stands between its colon and the next key.
     body: str
 

@@ -1,7 +1,5 @@
 """The globs of instruction files. Each format's keep the meaning that they have in their own agent."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 
@@ -38,9 +36,8 @@ def patterns(sort: str, globs: Sequence[str], folder: str = "") -> Iterator[Patt
 def of_folder(folder: str) -> Pattern:
     """All that is in it, whatever its name has in it."""
     folder = composed(folder)
-    parts = () if "*" in folder else (*folder.split("/"), "*")
     found = literals.of_text(*folder.split("/"))
-    return Pattern("glob", f"{folder}/", rf"\A{re.escape(folder)}/", literals=found, parts=parts)
+    return Pattern("glob", f"{folder}/", rf"\A{re.escape(folder)}/", literals=found)
 
 
 def _claude(glob: str) -> str:

@@ -6,11 +6,10 @@ agents' folders of rules, a nested file's own name, and three for when another f
 (beside it).
 """
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from nudges.config import instruction_globs, values
 from nudges.config.document import Node
@@ -21,7 +20,6 @@ from nudges.core.fingerprint import fingerprint
 from nudges.core.matching.excerpts import printable
 from nudges.core.rule import Instruction, Pattern, Rule, Trigger
 from nudges.project import real
-from nudges.record import Record
 from nudges.system import fs
 from nudges.wording import some_of
 
@@ -40,7 +38,7 @@ ANY_IMPORT = re.compile(r"(?<!\S)@[\w./~-]+\.md\b")
 EVERYWHERE = (Trigger("session-start"), Trigger("prompt"), Trigger("subagent"))
 
 
-class File(Record):
+class File(NamedTuple):
     name: str
     sorts: tuple[str, ...]
     body: str

@@ -1,8 +1,8 @@
 """`edit: {is: rule-file}`, which stands for the files that the rules have come from."""
 
-from __future__ import annotations
-
+import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from nudges.config import literals
 from nudges.core.matching.patterns import composed
@@ -19,16 +19,20 @@ def filled_in(rule: Rule, paths: Sequence[str], root: str) -> Rule:
     def patterns(trigger: Trigger) -> Iterator[Pattern]:
         for pattern in trigger.patterns:
             if (pattern.kind, pattern.source) == ("is", KIND):
-                yield from (_exactly(real(path), folder).replace(excludes=pattern.excludes) for path in paths)
+                yield from (
+                    _exactly(real(path), folder)._replace(excludes=pattern.excludes) for path in paths
+                )
             else:
                 yield pattern
 
     def filled(trigger: Trigger) -> Trigger:
-        return trigger.replace(patterns=tuple(patterns(trigger)))
+        return trigger._replace(patterns=tuple(patterns(trigger)))
 
-    followed = {name: filled(one) for name in ("changed", "unchanged") if (one := getattr(rule, name))}
+    followed: dict[str, Any] = {
+        name: filled(one) for name in ("changed", "unchanged") if (one := getattr(rule, name))
+    }
     triggers, wants = tuple(map(filled, rule.triggers)), tuple(map(filled, rule.wants))
-    return rule.replace(triggers=triggers, wants=wants, **followed)
+    return rule._replace(triggers=triggers, wants=wants, **followed)
 
 
 def _exactly(path: str, folder: str) -> Pattern:
@@ -36,5 +40,5 @@ def _exactly(path: str, folder: str) -> Pattern:
     kind, name = (
         ("glob", fs.relpath(path, folder)) if within(path, folder) else ("absolute", path.lstrip("/"))
     )
-    parts = composed(name).split("/")
-    return Pattern(kind, KIND, parts=tuple(parts), literals=literals.of_text(*parts))
+    name = composed(name)
+    return Pattern(kind, KIND, rf"\A{re.escape(name)}(?:/|\Z)", literals=literals.of_text(*name.split("/")))

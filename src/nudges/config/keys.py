@@ -1,11 +1,9 @@
 """The keys of a rule, one row for each. Reading, validation and the JSON Schema all come from these rows."""
 
-from __future__ import annotations
-
 from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from nudges import harnesses
 from nudges.config import commands, conflicts, readers, values
@@ -30,7 +28,6 @@ from nudges.config.shapes import (
 )
 from nudges.core.event import DESK, ENDINGS, GIT, STOPS, TOOLS
 from nudges.core.rule import Rule
-from nudges.record import Record
 
 MOMENTS = readers.MOMENTS
 AGENT_KINDS = (*TOOLS, "session-start", "prompt", *ENDINGS)
@@ -43,7 +40,7 @@ ROLES, ACTORS = ("main", "worker"), ("agent", "human")
 GROUPS_AT = {"agent-waiting": ("project",), "steps-idle": ("task", "step"), "away-from-timer": ("left",)}
 
 
-class Key(Record):
+class Key(NamedTuple):
     help: str
     # A trigger's reader returns triggers, and an action's several fields. Any other fills its own field.
     read: Callable[[Node], Any]

@@ -1,18 +1,26 @@
 """Text that every match of a pattern must contain, so that the prefilter can pass over a rule."""
 
-from __future__ import annotations
-
-import importlib
 import re
-import warnings
+from collections import deque
 from collections.abc import Iterable
-from functools import cache
-from typing import Any
 
 from nudges.core.rule import Literals
 
-# What `regex` gives a meaning and `re` takes as plain text: POSIX classes, fuzzy matching, set operators.
+# What only `regex` has, and the tokens below would misread: POSIX classes, fuzzy matching, set operators.
 MISREAD = re.compile(r"\[:|(?<!\\)\{[^}]*[^\d,}]|&&|--\[|\|\||~~")
+TOKEN = re.compile(
+    r"""
+      (?P<group>  \( (?: \?[imsau]*: | \?> | \?P?<\w+> | (?![?*]) ) )
+    | (?P<look>   \(\?<?[=!] )
+    | (?P<end>    [|)] )
+    | (?P<repeat> (?: [*+?] | \{\d*,\d*\} | \{\d+\} ) [?+]? )
+    | (?P<other>  [.^$] | \\[AbBdDnrsStwWZ] | \[\^?\]?(?:\\.|[^\]\\])*\] | \A\(\?[imsau]+\) )
+    | (?P<plain>  \\[^A-Za-z0-9] | [^\\(\[{] )
+    | (?P<unknown> . )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+MAY_BE_ABSENT = re.compile(r"[*?]|\{0*[,}]")
 # A shell line loses these before the prefilter sees it, and case is folded only for ASCII.
 BREAKS = re.compile(r"""[\\'"\n]|[^\x00-\x7f]""")
 MOST_GROUPS = 3
@@ -29,49 +37,43 @@ def of_glob(glob: str) -> Literals:
 
 def of_regex(source: str) -> Literals:
     """On any doubt there are none, which makes the rule a candidate more often and changes no verdict."""
-    if MISREAD.search(source) or re.search(r"\(\?\w*x", source) or not _parser_is_as_known():
+    tokens = deque(TOKEN.finditer(source))
+    if MISREAD.search(source) or any(token.lastgroup == "unknown" for token in tokens):
         return ()
-    return _parsed(re.sub(r"\(\?<(?=\w)", "(?P<", source))
-
-
-@cache
-def _parser_is_as_known() -> bool:
-    """A tree of another shape could be misread without any error, so one with every construct is tried."""
-    return _parsed("(abc)+.(?:xx)*(?:defg|dehi)(?!yy).(jk){2}z?") == (("defg", "dehi"), ("abc",), ("de",))
-
-
-def _parsed(source: str) -> Literals:
-    """Read with the standard library's private parser, since neither it nor `regex` has a public one."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return _required(importlib.import_module("re._parser").parse(source))
-    except (re.error, RecursionError, OverflowError):
-        return ()  # It is in the wider syntax of `regex`.
-    except (ImportError, AttributeError, TypeError, LookupError, ValueError):
-        return ()  # The parser has changed.
+        return _of_alternatives(tokens)
+    except RecursionError:
+        return ()
 
 
-def _required(sequence: Any) -> Literals:
+def _of_alternatives(tokens: deque[re.Match[str]]) -> Literals:
+    """Takes the tokens up to the end of their group."""
+    each = [_of_sequence(tokens)]
+    while tokens and tokens.popleft()[0] == "|":
+        each.append(_of_sequence(tokens))
+    if len(each) == 1:
+        return each[0]
+    return (tuple(dict.fromkeys(text for found in each for text in found[0])),) if all(each) else ()
+
+
+def _of_sequence(tokens: deque[re.Match[str]]) -> Literals:
     groups: list[tuple[str, ...]] = []
-    run = ""
-    for code, argument in [*sequence, ("END", sequence)]:
-        name = str(code)
-        if name == "LITERAL":
-            run += chr(argument)
+    run = ""  # The plain characters since the last token that was none.
+    while tokens and tokens[0].lastgroup != "end":
+        token = tokens.popleft()
+        inner = _of_alternatives(tokens) if token.lastgroup in ("group", "look") else ()
+        repeat = tokens.popleft()[0] if tokens and tokens[0].lastgroup == "repeat" else ""
+        if token.lastgroup == "plain" and not repeat:
+            run += token[0][-1]
             continue
         groups += of_text(run)
-        if name == "SUBPATTERN":
-            groups += _required(argument[3])
-        elif name.endswith("_REPEAT") and argument[0] > 0:
-            groups += _required(argument[2])
-        elif name == "BRANCH":
-            # The parser has moved what the branches start with into the run; put it back.
-            start = [("LITERAL", ord(character)) for character in run]
-            each = [_required([*start, *branch]) for branch in argument[1]]
-            if all(each):
-                groups.append(tuple(dict.fromkeys(text for found in each for text in found[0])))
         run = ""
-    return _best(groups)
+        if not MAY_BE_ABSENT.match(repeat):
+            if token.lastgroup == "plain":
+                groups += of_text(token[0][-1])
+            elif token.lastgroup == "group":
+                groups += inner
+    return _best([*groups, *of_text(run)])
 
 
 def _best(groups: Iterable[tuple[str, ...]]) -> Literals:

@@ -1,7 +1,5 @@
 """Every rule that applies to a project, from all of its files and the person's."""
 
-from __future__ import annotations
-
 import itertools
 import marshal
 
@@ -114,12 +112,12 @@ def _of_packages(project: Project, folders: list[str], files: RuleFiles) -> dict
             continue
         source, file = Source(path, "native"), project.label(path)
         part = files.read(source)
-        problems = [one.replace(rule=f"{folder}:{one.rule}") if one.rule else one for one in part.problems]
+        problems = [one._replace(rule=f"{folder}:{one.rule}") if one.rule else one for one in part.problems]
         problems += _not_at_the_root(part, file)
         if part.instructions or part.notes:
             problems.append(Problem(file, 1, FOR_THE_PROJECT))
         rules = tuple(packages.placed(rule, folder) for rule in part.rules)
-        parts[source] = part.replace(rules=rules, problems=tuple(problems))
+        parts[source] = part._replace(rules=rules, problems=tuple(problems))
     return parts
 
 
@@ -138,7 +136,7 @@ def _not_at_the_root(part: Loaded, file: str) -> list[Problem]:
 
 def _without_ousted(part: Loaded, parts: list[Loaded]) -> Loaded:
     """Also without the notifications, which are for the desk."""
-    return part.replace(rules=tuple(rule for rule in part.rules if _stands(rule, part, parts)))
+    return part._replace(rules=tuple(rule for rule in part.rules if _stands(rule, part, parts)))
 
 
 def _stands(rule: Rule, part: Loaded, parts: list[Loaded]) -> bool:
@@ -164,7 +162,7 @@ def _reconciled(by_source: dict[Source, Loaded]) -> list[Rule]:
             if owner == source:
                 kept.append(rule)
             elif rule.personal and not owner.personal:
-                kept.append(rule.replace(name=f"{rule.name} (personal)"))
+                kept.append(rule._replace(name=f"{rule.name} (personal)"))
             else:
                 kept.append(rule.known_as(f"{rule.name} ({fs.basename(source.path)})"))
     return kept

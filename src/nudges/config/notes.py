@@ -1,7 +1,5 @@
 """Learned notes: each is a hint, which comes with its cues or when a prompt or a failure concerns it."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 import re
@@ -111,7 +109,7 @@ def _cues(name: str, page: Page, pages: Pages) -> Iterator[Trigger]:
             if key == "paths":
                 globs = (one for glob in page.patterns(key) for one in alternatives(glob))
                 found = [
-                    patterns.glob(one.removeprefix("!")).replace(excludes=one.startswith("!"))
+                    patterns.glob(one.removeprefix("!"))._replace(excludes=one.startswith("!"))
                     for one in globs
                 ]
             else:

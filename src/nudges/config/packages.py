@@ -1,7 +1,5 @@
 """`packages`: the folders whose own rule files apply too, and what becomes of their rules."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
@@ -52,8 +50,8 @@ def folders(
 def placed(rule: Rule, folder: str) -> Rule:
     """The rule as one of that package. Its checks are only for when the package has changed."""
     if rule.changed is None and rule.on(*STOPS, *GIT) == rule.triggers:
-        rule = rule.replace(changed=Trigger("edit", (patterns.glob("*"),)))
-    return rule.known_as(f"{folder}:{rule.name}").replace(area=Area(package=folder))
+        rule = rule._replace(changed=Trigger("edit", (patterns.glob("*"),)))
+    return rule.known_as(f"{folder}:{rule.name}")._replace(area=Area(package=folder))
 
 
 def _glob(source: str) -> str:

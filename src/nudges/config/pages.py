@@ -1,7 +1,5 @@
 """Reading the Markdown files that become rules: instruction files and learned notes."""
 
-from __future__ import annotations
-
 from nudges.cache import Inputs
 from nudges.config import front_matter
 from nudges.config.front_matter import Page

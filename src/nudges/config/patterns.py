@@ -1,7 +1,5 @@
 """Compiling patterns and templates. Each function raises `ConfigError` for one that cannot work."""
 
-from __future__ import annotations
-
 import fnmatch
 import re
 from collections.abc import Collection, Iterable
@@ -21,7 +19,7 @@ PLACEHOLDER = re.compile(r"\\(\{\{)|\{\{\s*\$?(\w[\w.-]*)\s*\}\}")
 
 def words(source: str) -> Pattern:
     try:
-        compiled = compiler.compiled(source)
+        compiled = compiler.compile_words(source)
     except ValueError as error:
         raise ConfigError(str(error)) from None
     groups = tuple(group for group in compiler.literals(compiled) if "".join(group).isascii())
@@ -33,7 +31,7 @@ def first(source: str) -> Pattern:
         raise ConfigError(
             f'"first" takes one word, not "{source}". For more, give the words without "first".'
         )
-    return words(source).replace(kind="first", literals=literals.of_text(source))
+    return words(source)._replace(kind="first", literals=literals.of_text(source))
 
 
 def user_regex(source: str, kind: str = "regex") -> Pattern:
@@ -44,7 +42,7 @@ def user_regex(source: str, kind: str = "regex") -> Pattern:
 
 def glob(source: str) -> Pattern:
     """As in .gitignore, from the project root; `~/` and `//` start a path anywhere on the machine."""
-    return _through_links(_glob(composed(source)).replace(source=source))
+    return _through_links(_glob(composed(source))._replace(source=source))
 
 
 def _through_links(pattern: Pattern) -> Pattern:
@@ -60,7 +58,7 @@ def _through_links(pattern: Pattern) -> Pattern:
     shared = tuple(
         group for group in literals.of_glob(whole) if group[0] in f"{real}{whole.removeprefix(start)}".lower()
     )
-    return pattern.replace(expression=expression, parts=(), literals=shared)
+    return pattern._replace(expression=expression, literals=shared)
 
 
 def _glob(source: str) -> Pattern:
@@ -81,24 +79,7 @@ def _glob(source: str) -> Pattern:
         re.compile(expression or "(")
     except (ValueError, re.error):
         raise ConfigError(f'"{source}" is not a valid glob. Close each [ and end on no backslash.') from None
-    pattern = Pattern(kind, source, str(expression), literals=literals.of_glob(body))
-    return pattern.replace(parts=parts) if (parts := _parts(body)) else pattern
-
-
-def _parts(glob: str) -> tuple[str, ...]:
-    """Those of a plain glob, from the root. A last `*` is whatever is in the folder before it."""
-    if glob == "*":
-        return ("*",)
-    folder = glob.removesuffix("/**") if glob.endswith("/**") else glob.removesuffix("/")
-    parts = folder.removeprefix("/").split("/")
-    if (
-        re.search(r"[?[\\\s]|^[#!]", glob)
-        or parts[-1] == "**"
-        or not all(part.strip("*") or part == "**" for part in parts)
-    ):
-        return ()
-    is_anchored = "/" in glob.removesuffix("/")
-    return (*([] if is_anchored else ["**"]), *parts, *(["*"] if folder != glob else []))
+    return Pattern(kind, source, str(expression), literals=literals.of_glob(body))
 
 
 def wildcard(source: str) -> Pattern:
@@ -117,7 +98,7 @@ def url(source: str) -> Pattern:
         return pattern
     # A site's front page is often fetched with no slash.
     forms = (source, source[:-2], f"{source[:-2]}[?#]*")
-    return pattern.replace(expression=rf"\A(?:{'|'.join(map(fnmatch.translate, forms))})")
+    return pattern._replace(expression=rf"\A(?:{'|'.join(map(fnmatch.translate, forms))})")
 
 
 def tool(source: str) -> Pattern:

@@ -1,16 +1,14 @@
 """What is wrong with a rule file: where, what, and what to do."""
 
-from __future__ import annotations
-
 import difflib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from nudges.core.rule import Rule
-from nudges.record import Record
 
 
-class Problem(Record):
+class Problem(NamedTuple):
     file: str
     line: int
     message: str
@@ -23,7 +21,7 @@ class Problem(Record):
         return f"{place}: {about}{self.message}"
 
 
-class Loaded(Record):
+class Loaded(NamedTuple):
     rules: tuple[Rule, ...] = ()
     problems: tuple[Problem, ...] = ()
     presets: tuple[str, ...] = ()

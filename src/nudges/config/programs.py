@@ -1,7 +1,5 @@
 """Reading the value of `run`. The name of a file is never written into a shell line, only referred to."""
 
-from __future__ import annotations
-
 import re
 import shlex
 

@@ -1,7 +1,5 @@
 """Reading the value of each key of a rule. Every function raises `ConfigError` for one that cannot work."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -14,7 +12,7 @@ from nudges.config.problems import ConfigError, at_line
 from nudges.core.event import DESK, ENDINGS, GIT
 from nudges.core.matching import operands
 from nudges.core.rule import Adds, Checker, CodePattern, Finder, Pattern, Query, Trigger
-from nudges.workspace import languages
+from nudges.workspace import languages, syntax
 
 Fields = dict[str, Any]
 
@@ -38,7 +36,7 @@ FORMS: dict[str, Callable[[str], Pattern]] = {
     "regex": patterns.user_regex,
     "line": lambda source: patterns.user_regex(source, "line"),
     "first": patterns.first,
-    "executed": lambda source: patterns.words(source).replace(is_executed=True),
+    "executed": lambda source: patterns.words(source)._replace(is_executed=True),
 }
 # What `{is: ...}` can ask, by where it stands.
 KINDS = {"paths": operands.KINDS, "edit": (is_rule_file.KIND,), "branch": ("default",)}
@@ -112,7 +110,7 @@ def exists(node: Node) -> tuple[str, ...]:
 
 
 def flag(node: Node) -> bool:
-    return values.choice(node.replace(value=values.text(node).lower()), "value", ("true", "false")) == "true"
+    return values.choice(node._replace(value=values.text(node).lower()), "value", ("true", "false")) == "true"
 
 
 def args(node: Node) -> tuple[tuple[str, Trigger], ...]:
@@ -182,8 +180,8 @@ def _plain(on: str, node: Node) -> Pattern:
             "the pattern contains a no-break or zero-width space. Type it again with plain ones."
         )
     excludes = source.startswith("!")
-    body = values.text(node.replace(value=source[1:])) if excludes else source
-    return PLAIN[on](body.strip()).replace(excludes=excludes)
+    body = values.text(node._replace(value=source[1:])) if excludes else source
+    return PLAIN[on](body.strip())._replace(excludes=excludes)
 
 
 def _in_a_form(on: str, node: Node) -> Pattern:
@@ -197,7 +195,7 @@ def _in_a_form(on: str, node: Node) -> Pattern:
         what = "kind of branch" if on == "branch" else "kind of path"
         return Pattern("is", values.choice(inner, what, KINDS[on]))
     if form == "not":
-        return _pattern(on, inner).replace(excludes=True)
+        return _pattern(on, inner)._replace(excludes=True)
     return FORMS[form](values.text(inner))
 
 
@@ -226,7 +224,7 @@ def _checker(given: Mapping[str, Node]) -> Finder:
     if not isinstance(given["run"].value, list):
         raise ConfigError("run takes a list, as in [ruff, check, -]: no shell is involved.")
     checker = Checker(values.texts(given["run"]))
-    return checker.replace(timeout=values.duration(given["timeout"])) if "timeout" in given else checker
+    return checker._replace(timeout=values.duration(given["timeout"])) if "timeout" in given else checker
 
 
 def _code_pattern(given: Mapping[str, Node]) -> Finder:
@@ -234,13 +232,11 @@ def _code_pattern(given: Mapping[str, Node]) -> Finder:
     pattern = CodePattern(values.text(given["pattern"]).strip())
     if "language" in given:
         name = values.choice(given["language"], "language", languages.BY_NAME)
-        pattern = pattern.replace(language=languages.BY_NAME[name])
-    return pattern.replace(selector=values.text(given["selector"])) if "selector" in given else pattern
+        pattern = pattern._replace(language=languages.BY_NAME[name])
+    return pattern._replace(selector=values.text(given["selector"])) if "selector" in given else pattern
 
 
 def _query(given: Mapping[str, Node]) -> Finder:
-    from nudges.workspace import syntax
-
     language = ""
     if "language" in given:
         language = syntax.NAMES[values.choice(given["language"], "language", syntax.NAMES)]

@@ -1,7 +1,5 @@
 """The JSON Schema of `nudges.yaml`, for editors. It knows shapes; `nudges validate` knows the rest."""
 
-from __future__ import annotations
-
 from nudges.config import instructions, keys, readers
 from nudges.config.formats import native
 from nudges.config.shapes import OFF, TEXT, Schema, either, mapping, named, one_of, some

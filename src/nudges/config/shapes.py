@@ -1,7 +1,5 @@
 """The pieces of JSON Schema that describe the values of a rule's keys."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Rule files below the project's root that nothing lists, so that no event can reach them."""
 
-from __future__ import annotations
-
 from nudges.config.packages import FILE_NAMES
 from nudges.config.problems import Loaded, Problem
 from nudges.project import RULE_FILES, Project

@@ -1,7 +1,5 @@
 """Reading a YAML value as the kind of thing that a key takes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Iterator
 from typing import TypeVar

@@ -1,7 +1,5 @@
 """Rules that load, but are unlikely to do what their author meant."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from nudges.config.conflicts import unheard_results

@@ -1,7 +1,5 @@
 """A team's own wrappers: those in `wrappers`, and the words that a rewrite puts in front of a command."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -28,7 +26,7 @@ def known_to(rules: Sequence[Rule], wrappers: Iterable[str]) -> tuple[Rule, ...]
     """Each rule carries them all, because a hook unpacks only the rules that a call can concern."""
     implied = (wrapper for rule in rules if rule.action == "rewrite" for wrapper in _put_in_front(rule))
     found = tuple(sorted({*wrappers, *implied}))
-    return tuple(rule.replace(wrappers=found) if found else rule for rule in rules)
+    return tuple(rule._replace(wrappers=found) if found else rule for rule in rules)
 
 
 def _wrapper(source: str) -> str:

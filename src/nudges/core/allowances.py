@@ -8,20 +8,14 @@ An allowance is a row that belongs to no session, so that Git's hooks find it to
     turn      from a prompt; `subject` is the session, and `key` the turn
 """
 
-from __future__ import annotations
+from collections.abc import Iterator, Sequence
 
-from nudges.core.event import GIT, is_persons_prompt
+from nudges.core import features
+from nudges.core.event import GIT, Event, is_persons_prompt
 from nudges.core.fingerprint import fingerprint
 from nudges.core.matching.excerpts import clip, printable
-from nudges.core.memory import Row
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from nudges.core.event import Event
-    from nudges.core.memory import Session
-    from nudges.core.rule import Rule
+from nudges.core.memory import Row, Session
+from nudges.core.rule import Rule
 
 PHRASE = "nudges allow "
 # Seconds. One that is forgotten must not let something through weeks later.
@@ -52,7 +46,9 @@ def grant(session: Session, rules: Sequence[Rule]) -> list[str]:
 
 def names_of(rules: Sequence[Rule]) -> list[str]:
     """A name as it is written in its file stands for the rules of that name in every package and checkout."""
-    names = (name for rule in rules if rule.can_be_allowed for name in (rule.name, rule.written_name))
+    names = (
+        name for rule in rules if features.can_be_allowed(rule) for name in (rule.name, rule.written_name)
+    )
     return list(dict.fromkeys(names))
 
 

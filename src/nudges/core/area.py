@@ -4,12 +4,10 @@ One call may reach several checkouts, and a rule is then judged once for each. T
 and the commands between them, so that the rule fires once.
 """
 
-from __future__ import annotations
-
-from nudges.record import Record
+from typing import NamedTuple
 
 
-class Place(Record):
+class Place(NamedTuple):
     name: str  # From the rule's folder, or the whole path of a file outside it.
     path: str
     is_judged: bool = True  # If not, it is another area's to judge, and matches no pattern.
@@ -20,11 +18,11 @@ class Place(Record):
     def label(self) -> str:
         return self.prefix + self.name
 
-    def as_folder(self) -> Place:
-        return self.replace(name=f"{self.name}/", path=f"{self.path}/")
+    def as_folder(self) -> "Place":
+        return self._replace(name=f"{self.name}/", path=f"{self.path}/")
 
 
-class Area(Record):
+class Area(NamedTuple):
     package: str = ""  # Its folder, from the root.
     root: str = ""  # A whole path. Empty is the root of the project that the facts are about.
     root_label: str = ""  # The root, as seen from the project in which the agent stands.

@@ -4,25 +4,20 @@ It belongs to the call that shows the file or is meant to make it, and else to a
 A call that only reads is never asked about.
 """
 
-from __future__ import annotations
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 from nudges.core.facts import UNKNOWN
 from nudges.core.fingerprint import fingerprint
-from nudges.record import Record
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
-    from typing import Literal
-
-    Share = Literal["own", "doubtful", "others"]
+Share = Literal["own", "doubtful", "others"]
 
 # How good a call's claim to a change is.
 NONE, POSSIBLE, LIKELY = range(3)
 COARSE_CLOCK = 20_000_000  # Nanoseconds by which a file's times may lag behind the clock.
 
 
-class Call(Record):
+class Call(NamedTuple):
     """A shell command. Files are known by the fingerprints of their real paths."""
 
     began: int  # In nanoseconds, as all times here.
@@ -35,7 +30,7 @@ class Call(Record):
     is_left: bool = False  # Its agent has gone on without its end, so it may never have run.
 
 
-class Claim(Record):
+class Claim(NamedTuple):
     """A write by an edit tool or a formatter, with the file's digests if they are known."""
 
     at: int
@@ -45,7 +40,7 @@ class Claim(Record):
     is_done: bool = False  # It is known to have happened. An edit is claimed beforehand, and may fail.
 
 
-class Change(Record):
+class Change(NamedTuple):
     path: str
     makers: frozenset[str]  # The versions of the rules that guard it with a `made-by`.
     stamp: tuple[int, ...]  # Its size, mtime, ctime and inode now. It is empty if it has gone.

@@ -3,28 +3,23 @@
 A file's row has its digest from before the change, so a change that is undone stops counting.
 """
 
-from __future__ import annotations
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
+from nudges.core.area import Place
+from nudges.core.context import Context
 from nudges.core.event import GIT
+from nudges.core.facts import Facts
 from nudges.core.fingerprint import digest, fingerprint
 from nudges.core.matching.patterns import match_places
-from nudges.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Mapping
-
-    from nudges.core.area import Place
-    from nudges.core.context import Context
-    from nudges.core.facts import Facts
-    from nudges.core.memory import Row, Session
-    from nudges.core.rule import Rule, Trigger
+from nudges.core.memory import Row, Session
+from nudges.core.rule import Rule, Trigger
 
 NO_PASS = ("failed", "overtaken", "disturbed", "hidden", "elsewhere")  # How a needed run may fail to count.
 KINDS = ("changed", "merged", "started", "passed", *NO_PASS)
 
 
-class Seen(Record):
+class Seen(NamedTuple):
     """One row of a rule's record: a file that changed, or how a needed run went."""
 
     what: str
@@ -33,7 +28,7 @@ class Seen(Record):
     key: str | None = None  # That of another checkout's record.
 
 
-class Pass(Record):
+class Pass(NamedTuple):
     """A run has passed. It vouches only for the content that it started with."""
 
     rows_before: int  # So many rows were in the record when it began.
@@ -114,11 +109,11 @@ def note_pass(rule: Rule, session: Session, passed: Pass) -> None:
     }
     still_open = [
         *(row for row in since_last_pass(earlier) if row.subject in passed.unchecked),
-        *(row.replace(value=seen[row.subject]) for row in unsettled.values()),
+        *(row._replace(value=seen[row.subject]) for row in unsettled.values()),
         *later,
     ]
     session.add(rule.name, "passed", record_key(rule, session))
-    session.added += [row.replace(at=session.event.at) for row in still_open if row.what == "changed"]
+    session.added += [row._replace(at=session.event.at) for row in still_open if row.what == "changed"]
 
 
 def _merged(rule: Rule, context: Context) -> Iterator[Seen]:

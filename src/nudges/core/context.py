@@ -1,28 +1,20 @@
 """What the features share while one event is matched against the rules."""
 
-from __future__ import annotations
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
-from nudges.core.area import WHOLE_PROJECT
-from nudges.core.facts import Unavailable
-from nudges.core.memory import Session
+from nudges.core.area import WHOLE_PROJECT, Area
+from nudges.core.event import Event
+from nudges.core.facts import Facts, Unavailable
+from nudges.core.hit import Hit
+from nudges.core.matching.commands import Shell
+from nudges.core.memory import Memory, Session
+from nudges.core.rule import Rule
 from nudges.core.verdict import Fault
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any, TypeVar
-
-    from nudges.core.area import Area
-    from nudges.core.event import Event
-    from nudges.core.facts import Facts
-    from nudges.core.hit import Hit
-    from nudges.core.matching.commands import Shell
-    from nudges.core.memory import Memory
-    from nudges.core.rule import Rule
-
-    # Adds what a feature saw to the journal. It is called under the lock, and only if the call goes on.
-    Observation = Callable[[Session], None]
-    T = TypeVar("T")
+# Adds what a feature saw to the journal. It is called under the lock, and only if the call goes on.
+Observation = Callable[[Session], None]
+T = TypeVar("T")
 
 
 class Context:
@@ -45,14 +37,12 @@ class Context:
         self.quiet: dict[str, str] = {}  # By rule, why it had nothing to say.
 
     def take_command(self, text: str) -> None:
-        from nudges.core.matching.commands import Shell
-
         wrappers = {wrapper for rule in self.rules for wrapper in rule.wrappers}
         shell = Shell(text, tuple(wrappers), self.event.language)
         for context in (self, *self._by_area.values()):
             context.shell = shell
 
-    def for_rule(self, rule: Rule) -> Context:
+    def for_rule(self, rule: Rule) -> "Context":
         """The same context, with the facts as they are seen from the rule's area."""
         if rule.area is WHOLE_PROJECT and not self._by_area:
             return self
@@ -66,18 +56,18 @@ class Context:
     def rewritten(self) -> bool:
         return self.shell is not None and self.shell.text != self.event.text
 
-    def as_it_came(self) -> Context:
+    def as_it_came(self) -> "Context":
         """The same event, before any rewrite."""
         return Context(self.event, self.rules, self.session.memory, self.facts)
 
-    def shared(self, make: Callable[[Context], T]) -> T:
+    def shared(self, make: "Callable[[Context], T]") -> T:
         """What a feature works out once for all of this event's rules in one area."""
         if make not in self._shared:
             self._shared[make] = make(self)
         made: T = self._shared[make]
         return made
 
-    def each(self, hits: Sequence[Hit], step: Callable[[Hit, Context], Hit | None]) -> list[Hit]:
+    def each(self, hits: Sequence[Hit], step: "Callable[[Hit, Context], Hit | None]") -> list[Hit]:
         """What the step makes of each hit. A rule for which it fails is skipped, and the others go on."""
         results = []
         for hit in hits:

@@ -1,22 +1,16 @@
 """From an event to a verdict, in two halves. The loop names no feature."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
 from nudges.core import allowances, features
 from nudges.core.context import Context
+from nudges.core.event import Event
 from nudges.core.facts import Facts, Unavailable
+from nudges.core.features import Stage
 from nudges.core.hit import Hit
-from nudges.core.memory import Memory, Session
+from nudges.core.memory import Memory, Row, Session
+from nudges.core.rule import Rule
 from nudges.core.verdict import Verdict
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from nudges.core.event import Event
-    from nudges.core.features import Stage
-    from nudges.core.memory import Row
-    from nudges.core.rule import Rule
 
 TOO_DEEP = "a command nests too deeply to be read whole; only its outer part was judged."
 
@@ -56,7 +50,7 @@ def apply_actions(context: Context, now: float) -> Verdict:
 
     A hook calls it with the journal locked, and reads the clock only then, so that rows are in time order.
     """
-    session = Session(context.event.replace(at=now), context.session.memory)
+    session = Session(context.event._replace(at=now), context.session.memory)
     if _concerns_turns(context):
         session.note_turn()
     verdict = Verdict(faults=tuple(context.faults)).adding(notes=allowances.grant(session, context.rules))
@@ -67,7 +61,7 @@ def apply_actions(context: Context, now: float) -> Verdict:
             observation(session)
         verdict = _deliver(features.GOING_ON, hits, session, verdict)
         verdict = verdict.adding(notes=filter(None, [allowances.use(*one, session) for one in allowed]))
-    return verdict.replace(faults=tuple(dict.fromkeys(verdict.faults)), rows=tuple(session.added))
+    return verdict._replace(faults=tuple(dict.fromkeys(verdict.faults)), rows=tuple(session.added))
 
 
 def would_be_refused(context: Context, further: Sequence[Hit] = ()) -> bool:
@@ -149,7 +143,9 @@ def _observe(rule: Rule, context: Context) -> None:
 
 
 def _concerns_turns(context: Context) -> bool:
-    return context.event.kind in features.TURN_KINDS and any(rule.counts_turns for rule in context.rules)
+    return context.event.kind in features.TURN_KINDS and any(
+        features.counts_turns(rule) for rule in context.rules
+    )
 
 
 def _deliver(stages: Sequence[Stage], hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:

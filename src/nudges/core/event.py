@@ -1,22 +1,16 @@
 """What is about to happen or just did, in words that belong to no harness."""
 
-from __future__ import annotations
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
 
-from nudges.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any, Literal
-
-    ToolKind = Literal["shell", "edit", "read", "fetch", "search", "spawn", "tool"]
-    AgentKind = Literal["session-start", "prompt", "stop", "subagent-stop", "exit-plan-mode"]
-    WrapperKind = Literal["pre-commit", "pre-push", "event"]
-    DeskKind = Literal["away-from-timer", "timer-ended", "morning-triage", "steps-idle", "agent-waiting"]
-    # No trigger names these. At `waiting` the agent needs the person, since it has a question or its turn has
-    # died of an error. `pause` is a stop that is not the end.
-    InnerKind = Literal["subagent-start", "compact", "waiting", "pause", "session-end", "unknown"]
-    Kind = ToolKind | AgentKind | WrapperKind | DeskKind | InnerKind
+ToolKind = Literal["shell", "edit", "read", "fetch", "search", "spawn", "tool"]
+AgentKind = Literal["session-start", "prompt", "stop", "subagent-stop", "exit-plan-mode"]
+WrapperKind = Literal["pre-commit", "pre-push", "event"]
+DeskKind = Literal["away-from-timer", "timer-ended", "morning-triage", "steps-idle", "agent-waiting"]
+# No trigger names these. At `waiting` the agent needs the person, since it has a question or its turn has
+# died of an error. `pause` is a stop that is not the end.
+InnerKind = Literal["subagent-start", "compact", "waiting", "pause", "session-end", "unknown"]
+Kind = ToolKind | AgentKind | WrapperKind | DeskKind | InnerKind
 
 TOOLS: tuple[Kind, ...] = ("shell", "edit", "read", "fetch", "search", "spawn", "tool")
 ENDINGS: tuple[Kind, ...] = ("stop", "subagent-stop", "exit-plan-mode")
@@ -26,7 +20,7 @@ GIT: tuple[Kind, ...] = ("pre-commit", "pre-push")
 DESK: tuple[Kind, ...] = ("away-from-timer", "timer-ended", "morning-triage", "steps-idle", "agent-waiting")
 
 
-class Swap(Record):
+class Swap(NamedTuple):
     """Replace text by text."""
 
     old: str
@@ -34,7 +28,7 @@ class Swap(Record):
     everywhere: bool = False
 
 
-class Hunk(Record):
+class Hunk(NamedTuple):
     """Replace lines by lines, looking for them after each of the anchor lines in turn."""
 
     old: tuple[str, ...]
@@ -43,7 +37,7 @@ class Hunk(Record):
     at_end: bool = False
 
 
-class Edit(Record):
+class Edit(NamedTuple):
     """One file's part in a call: new `content`, or `parts` of the old one replaced, or its removal."""
 
     path: str
@@ -54,7 +48,7 @@ class Edit(Record):
     cell: str | None = None  # In a notebook, `content` is the source of this cell; "" is a new cell.
 
 
-class Event(Record):
+class Event(NamedTuple):
     kind: Kind
     harness: str = ""
     cwd: str = ""
@@ -96,6 +90,10 @@ class Event(Record):
     loads: tuple[tuple[str, str], ...] = ()
 
     language: str = "bash"  # That of a command: "bash" or "powershell".
+
+    def replace(self, **changes: Any) -> "Event":
+        """The API's name for `_replace`."""
+        return self._replace(**changes)
 
     @property
     def role(self) -> str:

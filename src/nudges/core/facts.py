@@ -1,19 +1,12 @@
 """What the core may ask about the world. It asks only when a rule needs the answer."""
 
-from __future__ import annotations
-
 import posixpath
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Self
 
 from nudges.core.area import WHOLE_PROJECT, Area, Place
 from nudges.core.fingerprint import digest
-from nudges.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-    from typing import Self
-
-    from nudges.core.rule import Checker, CodePattern, Program, Query, Trigger
+from nudges.core.rule import Checker, CodePattern, Program, Query, Trigger
 
 # Checksums of a match's text, of its line, and of the lines above and below; then its line's number.
 Mark = tuple[int, int, int, int, int]
@@ -27,7 +20,7 @@ class Unavailable(Exception):
     """A rule cannot be judged this time. The message says why, and quotes nothing of the call."""
 
 
-class Match(Record):
+class Match(NamedTuple):
     start: int
     end: int
     groups: Mapping[str, str]
@@ -35,7 +28,7 @@ class Match(Record):
     is_waiver: bool = False
 
 
-class Fence(Record):
+class Fence(NamedTuple):
     """A fenced block of a Markdown text."""
 
     start: int
@@ -44,7 +37,7 @@ class Fence(Record):
     language: str  # Our name for it, or else the info string's first word.
 
 
-class Written(Record):
+class Written(NamedTuple):
     """A file that a shell command changed, and how it was before."""
 
     path: str
@@ -57,13 +50,13 @@ class Written(Record):
     is_certain: bool = True  # If not, another call that ran at the same time may have made the change.
 
 
-class Repository(Record):
+class Repository(NamedTuple):
     branches: tuple[str, ...] = ()
     defaults: tuple[str, ...] = ()  # Its default branch, or those that may be.
     settings: tuple[tuple[str, str], ...] = ()  # Those that decide where a push goes.
 
 
-class Job(Record):
+class Job(NamedTuple):
     """One rule's program, for one event."""
 
     rule: str
@@ -75,7 +68,7 @@ class Job(Record):
     in_git: bool = False  # It runs in one of Git's hooks, and so perhaps in the midst of an agent's command.
 
 
-class Finished(Record):
+class Finished(NamedTuple):
     status: int  # Negative for a signal.
     output: str
     errors: str
@@ -86,13 +79,13 @@ class Finished(Record):
         return self.status < 0 or 128 < self.status < 160
 
 
-class Failure(Record):
+class Failure(NamedTuple):
     names: tuple[str, ...]  # Of the files that this run was given.
     status: int
     output: str
 
 
-class Ran(Record):
+class Ran(NamedTuple):
     """What came of a job."""
 
     seconds: float = 0

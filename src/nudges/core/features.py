@@ -4,29 +4,24 @@ A feature is one module in triggers/, conditions/ or actions/. It states all tha
 record, and is imported by its name when a rule first needs it.
 """
 
-from __future__ import annotations
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from importlib import import_module
+from typing import Any, Literal, NamedTuple
 
-from nudges.core.prefilter import AFTER, SHARED_BUCKET, SHELL_WRITE, may_rewrite
-from nudges.record import Record
+from nudges.core.context import Context, Observation
+from nudges.core.event import Event
+from nudges.core.hit import Hit
+from nudges.core.memory import Session
+from nudges.core.prefilter import AFTER, SHARED_BUCKET, SHELL_WRITE, Entry, may_rewrite
+from nudges.core.rule import Literals, Pattern, Rule, Trigger
+from nudges.core.verdict import Verdict
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-    from typing import Any, Literal
-
-    from nudges.core.context import Context, Observation
-    from nudges.core.event import Event
-    from nudges.core.hit import Hit
-    from nudges.core.memory import Session
-    from nudges.core.prefilter import Entry
-    from nudges.core.rule import Literals, Pattern, Rule, Trigger
-    from nudges.core.verdict import Verdict
-
-    Stage = Literal["refuse", "delay", "run", "transform", "advise"]
-    # A bucket of the prefilter, and the literals that an event in it has to contain.
-    Interest = tuple[str, Literals]
-    # For a kind of event, what an agent's reply to it can carry.
-    Capabilities = Callable[[str], frozenset[str]]
+Stage = Literal["refuse", "delay", "run", "transform", "advise"]
+# A bucket of the prefilter, and the literals that an event in it has to contain.
+Interest = tuple[str, Literals]
+# For a kind of event, what an agent's reply to it can carry.
+Capabilities = Callable[[str], frozenset[str]]
 
 # Actions are delivered in this order. The stages that may refuse come first:
 #   refuse      says no
@@ -58,7 +53,7 @@ CONDITIONS = {
 }
 
 
-class TriggerKind(Record):
+class TriggerKind(NamedTuple):
     concerns: Callable[[Rule, Trigger, Event], bool]  # Whether it is for this kind of event at all.
     match: Callable[[Rule, Trigger, Context], Hit | None]
     listens: Callable[[Rule, Trigger], Iterable[Interest]]
@@ -70,7 +65,7 @@ class TriggerKind(Record):
     has_place: bool = False  # Its patterns go by where a file is or a command runs, not where the agent is.
 
 
-class Condition(Record):
+class Condition(NamedTuple):
     # The hit, with whatever the condition adds to it, or else the reason that `try --why` prints.
     judge: Callable[[Hit, Context], Hit | str]
     listens: Callable[[Rule], Iterable[Interest]] | None = None  # Beyond the rule's triggers.
@@ -80,7 +75,7 @@ class Condition(Record):
     shortfall: Callable[[Rule, str, Capabilities], str] | None = None  # As for an action.
 
 
-class Action(Record):
+class Action(NamedTuple):
     stage: Stage
     # Adds its hits to the verdict so far. The journal is locked, so it has to be quick and ask for no facts.
     deliver: Callable[[Sequence[Hit], Session, Verdict], Verdict]
@@ -109,8 +104,7 @@ def trigger_kind(on: str) -> TriggerKind:
 
 
 def conditions_of(rule: Rule) -> list[Condition]:
-    given = vars(rule)  # A field that is not in here has its default, which sets no condition.
-    names = {module: None for field, module in CONDITIONS.items() if field in given and _is_set(given[field])}
+    names = {module: None for field, module in CONDITIONS.items() if _is_set(getattr(rule, field))}
     return [_module("conditions", name).CONDITION for name in names]
 
 
@@ -128,9 +122,9 @@ def action_named(name: str) -> Action:
 
 
 def action_names() -> list[str]:
-    import pkgutil
+    import pkgutil  # noqa: PLC0415
 
-    from nudges.core import actions
+    from nudges.core import actions  # noqa: PLC0415
 
     return [module.name for module in pkgutil.iter_modules(actions.__path__)]
 
@@ -169,7 +163,7 @@ def concerned(rule: Rule, triggers: Sequence[Trigger], event: Event) -> list[Tri
     for trigger in triggers:
         concerns = trigger_kind(trigger.on).concerns
         if is_after(rule, trigger):
-            applies = event.after and concerns(rule, trigger, event.replace(after=False))
+            applies = event.after and concerns(rule, trigger, event._replace(after=False))
         else:
             applies = concerns(rule, trigger, event)
         if applies:
@@ -193,6 +187,40 @@ def watched(rule: Rule) -> list[Trigger]:
         one for condition in conditions_of(rule) if condition.watches for one in condition.watches(rule)
     )
     return [*own, *further]
+
+
+def watches_tree(rule: Rule) -> bool:
+    return bool(watched(rule))
+
+
+def counts_turns(rule: Rule) -> bool:
+    """Whether it has to know where a turn begins. An allowance from a prompt lasts for one."""
+    counts = action_of(rule).counts_turns
+    return can_be_allowed(rule) or (counts is not None and counts(rule))
+
+
+def can_be_allowed(rule: Rule) -> bool:
+    """A program's failure, an unsafe rewrite and a new waiver hold something back too."""
+    action = action_of(rule)
+    return action.holds_back or bool(rule.run or rule.adds) or bool(action.inserts)
+
+
+def judges_shell_writes(rule: Rule) -> bool:
+    if rule.adds:
+        return rule.adds.counts == "new"
+    return rule.watch and _sees_through_the_shell(rule) and bool(rule.on("edit"))
+
+
+def judges_shell_reads(rule: Rule) -> bool:
+    return _sees_through_the_shell(rule) and bool(rule.on("read"))
+
+
+def _sees_through_the_shell(rule: Rule) -> bool:
+    """A guard has to work however a file is reached, and so has an instruction file, which comes once.
+
+    Any other hint on every `cat` would only be noise.
+    """
+    return action_of(rule).guards or rule.instruction is not None
 
 
 def meet_conditions(hit: Hit, context: Context) -> Hit | str:
@@ -244,20 +272,16 @@ def _to_take_notes(rule: Rule) -> Iterator[Interest]:
     for feature in beyond_triggers(rule):
         if feature.listens:
             yield from feature.listens(rule)
-    if rule.watches_tree:
+    if watches_tree(rule):
         # A prompt or a stop shows that an agent's unfinished commands are not going to run.
         yield from ((bucket, ()) for bucket in (SHELL_WRITE, AFTER + SHELL_WRITE, "prompt", "stop"))
         # An edit has to be known, so that a command which runs meanwhile is not blamed for it.
         for files in watched(rule):
             yield from (("edit", literals) for _, literals in by_patterns(rule, files))
-    if rule.counts_turns:
+    if counts_turns(rule):
         yield from ((kind, ()) for kind in TURN_KINDS)
 
 
+@cache
 def _module(package: str, name: str) -> Any:
-    if (package, name) not in _loaded:
-        _loaded[package, name] = __import__(f"nudges.core.{package}.{name}", fromlist=["__name__"])
-    return _loaded[package, name]
-
-
-_loaded: dict[tuple[str, str], Any] = {}
+    return import_module(f"nudges.core.{package}.{name}")

@@ -1,15 +1,6 @@
 """What the journal keeps in place of anything private."""
 
-from __future__ import annotations
-
-try:
-    from _blake2 import blake2b  # hashlib's own, without the cost of loading OpenSSL.
-
-    blake2b(digest_size=16).hexdigest()
-except (ImportError, AttributeError, TypeError):
-    from hashlib import blake2b
-
-__all__ = ["blake2b", "digest", "fingerprint", "masked"]
+from hashlib import blake2b
 
 CHUNK = 1 << 20
 

@@ -1,22 +1,15 @@
-from __future__ import annotations
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
+from nudges.core.area import Place
 from nudges.core.matching.excerpts import printable
-from nudges.core.rule import fill
-from nudges.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
-
-    from nudges.core.area import Place
-    from nudges.core.rule import Rule
+from nudges.core.rule import Rule, fill
 
 # Every harness delivers this many bytes whole, in any kind of reply.
 ROOM = 9000
 
 
-class Hit(Record):
+class Hit(NamedTuple):
     """A rule whose trigger matches and whose conditions are met. It may yet not be delivered."""
 
     rule: Rule
@@ -29,17 +22,17 @@ class Hit(Record):
     prepared: Any = None  # What the action's `prepare` leaves for its `deliver`.
     score: float = 0  # For a learned note that was searched for: how well it fits.
 
-    def handed_to(self, action: str) -> Hit:
+    def handed_to(self, action: str) -> "Hit":
         """The same hit, to be delivered by another action."""
-        return self.replace(rule=self.rule.replace(action=action))
+        return self._replace(rule=self.rule._replace(action=action))
 
-    def saying(self, text: str) -> Hit:
+    def saying(self, text: str) -> "Hit":
         """The same hit, with this in place of the rule's own text."""
-        return self.replace(rule=self.rule.replace(texts=((text,),), text_file=""))
+        return self._replace(rule=self.rule._replace(texts=((text,),), text_file=""))
 
-    def with_groups(self, groups: Mapping[str, str]) -> Hit:
+    def with_groups(self, groups: Mapping[str, str]) -> "Hit":
         """The same hit, with what a condition has matched. A name that it already has stays as it is."""
-        return self.replace(groups={**groups, **self.groups})
+        return self._replace(groups={**groups, **self.groups})
 
     @property
     def message(self) -> str:

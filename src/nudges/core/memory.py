@@ -1,20 +1,13 @@
 """The journal as the core sees it: rows to look up, and rows to add."""
 
-from __future__ import annotations
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
-from nudges.core.event import ENDINGS
+from nudges.core.event import ENDINGS, Event
 from nudges.core.fingerprint import fingerprint, masked
-from nudges.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-    from typing import Any
-
-    from nudges.core.event import Event
 
 
-class Row(Record):
+class Row(NamedTuple):
     """`what` is the action that was delivered, or something that was seen:
 
     paced                             a hint held back; for `seconds` it need not be judged again

@@ -1,24 +1,19 @@
 """Whether an agent's own run of a command that `needs` names counts as a pass."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
 from nudges.core import changes
 from nudges.core.changes import Pass, Seen
+from nudges.core.context import Context
+from nudges.core.facts import Facts
 from nudges.core.fingerprint import fingerprint
+from nudges.core.matching.commands import Found, Shell
 from nudges.core.matching.folders import needed_runs
 from nudges.core.matching.patterns import match_places
+from nudges.core.rule import Rule, Trigger
 from nudges.shell import effects
+from nudges.shell.commands import Command
 from nudges.shell.programs import IDLE_OPTIONS, ONLOOKERS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from nudges.core.context import Context
-    from nudges.core.facts import Facts
-    from nudges.core.matching.commands import Found, Shell
-    from nudges.core.rule import Rule, Trigger
-    from nudges.shell.commands import Command
 
 # Options by which common test runners and build tools pick a part of their work, or only pretend.
 NARROWING = (

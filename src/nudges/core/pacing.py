@@ -1,20 +1,14 @@
 """`every`, `max` and `wants`: how often a rule may speak, for each rule and each agent."""
 
-from __future__ import annotations
+from collections.abc import Iterator, Sequence
 
 from nudges.core import features
-from nudges.core.event import ENDINGS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from nudges.core.context import Context, Observation
-    from nudges.core.event import Event
-    from nudges.core.features import Interest
-    from nudges.core.hit import Hit
-    from nudges.core.memory import Row, Session
-    from nudges.core.rule import Rule
+from nudges.core.context import Context, Observation
+from nudges.core.event import ENDINGS, Event
+from nudges.core.features import Interest
+from nudges.core.hit import Hit
+from nudges.core.memory import Row, Session
+from nudges.core.rule import Rule
 
 # So many times in a row a rule is paced away and counted. Then the prefilter may pass over it.
 COUNTED_IN_A_ROW = 3
@@ -51,7 +45,7 @@ def is_followed(rule: Rule, context: Context) -> bool:
         return False
     triggers = features.concerned(rule, rule.wants, context.event)
     # The conditions on a file are for the rule's own `edit`, and not for one that it wants.
-    plain = rule.replace(adds=None, new=None, ignored=None, made_by=None)
+    plain = rule._replace(adds=None, new=None, ignored=None, made_by=None)
     return features.first_match(plain, triggers, context) is not None
 
 

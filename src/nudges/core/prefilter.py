@@ -4,19 +4,16 @@
 event's text contains the rule's literals.
 """
 
-from __future__ import annotations
+from collections.abc import Callable, Container, Iterator, Sequence
+from typing import Final
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Container, Iterator, Sequence
-    from typing import Final
+from nudges.core.event import Event
+from nudges.core.rule import Literals
+from nudges.shell.effects import line_only_reads
 
-    from nudges.core.event import Event
-    from nudges.core.rule import Literals
-
-    # A rule's position, its literals, the text that it may put into a command (None: anything),
-    # and whether the rule listens in order to fire, and not in order to take notes.
-    Entry = tuple[int, Literals, str | None, bool]
+# A rule's position, its literals, the text that it may put into a command (None: anything),
+# and whether the rule listens in order to fire, and not in order to take notes.
+Entry = tuple[int, Literals, str | None, bool]
 
 # The parts of an entry. It is a plain tuple, so that the cache can keep it.
 POSITION: Final = 0
@@ -96,8 +93,6 @@ def only_reads(line: str, language: str = "bash") -> bool:
     """PowerShell can write a file in any expression, so there no line proves that."""
     if language != "bash":
         return False
-    from nudges.shell.effects import line_only_reads
-
     return line_only_reads(line)
 
 

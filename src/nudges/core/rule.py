@@ -1,18 +1,10 @@
 """A rule, compiled. Whatever file it came from, it is known to be good."""
 
-from __future__ import annotations
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
-from nudges.core import features
 from nudges.core.area import WHOLE_PROJECT, Area
-from nudges.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
-
-    from nudges.shell.translate import Row
-    from nudges.shell.words import Words
+from nudges.core.words import OptionRow, Words
 
 # A program and its arguments as a rule gives them, with `{file}` not yet filled in.
 Argv = tuple[str, ...]
@@ -24,7 +16,7 @@ Template = tuple[str, ...]
 Literals = tuple[tuple[str, ...], ...]
 
 
-class Pattern(Record):
+class Pattern(NamedTuple):
     """One entry of a trigger or condition. Its kind says what it is tried on, and how:
 
     name, text, phrase   equal to the subject; contained in it; contained in any case
@@ -42,13 +34,11 @@ class Pattern(Record):
     literals: Literals = ()
     excludes: bool = False
     replacement: Template | None = None  # For `line`: substitute this at every match, come what may.
-    paths: Trigger | None = None  # For `words`: the command also has to name one of these.
-    # For a glob with no wildcards but `*` and `**`: its parts, which spare a hook the import of `re`.
-    parts: tuple[str, ...] = ()
+    paths: "Trigger | None" = None  # For `words`: the command also has to name one of these.
     is_executed: bool = False  # For `words`: a shell also has to run what the command prints.
 
 
-class Query(Record):
+class Query(NamedTuple):
     """A tree-sitter query."""
 
     source: str
@@ -56,7 +46,7 @@ class Query(Record):
     forced: bool = False  # Parse the text as `language`, whatever the file is called.
 
 
-class Form(Record):
+class Form(NamedTuple):
     """A code pattern as ast-grep is given it for one language."""
 
     language: str
@@ -64,7 +54,7 @@ class Form(Record):
     selector: str = ""  # The kind of node in `source` that is looked for. The rest only surrounds it.
 
 
-class CodePattern(Record):
+class CodePattern(NamedTuple):
     """An ast-grep pattern."""
 
     source: str
@@ -74,7 +64,7 @@ class CodePattern(Record):
     literals: Literals = ()
 
 
-class Checker(Record):
+class Checker(NamedTuple):
     """An outside program that reads the text and objects by its exit status."""
 
     argv: Argv
@@ -82,7 +72,7 @@ class Checker(Record):
     strict: bool = False  # Failing to start or to finish is an objection, not a fault.
 
 
-class Program(Record):
+class Program(NamedTuple):
     """What a `run` action starts."""
 
     invocation: Invocation
@@ -93,7 +83,7 @@ class Program(Record):
 Finder = Pattern | Query | CodePattern | Checker
 
 
-class Adds(Record):
+class Adds(NamedTuple):
     """What an edit must put into a file."""
 
     finders: tuple[Finder, ...]
@@ -104,7 +94,7 @@ class Adds(Record):
     counts: str = "new"
 
 
-class Trigger(Record):
+class Trigger(NamedTuple):
     on: str
     patterns: tuple[Pattern, ...] = ()  # The last match decides; with none, the kind of event is enough.
     also: tuple[Pattern, ...] = ()  # Each of these must match too.
@@ -115,7 +105,7 @@ class Trigger(Record):
         return [pattern for pattern in self.patterns if not pattern.excludes]
 
 
-class Instruction(Record):
+class Instruction(NamedTuple):
     """The file that a rule delivers, as far as it matters to whether an agent loads that by itself."""
 
     sorts: tuple[str, ...]  # As in `Harness.loads`. A file that is there in several forms has several.
@@ -124,7 +114,7 @@ class Instruction(Record):
     is_everywhere: bool = False
 
 
-class Note(Record):
+class Note(NamedTuple):
     """What a learned note is found by. Its words are stems."""
 
     title: str
@@ -139,13 +129,13 @@ class Note(Record):
         return hash(self.heading)
 
 
-class Example(Record):
+class Example(NamedTuple):
     fires: bool
     line: int
     options: tuple[tuple[str, Any], ...]  # Those of `nudges try`.
 
 
-class Rule(Record):
+class Rule(NamedTuple):
     name: str
     triggers: tuple[Trigger, ...]
     action: str
@@ -175,7 +165,7 @@ class Rule(Record):
     version: str = ""  # A fingerprint of the source; a checklist starts again when it changes.
     examples: tuple[Example, ...] = ()
 
-    options: tuple[Row, ...] = ()  # For a rewrite: all that it can carry over. With none, any is kept.
+    options: tuple[OptionRow, ...] = ()  # For a rewrite: all that it can carry over. With none, any is kept.
     wrappers: tuple[str, ...] = ()  # The team's own, from all the rule files.
     run: Program | None = None
     on_failure: str = ""  # The action that stands beside `run`. Its text is in `texts`.
@@ -202,8 +192,8 @@ class Rule(Record):
     def on(self, *kinds: str) -> tuple[Trigger, ...]:
         return tuple(trigger for trigger in self.triggers if trigger.on in kinds)
 
-    def known_as(self, name: str) -> Rule:
-        return self.replace(name=name, own_name=self.written_name)
+    def known_as(self, name: str) -> "Rule":
+        return self._replace(name=name, own_name=self.written_name)
 
     @property
     def written_name(self) -> str:
@@ -219,18 +209,6 @@ class Rule(Record):
         return bool(self.every or self.max or self.wants)
 
     @property
-    def counts_turns(self) -> bool:
-        """Whether it has to know where a turn begins. An allowance from a prompt lasts for one."""
-        counts = features.action_of(self).counts_turns
-        return self.can_be_allowed or (counts is not None and counts(self))
-
-    @property
-    def can_be_allowed(self) -> bool:
-        """A program's failure, an unsafe rewrite and a new waiver hold something back too."""
-        action = features.action_of(self)
-        return action.holds_back or bool(self.run or self.adds) or bool(action.inserts)
-
-    @property
     def checkers(self) -> tuple[Checker, ...]:
         return tuple(f for f in self.adds.finders if isinstance(f, Checker)) if self.adds else ()
 
@@ -238,28 +216,6 @@ class Rule(Record):
     def programs(self) -> tuple[Invocation, ...]:
         """All that the rule may start. Only what is listed here can be approved, and so be started at all."""
         return (self.run.invocation,) if self.run else tuple(checker.argv for checker in self.checkers)
-
-    @property
-    def judges_shell_writes(self) -> bool:
-        if self.adds:
-            return self.adds.counts == "new"
-        return self.watch and self._sees_through_the_shell and bool(self.on("edit"))
-
-    @property
-    def judges_shell_reads(self) -> bool:
-        return self._sees_through_the_shell and bool(self.on("read"))
-
-    @property
-    def _sees_through_the_shell(self) -> bool:
-        """A guard has to work however a file is reached, and so has an instruction file, which comes once.
-
-        Any other hint on every `cat` would only be noise.
-        """
-        return features.action_of(self).guards or self.instruction is not None
-
-    @property
-    def watches_tree(self) -> bool:
-        return bool(features.watched(self))
 
 
 def fill(template: Template, groups: Mapping[str, str]) -> str:

@@ -1,20 +1,14 @@
 """What the model and the user are told of a rule's program."""
 
-from __future__ import annotations
-
 import posixpath
+from collections.abc import Iterator, Sequence
 
+from nudges.core.facts import Failure
 from nudges.core.hit import size
 from nudges.core.matching.excerpts import clip, printable
 from nudges.core.matching.output import readable
+from nudges.core.rule import Rule
 from nudges.wording import some_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from nudges.core.facts import Failure
-    from nudges.core.rule import Rule
 
 NAMES_SHOWN = FAILURES_SHOWN = 5
 

@@ -1,17 +1,12 @@
 """What the actions that hold back a stop share, so that no stop is held back for ever."""
 
-from __future__ import annotations
+from collections.abc import Iterable
 
 from nudges.core.event import ENDINGS
 from nudges.core.fingerprint import fingerprint
+from nudges.core.hit import Hit
+from nudges.core.memory import Row, Session
 from nudges.core.verdict import Fault
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from nudges.core.hit import Hit
-    from nudges.core.memory import Row, Session
 
 
 def can_count(session: Session) -> bool:

@@ -1,12 +1,7 @@
-from __future__ import annotations
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from nudges.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from nudges.core.memory import Row
+from nudges.core.memory import Row
 
 
 class Fault(str):
@@ -14,13 +9,13 @@ class Fault(str):
 
     rule: str
 
-    def __new__(cls, text: str, rule: str = "") -> Fault:
+    def __new__(cls, text: str, rule: str = "") -> "Fault":
         fault = super().__new__(cls, text)
         fault.rule = rule
         return fault
 
     @classmethod
-    def of(cls, rule: str, predicate: str) -> Fault:
+    def of(cls, rule: str, predicate: str) -> "Fault":
         return cls(f'rule "{rule}" {predicate}', rule)
 
 
@@ -28,7 +23,7 @@ def rule_of(fault: str) -> str:
     return fault.rule if isinstance(fault, Fault) else ""
 
 
-class Verdict(Record):
+class Verdict(NamedTuple):
     """All that follows from one event. Every field is empty when no rule has anything to say."""
 
     refusal: str = ""
@@ -43,8 +38,8 @@ class Verdict(Record):
 
     def adding(
         self, hints: Iterable[str] = (), notes: Iterable[str] = (), faults: Iterable[str] = ()
-    ) -> Verdict:
-        return self.replace(
+    ) -> "Verdict":
+        return self._replace(
             hints=(*self.hints, *hints), notes=(*self.notes, *notes), faults=(*self.faults, *faults)
         )
 

@@ -1,21 +1,15 @@
 """Which agents are waiting for the person. A hook calls this after every event, so work costs one unlink."""
 
-from __future__ import annotations
-
 import time
+from collections.abc import Sequence
 
+from nudges.core.event import Event
 from nudges.core.fingerprint import fingerprint
 from nudges.core.verdict import Verdict
 from nudges.desk import bell, processes, store, tmux
 from nudges.desk.situation import Visit, Wait
+from nudges.project import Project
 from nudges.system import fs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from nudges.core.event import Event
-    from nudges.project import Project
 
 FOLDER = "waiting"
 

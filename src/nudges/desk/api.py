@@ -1,7 +1,5 @@
 """Feeding the bus, for our commands and for other programs. Bad input raises ValueError."""
 
-from __future__ import annotations
-
 import math
 import time
 

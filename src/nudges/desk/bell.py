@@ -1,8 +1,7 @@
 """Telling the waiter that the desk has changed. The bell is a named pipe, open for as long as it listens."""
 
-from __future__ import annotations
-
 import os
+import subprocess
 import sys
 
 from nudges import system
@@ -32,8 +31,6 @@ def summon() -> None:
     """Ring, and start a waiter if none answers. While notifications are off, none is started."""
     if not system.HAS_DESKTOP or ring() or not store.switches().on:
         return
-    import subprocess
-
     # The shell leaves at once, so the waiter is nobody's child. An agent waits for a hook's pipes to
     # close, so it gets none of them. With -P no project can supply a module.
     command = ("/bin/sh", "-c", '"$@" &', "sh", sys.executable, "-P", "-m", "nudges.desk.waiter")

@@ -1,16 +1,14 @@
 """From the real desk to real notifications: gather the signals, plan, record, deliver."""
 
-from __future__ import annotations
-
 import math
 import time
 from collections.abc import Callable
 from contextlib import closing
-from typing import TYPE_CHECKING, cast
+from typing import NamedTuple, cast
 
 from nudges.config import load
 from nudges.core.actions.run import standard_input
-from nudges.core.event import Event
+from nudges.core.event import Event, Kind
 from nudges.core.facts import Job, Ran
 from nudges.core.rule import Program, Rule
 from nudges.core.verdict import Verdict
@@ -21,22 +19,18 @@ from nudges.desk.situation import Situation, Timer, Triage, Visit, terminal_of
 from nudges.desk.triggers import DAY, HOUR, MINUTE, Clock, Nudge
 from nudges.journal.store import Journal
 from nudges.project import Project
-from nudges.record import Record
 from nudges.system import fs
 from nudges.workspace.facts import Workspace
 
-if TYPE_CHECKING:
-    from nudges.core.event import Kind
 
-
-class Outlook(Record):
+class Outlook(NamedTuple):
     situation: Situation
     rules: tuple[Rule, ...]
     nudges: tuple[Nudge, ...]  # Those that are still pending.
     problems: tuple[str, ...]
 
 
-class Tick(Record):
+class Tick(NamedTuple):
     outcomes: tuple[tuple[Nudge, str], ...]  # Each nudge that was due, with a key of `suppression.OUTCOMES`.
     wake: float | None
     problems: tuple[str, ...]
@@ -67,7 +61,7 @@ def outlook(journal: Journal, now: float) -> Outlook:
     known = {report.pane for report in situation.reports}
     # Also for those that are nearly due: they may be, by the time that the journal is locked.
     for pane in {nudge.pane for nudge in nudges if nudge.due - MINUTE <= now < nudge.stale} - known:
-        situation = situation.replace(reports=(*situation.reports, *focus.glance(pane, now)))
+        situation = situation._replace(reports=(*situation.reports, *focus.glance(pane, now)))
     return Outlook(situation, loaded.rules, tuple(nudges), tuple(problems))
 
 

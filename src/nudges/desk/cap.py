@@ -1,29 +1,27 @@
 """How many notifications may come in an hour. Pure: the time and the earlier deliveries are given."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from nudges.core.memory import Row
 from nudges.core.rule import Rule
 from nudges.desk.triggers import HOUR
-from nudges.record import Record
 
 SHARED = 3
 
 
-class Cap(Record):
+class Cap(NamedTuple):
     """A rule with `per-hour` is counted by itself, and all others together."""
 
     own: Mapping[str, float] = {}  # By the rule's name.
     deliveries: tuple[Row, ...] = ()
 
     @staticmethod
-    def of(rules: Sequence[Rule], deliveries: Sequence[Row]) -> Cap:
+    def of(rules: Sequence[Rule], deliveries: Sequence[Row]) -> "Cap":
         return Cap({rule.name: rule.per_hour for rule in rules if rule.per_hour}, tuple(deliveries))
 
-    def adding(self, delivery: Row) -> Cap:
-        return self.replace(deliveries=(*self.deliveries, delivery))
+    def adding(self, delivery: Row) -> "Cap":
+        return self._replace(deliveries=(*self.deliveries, delivery))
 
     def counted(self, now: float, rule: str = "") -> list[float]:
         """When those were delivered that count against that rule, or else against the shared cap."""

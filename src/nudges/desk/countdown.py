@@ -1,7 +1,5 @@
 """The timer, live on a terminal. Meanwhile that terminal's focus reports feed the bus."""
 
-from __future__ import annotations
-
 import math
 import os
 import shutil

@@ -1,28 +1,26 @@
 """Showing and speaking a nudge. Its text is one argument or the standard input, and never code or markup."""
 
-from __future__ import annotations
-
 import os
 import re
 import subprocess
 import sys
 import unicodedata
+from typing import NamedTuple
 
 from nudges.core.matching.excerpts import clip
-from nudges.record import Record
 
 LONGEST = 300
 APPLESCRIPT = ("on run argv", 'display notification (item 1 of argv) with title "nudges"', "end run")
 
 
-class Channel(Record):
+class Channel(NamedTuple):
     name: str
     argv: tuple[str, ...]
     advice: str  # For when the program is missing.
     patience: float
 
 
-class Attempt(Record):
+class Attempt(NamedTuple):
     channel: str
     program: str
     failure: str = ""
@@ -74,12 +72,12 @@ def _run(channel: Channel, arguments: tuple[bytes, ...] = (), stdin: bytes = b""
             command, input=stdin, capture_output=True, timeout=channel.patience, env=environment
         )
     except FileNotFoundError:
-        return attempt.replace(failure=f"{program} is not on PATH. {channel.advice}.")
+        return attempt._replace(failure=f"{program} is not on PATH. {channel.advice}.")
     except OSError as error:
-        return attempt.replace(failure=f"{program} cannot be run: {error.strerror}.")
+        return attempt._replace(failure=f"{program} cannot be run: {error.strerror}.")
     except subprocess.TimeoutExpired:
-        return attempt.replace(failure=f"{program} did not answer within {channel.patience:g} s.")
+        return attempt._replace(failure=f"{program} did not answer within {channel.patience:g} s.")
     if not done.returncode:
         return attempt
     said = clip(one_line(done.stderr.decode("utf-8", "replace"))) or "it gave no reason"
-    return attempt.replace(failure=f"{program} refused, with status {done.returncode}: {said}")
+    return attempt._replace(failure=f"{program} refused, with status {done.returncode}: {said}")

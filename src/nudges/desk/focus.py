@@ -1,7 +1,5 @@
 """The latest report of each source of focus. Nothing here watches the keyboard or any window."""
 
-from __future__ import annotations
-
 from nudges.core.fingerprint import fingerprint
 from nudges.desk import processes, store, tmux
 from nudges.desk.situation import REPORT_LIFE, Report

@@ -1,21 +1,19 @@
 """One evaluation of the desk: what to deliver, what to record, and when to look again. Pure."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from nudges.core.memory import Memory, Row
 from nudges.desk.cap import Cap
 from nudges.desk.situation import Situation
 from nudges.desk.suppression import FINAL, OUTCOMES, outcome
 from nudges.desk.triggers import Nudge
-from nudges.record import Record
 
 # Seconds between looks at what has to be asked for: tmux's focus, and an agent's commands.
 GLANCE = 10.0
 
 
-class Plan(Record):
+class Plan(NamedTuple):
     outcomes: tuple[tuple[Nudge, str], ...] = ()  # For each nudge that is due.
     rows: tuple[Row, ...] = ()
     wake: float | None = None  # None: nothing is pending.

@@ -1,10 +1,9 @@
 """Whether whoever left a record is still there, and what programs an agent is running."""
 
-from __future__ import annotations
-
 import os
+import subprocess
+from typing import NamedTuple
 
-from nudges.record import Record
 from nudges.system import fs
 
 # A hook is run by a shell, which may be run by a launcher.
@@ -12,7 +11,7 @@ GENERATIONS = 3
 PATIENCE = 5.0
 
 
-class Process(Record):
+class Process(NamedTuple):
     parent: int
     line: str  # Its arguments, joined by spaces.
 
@@ -35,8 +34,6 @@ def alive(pid: int) -> bool:
 
 def table() -> dict[int, Process]:
     """Every process by its id, from `ps`, which Linux and macOS share. It is empty if that fails."""
-    import subprocess
-
     command = ("ps", "-A", "-ww", "-o", "pid=", "-o", "ppid=", "-o", "args=")
     try:
         with subprocess.Popen(

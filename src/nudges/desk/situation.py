@@ -1,8 +1,6 @@
 """All that the desk knows at one instant. Times are seconds since the epoch; a pane is one of tmux's."""
 
-from __future__ import annotations
-
-from nudges.record import Record
+from typing import NamedTuple
 
 # Seconds. An editor that crashed never takes back its last word.
 REPORT_LIFE = 4 * 3600
@@ -14,14 +12,14 @@ def terminal_of(pane: str) -> str:
     return pane and f"{pane.rpartition(',')[0]},{ANY_PANE}"
 
 
-class Switches(Record):
+class Switches(NamedTuple):
     on: bool = False
     muted: bool = False
     speak: bool = False
     ritual: bool = False
 
 
-class Wait(Record):
+class Wait(NamedTuple):
     """A main agent that cannot go on without the person."""
 
     session: str = ""  # A fingerprint.
@@ -33,13 +31,13 @@ class Wait(Record):
     children: tuple[int, ...] = ()  # The agent's child processes when the wait began.
 
 
-class Timer(Record):
+class Timer(NamedTuple):
     started: float = 0.0
     ends: float = 0.0
     pane: str = ""
 
 
-class Step(Record):
+class Step(NamedTuple):
     number: int = 0
     task: str = ""
     text: str = ""
@@ -48,7 +46,7 @@ class Step(Record):
     closed: float = 0.0
 
 
-class Report(Record):
+class Report(NamedTuple):
     """What one source says of the person's focus."""
 
     source: str = ""
@@ -59,17 +57,17 @@ class Report(Record):
     pid: int = 0  # It lasts only while this process lives.
 
 
-class Visit(Record):
+class Visit(NamedTuple):
     """Where the person last dealt with us."""
 
     pane: str = ""
 
 
-class Triage(Record):
+class Triage(NamedTuple):
     shown: float = 0.0
 
 
-class Situation(Record):
+class Situation(NamedTuple):
     switches: Switches = Switches()
     waits: tuple[Wait, ...] = ()
     timer: Timer | None = None  # The latest, even if it has ended. One that was cancelled is gone.

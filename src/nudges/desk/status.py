@@ -1,7 +1,5 @@
 """What the desk is doing and why, as plain data."""
 
-from __future__ import annotations
-
 from contextlib import closing
 from typing import Any
 
@@ -52,7 +50,7 @@ def account(rule: str, outcome: str, cause: str = "") -> dict[str, Any]:
 
 
 def _focus(situation: Situation, pane: str, now: float) -> dict[str, str | None]:
-    report = situation.replace(reports=(*situation.reports, *focus.glance(pane, now))).focus(pane, now)
+    report = situation._replace(reports=(*situation.reports, *focus.glance(pane, now))).focus(pane, now)
     if report is None:
         return {"focus": "unknown", "focus_source": None}
     return {"focus": "focused" if report.focused else "away", "focus_source": report.source}

@@ -1,16 +1,13 @@
 """The person's steps. They are their data: a closed step stays, and a file in doubt is never written over."""
 
-from __future__ import annotations
-
 import json
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from nudges import folders, system
+from nudges import folders
 from nudges.desk import store
 from nudges.desk.situation import Step
-from nudges.system import fs
+from nudges.system import fs, native
 
 VERSION = 1
 STATES = ("open", "done", "dropped")
@@ -60,7 +57,7 @@ def mark(names: Sequence[str], state: str, now: float) -> list[Step]:
             raise StepsError("no step is open. Add some with `nudges steps add TASK STEP...`.")
         chosen = [step for name in names for step in _named(name, changeable, steps)] or changeable[:1]
         closed = 0.0 if state == "open" else now
-        changed = {step.number: step.replace(state=state, closed=closed) for step in chosen}
+        changed = {step.number: step._replace(state=state, closed=closed) for step in chosen}
         steps[:] = [changed.get(step.number, step) for step in steps]
     return list(changed.values())
 
@@ -85,7 +82,7 @@ def _named(name: str, changeable: Sequence[Step], steps: Sequence[Step]) -> list
 @contextmanager
 def _editing() -> Iterator[list[Step]]:
     try:
-        release = system.native().lock(folders.private(fs.dirname(path())), float("inf"))
+        release = native.lock(folders.private(fs.dirname(path())), float("inf"))
         assert release
         try:
             steps = read()
@@ -124,14 +121,5 @@ def _write(steps: Sequence[Step]) -> None:
         {"version": VERSION, "steps": [*map(store.fields, steps)]}, indent=1, ensure_ascii=False
     )
     target = fs.realpath(path())  # The person may keep it among their dotfiles.
-    draft = f"{target}.tmp"
-    try:
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-            # What is not UTF-8 becomes an escape that JSON reads back.
-            file.write(f"{text}\n".encode("utf-8", "backslashreplace"))
-            file.flush()
-            os.fsync(file.fileno())
-        system.replace(draft, target)
-    except OSError:
-        folders.discard(draft)
-        raise
+    data = f"{text}\n".encode("utf-8", "backslashreplace")  # JSON reads such an escape back.
+    folders.replace_file(target, data, f"{target}.tmp", is_precious=True)

@@ -3,21 +3,15 @@
 Each file is replaced whole, so nothing is locked, and one that cannot be understood counts as absent.
 """
 
-from __future__ import annotations
-
+import json
 import os
+from typing import NamedTuple, TypeVar
 
-from nudges import folders, jsonio
+from nudges import folders
 from nudges.desk.situation import Switches
 from nudges.system import fs
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import TypeVar
-
-    from nudges.record import Record
-
-    R = TypeVar("R", bound=Record)
+R = TypeVar("R", bound=NamedTuple)
 
 FAULTS = "faults.log"
 LATEST_TIME = 1e11  # Beyond it `datetime` overflows.
@@ -41,7 +35,7 @@ def switch(name: str, on: bool) -> None:
 def read(name: str, kind: type[R]) -> R | None:
     try:
         with open(path(name), "rb") as file:
-            return restore(kind, jsonio.loads(file.read()))
+            return restore(kind, json.loads(file.read()))
     except (OSError, ValueError):
         return None
 
@@ -54,9 +48,9 @@ def read_all(folder: str, kind: type[R]) -> tuple[R, ...]:
     return tuple(record for name in names if (record := read(f"{folder}/{name}", kind)))
 
 
-def write(name: str, record: Record) -> None:
+def write(name: str, record: NamedTuple) -> None:
     folders.private(path())
-    folders.write_whole(path(name), jsonio.dumps(fields(record)).encode())
+    folders.write_whole(path(name), json.dumps(fields(record)).encode())
 
 
 def remove(name: str) -> bool:
@@ -68,8 +62,8 @@ def remove(name: str) -> bool:
     return True
 
 
-def fields(record: Record) -> dict[str, object]:
-    return {name: getattr(record, name) for name in record._fields}
+def fields(record: NamedTuple) -> dict[str, object]:
+    return record._asdict()
 
 
 def restore(kind: type[R], given: object) -> R:
@@ -78,11 +72,11 @@ def restore(kind: type[R], given: object) -> R:
         raise ValueError(f"it needs exactly these fields: {', '.join(kind._fields)}")
     values = dict(given)
     for name, value in given.items():
-        wanted = type(getattr(kind, name))
+        wanted = type(kind._field_defaults[name])
         if (wanted, type(value)) == (tuple, list):
             values[name] = tuple(value)
         elif type(value) is not wanted and (wanted, type(value)) != (float, int):
             raise ValueError(f'"{name}" is not of type {wanted.__name__}')
         if wanted is float and not 0 <= value < LATEST_TIME:
             raise ValueError(f'"{name}" is not a time')
-    return kind(**values)
+    return kind._make(values[name] for name in kind._fields)

@@ -1,7 +1,5 @@
 """Whether a nudge that is due may be delivered. Pure: the time and the earlier deliveries are given."""
 
-from __future__ import annotations
-
 from nudges.desk.cap import Cap
 from nudges.desk.situation import Situation
 from nudges.desk.triggers import Nudge

@@ -1,7 +1,5 @@
 """Borrowing the terminal for single keys and focus reports, and giving it back whatever happens."""
 
-from __future__ import annotations
-
 import os
 import re
 import select

@@ -1,8 +1,7 @@
 """Asking tmux whether the person is looking at one of its panes."""
 
-from __future__ import annotations
-
 import os
+import subprocess
 
 from nudges.desk.situation import ANY_PANE
 
@@ -19,8 +18,6 @@ def focused(pane: str) -> bool | None:
     """None where tmux cannot tell."""
     if pane.count(",") < 2:
         return None
-    import subprocess
-
     socket, server, pane_id = pane.rsplit(",", 2)
     command = (
         *("tmux", "-S", socket),

@@ -1,30 +1,24 @@
 """Which nudges follow from a situation, and when each is due. Pure: the time and the zone are given."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from nudges.core.decide import match_rules
-from nudges.core.event import Event
+from nudges.core.event import Event, Kind
 from nudges.core.facts import Facts
 from nudges.core.fingerprint import fingerprint
 from nudges.core.memory import Memory
 from nudges.core.rule import Rule
 from nudges.desk.situation import Situation, terminal_of
-from nudges.record import Record
 from nudges.wording import plural
-
-if TYPE_CHECKING:
-    from nudges.core.event import Kind
 
 MINUTE, HOUR, DAY = 60.0, 3600.0, 86400.0
 TIMER_GRACE = 60.0
 
 
-class Clock(Record):
+class Clock(NamedTuple):
     now: float
     zone: tzinfo | None = None  # None is the local one.
 
@@ -37,7 +31,7 @@ class Clock(Record):
         return (midnight + timedelta(seconds=seconds)).timestamp()
 
 
-class Nudge(Record):
+class Nudge(NamedTuple):
     occasion: str  # A fingerprint. A rule speaks once for each.
     due: float
     stale: float
@@ -56,9 +50,9 @@ def nudges(situation: Situation, rules: Sequence[Rule], clock: Clock) -> list[Nu
     for moment, (occasions, usual_delay) in MOMENTS.items():
         for hit in match_rules(Event(moment, at=clock.now), rules, Memory(), Facts()).hits:
             for nudge in occasions(situation, hit.rule.after or usual_delay, clock):
-                text = hit.replace(groups=nudge.groups).message
+                text = hit._replace(groups=nudge.groups).message
                 if nudge.due < nudge.stale:
-                    found.append(nudge.replace(moment=moment, rule=hit.rule.name, text=text))
+                    found.append(nudge._replace(moment=moment, rule=hit.rule.name, text=text))
     return sorted(found, key=lambda nudge: nudge.due)
 
 

@@ -1,7 +1,5 @@
 """The one detached process that sleeps until a nudge is due. `bell.summon` starts it."""
 
-from __future__ import annotations
-
 import fcntl
 import os
 import select

@@ -1,22 +1,19 @@
 """One module for each agent. Its vocabulary goes no further than that module."""
 
-from __future__ import annotations
+import json
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+from typing import Any, NamedTuple, cast
 
-from nudges import jsonio
-from nudges.core.event import TOOLS, Edit, Event, Swap
-from nudges.record import Record
+from nudges.core.event import TOOLS, Edit, Event, Kind, Swap
+from nudges.core.verdict import Verdict, is_ours
+from nudges.harnesses.patch import BadPatch, parse_patch
+from nudges.harnesses.search import pointed_at
+from nudges.project import Source
 from nudges.system import SHELL_LANGUAGE, fs
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
-    from typing import Any
-
-    from nudges.core.verdict import Verdict
-    from nudges.project import Source
-
-    Payload = dict[str, Any]
-    Tools = Mapping[str, str]  # `tool_event` explains the entries.
+Payload = dict[str, Any]
+Tools = Mapping[str, str]  # `tool_event` explains the entries.
 
 NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "openclaw", "cursor")
 ATTUNES = ("claude", "codex", "cursor")  # For these, attunehq/nudge has `nudge AGENT hook`.
@@ -39,7 +36,7 @@ KIND_OF_ROLE = {
 }
 
 
-class Harness(Record):
+class Harness(NamedTuple):
     """`delivers` maps a kind of event to its capabilities: what the reply to it can carry.
 
     `tool` stands for every kind of tool that has no entry, and `after-tool`
@@ -94,10 +91,10 @@ class Harness(Record):
         words = self.delivers.get(kind, self.delivers["tool"] if kind in TOOLS else "")
         return frozenset(words.split())
 
-    def kinds_of_tools(self) -> dict[str, str]:
+    def kinds_of_tools(self) -> dict[str, Kind]:
         """By each tool's name, the kind of event that a call to it is."""
         roles = {name: entry.split()[0] for name, entry in self.tools.items()}
-        return {name: KIND_OF_ROLE.get(role, role) for name, role in roles.items()}
+        return {name: cast(Kind, KIND_OF_ROLE.get(role, role)) for name, role in roles.items()}
 
     def with_capabilities(self, event: Event) -> Event:
         """The event, with what a reply to it can carry, and with its MCP tool recognised."""
@@ -108,14 +105,22 @@ class Harness(Record):
             event.kind == "tool" and event.tool.startswith(self.mcp_prefix) and event.tool not in self.tools
         )
         mcp = event.mcp or (event.tool.removeprefix(self.mcp_prefix) if is_mcp else "")
-        return event.replace(harness=self.name, can=can, mcp=mcp, loads=tuple(self.loads.items()))
+        return event._replace(harness=self.name, can=can, mcp=mcp, loads=tuple(self.loads.items()))
 
 
 def load(name: str) -> Harness:
     if name not in NAMES:
         raise LookupError(f'unknown agent "{name}"; choose from {", ".join(NAMES)}')
-    harness: Harness = __import__(f"nudges.harnesses.{name}", fromlist=["HARNESS"]).HARNESS
+    harness: Harness = import_module(f"nudges.harnesses.{name}").HARNESS
     return harness
+
+
+def parse_json(data: bytes) -> Any:
+    """What an agent has written. Raises ValueError for anything but one JSON value."""
+    try:
+        return json.loads(data.decode("utf-8-sig", "replace"), strict=False)
+    except RecursionError:
+        raise ValueError("the JSON nests too deeply") from None
 
 
 def text(source: object, key: str) -> str:
@@ -132,7 +137,7 @@ def table(source: object, key: str) -> Payload:
 def decoded(value: object) -> object:
     """For a field that may be JSON inside a text."""
     try:
-        return jsonio.loads(value.encode("utf-8", "replace")) if isinstance(value, str) else value
+        return parse_json(value.encode("utf-8", "replace")) if isinstance(value, str) else value
     except ValueError:
         return value
 
@@ -165,12 +170,8 @@ def result_text(result: object) -> str:
 
 
 def is_continuation(prompt: str) -> bool:
-    """Whether a prompt is the reason of a stop that we held. A tool call is spared the import."""
-    if not prompt:
-        return False
-    from nudges.core.verdict import is_ours
-
-    return is_ours(prompt)
+    """Whether a prompt is the reason of a stop that we held."""
+    return bool(prompt) and is_ours(prompt)
 
 
 def tool_event(event: Event, tools: Tools, given: Payload) -> Event:
@@ -186,31 +187,31 @@ def tool_event(event: Event, tools: Tools, given: Payload) -> Event:
     entry, but a test fails when an agent offers such a tool.
     """
     kind, *names = tools.get(event.tool, "tool").split()
-    event = event.replace(arguments=given)
+    event = event._replace(arguments=given)
     if not event.after and (missing := _missing(kind, names, given)):
         fault = f'a call of {event.tool} passed without being judged: its input has no text for "{missing}".'
-        event = event.replace(fault=f"{fault} This version of the agent may need a newer nudges.")
+        event = event._replace(fault=f"{fault} This version of the agent may need a newer nudges.")
     first, second, *_ = (*(text(given, name) for name in names), "", "")
     match kind:
         case "shell" | "powershell" | "system-shell":
             folder = fs.join(event.cwd, second) if second else event.cwd
-            return event.replace(kind="shell", text=first, cwd=folder, language=LANGUAGES[kind])
+            return event._replace(kind="shell", text=first, cwd=folder, language=LANGUAGES[kind])
         case "spawn":
-            return event.replace(kind=kind, text=first, limit=given.get(names[1]) if names[1:] else None)
+            return event._replace(kind=kind, text=first, limit=given.get(names[1]) if names[1:] else None)
         case "read" | "fetch":
-            return event.replace(kind=kind, targets=(first,))
+            return event._replace(kind=kind, targets=(first,))
         case "write":
-            return event.replace(kind="edit", edits=(Edit(first, second),))
+            return event._replace(kind="edit", edits=(Edit(first, second),))
         case "remove":
-            return event.replace(kind="edit", edits=(Edit(first, removes=True),))
+            return event._replace(kind="edit", edits=(Edit(first, removes=True),))
         case "swap":
             swaps = tuple(_swap(one, *names[1:]) for one in tables(given, "edits") or [given])
-            return event.replace(kind="edit", edits=(Edit(first, parts=swaps),))
+            return event._replace(kind="edit", edits=(Edit(first, parts=swaps),))
         case "patch":
             return _patched(event, first)
         case "question":
-            return event.replace(waits=not event.after)
-    return event.replace(kind=kind)
+            return event._replace(waits=not event.after)
+    return event._replace(kind=cast(Kind, kind))
 
 
 def others(names: str) -> dict[str, str]:
@@ -220,9 +221,7 @@ def others(names: str) -> dict[str, str]:
 
 def showing_lines(event: Event, paths: object, glob: str) -> Event:
     """A search that shows lines of the files that it is pointed at, and so reads them."""
-    from nudges.harnesses.search import pointed_at
-
-    return event if event.after else event.replace(targets=pointed_at(paths, glob))
+    return event if event.after else event._replace(targets=pointed_at(paths, glob))
 
 
 def changes(verdict: Verdict, event: Event, tools: Tools) -> Payload:
@@ -251,10 +250,8 @@ def _swap(given: Payload, old: str, new: str, everywhere: str = "") -> Swap:
 
 def _patched(event: Event, patch: str) -> Event:
     """The event as an edit of each file in the patch."""
-    from nudges.harnesses.patch import BadPatch, parse_patch
-
     try:
-        return event.replace(kind="edit", edits=parse_patch(patch))
+        return event._replace(kind="edit", edits=parse_patch(patch))
     except BadPatch as error:
         fault = "" if event.after else event.fault or f"a patch passed without being judged: {error}."
-        return event.replace(kind="edit", fault=fault)
+        return event._replace(kind="edit", fault=fault)

@@ -1,12 +1,12 @@
 """Claude Code."""
 
-from __future__ import annotations
-
 import os
 
 from nudges.core.event import Event
+from nudges.core.verdict import Verdict
 from nudges.harnesses import (
     Harness,
+    Payload,
     changes,
     dialect,
     others,
@@ -18,11 +18,6 @@ from nudges.harnesses import (
     tool_event,
     tool_input,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.verdict import Verdict
-    from nudges.harnesses import Payload
 
 STOP_HOLDS = 8
 QUESTIONS = ("permission_prompt", "elicitation_dialog")
@@ -68,19 +63,19 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
     if event.kind == "tool":
         return _tool(event, payload)
     if event.kind == "prompt":
-        return event.replace(automatic=event.text.lstrip().startswith(NOT_TYPED), headless=_headless())
+        return event._replace(automatic=event.text.lstrip().startswith(NOT_TYPED), headless=_headless())
     if event.kind == "stop" and any(map(_is_running_agent, tables(payload, "background_tasks"))):
-        return event.replace(kind="pause")
+        return event._replace(kind="pause")
     if event.kind == "subagent-start":
         # A workflow's script starts its agents with no tool call. A brief depends on who spawns them.
         is_workflows = payload.get("agent_type") == "workflow-subagent"
-        return event.replace(agent="") if is_workflows else event.replace(spawn_seen=True)
+        return event._replace(agent="") if is_workflows else event._replace(spawn_seen=True)
     if event.kind == "subagent-stop" and payload.get("agent_type") == "":
         return None  # Compaction, which is run as a subagent.
     if "notification_type" in payload and payload["notification_type"] not in QUESTIONS:
         return None
     cap = os.environ.get("CLAUDE_CODE_STOP_HOOK_BLOCK_CAP", "")
-    return event.replace(holds=int(cap) if cap.isdecimal() else STOP_HOLDS)
+    return event._replace(holds=int(cap) if cap.isdecimal() else STOP_HOLDS)
 
 
 def refine(event: Event, payload: Payload) -> Event:
@@ -88,11 +83,11 @@ def refine(event: Event, payload: Payload) -> Event:
         return event
     if error := text(payload, "error"):
         first, _, rest = error.partition("\n")
-        return event.replace(output=rest if first.startswith("Exit code ") else error)
+        return event._replace(output=rest if first.startswith("Exit code ") else error)
     response = payload.get("tool_response")
     if event.kind == "shell":
         response = [text(response, "stdout"), text(response, "stderr")]
-    return event.replace(output=result_text(response))
+    return event._replace(output=result_text(response))
 
 
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
@@ -110,14 +105,14 @@ def _tool(event: Event, payload: Payload) -> Event:
     event = tool_event(event, TOOLS, given)
     if event.tool == "NotebookEdit":
         cell = "" if given.get("edit_mode") == "insert" else text(given, "cell_id")
-        event = event.replace(edits=(event.edits[0].replace(cell=cell),))
+        event = event._replace(edits=(event.edits[0]._replace(cell=cell),))
         if given.get("edit_mode") == "delete" and event.edits[0].path:  # That needs no new source.
-            event = event.replace(fault="")
+            event = event._replace(fault="")
     if event.tool == "Grep" and given.get("output_mode") == "content":
         event = showing_lines(event, given.get("path"), text(given, "glob"))
     if event.tool == "Monitor":  # It returns when its command starts, and may watch a socket instead.
-        return event.replace(kind="tool", fault="") if given and "command" not in given else event
-    return event.replace(succeeded=_succeeded(payload)) if event.after else event
+        return event._replace(kind="tool", fault="") if given and "command" not in given else event
+    return event._replace(succeeded=_succeeded(payload)) if event.after else event
 
 
 def _succeeded(payload: Payload) -> bool | None:

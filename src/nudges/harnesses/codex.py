@@ -1,14 +1,19 @@
 """Codex CLI."""
 
-from __future__ import annotations
-
-from nudges.harnesses import Harness, changes, dialect, others, result_text, text, tool_event, tool_input
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.event import Event
-    from nudges.core.verdict import Verdict
-    from nudges.harnesses import Payload
+from nudges.core.event import Event
+from nudges.core.verdict import Verdict
+from nudges.harnesses import (
+    Harness,
+    Payload,
+    changes,
+    dialect,
+    others,
+    result_text,
+    rollout,
+    text,
+    tool_event,
+    tool_input,
+)
 
 # What the terminal interface submits when the person accepts a plan.
 PLAN_ACCEPTED = "Implement the plan."
@@ -38,10 +43,10 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
     if event is None or payload.get("review_only") is True:
         return None
     if event.kind == "prompt":
-        return event.replace(automatic=event.text == PLAN_ACCEPTED)
+        return event._replace(automatic=event.text == PLAN_ACCEPTED)
     if event.tool.endswith("spawn_agent") and not event.tool.startswith(MCP_PREFIX):
         # The task may be ciphertext, so it is neither read nor changed.
-        return event.replace(kind="spawn", arguments=tool_input(payload, "tool_input"))
+        return event._replace(kind="spawn", arguments=tool_input(payload, "tool_input"))
     return tool_event(event, TOOLS, tool_input(payload, "tool_input")) if event.tool else event
 
 
@@ -50,23 +55,21 @@ def refine(event: Event, payload: Payload) -> Event:
     if event.after:
         response = payload.get("tool_response")
         is_error = isinstance(response, dict) and response.get("isError") is True
-        event = event.replace(output=result_text(response), succeeded=not is_error)
+        event = event._replace(output=result_text(response), succeeded=not is_error)
     if event.kind not in ("stop", "subagent-start") and not (event.kind == "shell" and event.after):
         return event
-    from nudges.harnesses import rollout
-
     path = text(payload, "transcript_path")
     if event.kind == "shell":
         code = rollout.exit_code(path, event.call, event.turn)
-        return event.replace(succeeded=None if code is None else code == 0)
+        return event._replace(succeeded=None if code is None else code == 0)
     thread = rollout.thread(path)
     if event.kind == "subagent-start":
         # A brief depends on who spawns, not on who is spawned.
-        return event.replace(agent=thread.parent if thread.depth > 1 else "")
+        return event._replace(agent=thread.parent if thread.depth > 1 else "")
     if thread.depth:
         # Older versions send a subagent's stop as the main agent's.
-        return event.replace(kind="subagent-stop", agent=event.agent or thread.id)
-    return event.replace(kind="exit-plan-mode") if rollout.is_planning(path, event.turn) else event
+        return event._replace(kind="subagent-stop", agent=event.agent or thread.id)
+    return event._replace(kind="exit-plan-mode") if rollout.is_planning(path, event.turn) else event
 
 
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:

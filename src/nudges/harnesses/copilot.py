@@ -1,10 +1,10 @@
 """GitHub Copilot CLI, through its own entries or through those of Claude Code, which it also runs."""
 
-from __future__ import annotations
-
-from nudges.core.event import Event
+from nudges.core.event import Event, Kind
+from nudges.core.verdict import Verdict
 from nudges.harnesses import (
     Harness,
+    Payload,
     changes,
     decoded,
     for_the_model,
@@ -17,12 +17,6 @@ from nudges.harnesses import (
     tool_event,
     tool_input,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.event import Kind
-    from nudges.core.verdict import Verdict
-    from nudges.harnesses import Payload
 
 STOP_HOLDS = 8
 # In lower case, which is all that most of the two formats' names differ by.
@@ -138,7 +132,7 @@ def _tool(event: Event, payload: Payload) -> Event:
     patch = decoded(payload.get("toolArgs"))
     if tool in ("edit", "apply_patch") and isinstance(patch, str):
         tool, given = "apply_patch", {"input": patch}
-    event = tool_event(event.replace(tool=tool), TOOLS, given)
+    event = tool_event(event._replace(tool=tool), TOOLS, given)
     if tool in ("grep", "rg") and given.get("output_mode") == "content":
         event = showing_lines(event, given.get("paths"), text(given, "glob"))
     return _with_result(event, payload) if event.after else event
@@ -146,14 +140,14 @@ def _tool(event: Event, payload: Payload) -> Event:
 
 def _with_result(event: Event, payload: Payload) -> Event:
     if "error" in payload:
-        return event.replace(succeeded=False, output=text(payload, "error"))
+        return event._replace(succeeded=False, output=text(payload, "error"))
     result = table(payload, "toolResult")
     said = text(result, "textResultForLlm") or text(result, "text_result_for_llm")
     if event.kind != "shell":
-        return event.replace(succeeded=True, output=said)
+        return event._replace(succeeded=True, output=said)
     output, _, last = said.rstrip().rpartition("<shellId: ")
     code = last.partition(" completed with exit code ")[2] if "\n" not in last else ""
-    return event.replace(succeeded=code == "0>", output=output) if code else event.replace(output=said)
+    return event._replace(succeeded=code == "0>", output=output) if code else event._replace(output=said)
 
 
 HARNESS = Harness(

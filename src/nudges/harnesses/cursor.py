@@ -1,10 +1,10 @@
 """Cursor. It has not been run: this follows its documentation, and the runtime in its SDK 1.5.3."""
 
-from __future__ import annotations
-
-from nudges.core.event import STOPS, Event
+from nudges.core.event import STOPS, Event, Kind
+from nudges.core.verdict import Verdict
 from nudges.harnesses import (
     Harness,
+    Payload,
     changes,
     decoded,
     for_the_model,
@@ -15,12 +15,6 @@ from nudges.harnesses import (
     text,
     tool_event,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.event import Kind
-    from nudges.core.verdict import Verdict
-    from nudges.harnesses import Payload
 
 STOP_HOLDS = 5  # Its default `loop_limit`.
 MCP = "MCP:"
@@ -76,7 +70,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
     )
     if kind == "subagent-stop":
         agent = event.agent or text(payload, "subagent_id") or "subagent"
-        return event.replace(agent=agent, message=text(payload, "summary"))
+        return event._replace(agent=agent, message=text(payload, "summary"))
     return _tool(event, payload, name) if kind == "tool" else event
 
 
@@ -84,7 +78,7 @@ def refine(event: Event, payload: Payload) -> Event:
     if not event.after:
         return event
     result = decoded(payload.get("tool_output"))
-    return event.replace(output=text(payload, "error_message") or result_text(result))
+    return event._replace(output=text(payload, "error_message") or result_text(result))
 
 
 def render(verdict: Verdict, event: Event, _payload: Payload) -> Payload:
@@ -106,18 +100,18 @@ def _tool(event: Event, payload: Payload, name: str) -> Event | None:
     if name == "beforeMCPExecution":
         # Only this event names the server. Its reply takes no text for the model.
         mcp = f"{text(payload, 'mcp_server_name')}__{tool.removeprefix(MCP)}"
-        return event.replace(tool=f"mcp__{mcp}", mcp=mcp, arguments=given, can=frozenset({"later"}))
+        return event._replace(tool=f"mcp__{mcp}", mcp=mcp, arguments=given, can=frozenset({"later"}))
     if tool.startswith(MCP) and not event.after:
         return None
     if not tool:
-        return event.replace(fault="a call passed without being judged: Cursor did not name its tool.")
+        return event._replace(fault="a call passed without being judged: Cursor did not name its tool.")
     known = {OTHER_NAMES.get(key, key): value for key, value in given.items()}
     known["cwd"] = known.get("cwd") or payload.get("cwd")
     tools = TOOLS | {"Write": SWAP} if "old_string" in known else TOOLS
-    event = tool_event(event.replace(tool=tool), tools, known).replace(arguments=given)
+    event = tool_event(event._replace(tool=tool), tools, known)._replace(arguments=given)
     if tool == "Grep" and known.get("output_mode") in (None, "content"):
         event = showing_lines(event, known.get("file_path"), text(known, "glob"))
-    return event.replace(succeeded=_succeeded(event, payload, name)) if event.after else event
+    return event._replace(succeeded=_succeeded(event, payload, name)) if event.after else event
 
 
 def _succeeded(event: Event, payload: Payload, name: str) -> bool | None:

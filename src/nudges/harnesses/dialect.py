@@ -1,15 +1,8 @@
 """The hook dialect that Claude Code began and Codex speaks too."""
 
-from __future__ import annotations
-
-from nudges.core.event import Event
-from nudges.harnesses import text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.event import Kind
-    from nudges.core.verdict import Verdict
-    from nudges.harnesses import Payload
+from nudges.core.event import Event, Kind
+from nudges.core.verdict import Verdict
+from nudges.harnesses import Payload, text
 
 KINDS: dict[str, Kind] = {
     "SessionStart": "session-start",

@@ -1,14 +1,14 @@
 """Gemini CLI."""
 
-from __future__ import annotations
-
-from nudges import jsonio
-from nudges.core.event import Event
+from nudges.core.event import Event, Kind
+from nudges.core.verdict import Verdict
 from nudges.harnesses import (
     Harness,
+    Payload,
     changes,
     is_continuation,
     others,
+    parse_json,
     result_text,
     showing_lines,
     table,
@@ -17,12 +17,7 @@ from nudges.harnesses import (
     tool_event,
     tool_input,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.event import Kind
-    from nudges.core.verdict import Verdict
-    from nudges.harnesses import Payload
+from nudges.harnesses.transcript import backwards
 
 # Not PreCompress: it fires before every call to the model, whether or not anything is compressed.
 KINDS: dict[str, Kind] = {
@@ -76,14 +71,14 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
 
 def refine(event: Event, payload: Payload) -> Event:
     if event.kind == "stop" and event.message:
-        return event.replace(message=_last_message(event.message, text(payload, "transcript_path")))
+        return event._replace(message=_last_message(event.message, text(payload, "transcript_path")))
     if not event.after:
         return event
     response = table(payload, "tool_response")
     # For a command, what the model gets also has the exit status and the process group.
     is_plain = event.kind == "shell" and isinstance(response.get("returnDisplay"), str)
     said = result_text(response.get("returnDisplay" if is_plain else "llmContent"))
-    return event.replace(
+    return event._replace(
         output=said.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
     )
 
@@ -105,11 +100,9 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
 
 def _last_message(whole_turn: str, transcript: str) -> str:
     """A stop has all that the model said in the turn, and only the transcript shows the last part."""
-    from nudges.harnesses.transcript import backwards
-
     try:
         lines = (line for line in backwards(transcript) if b'"gemini"' in line)
-        last = next((entry for entry in map(jsonio.loads, lines) if text(entry, "type") == "gemini"), None)
+        last = next((entry for entry in map(parse_json, lines) if text(entry, "type") == "gemini"), None)
     except (OSError, ValueError):
         return whole_turn
     said = result_text(last.get("content")).strip() if last else ""
@@ -127,22 +120,22 @@ def _tool(event: Event, payload: Payload) -> Event | None:
         if event.after:
             return None
         # Nothing says whether it was held before. Taking it so keeps a broken journal from looping it.
-        return event.replace(kind="subagent-stop", automatic=True, message=result_text(given))
-    event = tool_event(event.replace(tool=tool), TOOLS, given)
+        return event._replace(kind="subagent-stop", automatic=True, message=result_text(given))
+    event = tool_event(event._replace(tool=tool), TOOLS, given)
     if event.after and table(payload, "tool_response").get("error"):
         # The model then gets the error alone, so text for it has to wait for the next result.
-        event = event.replace(succeeded=False, can=frozenset({"later"}))
+        event = event._replace(succeeded=False, can=frozenset({"later"}))
     elif event.after:
-        event = event.replace(succeeded=True)
+        event = event._replace(succeeded=True)
     if tool == "grep_search" and not given.get("names_only"):
         return showing_lines(event, given.get("dir_path"), text(given, "include_pattern"))
     if tool == "web_fetch":
         prompt = text(given, "prompt")  # It may have the URLs in place of `url`.
-        return event.replace(
+        return event._replace(
             targets=_urls(f"{text(given, 'url')} {prompt}"), fault="" if prompt else event.fault
         )
     if event.kind == "shell" and event.after:
-        return event.replace(succeeded=_succeeded(given, table(payload, "tool_response")))
+        return event._replace(succeeded=_succeeded(given, table(payload, "tool_response")))
     return event
 
 

@@ -1,7 +1,5 @@
 """Git's hooks, and any wrapper that calls `nudges event`. Their reply is an exit status."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 

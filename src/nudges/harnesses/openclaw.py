@@ -4,12 +4,13 @@ A payload is a hook's `event` and `ctx`, and what they leave out: the plugin's `
 and for a subagent the `parent` session. The reply is what that hook returns to OpenClaw.
 """
 
-from __future__ import annotations
+import json
 
-from nudges import jsonio
-from nudges.core.event import Event
+from nudges.core.event import Event, Kind
+from nudges.core.verdict import Verdict
 from nudges.harnesses import (
     Harness,
+    Payload,
     changes,
     is_continuation,
     others,
@@ -21,12 +22,6 @@ from nudges.harnesses import (
     tool_event,
 )
 from nudges.project import Source
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.event import Kind
-    from nudges.core.verdict import Verdict
-    from nudges.harnesses import Payload
 
 REVISIONS = 3
 KINDS: dict[str, Kind] = {
@@ -82,12 +77,12 @@ def parse(payload: Payload, name: str = "") -> Event | None:
         message=text_or_none(given, "lastAssistantMessage"),
     )
     if event.kind == "tool":
-        return _tool(event.replace(after=name != "before_tool_call"), given, name)
+        return _tool(event._replace(after=name != "before_tool_call"), given, name)
     if event.kind == "prompt":
         prompt = text(given, "prompt")
-        return event.replace(text=prompt, automatic=not _is_typed(prompt, context))
+        return event._replace(text=prompt, automatic=not _is_typed(prompt, context))
     if is_worker and event.kind == "stop":
-        return event.replace(kind="subagent-stop")
+        return event._replace(kind="subagent-stop")
     return None if is_worker and event.kind == "session-start" else event
 
 
@@ -118,7 +113,7 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
 
 def source(payload: Payload) -> Source:
     config = payload.get("config")
-    written = jsonio.dumps({} if config is None else config)
+    written = json.dumps({} if config is None else config)
     return Source("OpenClaw's plugins.entries.nudges.config", "headcrab", personal=True, text=written)
 
 
@@ -164,8 +159,8 @@ def _tool(event: Event, given: Payload, name: str) -> Event | None:
         was_blocked = table(table(given, "result"), "details").get("status") == "blocked"
         if was_blocked or is_continuation(text(given, "error")):
             return None  # It never ran, so it has neither failed nor changed anything.
-        event = event.replace(can=frozenset({"later"}))
-    event = tool_event(event.replace(tool=tool, call=call), TOOLS, arguments)
+        event = event._replace(can=frozenset({"later"}))
+    event = tool_event(event._replace(tool=tool, call=call), TOOLS, arguments)
     return _with_result(event, given) if event.after else event
 
 
@@ -174,10 +169,10 @@ def _with_result(event: Event, given: Payload) -> Event:
     said, details = result_text(result.get("content")), table(result, "details")
     if isinstance(code := details.get("exitCode"), int):
         said = said.removesuffix(f"(Command exited with code {code})")
-        return event.replace(succeeded=code == 0, output="" if said == "(no output)" else said)
+        return event._replace(succeeded=code == 0, output="" if said == "(no output)" else said)
     if event.kind == "shell":  # It was refused, or goes on in the background.
-        return event.replace(output=said)
-    return event.replace(succeeded=not (given.get("isError") or given.get("error")), output=said)
+        return event._replace(output=said)
+    return event._replace(succeeded=not (given.get("isError") or given.get("error")), output=said)
 
 
 HARNESS = Harness(

@@ -5,11 +5,11 @@ session, and for a stop the last `message` and whether the turn was `continued`.
 nothing, so the reply is in words of our own.
 """
 
-from __future__ import annotations
-
-from nudges.core.event import Event
+from nudges.core.event import Event, Kind
+from nudges.core.verdict import Verdict
 from nudges.harnesses import (
     Harness,
+    Payload,
     changes,
     is_continuation,
     others,
@@ -21,12 +21,6 @@ from nudges.harnesses import (
     text_or_none,
     tool_event,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.event import Kind
-    from nudges.core.verdict import Verdict
-    from nudges.harnesses import Payload
 
 KINDS: dict[str, Kind] = {
     "session.created": "session-start",
@@ -83,9 +77,9 @@ def parse(payload: Payload, name: str = "") -> Event | None:
     if event.kind == "prompt":
         typed = [text(part, "text") for part in tables(output, "parts") if not part.get("synthetic")]
         prompt = "\n".join(filter(None, typed))
-        return event.replace(text=prompt, automatic=not typed or is_continuation(prompt))
+        return event._replace(text=prompt, automatic=not typed or is_continuation(prompt))
     if parent and event.kind == "stop":
-        return event.replace(kind="subagent-stop")
+        return event._replace(kind="subagent-stop")
     return None if parent and event.kind == "session-start" else event
 
 
@@ -102,10 +96,10 @@ def render(verdict: Verdict, event: Event, _payload: Payload) -> Payload:
 def _with_result(event: Event, result: Payload) -> Event:
     if event.kind != "shell":  # One that fails has no such event.
         said = result_text(result.get("content") or result.get("output"))
-        return event.replace(succeeded=result.get("isError") is not True, output=said)
+        return event._replace(succeeded=result.get("isError") is not True, output=said)
     code = table(result, "metadata").get("exit")
     said = text(result, "output")
-    return event.replace(
+    return event._replace(
         succeeded=code == 0 if isinstance(code, int) else None, output="" if said == "(no output)" else said
     )
 

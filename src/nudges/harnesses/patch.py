@@ -1,7 +1,5 @@
 """The `*** Begin Patch` format, which several agents use with OpenAI's models."""
 
-from __future__ import annotations
-
 from nudges.core.event import Edit, Hunk
 
 ADD, DELETE, UPDATE = "*** Add File:", "*** Delete File:", "*** Update File:"

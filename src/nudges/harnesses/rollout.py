@@ -1,21 +1,14 @@
 """Looking things up in a Codex transcript, which may be huge and is still being written."""
 
-from __future__ import annotations
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from nudges import jsonio
-from nudges.harnesses import table, text
+from nudges.harnesses import Payload, parse_json, table, text
 from nudges.harnesses.transcript import LONGEST_LINE, backwards
-from nudges.record import Record
 from nudges.system import fs
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
-    from nudges.harnesses import Payload
-
-
-class Thread(Record):
+class Thread(NamedTuple):
     id: str = ""
     parent: str = ""
     depth: int = 0  # 0 is the main agent.
@@ -75,6 +68,6 @@ def _this_turn(path: str, turn: str, needle: bytes) -> Iterator[Payload]:
 
 def _payload(line: bytes) -> Payload:
     try:
-        return table(jsonio.loads(line), "payload")
+        return table(parse_json(line), "payload")
     except ValueError:
         return {}

@@ -1,7 +1,5 @@
 """Which files a search tool is pointed at. One that is given only a folder is pointed at no file in it."""
 
-from __future__ import annotations
-
 from nudges.shell.braces import alternatives
 
 

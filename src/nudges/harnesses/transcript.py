@@ -1,14 +1,9 @@
 """Reading the end of an agent's transcript, which may be huge and is still being written."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterator
 
 from nudges.system import fs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 BLOCK = 1 << 16
 LONGEST_LINE = 16 << 20

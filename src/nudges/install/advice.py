@@ -1,7 +1,5 @@
 """What stands between entries that are written and entries that work."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Plans that wire one agent, or unwire it, whatever its shape."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import partial
 
@@ -99,7 +97,7 @@ def _unwire(agent: Agent, scopes: Sequence[str], folder: str, project: Project, 
         else:
             unwire = partial(settings.unwire, agent, scopes, moment=moment)
             change = Change(path, partial(edited, change=unwire, comments=agent.comments), hollow="{}\n")
-        plan += Plan((change.replace(tidy_to=keep),))
+        plan += Plan((change._replace(tidy_to=keep),))
     if "local" in scopes and not moment:
         plan += exclude.plan(project, agent.path("local", folder), hide=False)
     return plan

@@ -1,7 +1,5 @@
 """A fenced block of ours in a file of someone else's lines."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from nudges.install.changes import Refused

@@ -1,7 +1,5 @@
 """The JavaScript that plugin hosts load, and OpenClaw's settings for it."""
 
-from __future__ import annotations
-
 import json
 import re
 from importlib import resources
@@ -11,8 +9,8 @@ from nudges.install import changes
 from nudges.install.changes import Change, Refused
 from nudges.install.jsonedit import Settings, branch, edited, prune
 from nudges.system import fs
-from nudges.wiring import Agent, entries, flags, program
-from nudges.wiring.entries import COMMAND_LINE, FLAGS_LINE, PLUGIN_ID, Entry
+from nudges.wiring import Agent, Entry, entries, flags, program
+from nudges.wiring.entries import COMMAND_LINE, FLAGS_LINE, PLUGIN_ID
 
 BRIDGES = resources.files("nudges.harnesses") / "bridges"
 

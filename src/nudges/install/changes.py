@@ -1,17 +1,16 @@
 """Changes to other programs' files: all tried before any is made, then each locked and atomic."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import NamedTuple
 
-from nudges import system
+from nudges import folders
 from nudges.install import links
 from nudges.project import Project
-from nudges.record import Record
-from nudges.system import fs
+from nudges.system import fs, native
 
 
 class Refused(Exception):
@@ -27,7 +26,7 @@ class Refused(Exception):
         return f"{place}: {self}" if self.path else str(self)
 
 
-class Change(Record):
+class Change(NamedTuple):
     path: str
     edit: Callable[[str | None], str | None]  # From the old text to the new; None is no file.
     mode: int = 0o666  # For a new file.
@@ -36,15 +35,16 @@ class Change(Record):
     quiet: bool = False  # Worth no mention unless it changes.
 
 
-class Plan(Record):
+@dataclass(frozen=True)
+class Plan:
     changes: tuple[Change, ...] = ()
     notes: tuple[str, ...] = ()  # What the person has to know, or still has to do.
 
     @staticmethod
-    def of(plans: Iterable[Plan]) -> Plan:
+    def of(plans: "Iterable[Plan]") -> "Plan":
         return sum(plans, Plan())
 
-    def __add__(self, other: Plan) -> Plan:
+    def __add__(self, other: "Plan") -> "Plan":
         return Plan(self.changes + other.changes, tuple(dict.fromkeys(self.notes + other.notes)))
 
 
@@ -121,7 +121,7 @@ def _make(change: Change) -> tuple[str | None, str | None]:
 def _locked(folder: str) -> Iterator[None]:
     """Where the file system has no locks, the write is still atomic."""
     os.makedirs(folder, exist_ok=True)
-    release = system.native().lock(folder, float("inf"))
+    release = native.lock(folder, float("inf"))
     assert release
     try:
         yield
@@ -132,19 +132,7 @@ def _locked(folder: str) -> Iterator[None]:
 def _replace(path: str, content: str, mode: int) -> None:
     # One name will do under the lock, and the next run clears away what a killed one left.
     draft = fs.join(fs.dirname(path), f".{fs.basename(path)}.nudges-draft")
-    try:
-        with suppress(FileNotFoundError):
-            os.unlink(draft)
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-            if fs.exists(path):
-                system.native().copy_access(path, draft)
-            file.write(content.encode("utf-8", "surrogateescape"))
-            file.flush()
-            os.fsync(file.fileno())
-        system.replace(draft, path)
-    finally:
-        with suppress(OSError):
-            os.unlink(draft)
+    folders.replace_file(path, content.encode("utf-8", "surrogateescape"), draft, mode, is_precious=True)
 
 
 def _tidy(folder: str, keep: str) -> None:

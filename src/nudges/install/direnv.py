@@ -1,7 +1,5 @@
 """Putting a project's own copy of nudges on PATH, for agents started from that shell."""
 
-from __future__ import annotations
-
 import shlex
 
 from nudges.install import blocks

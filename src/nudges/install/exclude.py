@@ -1,7 +1,5 @@
 """A file that names a path of this machine stays out of commits, without a word in .gitignore."""
 
-from __future__ import annotations
-
 import re
 
 from nudges.install import blocks

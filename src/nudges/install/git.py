@@ -1,7 +1,5 @@
 """Our block in Git's hooks."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence

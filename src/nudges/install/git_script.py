@@ -1,7 +1,5 @@
 """The lines of shell with which one of Git's hooks calls us."""
 
-from __future__ import annotations
-
 import shlex
 
 from nudges.wiring import program

@@ -1,7 +1,5 @@
 """Changing a JSON file's value while all the text that need not change stays as it is."""
 
-from __future__ import annotations
-
 import copy
 import difflib
 import json

@@ -3,8 +3,6 @@
 The jobs are in a file of ours, and lefthook's own settings only name that file under `extends`.
 """
 
-from __future__ import annotations
-
 import json
 import re
 import textwrap

@@ -9,14 +9,12 @@ sh-and-powershell    for both: each takes the other's half for a comment. A here
 bare                 for any shell, and an agent that does not mind a failure
 """
 
-from __future__ import annotations
-
 import json
 import shlex
 
 from nudges.system import IS_WINDOWS
-from nudges.wiring import Agent, flags
-from nudges.wiring.entries import HIDE_FROM_POWERSHELL, Entry
+from nudges.wiring import Agent, Entry, flags
+from nudges.wiring.entries import HIDE_FROM_POWERSHELL
 
 MISSING = (
     "nudges did not run, so its rules are off in this session. "

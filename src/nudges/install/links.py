@@ -1,7 +1,5 @@
 """Links that came with a clone. Whoever wrote the repository must not choose which file we overwrite."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 

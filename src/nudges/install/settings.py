@@ -1,7 +1,5 @@
 """Our entries in the settings of agents that run shell commands as hooks."""
 
-from __future__ import annotations
-
 import copy
 import re
 from collections.abc import Callable, Sequence
@@ -9,8 +7,7 @@ from collections.abc import Callable, Sequence
 from nudges.install import lines
 from nudges.install.changes import Refused
 from nudges.install.jsonedit import Settings, branch, prune
-from nudges.wiring import Agent, all_but, entries, program
-from nudges.wiring.entries import Entry
+from nudges.wiring import Agent, Entry, all_but, entries, program
 
 # The targets of @snevins/nudges: each one's command, and for each agent its event and matcher.
 MOMENTS = {
@@ -100,7 +97,7 @@ def _entry(agent: Agent, scope: str, event: str, verb: str = "hook", matcher: st
     call = Entry(program=named, scope=scope, verb=verb, event=event, matcher=matcher)
     written = lines.of(agent, call)
     handler = {"type": "command", **written, **agent.timeout_for(event)}
-    return call.replace(command=next(iter(written.values())), handler=handler)
+    return call._replace(command=next(iter(written.values())), handler=handler)
 
 
 def _moment_entry(agent: Agent, scope: str, moment: str) -> Entry:
@@ -120,7 +117,7 @@ def _is_call(entry: Entry) -> bool:
 def _ours(agent: Agent, settings: Settings) -> list[Entry]:
     """Entries that call us, and any other that @snevins/nudges marked as its own."""
     return [
-        one.replace(scope=call.scope, verb=call.verb) if call else one
+        one._replace(scope=call.scope, verb=call.verb) if call else one
         for one in entries.handlers(agent, settings)
         if (call := entries.recognise(one.command))
         or (MANAGED in one.command and not OBSOLETE.search(one.command))

@@ -1,7 +1,5 @@
 """The skill that teaches an agent to write a rule or a learned note."""
 
-from __future__ import annotations
-
 from importlib import resources
 
 from nudges.install.changes import Change, Plan

@@ -1,11 +1,10 @@
 """The first rule files, and the schema that editors check them against."""
 
-from __future__ import annotations
-
 import itertools
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from nudges import folders
 from nudges.config.packages import FILE_NAMES
@@ -16,7 +15,6 @@ from nudges.install.survey import packages, tools
 from nudges.install.survey.folder import Folder
 from nudges.install.survey.tools import Suggestion
 from nudges.project import Project
-from nudges.record import Record
 from nudges.system import fs
 
 SCHEMA_FILE = ".nudges.schema.json"
@@ -29,7 +27,7 @@ EXAMPLE = Suggestion(
 )
 
 
-class Starter(Record):
+class Starter(NamedTuple):
     """One rule file to be written."""
 
     path: str

@@ -1,7 +1,5 @@
 """From the words after `install` or `uninstall` to a plan."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from nudges.config.problems import unknown

@@ -3,8 +3,6 @@
 No command here names the package alone: in a registry that name is someone else's.
 """
 
-from __future__ import annotations
-
 import json
 import shlex
 from collections.abc import Mapping

@@ -1,30 +1,14 @@
-"""Opening the journal's file and waiting for it. Most calls never need to, and are spared this import."""
-
-from __future__ import annotations
+"""Opening the journal's file and waiting for it."""
 
 import os
+import sqlite3
 import time
+from collections.abc import Callable
+from typing import TypeVar
 
 from nudges.journal.schema import MIGRATIONS
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Callable
-    from typing import TypeVar
-
-    T = TypeVar("T")
-else:
-    try:
-        import _sqlite3 as sqlite3  # All that we use of `sqlite3`, without its import of `datetime`.
-
-        # Every name that this module needs, so that a change shows here and not in the middle of a call.
-        _ = sqlite3.Error, sqlite3.NotSupportedError, sqlite3.OperationalError
-        _ = sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
-        _ = sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PROTOCOL
-        sqlite3.connect(":memory:", timeout=0, isolation_level=None).close()
-    except (ImportError, AttributeError, TypeError):
-        import sqlite3
+T = TypeVar("T")
 
 Error = sqlite3.Error
 # Seconds to wait for a lock: behind one holder that writes nothing, and in all behind hooks that take turns.

@@ -1,7 +1,5 @@
 """Reading the journal for people. Unlike a hook, a report never makes, migrates or sets aside a journal."""
 
-from __future__ import annotations
-
 import glob
 import os
 import sqlite3

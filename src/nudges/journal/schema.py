@@ -1,13 +1,9 @@
 """The journal's tables. `user_version` counts the migrations that a file has had; only ever add to them."""
 
-from __future__ import annotations
+from collections.abc import Iterable, Sized
+from typing import Any
 
 from nudges.core.memory import Row
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sized
-    from typing import Any
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
     (

@@ -1,22 +1,18 @@
 """The journal on disk. No fault of its own escapes: it is noted in `faults`, and nothing is remembered."""
 
-from __future__ import annotations
-
 import os
+import sqlite3
 import time
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from nudges import folders
 from nudges.core.memory import Memory, Row
+from nudges.core.verdict import Verdict
+from nudges.journal import connection
+from nudges.journal.connection import is_corruption
 from nudges.journal.schema import COLUMNS, placeholders, row_of, storable
 from nudges.system import fs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Callable, Iterable, Sequence
-    from typing import Any
-
-    from nudges.core.verdict import Verdict
 
 FILE = "journal.sqlite"
 MOST_ROWS = 100_000
@@ -62,8 +58,7 @@ class Journal(Memory):
     def add(self, rows: Iterable[Row]) -> None:
         rows = list(rows)
         for row in rows:
-            values = [getattr(row, column) for column in Row._fields]
-            self._query(f"INSERT INTO rows ({COLUMNS}) VALUES ({placeholders(values)})", values)
+            self._query(f"INSERT INTO rows ({COLUMNS}) VALUES ({placeholders(row)})", row)
         if rows:
             # A few at a time, by primary key, so that no hook ever pays for a backlog.
             oldest = "SELECT id FROM rows WHERE id <= last_insert_rowid() - ? ORDER BY id LIMIT ?"
@@ -92,8 +87,6 @@ class Journal(Memory):
         return list(map(row_of, self._query(sql, arguments)))
 
     def _query(self, sql: str, arguments: Sequence[object] = ()) -> list[Any]:
-        from nudges.journal import connection
-
         if (db := self._connection()) is None:
             return []
         stored = list(map(storable, arguments))
@@ -109,8 +102,6 @@ class Journal(Memory):
             self._db = None
 
     def _connection(self) -> sqlite3.Connection | None:
-        from nudges.journal import connection
-
         while self._db is None and not self._failed:
             try:
                 self._prepare()
@@ -127,8 +118,6 @@ class Journal(Memory):
         self._inode = os.stat(self.path).st_ino
 
     def _fail(self, error: Exception) -> None:
-        from nudges.journal.connection import is_corruption
-
         self.close()
         if is_corruption(error) and len(self.faults) < 2 and self._set_aside():
             self.faults.append(f"the journal was corrupt. It is kept beside the new one, {self.path}.")

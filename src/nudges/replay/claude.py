@@ -1,7 +1,5 @@
 """Claude Code's transcripts: one for a session, and beside it one for each subagent."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -4,8 +4,6 @@ A call is recorded twice: as the model asked for it, and as an item once it has 
 script computes, and the second lacks what was refused or rewritten, so the two are paired.
 """
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

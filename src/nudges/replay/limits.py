@@ -1,9 +1,8 @@
 """What a transcript cannot tell about a rule."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
+from nudges.core import features
 from nudges.core.event import ENDINGS, GIT
 from nudges.core.rule import Rule
 from nudges.replay.sessions import FORMATS
@@ -25,7 +24,7 @@ PARTIAL: Limits = {
     "A replay starts no program, and counts the times that it would have": lambda rule: rule.run,
     "Of the calls that failed, only commands are replayed": lambda rule: rule.failed and rule.on("tool"),
     "A replay reads no result, so no failure brings up a note": lambda rule: rule.note,
-    "What a shell command wrote is not recorded": lambda rule: rule.watches_tree,
+    "What a shell command wrote is not recorded": features.watches_tree,
     "Where a file's earlier text is missing, an edit is judged alone": lambda rule: rule.adds,
     "Attempts that a hold would have caused never happened": lambda rule: (
         rule.action == "checklist" or rule.on(*ENDINGS)

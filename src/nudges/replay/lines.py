@@ -1,14 +1,12 @@
 """A transcript's lines, read in bounded memory whatever the file contains."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, BinaryIO
 
-from nudges import jsonio
+from nudges.harnesses import parse_json
 
 LONGEST = 4 << 20
 # Parsed, a container takes some forty times its size on the line.
@@ -54,7 +52,7 @@ def lines(file: BinaryIO, reading: Reading) -> Iterator[Line]:
 
 def parsed(data: bytes) -> dict[str, Any] | None:
     try:
-        value = jsonio.loads(data)
+        value = parse_json(data)
     except ValueError:
         return None
     return value if isinstance(value, dict) else None

@@ -1,7 +1,5 @@
 """What every reader makes of a transcript: the moments at which a hook would have been called."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from collections import deque
@@ -40,7 +38,7 @@ class Moment:
     branch: str | None  # Empty: none was checked out. None: not recorded.
     # The event's fields that `Harness.refine` would look up, one search of the transcript at a time.
     refined: Entry = field(default_factory=dict)
-    before: Moment | None = None  # For a call's end, its beginning.
+    before: "Moment | None" = None  # For a call's end, its beginning.
 
     # Only later lines tell these, so a moment waits for them.
     waiting: bool = False

@@ -1,7 +1,5 @@
 """The facts and the journal of a past session, from its transcript alone. Today's files are never read."""
 
-from __future__ import annotations
-
 import itertools
 from collections import OrderedDict, deque
 from collections.abc import Iterable, Sequence

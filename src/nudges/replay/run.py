@@ -1,7 +1,5 @@
 """Judging past moments the way a hook judges a present one: the same parsers, prefilter and core."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -66,7 +64,7 @@ class Replay:
             # The readers give the end of a command. Of any other call, they say only that it succeeded.
             if moment.applied and not moment.refused and event.kind != "shell":
                 ended = harnesses.load(event.harness).with_capabilities(
-                    event.replace(after=True, succeeded=True)
+                    event._replace(after=True, succeeded=True)
                 )
                 self._judge(ended, moment, memory, facts)
         if clock > self._since:
@@ -110,13 +108,13 @@ def _event(moment: Moment, clock: float) -> Event | None:
     if event is None or (before and before.refused):
         return None
     if before and before.rewritten is not None:
-        event = event.replace(text=before.rewritten)
+        event = event._replace(text=before.rewritten)
     if event.kind == "shell" and len(event.text) > LONGEST_COMMAND:
         fault = f"only the first {LONGEST_COMMAND >> 10} KB of a command were judged."
-        event = event.replace(text=event.text[:LONGEST_COMMAND], fault="" if event.after else fault)
+        event = event._replace(text=event.text[:LONGEST_COMMAND], fault="" if event.after else fault)
     cwd = fs.join(moment.transcript.cwd, event.cwd)
     return harness.with_capabilities(
-        event.replace(at=clock, cwd=cwd, launch=moment.transcript.cwd, **moment.refined)
+        event._replace(at=clock, cwd=cwd, launch=moment.transcript.cwd, **moment.refined)
     )
 
 

@@ -1,7 +1,5 @@
 """The tool calls in the JavaScript that a model writes in Codex's code mode. Nothing is run."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass

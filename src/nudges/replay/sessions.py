@@ -1,7 +1,5 @@
 """Finding transcripts, and reading those of one agent session as a single story."""
 
-from __future__ import annotations
-
 import heapq
 import re
 from collections import deque

@@ -3,21 +3,13 @@
 In doubt an entry does not yield: a nudge that comes twice gets noticed, one that never comes does not.
 """
 
-from __future__ import annotations
-
 import os
 
 from nudges import wiring
-from nudges.harnesses import text
+from nudges.harnesses import Harness, Payload, text
 from nudges.project import Project, within
 from nudges.system import fs
-from nudges.wiring import SCOPES, entries, program
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.harnesses import Harness, Payload
-    from nudges.wiring import Agent
-    from nudges.wiring.entries import Entry
+from nudges.wiring import SCOPES, Agent, Entry, entries, program
 
 
 def yields(harness: Harness, entry: Harness, scope: str, project: Project) -> bool:

@@ -1,23 +1,17 @@
 """The rules of all the projects that a call reaches, each with the area in which it applies."""
 
-from __future__ import annotations
+from collections.abc import Iterator, Mapping, Sequence
 
+from nudges.cache import Rulebook
 from nudges.core import features
 from nudges.core.area import Area
-from nudges.project import within
+from nudges.core.rule import Rule
+from nudges.project import Project, within
+from nudges.reach import Reach
 from nudges.system import fs
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
-
-    from nudges.cache import Rulebook
-    from nudges.core.rule import Rule
-    from nudges.project import Project
-    from nudges.reach import Reach
-
-    Identity = tuple[str, bytes]  # A rule's name and checksum.
-    Identified = Sequence[tuple[Identity, Rule]]
+Identity = tuple[str, bytes]  # A rule's name and checksum.
+Identified = Sequence[tuple[Identity, Rule]]
 
 
 def in_force(
@@ -82,7 +76,7 @@ class _Layout:
         """The session's own rules go with it into a worktree, whose rule file may be an older one."""
         for identity, rule in rules:
             if self._is_lent(rule, identity, worktree):
-                area = self._area(worktree, rule).replace(takes_the_rest=False)
+                area = self._area(worktree, rule)._replace(takes_the_rest=False)
                 yield self._with_area(worktree, self._with_unique_name(rule, identity, own), area)
 
     def _is_lent(self, rule: Rule, identity: Identity, worktree: Project) -> bool:
@@ -108,7 +102,7 @@ class _Layout:
 
     def _with_area(self, project: Project, rule: Rule, area: Area) -> Rule:
         is_edited = bool(rule.run) and project.root in self._edited
-        return rule.replace(area=area.replace(package=rule.area.package, is_edited=is_edited))
+        return rule._replace(area=area._replace(package=rule.area.package, is_edited=is_edited))
 
     def _area_beside(self, project: Project, others: Sequence[Project], *, takes_the_rest: bool) -> Area:
         return Area(

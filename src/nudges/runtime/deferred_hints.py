@@ -3,18 +3,13 @@
 It waits only until that agent's next result.
 """
 
-from __future__ import annotations
-
 import os
 
+from nudges.core.event import Event
 from nudges.core.fingerprint import fingerprint
+from nudges.core.verdict import Verdict
+from nudges.project import Project
 from nudges.runtime import spool
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.event import Event
-    from nudges.core.verdict import Verdict
-    from nudges.project import Project
 
 
 def exchange(verdict: Verdict, event: Event, project: Project) -> Verdict:
@@ -22,7 +17,7 @@ def exchange(verdict: Verdict, event: Event, project: Project) -> Verdict:
     addressee = fingerprint(event.harness, event.session, event.agent)
     if "later" not in event.can:
         waiting = spool.take(project.hints_dir, addressee) if "context" in event.can else []
-        return verdict.replace(hints=tuple(dict.fromkeys((*waiting, *verdict.hints))))
+        return verdict._replace(hints=tuple(dict.fromkeys((*waiting, *verdict.hints))))
     if verdict.hints:
         spool.put(project.hints_dir, f"{addressee}-{event.at:.6f}-{os.getpid()}", verdict.context)
-    return verdict.replace(hints=())
+    return verdict._replace(hints=())

@@ -1,36 +1,33 @@
 """Behind the prefilter: one event, judged with the real journal and the real project."""
 
-from __future__ import annotations
-
 import os
 import time
+from collections.abc import Callable, Container, Sequence
+from typing import NamedTuple
 
 from nudges import folders
+from nudges.core import features
 from nudges.core.decide import apply_actions, match_rules, needs_journal
+from nudges.core.event import Event
 from nudges.core.memory import FOR_ALL
+from nudges.core.rule import Argv, Invocation, Rule
 from nudges.core.verdict import Fault, Verdict
 from nudges.journal.store import Journal
-from nudges.record import Record
+from nudges.project import Project
+from nudges.reach import Reach
+from nudges.runtime import deferred_hints, taking_turns, watching
+from nudges.runtime.faults import once, with_way_past
 from nudges.system import fs
+from nudges.workspace import calls, jobs, trust, writers
 from nudges.workspace.contents import Contents
-from nudges.workspace.facts import Workspace
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Container, Sequence
-
-    from nudges.core.event import Event
-    from nudges.core.rule import Argv, Invocation, Rule
-    from nudges.project import Project
-    from nudges.reach import Reach
-    from nudges.workspace.facts import ShellChanges
-    from nudges.workspace.git_action import GitAction
+from nudges.workspace.facts import ShellChanges, Workspace
+from nudges.workspace.git_action import GitAction
 
 STALE_SECONDS = 7 * 86400
 TIME_TO_REPLY = 3.0  # Of the agent's patience, programs leave this much.
 
 
-class Caller(Record):
+class Caller(NamedTuple):
     """What the engine has to know of the hook or the command that calls it."""
 
     nested: Argv = ()  # Runs the same agent, for the optimiser.
@@ -48,26 +45,22 @@ def respond(
     problems: Sequence[tuple[str, str]] = (),
 ) -> Verdict:
     """Decide, and record the outcome. `problems` are those of the rule files, for the user to hear of."""
-    event, caller = event.replace(at=time.time()), caller or Caller()
+    event, caller = event._replace(at=time.time()), caller or Caller()
     faults = list(caller.faults)
     rules, approved = _approved(rules, project, faults)
     deadline, projects = _deadline(caller), caller.reach.projects if caller.reach else [project]
     turns = Verdict()
     meets_programs = any(rule.run for rule in rules) or any(fs.exists(one.program_file) for one in projects)
     if meets_programs:
-        from nudges.runtime import taking_turns
-
         turns = taking_turns.before_rules(event, projects, deadline)
         if turns.refusal:
             return turns
-    watched = [rule for rule in rules if rule.watches_tree]
+    watched = [rule for rule in rules if features.watches_tree(rule)]
     checkouts = _checkouts(event, project, caller) if watched else []
     contents, by_shell = Contents(), None
     journal = Journal((caller.reach.keeper if caller.reach else project).state_dir)
     try:
         if watched and event.after and event.kind == "shell":
-            from nudges.runtime import watching
-
             by_shell, found = watching.after(
                 event, watched, Workspace(project, event.cwd, contents=contents), checkouts
             )
@@ -81,26 +74,18 @@ def respond(
         if caller.reach:
             _share_passes(verdict, caller.reach)
         if workspace.rewritten:
-            from nudges.runtime import watching
-
             watching.claim_rewritten(event, workspace)
         if watched and not (event.after or verdict.refusal):
-            from nudges.runtime import watching
-
             faults += watching.before(context, watched, workspace, checkouts)
         if meets_programs:
             taking_turns.after_rules(event, rules, verdict)
-        verdict = verdict.replace(
+        verdict = verdict._replace(
             hints=(*turns.hints, *verdict.hints),
             faults=(*faults, *turns.faults, *verdict.faults, *journal.faults),
         )
         if problems or verdict.faults or os.access(project.untold_dir(event.harness), os.F_OK):
-            from nudges.runtime.faults import once
-
             verdict = once(verdict, event, project, journal, [Fault(text, rule) for text, rule in problems])
         if verdict.refusal:
-            from nudges.runtime.faults import with_way_past
-
             verdict = with_way_past(verdict, event, project)
     finally:
         journal.close()
@@ -109,8 +94,6 @@ def respond(
     if event.kind == "session-start":
         _tidy(project, event.at - STALE_SECONDS)
     if "later" in event.can or (event.after and os.access(project.hints_dir, os.F_OK)):
-        from nudges.runtime import deferred_hints
-
         verdict = deferred_hints.exchange(verdict, event, project)
     return verdict
 
@@ -148,8 +131,6 @@ def _approved(
     """The rules that can be used, and the programs that they may start."""
     if not any(rule.programs for rule in rules):
         return rules, ()
-    from nudges.workspace import trust
-
     review = trust.review(project, rules)
     # One approval serves all worktrees, so one complaint does too.
     faults += map(trust.complaint, {rule.name: rule for rule in review.waiting}.values())
@@ -160,8 +141,6 @@ def _is_running(rule: Rule, project: Project) -> bool:
     """A program may start an agent or a commit, whose hooks would start that program again."""
     if not rule.run:
         return False
-    from nudges.workspace import jobs
-
     return jobs.is_running(Workspace(project).in_area(rule.area).area.folder, rule.written_name)
 
 
@@ -185,8 +164,6 @@ def _share_passes(verdict: Verdict, reach: Reach) -> None:
 
 def _tidy(project: Project, before: float) -> None:
     """Remove what calls that never finished and sessions long over have left."""
-    from nudges.workspace import calls, writers
-
     if project.git_root:
         calls.tidy(project.git_root, before)
     writers.tidy(before)

@@ -1,25 +1,21 @@
 """What the user is told once in each agent session: mostly, what was skipped and why."""
 
-from __future__ import annotations
-
+import json
 import os
+import shlex
 import time
+from collections.abc import Sequence
 
-from nudges import folders, jsonio
+from nudges import folders
+from nudges.core.event import Event
 from nudges.core.fingerprint import fingerprint
 from nudges.core.hit import fit
 from nudges.core.memory import Session
 from nudges.core.verdict import Fault, Verdict, rule_of
+from nudges.journal.store import Journal
+from nudges.project import Project
 from nudges.runtime import spool
 from nudges.system import fs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from nudges.core.event import Event
-    from nudges.journal.store import Journal
-    from nudges.project import Project
 
 MOST_TOLD = 10
 RELAY_ROOM = 2000
@@ -43,7 +39,7 @@ def once(
     if not _can_tell(verdict, event):
         if project:
             _put_by(verdict.faults, event, project)
-        return verdict.replace(faults=())
+        return verdict._replace(faults=())
     waiting = _take_waiting(event, project) if project else []
     faults = list(dict.fromkeys((*problems, *waiting, *verdict.faults)))
     if len(faults) > MOST_TOLD:
@@ -55,10 +51,10 @@ def once(
             session.add(rule_of(fault), "fault", value=str(fault))
         journal.add(session.added)
     if "note" in event.can or not news:
-        return verdict.replace(faults=tuple(news))
+        return verdict._replace(faults=tuple(news))
     # Each is cut by itself, so that a long one does not push out the others.
     told = [fit([fault], RELAY_ROOM // len(news)) for fault in news]
-    return verdict.replace(faults=()).adding(hints=["\n".join((RELAY, *told))])
+    return verdict._replace(faults=()).adding(hints=["\n".join((RELAY, *told))])
 
 
 def with_way_past(verdict: Verdict, event: Event, project: Project) -> Verdict:
@@ -69,8 +65,6 @@ def with_way_past(verdict: Verdict, event: Event, project: Project) -> Verdict:
     is_private = can_show and (bool(event.session) or event.by == "human")
     if not (blocking and is_private and _is_news("the way past a block", event, project)):
         return verdict
-    import shlex
-
     where = (
         "in a terminal, or put that on a line of its own in your next prompt" if event.session else "first"
     )
@@ -97,14 +91,12 @@ def crash(error: Exception) -> str:
 
 def added(fault: str, verdict: Verdict | None, event: Event, project: Project | None) -> Verdict:
     """Whatever was decided before the hook had to stop, with the reason that it had to."""
-    from nudges.journal.store import Journal
-
     journal = Journal(project.state_dir) if project else None
     verdict = verdict or Verdict()
-    news = once(verdict.replace(faults=(fault,)), event.replace(at=time.time()), project, journal)
+    news = once(verdict._replace(faults=(fault,)), event._replace(at=time.time()), project, journal)
     if journal:
         journal.close()
-    return news.replace(faults=verdict.faults + news.faults)
+    return news._replace(faults=verdict.faults + news.faults)
 
 
 def _can_tell(verdict: Verdict, event: Event) -> bool:
@@ -133,12 +125,12 @@ def _is_news(fault: str, event: Event, project: Project | None) -> bool:
 def _put_by(faults: Sequence[str], event: Event, project: Project) -> None:
     for fault in faults:
         if not fs.exists(_marker(fault, event, project)):
-            written = jsonio.dumps([fault, rule_of(fault)])
+            written = json.dumps([fault, rule_of(fault)])
             spool.put(project.untold_dir(event.harness), fingerprint(fault), written)
 
 
 def _take_waiting(event: Event, project: Project) -> list[Fault]:
-    return [Fault(*jsonio.loads(one.encode())) for one in spool.take(project.untold_dir(event.harness))]
+    return [Fault(*json.loads(one)) for one in spool.take(project.untold_dir(event.harness))]
 
 
 def _marker(fault: str, event: Event, project: Project) -> str:
@@ -146,7 +138,7 @@ def _marker(fault: str, event: Event, project: Project) -> str:
 
 
 def _log(error: Exception) -> str:
-    import traceback
+    import traceback  # noqa: PLC0415
 
     path = fs.join(folders.xdg("STATE"), "faults.log")
     # Not the error's message, which may quote the call.

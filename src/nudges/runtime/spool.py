@@ -3,9 +3,8 @@
 A folder exists only while something waits in it, so a quiet call can tell with one look.
 """
 
-from __future__ import annotations
-
 import os
+from contextlib import suppress
 
 from nudges import folders
 from nudges.system import fs
@@ -36,8 +35,6 @@ def take(folder: str, prefix: str = "") -> list[str]:
         except OSError:
             continue
         texts.append(text)
-    try:
+    with suppress(OSError):
         os.rmdir(folder)
-    except OSError:
-        pass
     return texts

@@ -1,7 +1,5 @@
 """An agent's call and the programs of rules take turns at the files; see `workspace.writers`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from nudges.core.event import STOPS, Event
@@ -35,7 +33,7 @@ def before_rules(event: Event, projects: Sequence[Project], deadline: Callable[[
         return verdict
     if all(writers.wait_for_program(project, paths, deadline) for project in projects):
         return verdict
-    return verdict.replace(refusal=STILL_RUNNING)
+    return verdict._replace(refusal=STILL_RUNNING)
 
 
 def after_rules(event: Event, rules: Sequence[Rule], verdict: Verdict) -> None:

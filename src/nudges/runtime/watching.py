@@ -1,27 +1,24 @@
 """Following what calls do to the files, for the rules that have to learn of it."""
 
-from __future__ import annotations
-
 import time
+from collections.abc import Sequence
 
 from nudges.core import blame
 from nudges.core.blame import Call, Claim
+from nudges.core.context import Context
+from nudges.core.event import Event
 from nudges.core.facts import UNKNOWN, Unavailable
 from nudges.core.fingerprint import digest, fingerprint
+from nudges.core.matching.commands import Shell
+from nudges.core.matching.edits import outcome
 from nudges.core.prefilter import only_reads
+from nudges.core.rule import Rule
 from nudges.project import real
-from nudges.workspace import calls
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from nudges.core.context import Context
-    from nudges.core.event import Event
-    from nudges.core.matching.commands import Shell
-    from nudges.core.rule import Rule
-    from nudges.workspace.facts import ShellChanges, Workspace
-    from nudges.workspace.watch import Watch
+from nudges.shell.effects import shows_all_writes
+from nudges.workspace import calls, files
+from nudges.workspace.facts import ShellChanges, Workspace
+from nudges.workspace.snapshot import Followed
+from nudges.workspace.watch import Watch
 
 NOT_WATCHED = "files that shell commands change are not watched: {}."
 
@@ -38,7 +35,7 @@ def before(
             calls.Calls(checkout, event).leave(whole_session=not (event.agent or event.automatic))
     if shell is None or only_reads(shell.text, shell.language):
         return []
-    watches = _watches(event.replace(text=shell.text), rules, workspace, checkouts)
+    watches = _watches(event._replace(text=shell.text), rules, workspace, checkouts)
     if not (watches or workspace.project.git_root or all(rule.area.root for rule in rules)):
         return [NOT_WATCHED.format("this project is not in Git")]
     call, faults = _call(shell, rules, workspace), []
@@ -64,7 +61,7 @@ def after(
         try:
             if beginning := beginning or watch.beginning_as_a_new_worktree(call, snapshot.cwd):
                 found = watch.end(*beginning)
-                changes = changes + found if changes else found
+                changes = changes.joined(found) if changes else found
         except Unavailable as error:
             faults.append(NOT_WATCHED.format(error))
     return changes, faults
@@ -80,16 +77,11 @@ def claim_rewritten(event: Event, workspace: Workspace) -> None:
 def _watches(
     event: Event, rules: Sequence[Rule], workspace: Workspace, checkouts: Sequence[str]
 ) -> list[Watch]:
-    from nudges.workspace.snapshot import Followed
-    from nudges.workspace.watch import Watch
-
     in_each = (Followed(rules, workspace, checkout) for checkout in checkouts)
     return [Watch(event, followed, workspace.contents) for followed in in_each if followed.is_any]
 
 
 def _call(shell: Shell, rules: Sequence[Rule], workspace: Workspace) -> Call:
-    from nudges.shell.effects import shows_all_writes
-
     paths = {workspace.places(target.path)[-1].path.rstrip("/") for target in shell.targets}
     makes = (rule.version for rule in rules if rule.made_by and any(shell.find(rule.made_by, workspace)))
     others = blame.NONE if shows_all_writes(shell.line) else blame.POSSIBLE
@@ -97,13 +89,10 @@ def _call(shell: Shell, rules: Sequence[Rule], workspace: Workspace) -> Call:
 
 
 def _claim_edits(event: Event, workspace: Workspace) -> None:
-    from nudges.core.matching.edits import outcome
-    from nudges.workspace import files
-
     for edit in event.edits:
         made, path = Claim(time.time_ns(), calls.agent_of(event)), workspace.places(edit.path)[-1].path
         if files.is_small(path) and len(edit.content or "") <= files.SMALL:
             result = outcome(edit, workspace.read(edit.moved_from or edit.path))
             if result.whole:
-                made = made.replace(before=workspace.digest_of(edit.path), after=digest(result.after))
+                made = made._replace(before=workspace.digest_of(edit.path), after=digest(result.after))
         calls.claim(path, made)

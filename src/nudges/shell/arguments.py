@@ -1,7 +1,5 @@
 """One program's words, sorted into subcommands, options and operands by `programs` and `options`."""
 
-from __future__ import annotations
-
 from nudges.shell import programs
 from nudges.shell.options import ABBREVIATING, OPTIONS
 from nudges.shell.syntax import Word

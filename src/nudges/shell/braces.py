@@ -1,7 +1,5 @@
 """`a{b,c}` is `ab` and `ac`, in a shell's words and in most globs."""
 
-from __future__ import annotations
-
 MOST = 64
 
 

@@ -1,24 +1,17 @@
 """PowerShell's common cmdlets, each as the Unix command that does the same. In doubt, there is none."""
 
-from __future__ import annotations
-
 import posixpath
+from collections.abc import Container
+from typing import NamedTuple
 
-from nudges.record import Record
 from nudges.shell.arguments import program_name
 from nudges.shell.options import OPTIONS
-from nudges.shell.syntax import Word
+from nudges.shell.syntax import Simple, Word
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Container
-
-    from nudges.shell.syntax import Simple
-
-    Bound = dict[str, list[Word]]
+Bound = dict[str, list[Word]]
 
 
-class Cmdlet(Record):
+class Cmdlet(NamedTuple):
     aliases: str
     # The Unix command. `<Name` stands for that parameter's values, and `-x:Name` for an option if it is
     # given.

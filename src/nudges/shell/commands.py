@@ -1,8 +1,7 @@
 """The commands that a line of shell would really run."""
 
-from __future__ import annotations
-
 from nudges.shell.line import Command, Line, Text
+from nudges.shell.walk import walk
 
 __all__ = ["MAX_DEPTH", "Command", "Line", "Text", "first_word", "read"]
 
@@ -19,8 +18,6 @@ def read(text: str, wrappers: tuple[str, ...] = (), language: str = "bash") -> L
 
     `wrappers` are further commands that run the command after them, such as "doppler run".
     """
-    from nudges.shell.walk import walk  # A rule that needs only `first_word` should not pay for the parser.
-
     # The prefilter, the rules and the watch each ask for the same line.
     if (line := _latest.get(wrappers)) is None or (line.text, line.language) != (text, language):
         line = _latest[wrappers] = walk(text, MAX_DEPTH, wrappers, language)

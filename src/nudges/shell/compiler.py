@@ -3,8 +3,7 @@
 A pattern is read just as a command is, so the two always agree on what is a subcommand, a flag or a wrapper.
 """
 
-from __future__ import annotations
-
+from nudges.core.words import Flag, Step, Words
 from nudges.shell.arguments import Argument, Option, program_names, spellings
 from nudges.shell.commands import MAX_DEPTH
 from nudges.shell.cursor import Budget
@@ -12,10 +11,11 @@ from nudges.shell.layers import Layer, assign, peel
 from nudges.shell.options import COMPLETE
 from nudges.shell.parser import Parser
 from nudges.shell.syntax import Simple, Source
-from nudges.shell.words import Flag, Step, Words, has_short_form, tidy
+from nudges.shell.words import has_short_form, tidy
 
 
-def compiled(source: str) -> Words:
+def compile_words(source: str) -> Words:
+    """Raises ValueError, with a message for the user, if the pattern cannot work."""
     node = _one_command(source, MAX_DEPTH)
     layers = peel(node.words, assign({}, node.assignments), None, Budget(MAX_DEPTH), wrappers=None)
     bare = Step(assignments=tuple(word.text for word in node.assignments))
@@ -85,7 +85,7 @@ def _flag(option: Option, layer: Layer, operands: list[Argument]) -> Flag:
     if is_named and layer.program.names[0] not in COMPLETE:
         for at, operand in enumerate(operands):
             if operand.word is option.likely_value and at >= layer.subcommands:
-                return flag.replace(operand=at)
+                return flag._replace(operand=at)
     return flag
 
 

@@ -1,7 +1,5 @@
 """Moving through shell text: blanks, comments and the bounds on work."""
 
-from __future__ import annotations
-
 from nudges.shell.syntax import Source
 
 

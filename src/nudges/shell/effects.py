@@ -1,16 +1,12 @@
 """What a line can do to the work tree, as far as the line itself proves it. In doubt, it can do anything."""
 
-from __future__ import annotations
+from collections.abc import Iterable
 
+from nudges.shell.commands import read
+from nudges.shell.layers import Layer
+from nudges.shell.line import Command, Line, Redirection
 from nudges.shell.programs import SHELLS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from nudges.shell.layers import Layer
-    from nudges.shell.line import Command, Line, Redirection
-    from nudges.shell.syntax import Redirect
+from nudges.shell.syntax import Redirect
 
 # Whatever they are given, these write no file and run no program.
 _ONLY_READ_WORDS = (
@@ -82,8 +78,6 @@ def line_only_reads(text: str) -> bool:
             return True
         if commands[0][0] not in _FIRST_WORDS and commands[0][0].isalnum():
             return False
-    from nudges.shell.commands import read
-
     return only_reads(read(text))
 
 

@@ -1,7 +1,5 @@
 """The backslash escapes of `$'...'`."""
 
-from __future__ import annotations
-
 _SIMPLE = dict(zip("abeEfnrtv\\'\"?", "\a\b\x1b\x1b\f\n\r\t\v\\'\"?", strict=True))
 _HEX_DIGITS = {"x": 2, "u": 4, "U": 8}  # At most so many.
 _OCTAL = "01234567"

@@ -1,15 +1,11 @@
 """What Git's commands in a line may do to the work tree."""
 
-from __future__ import annotations
+from collections.abc import Mapping
 
 from nudges.shell import effects
-from nudges.shell.words import compile_words, matches
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from nudges.shell.line import Command, Line
+from nudges.shell.compiler import compile_words
+from nudges.shell.line import Command, Line
+from nudges.shell.words import matches
 
 # Commands that can write files without moving HEAD, each with the forms in which it does not.
 _THROUGH_INDEX = {

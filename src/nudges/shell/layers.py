@@ -1,10 +1,9 @@
 """Peeling wrappers off a command, to find what it runs in the end."""
 
-from __future__ import annotations
-
-from nudges.shell import programs
+from nudges.shell import prefixes, programs
 from nudges.shell.arguments import Invocation
 from nudges.shell.cursor import Budget
+from nudges.shell.paths import resolve
 from nudges.shell.syntax import Word, is_assignment
 
 # Each command keeps a copy of its variables, so without a bound many exports would take quadratic time.
@@ -27,8 +26,6 @@ class Layer(Invocation):
         self.script: str | None = None
         if name := programs.DIRECTORY_OPTIONS.get(self.program.names[0]):
             for word in self.values(name):
-                from nudges.shell.paths import resolve
-
                 directory = resolve(directory, word)
         self.directory = directory
 
@@ -101,8 +98,6 @@ def _behind_prefix(layer: Layer, wrappers: tuple[str, ...], in_doubt: bool) -> t
         known = [prefix for prefix in known if not prefix or prefix[0] in (*texts, "*")]
     if not (known or in_doubt):
         return [], False
-    from nudges.shell import prefixes
-
     if not known:
         return prefixes.skip_options(layer.words, 1)
     words, in_doubt = prefixes.command_after(layer.words, known)

@@ -1,23 +1,19 @@
 """A line of shell once it has been read."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from nudges.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.shell.layers import Layer
-    from nudges.shell.syntax import Redirect, Simple
+from nudges.shell.layers import Layer
+from nudges.shell.syntax import Redirect, Simple
 
 
-class Text(Record):
+class Text(NamedTuple):
     """`start` is the offset in the line, or -1 where the text cannot be edited in place."""
 
     text: str
     start: int
 
 
-class Command(Record):
+class Command(NamedTuple):
     """`sudo uv run pytest` is one command with three layers, outermost first.
 
     `shows_status` says that exit status 0 of the whole line proves that it ran and succeeded.
@@ -61,7 +57,7 @@ class Command(Record):
         return tuple(Text(node.source.text[start:end], start if self.editable else -1) for start in starts)
 
 
-class Redirection(Record):
+class Redirection(NamedTuple):
     """`command` has no layers where the redirection is on a group or a loop, or stands alone."""
 
     redirect: Redirect
@@ -69,7 +65,7 @@ class Redirection(Record):
     command: Command
 
 
-class Line(Record):
+class Line(NamedTuple):
     text: str
     commands: tuple[Command, ...]
     too_deep: bool = False

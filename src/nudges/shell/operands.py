@@ -1,21 +1,17 @@
 """The paths that a command's operands name, as far as the line shows them."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from nudges.record import Record
 from nudges.shell.braces import alternatives
+from nudges.shell.layers import Layer
 from nudges.shell.paths import resolve, with_known_start
 from nudges.shell.syntax import Word
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.shell.layers import Layer
 
 # A path that begins so starts from the top of the checkout, as it does for Git.
 TOP = ":/"
 
 
-class Named(Record):
+class Named(NamedTuple):
     """`path` is as `paths.resolve` gives it, or begins with TOP. None is unknown."""
 
     path: str | None
@@ -41,7 +37,7 @@ def in_folder(directory: str | None, word: Word) -> list[Named]:
 
 def from_top(path: str) -> Named:
     below = _named(".", path.lstrip("/") or ".", "*" in path or "?" in path)
-    return below.replace(path=below.path and TOP + below.path)
+    return below._replace(path=below.path and TOP + below.path)
 
 
 def _pathspec(directory: str | None, word: Word) -> list[Named]:
@@ -49,7 +45,7 @@ def _pathspec(directory: str | None, word: Word) -> list[Named]:
     text = word.text
     if not text.startswith(":") or "$" in text:
         is_glob = "*" in text or "?" in text
-        return [one.replace(is_glob=is_glob) for one in in_folder(directory, word)]
+        return [one._replace(is_glob=is_glob) for one in in_folder(directory, word)]
     if text.startswith(":("):
         magic, _, path = text[2:].partition(")")
         at_top, excludes = "top" in magic.split(","), "exclude" in magic.split(",")

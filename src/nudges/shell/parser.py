@@ -1,7 +1,5 @@
 """Bash's grammar. Nothing is an error: a stray token is passed over, and the end closes whatever is open."""
 
-from __future__ import annotations
-
 from nudges.shell.cursor import none_of
 from nudges.shell.scanner import DELIMITERS, WORD_STOPS, Scanner
 from nudges.shell.syntax import Chain, Compound, Pipeline, Redirect, Script, Simple, is_assignment, is_name

@@ -1,7 +1,5 @@
 """Paths as a line shows them: relative to where it starts, absolute, or under `~`. None is unknown."""
 
-from __future__ import annotations
-
 import posixpath
 
 from nudges.shell.syntax import Word

@@ -3,16 +3,9 @@
 It reads commands, and of an expression only the commands inside it. Backslashes in paths become slashes.
 """
 
-from __future__ import annotations
-
 from nudges.shell import cmdlets
-from nudges.shell.cursor import Cursor
-from nudges.shell.syntax import Chain, Compound, Pipeline, Redirect, Simple, Word
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.shell.cursor import Budget
-    from nudges.shell.syntax import Script, Source
+from nudges.shell.cursor import Budget, Cursor
+from nudges.shell.syntax import Chain, Compound, Pipeline, Redirect, Script, Simple, Source, Word
 
 _KEYWORDS = (
     "if elseif else for foreach while do until try catch finally trap function filter param begin process end"

@@ -4,8 +4,6 @@ In a prefix, `*` stands for one word of the wrapper's own. Options may come betw
 it is not known which of them take a value, a word after an option may be either a value or the program.
 """
 
-from __future__ import annotations
-
 from nudges.shell import options, programs
 from nudges.shell.arguments import program_name, program_names
 from nudges.shell.syntax import Word, is_assignment

@@ -5,9 +5,7 @@ Spellings of one thing are joined by `/`, and the first is the one that scopes u
 The programs' options are in `options`.
 """
 
-from __future__ import annotations
-
-from nudges.record import Record
+from typing import NamedTuple
 
 ALIASES = "python/python3 pip/pip3 pytest/py.test make/gmake sed/gsed timeout/gtimeout node/nodejs"
 
@@ -106,7 +104,7 @@ DIRECTORY_OPTIONS = {
 }
 
 
-class Wrapper(Record):
+class Wrapper(NamedTuple):
     """A scope that runs its operands as a command."""
 
     own_operands: int = 0  # They come before the command, like the 5 of `timeout 5`.

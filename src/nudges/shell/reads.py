@@ -1,7 +1,5 @@
 """The files whose content a line itself shows it reads."""
 
-from __future__ import annotations
-
 from nudges.shell.layers import Layer
 from nudges.shell.line import Line
 from nudges.shell.operands import Named, from_top, in_folder, of_layer

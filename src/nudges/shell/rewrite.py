@@ -1,24 +1,22 @@
 """Replacing the words that a pattern matched, and no other byte of the line."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from nudges.record import Record
+from nudges.core.words import OptionRow, Words
 from nudges.shell.arguments import program_names
 from nudges.shell.commands import Command, Line, read
+from nudges.shell.compiler import compile_words
+from nudges.shell.layers import Layer
 from nudges.shell.options import OPTIONS
-from nudges.shell.words import Match, Words, compile_words, locate, matches
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.shell.layers import Layer
-    from nudges.shell.syntax import Word
-    from nudges.shell.translate import Row
+from nudges.shell.syntax import Word
+from nudges.shell.translate import carry_over
+from nudges.shell.words import Match, locate, matches
 
 # In a replacement, this marks the place for the command's options. No command can contain it.
 OPTIONS_HERE = "\0"
 
 
-class Splice(Record):
+class Splice(NamedTuple):
     """`text` in place of `line.text[start:end]`. Apply only a safe one: others may have -1 for offsets."""
 
     start: int
@@ -29,7 +27,7 @@ class Splice(Record):
 
 
 def rewrite(
-    line: Line, command: Command, words: Words, replacement: str, options: tuple[Row, ...] = ()
+    line: Line, command: Command, words: Words, replacement: str, options: tuple[OptionRow, ...] = ()
 ) -> Splice | None:
     """None if the command does not match, or is in the new form already.
 
@@ -42,13 +40,13 @@ def rewrite(
     safe = command.editable and _is_whole(command, words, match) and _fits_in(line, command, match, plain)
     splice = Splice(start, end, replacement, safe)
     if not _is_plain(command, words, match):
-        splice = _keeping_the_program(command, words, match, splice) or splice.replace(safe=False)
+        splice = _keeping_the_program(command, words, match, splice) or splice._replace(safe=False)
     if options and (command.layers[match.layers[-1]].options or OPTIONS_HERE in replacement):
         splice = _with_options(command, match, splice, options)
     elif not _are_together(command, list(match.words), end):
-        splice = splice.replace(safe=False)
-    splice = splice.replace(text=without_options(splice.text))
-    return splice if command.editable else splice.replace(start=-1, end=-1)
+        splice = splice._replace(safe=False)
+    splice = splice._replace(text=without_options(splice.text))
+    return splice if command.editable else splice._replace(start=-1, end=-1)
 
 
 def without_options(replacement: str) -> str:
@@ -96,7 +94,7 @@ def _keeping_the_program(command: Command, words: Words, match: Match, splice: S
     if len(match.layers) > 1 or program.start != splice.start:
         return None
     if splice.text.split()[:1] == [name]:  # `pytest` to `pytest -x`.
-        return splice.replace(text=source[program.start : program.end] + splice.text.removeprefix(name))
+        return splice._replace(text=source[program.start : program.end] + splice.text.removeprefix(name))
     # `pytest` to `uv run pytest`. `python -m` stays, since it also lets the tests import from this folder.
     new = read(splice.text).commands
     if not place or len(new) != 1 or len(new[0].layers) != 2 or new[0].node.assignments:
@@ -107,15 +105,13 @@ def _keeping_the_program(command: Command, words: Words, match: Match, splice: S
     if inner.words[0].text != name or not _is_named_plainly(outer) or not _runs_any(command, place - 1):
         return None
     start, at = outer.words[0].start, inner.words[0].start
-    return splice.replace(
+    return splice._replace(
         start=start, text=splice.text[:at] + source[start : splice.start] + splice.text[at:]
     )
 
 
-def _with_options(command: Command, match: Match, splice: Splice, options: tuple[Row, ...]) -> Splice:
+def _with_options(command: Command, match: Match, splice: Splice, options: tuple[OptionRow, ...]) -> Splice:
     """Options among the matched words, or all of them if the replacement has a place for them, go with it."""
-    from nudges.shell.translate import carry_over
-
     source, has_place = command.node.source.text, OPTIONS_HERE in splice.text
     layer = command.layers[match.layers[-1]]
     carried = carry_over(source, layer, match, options, len(source) if has_place else splice.end)

@@ -1,8 +1,7 @@
 """Words: quotes, expansions and the bodies of heredocs."""
 
-from __future__ import annotations
-
 from nudges.shell.cursor import Budget, Cursor, any_of, none_of
+from nudges.shell.escapes import decode
 from nudges.shell.syntax import Redirect, Script, Source, Word, is_assignment
 
 DELIMITERS = " \t\n;&|()<>"
@@ -129,8 +128,6 @@ class Scanner(Cursor):
         return "" if pair == "\\\n" else pair[1:] if pair[1:] in escapable else pair
 
     def _ansi_quoted(self, draft: _Draft) -> None:
-        from nudges.shell.escapes import decode
-
         start = self.at
         self.until(_IN_ANSI_QUOTES)
         while self.take("\\"):
@@ -238,5 +235,5 @@ class Scanner(Cursor):
             at = self.find("\n", after) + 1
         return len(text), len(text)
 
-    def _inner(self, text: str, start: int) -> Scanner:
+    def _inner(self, text: str, start: int) -> "Scanner":
         return type(self)(Source(text, self.source.place(start)), self.budget)

@@ -1,13 +1,10 @@
 """What a shell remembers from one command to the next, as far as the line itself shows it."""
 
-from __future__ import annotations
-
 from nudges.shell.layers import Layer, Variables, assign, without
+from nudges.shell.paths import resolve
 from nudges.shell.syntax import Word, is_assignment
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    Pushed = tuple[str | None, "Pushed"] | None
+Pushed = tuple[str | None, "Pushed"] | None
 
 _DECLARATIONS = ("declare", "typeset", "local")
 
@@ -27,7 +24,7 @@ class Shell:
         self.pipefail = False
         self.may_have_left = False  # With status 0, so that status proves nothing about what follows.
 
-    def subshell(self) -> Shell:
+    def subshell(self) -> "Shell":
         copy = Shell(self.directory, self.exported)
         copy.__dict__.update(self.__dict__)
         return copy
@@ -78,8 +75,6 @@ class Shell:
                 self.pipefail = on
 
     def _move(self, name: str, words: list[Word]) -> None:
-        from nudges.shell.paths import resolve
-
         here = self.directory
         if name == "popd":
             self.directory, self.pushed = self.pushed if self.pushed and not words else (None, None)

@@ -1,7 +1,5 @@
 """What exit status 0 of the whole line proves about each part of it."""
 
-from __future__ import annotations
-
 from nudges.shell.state import Shell, is_failure
 from nudges.shell.syntax import Chain, Compound, Pipeline, Simple
 

@@ -1,10 +1,6 @@
 """Where `git checkout` and `git switch` lead."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.shell.layers import Layer
+from nudges.shell.layers import Layer
 
 DETACHED = ""
 _CREATING = ("-b", "-B", "--create", "--force-create", "--orphan")

@@ -3,11 +3,7 @@
 These are plain classes because a long line makes a great many, and a Record is slower to build.
 """
 
-from __future__ import annotations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
+from collections.abc import Sequence
 
 
 class Word:
@@ -16,7 +12,7 @@ class Word:
     __slots__ = ("end", "literal", "scripts", "start", "text")
 
     def __init__(
-        self, text: str, start: int, end: int, literal: bool = True, scripts: tuple[Script, ...] = ()
+        self, text: str, start: int, end: int, literal: bool = True, scripts: "tuple[Script, ...]" = ()
     ) -> None:
         self.text = text
         self.start = start
@@ -24,7 +20,7 @@ class Word:
         self.literal = literal
         self.scripts = scripts
 
-    def tail(self, text: str) -> Word:
+    def tail(self, text: str) -> "Word":
         """The end of this word as a word of its own: `pytest` in `-mpytest`."""
         unquoted = self.end - self.start == len(self.text)
         return Word(text, self.end - len(text) if unquoted else self.start, self.end, self.literal)

@@ -1,23 +1,15 @@
 """Carrying a command's options over to the command that replaces it, by a rule's `options`."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from nudges.record import Record
-from nudges.shell.arguments import options_of
-from nudges.shell.words import fits, value_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.shell.arguments import Option
-    from nudges.shell.layers import Layer
-    from nudges.shell.syntax import Word
-    from nudges.shell.words import Match
-
-    # An option, a wildcard for its value or else "", and what it becomes. With None it stays as it is.
-    Row = tuple[str, str, str | None]
+from nudges.core.words import OptionRow
+from nudges.shell.arguments import Option, options_of
+from nudges.shell.layers import Layer
+from nudges.shell.syntax import Word
+from nudges.shell.words import Match, fits, value_of
 
 
-class Carried(Record):
+class Carried(NamedTuple):
     """What is to stand in place of each word that changes, and the options that no row covers."""
 
     changes: dict[Word, str]
@@ -25,7 +17,9 @@ class Carried(Record):
     unknown: tuple[str, ...]
 
 
-def carry_over(source: str, layer: Layer, match: Match, table: tuple[Row, ...], move_before: int) -> Carried:
+def carry_over(
+    source: str, layer: Layer, match: Match, table: tuple[OptionRow, ...], move_before: int
+) -> Carried:
     """Options that begin before the offset `move_before` are moved. The others stay where they are."""
     clusters: dict[Word, list[Option]] = {}
     for option in layer.options:
@@ -59,7 +53,7 @@ def carry_over(source: str, layer: Layer, match: Match, table: tuple[Row, ...], 
     return Carried(changes, tuple(filter(None, moved)), tuple(unknown))
 
 
-def _covers(row: Row, option: Option, layer: Layer) -> bool:
+def _covers(row: OptionRow, option: Option, layer: Layer) -> bool:
     name, wanted, _ = row
     if name not in option.names:
         return False
@@ -74,12 +68,12 @@ def _covers(row: Row, option: Option, layer: Layer) -> bool:
     return value is not None and fits(wanted, value.text)
 
 
-def _value(option: Option, row: Row | None) -> Word | None:
+def _value(option: Option, row: OptionRow | None) -> Word | None:
     """Where our tables lack the option, only the row can say that the next word is its value."""
     return value_of(option) if row and row[1] else option.value
 
 
-def _spelled(source: str, option: Option, row: Row, written: set[str]) -> str:
+def _spelled(source: str, option: Option, row: OptionRow, written: set[str]) -> str:
     value = _value(option, row)
     typed = _typed(source, option, value) if value else ""
     if row[2] is None:

@@ -1,8 +1,7 @@
 """Going through a script as the shell would, noting each command instead of running it."""
 
-from __future__ import annotations
-
-from nudges.shell import status
+from nudges.shell import powershell, status
+from nudges.shell.cmdlets import script_of
 from nudges.shell.cursor import Budget
 from nudges.shell.layers import Layer, assign, find_actions, peel
 from nudges.shell.line import Command, Line, Redirection
@@ -32,8 +31,6 @@ class _Walker:
 
     def source(self, source: Source, shell: Shell, proof: int) -> None:
         if source.language == "powershell":
-            from nudges.shell import powershell
-
             self.script(powershell.Parser(source, self.budget).script(), shell, proof)
         else:
             self.script(Parser(source, self.budget).script(), shell, proof)
@@ -138,8 +135,6 @@ class _Walker:
         script = _input(node, piped) if layer.reads_script else layer.script
         language = node.source.language if layer.scope == "eval" else "bash"
         if layer.scope in POWERSHELLS:
-            from nudges.shell.cmdlets import script_of
-
             script, language = script_of(layer.words), "powershell"
         if not script:
             return

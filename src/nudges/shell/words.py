@@ -1,54 +1,22 @@
-"""Patterns of shell words, such as `git push --force`, and matching them. `compiler` makes them."""
+"""Matching patterns of shell words, such as `git push --force`. `compiler` makes them."""
 
-from __future__ import annotations
+from typing import NamedTuple
 
-from nudges.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.shell.arguments import Argument, Option
-    from nudges.shell.layers import Layer
-    from nudges.shell.line import Command
-    from nudges.shell.syntax import Word
-
-
-class Flag(Record):
-    name: str
-    value: str = "*"
-    early: bool = False
-    operand: int = -1  # The step's operand that comes right after it, if that may be its value.
+from nudges.core.words import Flag, Step, Words
+from nudges.shell.arguments import Argument, Option
+from nudges.shell.layers import Layer
+from nudges.shell.line import Command
+from nudges.shell.options import REHEARSALS
+from nudges.shell.programs import OWN_COMMANDS, SHORT_SCRIPTS
+from nudges.shell.syntax import Word
 
 
-class Step(Record):
-    """What one layer must have. The first `subcommands` operands have fixed places."""
-
-    program: str = "*"
-    path: str = ""
-    scope: str = ""
-    assignments: tuple[str, ...] = ()
-    operands: tuple[str, ...] = ()
-    subcommands: int = 0
-    flags: tuple[Flag, ...] = ()
-
-
-class Words(Record):
-    source: str
-    steps: tuple[Step, ...]
-
-
-class Match(Record):
+class Match(NamedTuple):
     """`layers` are the indexes of those that matched."""
 
     layers: tuple[int, ...]
     words: tuple[Word, ...]
     options: tuple[Option, ...]
-
-
-def compile_words(source: str) -> Words:
-    """Raises ValueError, with a message for the user, if the pattern cannot work."""
-    from nudges.shell import compiler  # Matching alone should not pay for it.
-
-    return compiler.compiled(source)
 
 
 def matches(words: Words, command: Command) -> bool:
@@ -144,8 +112,6 @@ def _operands(step: Step, layer: Layer, options: list[Option], values: dict[int,
 
 def only_rehearses(command: Command, match: Match) -> bool:
     """Whether the matched command prints its help or is a dry run, and the pattern does not ask for that."""
-    from nudges.shell.options import REHEARSALS
-
     layer = command.layers[match.layers[-1]]
     names = REHEARSALS.get(layer.scope, "").split()
     given = [option for option in layer.options if any(name in option.names for name in names)]
@@ -163,8 +129,6 @@ def only_rehearses(command: Command, match: Match) -> bool:
 
 def has_short_form(layer: Layer, script: str) -> bool:
     """Whether the program runs this script with `run` or without."""
-    from nudges.shell.programs import OWN_COMMANDS, SHORT_SCRIPTS
-
     program = layer.program.names[0]
     if program in OWN_COMMANDS:
         return "*" not in script and script not in OWN_COMMANDS[program].split()

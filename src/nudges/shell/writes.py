@@ -1,10 +1,8 @@
 """The files that a line itself shows it writes or removes."""
 
-from __future__ import annotations
-
 import posixpath
+from typing import NamedTuple
 
-from nudges.record import Record
 from nudges.shell.effects import writes_a_file
 from nudges.shell.layers import Layer
 from nudges.shell.line import Command, Line
@@ -25,7 +23,7 @@ _STREAMS = (
 )
 
 
-class Target(Record):
+class Target(NamedTuple):
     """`path` is relative to the directory where the line starts, or absolute, or begins with `~/`."""
 
     path: str

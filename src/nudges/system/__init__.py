@@ -1,17 +1,17 @@
 """All that differs between Windows and the other systems.
 
 `fs` takes the place of `os.path`. Its paths have forward slashes everywhere, so on Windows they read
-`C:/Users/a`. What only some calls need is in `native()`, whose two modules have the same functions.
+`C:/Users/a`. The front imports this module, so all that needs a further import is in `native`.
 """
-
-from __future__ import annotations
 
 import os
 import time
 
 IS_WINDOWS = os.name == "nt"
 # For `os.open`. It must not block on a pipe, nor translate line ends.
-READING = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+BINARY = getattr(os, "O_BINARY", 0)
+READING = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | BINARY
+NO_WINDOW = 0x08000000 if IS_WINDOWS else 0  # For `subprocess`.
 PROGRAM_ENDING = ".exe" if IS_WINDOWS else ""
 # What an agent's shell tool speaks, where the tool's name does not say.
 SHELL_LANGUAGE = "powershell" if IS_WINDOWS else "bash"
@@ -25,42 +25,22 @@ if TYPE_CHECKING or not IS_WINDOWS:
     import posixpath as fs
 else:
     from nudges.system import windows_paths as fs
-if TYPE_CHECKING:
-    from nudges.system.interface import Native
 
 __all__ = [
+    "BINARY",
     "HAS_CHANGE_TIMES",
     "HAS_DESKTOP",
     "IS_WINDOWS",
     "LONGEST_ARGUMENTS",
+    "NO_WINDOW",
     "PROGRAM_ENDING",
     "READING",
     "SHELL_LANGUAGE",
-    "exit_when_signalled",
     "find_program",
     "fs",
-    "native",
     "replace",
-    "search_path",
     "stamp",
 ]
-
-
-def native() -> Native:
-    module: Native = __import__(f"nudges.system.{'windows' if IS_WINDOWS else 'posix'}", fromlist=["run"])
-    return module
-
-
-def exit_when_signalled() -> None:
-    """Raise SystemExit when asked to end, so that a running program is ended and its files are put back."""
-    import signal
-
-    def leave(number: int, _frame: object) -> None:
-        raise SystemExit(128 + number)
-
-    for number in (signal.SIGTERM,) if IS_WINDOWS else (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
-            signal.signal(number, leave)
 
 
 def replace(old: str, new: str) -> None:
@@ -88,11 +68,6 @@ def stamp(path: str) -> tuple[int, ...]:
     return status.st_size, status.st_mtime_ns, changed, status.st_ino
 
 
-def search_path() -> list[str]:
-    """As `os.get_exec_path`, which imports `warnings` and so slows every call down."""
-    return os.environ.get("PATH", os.defpath).split(os.pathsep)
-
-
 def find_program(name: str, cwd: str = "", folders: list[str] | None = None) -> str:
     """Where a shell in that folder would find it. It is empty if nowhere."""
     endings = os.environ.get("PATHEXT", ".exe;.cmd;.bat").lower().split(";") if IS_WINDOWS else [""]
@@ -101,6 +76,6 @@ def find_program(name: str, cwd: str = "", folders: list[str] | None = None) -> 
     if fs.dirname(name):
         folders = [""]
     elif folders is None:
-        folders = search_path()
+        folders = os.get_exec_path()
     paths = (fs.join(cwd, folder, name + ending) for folder in folders for ending in endings)
     return next((path for path in paths if fs.isfile(path) and os.access(path, os.X_OK)), "")

@@ -1,27 +1,19 @@
-"""Linux and macOS; see `interface`.
+"""Linux and macOS."""
 
-Programs are started by hand, since importing `subprocess` takes longer than most of them run.
-"""
-
-from __future__ import annotations
-
+import fcntl
 import os
+import resource
+import select
+import signal
+import subprocess
 import sys
 import time
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
-    from io import BufferedReader
-    from typing import IO
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 
 SHELL = "/bin/sh"
-# `posix_spawn` cannot change folder, so a shell does that and then becomes the program.
-IN_FOLDER = (SHELL, "-c", 'cd -- "$0" && exec "$@"')
 # It reads the id of a process group, and ends that group if its input closes before a second line comes.
 WATCHDOG = [SHELL, "-c", 'trap "" HUP INT TERM; read group && ! read over && kill -s KILL -- "-$group"']
-# The same on every Unix. Importing `signal` for their names would bring in `enum`.
-SIGKILL, SIGPIPE, SIGXFSZ = 9, 13, 25
 BLOCK = 1 << 16
 GLANCE = 0.05  # Seconds between looks at a program whose pipes a child may keep open.
 LAST_READS = 16  # After it has ended: enough to empty a pipe, however much a child goes on writing.
@@ -31,50 +23,42 @@ LOCK_PAUSE = 0.02
 def run(
     argv: Sequence[str], given: bytes, cwd: str, timeout: float, env: Mapping[str, str], kept: tuple[int, int]
 ) -> tuple[int | None, bytes, bytes]:
-    (stdin, feed), (output, stdout), (errors, stderr) = os.pipe(), os.pipe(), os.pipe()
-    pipes = _Pipes(feed, given, (output, errors), kept)
-    watchdog = _Watchdog()
-    try:
+    """A program's exit status, and so many bytes from the start and from the end of each of its outputs.
+
+    At the timeout it is ended with its children, and has no status. The same happens if this process dies.
+    A child that it leaves in the background is not waited for. Raises OSError or ValueError if it cannot be
+    started.
+    """
+    pipe = subprocess.PIPE
+    # In a session of its own, so that its children can be ended with it.
+    with (
+        _watchdog() as watch,
+        subprocess.Popen(
+            argv, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, cwd=cwd, env=env, start_new_session=True
+        ) as process,
+    ):
         try:
-            process = _spawn([*IN_FOLDER, cwd, *argv], env, (stdin, stdout, stderr))
-            watchdog.watch(process)
+            watch(process.pid)
+            pipes = _Pipes(process, given, kept)
+            status = _wait(process, pipes, time.monotonic() + timeout)
         finally:
-            for descriptor in (stdin, stdout, stderr):
-                os.close(descriptor)
-        status = _wait(process, pipes, time.monotonic() + timeout)
-        watchdog.release()
-    finally:
-        watchdog.close()
-        pipes.close()
-    return status, pipes.kept(output), pipes.kept(errors)
-
-
-def converse(argv: Sequence[str]) -> tuple[IO[bytes], BufferedReader, Callable[[], int]]:
-    (reader, their_output), (their_input, writer) = os.pipe(), os.pipe()
-    streams = [
-        (os.POSIX_SPAWN_DUP2, their_input, 0),
-        (os.POSIX_SPAWN_DUP2, their_output, 1),
-        (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
-    ]
-    try:
-        process = os.posix_spawnp(argv[0], list(argv), os.environ, file_actions=streams)
-    except OSError:
-        os.close(reader)
-        os.close(writer)
-        raise
-    finally:
-        os.close(their_input)
-        os.close(their_output)
-    return os.fdopen(writer, "wb", 0), os.fdopen(reader, "rb"), lambda: os.waitpid(process, 0)[1]
+            if process.returncode is None:
+                with suppress(OSError):
+                    os.killpg(process.pid, signal.SIGKILL)
+    output, errors = map(bytes, pipes.kept.values())
+    return status, output, errors
 
 
 def shell() -> str:
+    """The path of `sh`. It is empty if there is none."""
     return SHELL
 
 
 def lock(folder: str, seconds: float) -> Callable[[], None] | None:
-    import fcntl
+    """Wait that long at most for the folder's lock. Returns what releases it, or None if it is taken.
 
+    No file is left in the folder.
+    """
     descriptor, deadline = os.open(folder, os.O_RDONLY), time.monotonic() + seconds
     while True:
         try:
@@ -91,95 +75,48 @@ def lock(folder: str, seconds: float) -> Callable[[], None] | None:
 
 
 def copy_access(old: str, new: str) -> None:
+    """Give a new file the owner and permissions of the one that it is to replace."""
     status = os.stat(old)
-    try:
+    with suppress(PermissionError):
         os.chown(new, status.st_uid, status.st_gid)
-    except PermissionError:
-        pass
     os.chmod(new, status.st_mode & 0o7777)
 
 
 def resident_bytes() -> int:
+    """The memory that this process has, or at least has had."""
     try:
         with open("/proc/self/statm", "rb") as file:
             return int(file.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
     except OSError:
-        import resource
-
         # Only the peak is to be had. On Linux that would start from the agent's own.
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
-def _spawn(argv: list[str], env: Mapping[str, str], streams: Sequence[int]) -> int:
-    """In a process group of its own, so that its children can be ended with it."""
-    actions = [(os.POSIX_SPAWN_DUP2, descriptor, number) for number, descriptor in enumerate(streams)]
-    ignored_by_python = (SIGPIPE, SIGXFSZ)
-    try:
-        return os.posix_spawn(
-            argv[0], argv, env, file_actions=actions, setsid=True, setsigdef=ignored_by_python
-        )
-    except NotImplementedError:  # This Python was built against an old C library.
-        return os.posix_spawn(
-            argv[0], argv, env, file_actions=actions, setpgroup=0, setsigdef=ignored_by_python
-        )
-
-
-def _wait(process: int, pipes: _Pipes, deadline: float) -> int | None:
-    """The exit status, or None at the deadline. Unless the program has ended, its whole group is ended."""
-    ended, pause = 0, 0.0002
-    try:
-        while (left := deadline - time.monotonic()) > 0:
-            if pipes.is_open:
-                pipes.pump(min(left, GLANCE))
-            else:  # It is about to end, unless it has only closed its output.
-                time.sleep(min(left, pause := min(pause * 2, GLANCE)))
-            ended, status = os.waitpid(process, os.WNOHANG)
-            if ended:
-                for _ in range(LAST_READS):
-                    if not (pipes.is_open and pipes.pump(0)):
-                        break
-                return os.waitstatus_to_exitcode(status)
-        return None
-    finally:
-        if not ended:
-            try:
-                os.killpg(process, SIGKILL)
-            except OSError:
-                pass
-            os.waitpid(process, 0)
-
-
-class _Watchdog:
-    """Ends a program if this process dies first, even by a signal that cannot be caught."""
-
-    def __init__(self) -> None:
-        self._theirs, self._ours = os.pipe()
-        nothing = os.open(os.devnull, os.O_WRONLY)
-        self._process = _spawn(WATCHDOG, {}, (self._theirs, nothing, nothing))
-        os.close(nothing)
-
-    def watch(self, group: int) -> None:
-        os.write(self._ours, b"%d\n" % group)
-
-    def release(self) -> None:
-        os.write(self._ours, b"\n")
-
-    def close(self) -> None:
-        os.close(self._ours)
-        os.close(self._theirs)
-        os.waitpid(self._process, 0)
+@contextmanager
+def _watchdog() -> Iterator[Callable[[int], object]]:
+    """It ends a process group if this process dies first, even by a signal that cannot be caught."""
+    pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
+    with subprocess.Popen(
+        WATCHDOG, stdin=pipe, stdout=nothing, stderr=nothing, bufsize=0, cwd="/", start_new_session=True
+    ) as process:
+        orders = process.stdin
+        assert orders
+        yield lambda group: orders.write(b"%d\n" % group)
+        with suppress(BrokenPipeError):
+            orders.write(b"\n")
 
 
 class _Pipes:
     """Feeds a program's input and keeps the start and the end of its outputs, without ever blocking."""
 
-    def __init__(self, feed: int, given: bytes, outputs: Sequence[int], room: tuple[int, int]) -> None:
-        os.set_blocking(feed, False)
-        self._writing = [feed]
+    def __init__(self, process: subprocess.Popen[bytes], given: bytes, room: tuple[int, int]) -> None:
+        assert process.stdin and process.stdout and process.stderr
+        os.set_blocking(process.stdin.fileno(), False)
+        self._writing = [process.stdin]
         self._unsent = memoryview(given)
         self._dropped = slice(room[0], -room[1])
-        self._reading = list(outputs)
-        self._kept = {descriptor: bytearray() for descriptor in outputs}
+        self._reading = [process.stdout, process.stderr]
+        self.kept = {stream: bytearray() for stream in self._reading}
 
     @property
     def is_open(self) -> bool:
@@ -187,31 +124,36 @@ class _Pipes:
 
     def pump(self, seconds: float) -> bool:
         """Whether any pipe was ready within that time."""
-        import select
-
         readable, writable, _ = select.select(self._reading, self._writing, [], seconds)
-        for descriptor in writable:
+        for stream in writable:
             try:
-                self._unsent = self._unsent[os.write(descriptor, self._unsent[:BLOCK]) :]
+                self._unsent = self._unsent[os.write(stream.fileno(), self._unsent[:BLOCK]) :]
             except BlockingIOError:
                 continue
             except BrokenPipeError:  # It does not want its input.
                 self._unsent = self._unsent[:0]
             if not self._unsent:
-                os.close(self._writing.pop())
-        for descriptor in readable:
-            if data := os.read(descriptor, BLOCK):
-                kept = self._kept[descriptor]
-                kept += data
-                del kept[self._dropped]
+                self._writing.pop().close()
+        for stream in readable:
+            if data := stream.read(BLOCK):
+                self.kept[stream] += data
+                del self.kept[stream][self._dropped]
             else:
-                self._reading.remove(descriptor)
-                os.close(descriptor)
+                self._reading.remove(stream)
         return bool(readable or writable)
 
-    def kept(self, descriptor: int) -> bytes:
-        return bytes(self._kept[descriptor])
 
-    def close(self) -> None:
-        for descriptor in (*self._reading, *self._writing):
-            os.close(descriptor)
+def _wait(process: subprocess.Popen[bytes], pipes: _Pipes, deadline: float) -> int | None:
+    """The exit status, or None at the deadline."""
+    while process.poll() is None:
+        if (left := deadline - time.monotonic()) <= 0:
+            return None
+        if pipes.is_open:
+            pipes.pump(min(left, GLANCE))
+        else:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(left)
+    for _ in range(LAST_READS):
+        if not (pipes.is_open and pipes.pump(0)):
+            break
+    return process.returncode

@@ -1,25 +1,18 @@
-"""Windows; see `interface`."""
-
-from __future__ import annotations
+"""Windows. `posix` explains the functions."""
 
 import ctypes
 import os
 import subprocess
 import tempfile
+from collections.abc import Callable, Mapping, Sequence
 from ctypes import wintypes
+from typing import IO, Any
 from zlib import crc32
 
-from nudges.system import find_program, fs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
-    from io import BufferedReader
-    from typing import IO, Any
+from nudges.system import NO_WINDOW, find_program, fs
 
 # A batch file's arguments are read by cmd.exe, where no quoting keeps these from being code.
 READ_BY_CMD = '&|<>^%!"\r\n'
-NO_WINDOW = 0x08000000
 MAY_JOIN_A_JOB = 0x0101
 TIMED_OUT = 0x102
 EXTENDED_LIMITS, ENDS_WHEN_CLOSED = 9, 0x2000
@@ -50,18 +43,6 @@ def run(
             creationflags=NO_WINDOW,
         )
         return _wait(process, timeout), _ends(out, *kept), _ends(errors, *kept)
-
-
-def converse(argv: Sequence[str]) -> tuple[IO[bytes], BufferedReader, Callable[[], int]]:
-    # By its bare name, Windows would look in the project first.
-    if not (program := find_program(argv[0])):
-        raise FileNotFoundError(0, "No such file or directory")
-    pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
-    process = subprocess.Popen(
-        [program, *argv[1:]], stdin=pipe, stdout=pipe, stderr=nothing, creationflags=NO_WINDOW
-    )
-    assert process.stdin and process.stdout
-    return process.stdin.detach(), process.stdout, process.wait  # type: ignore[attr-defined, return-value]
 
 
 def shell() -> str:

@@ -3,28 +3,37 @@
 Codex distrusts an entry after any edit, so each agent's row lists every event that any feature could need.
 """
 
-from __future__ import annotations
-
 import os
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+from typing import NamedTuple
 
 from nudges import harnesses
-from nudges.record import Record
+from nudges.harnesses import Payload
+from nudges.project import Project
 from nudges.system import IS_WINDOWS, fs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping, Sequence
-
-    from nudges.harnesses import Payload
-    from nudges.project import Project
-    from nudges.wiring.entries import Entry
 
 SCOPES = ("project", "local", "user")  # Of several entries in force, the first handles a call.
 # Seconds that we ask an agent to wait for a hook: for a rule's program, and at a prompt for the optimiser.
 LONG_TIMEOUT, PROMPT_TIMEOUT = 600, 120
 
 
-class OffSwitch(Record):
+class Entry(NamedTuple):
+    """One place where an agent calls us."""
+
+    path: str = ""
+    program: str = "nudges"
+    scope: str = "project"
+    verb: str = "hook"  # Or one of `ONE_MOMENT`.
+    command: str = ""  # The whole line of shell; empty for a bridge, which serves every event.
+    event: str = ""
+    matcher: str = ""
+    position: tuple[int, int] = (0, 0)  # Of its group, and within that.
+    handler: Payload | None = None
+    timeout: float | None = None  # In seconds, if the entry gives one.
+
+
+class OffSwitch(NamedTuple):
     """A setting by which an agent ignores entries that are otherwise in order."""
 
     setting: str  # Its keys, joined by dots.
@@ -32,7 +41,7 @@ class OffSwitch(Record):
     fix: str = "Remove it."
 
 
-class Agent(Record):
+class Agent(NamedTuple):
     """`shape` says how the agent is told of us:
 
     grouped   settings with {"hooks": {event: [{"hooks": [{"command": ...}]}]}}
@@ -130,7 +139,7 @@ def flags(scope: str) -> list[str]:
 
 def load(name: str) -> Agent:
     """`name` is one of `harnesses.NAMES`."""
-    agent: Agent = __import__(f"nudges.wiring.{name}", fromlist=["AGENT"]).AGENT
+    agent: Agent = import_module(f"nudges.wiring.{name}").AGENT
     return agent
 
 

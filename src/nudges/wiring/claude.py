@@ -1,7 +1,5 @@
 """Wiring Claude Code."""
 
-from __future__ import annotations
-
 from nudges.harnesses.claude import HARNESS
 from nudges.wiring import Agent, OffSwitch, all_but, dialect
 

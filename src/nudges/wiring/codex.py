@@ -1,16 +1,12 @@
 """Wiring Codex, and reading which entries the person has trusted there. We never grant that trust."""
 
-from __future__ import annotations
+import hashlib
+import json
 
-from nudges.harnesses import table
+from nudges.harnesses import Payload, table
+from nudges.project import Project
 from nudges.system import fs
-from nudges.wiring import Agent, OffSwitch, dialect
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.harnesses import Payload
-    from nudges.project import Project
-    from nudges.wiring.entries import Entry
+from nudges.wiring import Agent, Entry, OffSwitch, dialect
 
 DEFAULT_TIMEOUT, SESSION_END_TIMEOUT = 600, 1
 
@@ -40,7 +36,7 @@ def _config_path() -> str:
 
 
 def _config() -> Payload:
-    import tomllib
+    import tomllib  # noqa: PLC0415
 
     try:
         with open(_config_path(), "rb") as file:
@@ -55,9 +51,6 @@ def key(entry: Entry) -> str:
 
 def digest(entry: Entry) -> str:
     """Codex hashes the entry with its defaults filled in and the line that it runs, as compact JSON."""
-    import hashlib
-    import json
-
     given = entry.handler or {}
     handler = {
         "type": "command",

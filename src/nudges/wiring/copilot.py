@@ -1,18 +1,11 @@
 """Wiring GitHub Copilot CLI."""
 
-from __future__ import annotations
-
 import os
 
-from nudges.project import within
+from nudges.harnesses import Payload
+from nudges.project import Project, within
 from nudges.system import fs
-from nudges.wiring import Agent, OffSwitch, entries
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.harnesses import Payload
-    from nudges.project import Project
-    from nudges.wiring.entries import Entry
+from nudges.wiring import Agent, Entry, OffSwitch, entries
 
 
 def approved(listed: list[Entry], launch: str, _project: Project) -> list[Entry]:

@@ -1,7 +1,5 @@
 """Wiring Cursor."""
 
-from __future__ import annotations
-
 from nudges.harnesses.cursor import KINDS
 from nudges.wiring import Agent, dialect
 

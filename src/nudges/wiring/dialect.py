@@ -1,10 +1,6 @@
 """What the agents share whose settings follow Claude Code's."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.harnesses import Payload
+from nudges.harnesses import Payload
 
 EVENTS = (
     *("SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PermissionRequest", "Stop"),

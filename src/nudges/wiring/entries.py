@@ -1,18 +1,10 @@
-"""Recognising our entries in an agent's files. Hooks use this, so it imports nothing slow."""
+"""Recognising our entries in an agent's files."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
-from nudges import jsonio
-from nudges.harnesses import ATTUNES, ONE_MOMENT, table, tables, text
-from nudges.record import Record
+from nudges.harnesses import ATTUNES, ONE_MOMENT, parse_json, table, tables, text
 from nudges.system import fs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from nudges.harnesses import Payload
-    from nudges.wiring import Agent
+from nudges.wiring import Agent, Entry, jsontext
 
 # To sh, this prints a text to nowhere.
 # To PowerShell, for which a backslash escapes nothing, it opens a comment.
@@ -20,21 +12,6 @@ HIDE_FROM_POWERSHELL = 'echo "\\" <#" >/dev/null; '
 COMMAND_LINE, FLAGS_LINE = "const COMMAND = ", "const FLAGS = "
 PATIENCE_LINE = "const PATIENCE_MS = "
 PLUGIN_ID = "nudges"
-
-
-class Entry(Record):
-    """One place where an agent calls us."""
-
-    path: str = ""
-    program: str = "nudges"
-    scope: str = "project"
-    verb: str = "hook"  # Or one of ONE_MOMENT.
-    command: str = ""  # The whole line of shell; empty for a bridge, which serves every event.
-    event: str = ""
-    matcher: str = ""
-    position: tuple[int, int] = (0, 0)  # Of its group, and within that.
-    handler: Payload | None = None
-    timeout: float | None = None  # In seconds, if the entry gives one.
 
 
 def recognise(command: str) -> Entry | None:
@@ -73,9 +50,9 @@ def read(agent: Agent, path: str) -> list[Entry]:
         folders = table(table(load(path), "plugins"), "load").get("paths")
         listed = isinstance(folders, list) and plugin_folder(agent) in folders
         found = _in_bridge(fs.join(plugin_folder(agent), "index.js")) if listed else []
-        return [entry.replace(path=path, scope="user") for entry in found]
+        return [entry._replace(path=path, scope="user") for entry in found]
     return [
-        one.replace(path=path, program=ours.program, scope=ours.scope, verb=ours.verb)
+        one._replace(path=path, program=ours.program, scope=ours.scope, verb=ours.verb)
         for one in handlers(agent, load(path, comments=agent.comments))
         if "nudges" in one.command and (ours := recognise(one.command))
     ]
@@ -105,12 +82,10 @@ def load(path: str, *, comments: bool = True) -> object:
     except OSError:
         return None
     try:
-        return jsonio.loads(data)
+        return parse_json(data)
     except ValueError:
         if not comments:
             return None
-    from nudges.wiring import jsontext
-
     try:
         return jsontext.parse(data.decode("utf-8", "replace")).value
     except jsontext.BadJson:
@@ -137,7 +112,7 @@ def _in_bridge(path: str) -> list[Entry]:
 def _constant(lines: list[str], start: str) -> object:
     """Raises ValueError if no such line has JSON."""
     written = next((line[len(start) : -1] for line in lines if line.startswith(start)), "")
-    return jsonio.loads(written.encode())
+    return parse_json(written.encode())
 
 
 def _scope(words: list[str]) -> str:

@@ -1,18 +1,11 @@
 """Wiring Gemini CLI."""
 
-from __future__ import annotations
-
 import os
 
 from nudges.harnesses import table
-from nudges.project import within
+from nudges.project import Project, within
 from nudges.system import fs
-from nudges.wiring import Agent, OffSwitch, dialect, entries
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.project import Project
-    from nudges.wiring.entries import Entry
+from nudges.wiring import Agent, Entry, OffSwitch, dialect, entries
 
 
 def approved(listed: list[Entry], launch: str, _project: Project) -> list[Entry]:

@@ -1,7 +1,5 @@
 """Recognising how Git is wired: by a block of ours in a hook, or by jobs of ours in lefthook."""
 
-from __future__ import annotations
-
 from nudges.project import Project, git_dir_of, small_text
 from nudges.system import fs
 

@@ -1,12 +1,8 @@
 """JSON and JSON5, read so that every character can be written back."""
 
-from __future__ import annotations
-
 import json
 import re
-from typing import Any
-
-from nudges.record import Record
+from typing import Any, NamedTuple
 
 COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/", re.S)
 BLANK = re.compile(rf"(?:[\s\ufeff]+|{COMMENT.pattern})*+", re.S)
@@ -24,16 +20,16 @@ class BadJson(Exception):
         self.line = line
 
 
-class Node(Record):
+class Node(NamedTuple):
     value: Any
     start: int
     end: int
-    items: tuple[Item, ...] = ()
+    items: "tuple[Item, ...]" = ()
     tail: str = ""  # Blanks and comments before the closing bracket.
     comma: bool = False  # After the last item.
 
 
-class Item(Record):
+class Item(NamedTuple):
     lead: str
     key: str
     label: str  # The key as it is written, up to the value; empty in a list.
@@ -103,7 +99,7 @@ class _Reader:
                 raise self.error(f'not valid JSON: a comma or "{closer}" is expected')
             item = Item(blank, *(self._label(items) if closer == "}" else ("", "")), self.value())
             blank, comma = self.take(BLANK), self.skip(",")
-            items.append(item.replace(trail=blank) if comma else item)
+            items.append(item._replace(trail=blank) if comma else item)
             blank = self.take(BLANK) if comma else blank
         values = [item.node.value for item in items]
         value = dict(zip((item.key for item in items), values, strict=True)) if closer == "}" else values

@@ -1,13 +1,8 @@
 """Wiring OpenClaw."""
 
-from __future__ import annotations
-
+from nudges.harnesses import Payload
 from nudges.wiring import Agent, OffSwitch
 from nudges.wiring.entries import PLUGIN_ID
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.harnesses import Payload
 
 AGAIN = "Run `nudges install openclaw`."
 

@@ -1,12 +1,7 @@
 """Wiring OpenCode."""
 
-from __future__ import annotations
-
+from nudges.harnesses import Payload
 from nudges.wiring import Agent
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.harnesses import Payload
 
 
 def probe(arguments: Payload, _cwd: str) -> Payload:

@@ -1,7 +1,5 @@
 """Which file the name `nudges` leads to."""
 
-from __future__ import annotations
-
 import sys
 
 from nudges import system

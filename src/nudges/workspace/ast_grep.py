@@ -1,21 +1,16 @@
 """Code patterns, by the program ast-grep. Unlike its library, the program can be ended."""
 
-from __future__ import annotations
-
+import json
 import os
 import sys
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from nudges import jsonio, system
+from nudges import system
 from nudges.core.facts import Finished, Match, Unavailable
+from nudges.core.rule import CodePattern, Form
 from nudges.system import fs
 from nudges.workspace import grammars, languages, programs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-    from typing import Any
-
-    from nudges.core.rule import CodePattern, Form
 
 PROGRAM = f"ast-grep{system.PROGRAM_ENDING}"
 SECONDS = 5.0  # On the clock, so with room for a busy machine.
@@ -27,7 +22,7 @@ MISSING = (
 
 def locations() -> list[str]:
     """Where it is looked for. The extra puts it beside our interpreter, which need not be on PATH."""
-    folders = (own := fs.dirname(sys.executable), f"{own}/Scripts", *system.search_path())
+    folders = (own := fs.dirname(sys.executable), f"{own}/Scripts", *os.get_exec_path())
     return [fs.join(folder, PROGRAM) for folder in folders if fs.isabs(folder)]
 
 
@@ -48,7 +43,7 @@ def search(form: Form, text: str, seconds: float = SECONDS) -> list[Match]:
     if len(done.output.encode()) >= programs.KEPT_OF_START:
         raise Unavailable("it matches a file in too many places. Leave that file out with a ! glob")
     data = text.encode("utf-8", "replace")
-    return [_match(jsonio.loads(line.encode()), data) for line in done.output.split("\n") if line]
+    return [_match(json.loads(line), data) for line in done.output.split("\n") if line]
 
 
 def run(

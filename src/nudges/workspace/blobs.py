@@ -1,19 +1,14 @@
 """What a work tree held when it had one of Git's blobs: the blob after Git's filters, one at a time."""
 
-from __future__ import annotations
-
 import io
 import os
+from io import BufferedReader
 
 from nudges.core.facts import UNREAD, Unavailable
 from nudges.project import git_root
 from nudges.system import fs
 from nudges.workspace import files
 from nudges.workspace.git import Process
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from io import BufferedReader
 
 # With one of these attributes, a file differs from its blob in more than its line ends.
 CONVERSIONS = ("filter", "ident", "working-tree-encoding")
@@ -46,7 +41,7 @@ class Blobs:
     def _ask(self, question: bytes, *arguments: str) -> BufferedReader:
         if arguments not in self._processes:
             self._processes[arguments] = Process(self._folder, *arguments)
-        self._processes[arguments].input.write(question)
+        self._processes[arguments].ask(question)
         return self._processes[arguments].output
 
     def _is_converted(self, name: str) -> bool:
@@ -75,7 +70,7 @@ class Blobs:
     def _converted(self, name: str, blob: str, largest: int) -> str:
         # By itself, because in a batch Git gives the size from before the conversion.
         process = Process(self._folder, "cat-file", "--filters", f"--path={self._from_top(name)}", blob)
-        process.input.close()
+        process.end_input()
         data = process.output.read(largest + 1)
         if not process.finish() and len(data) <= largest:
             raise Unavailable("one of Git's filters fails on a file's earlier content")

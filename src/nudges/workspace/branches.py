@@ -1,7 +1,5 @@
 """What a repository says of its branches."""
 
-from __future__ import annotations
-
 from nudges.core.facts import Repository
 from nudges.workspace.git import answer
 

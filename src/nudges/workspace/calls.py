@@ -1,24 +1,19 @@
 """The calls that may be changing one checkout, so that each can know of the others. Each is a small file."""
 
-from __future__ import annotations
-
 import marshal
 import os
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 from nudges import folders, system
 from nudges.core.blame import Call, Claim
+from nudges.core.event import Event
 from nudges.core.fingerprint import fingerprint
 from nudges.project import Project, git_root
 from nudges.system import fs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-    from typing import Any
-
-    from nudges.core.event import Event
 
 # A call's file begins with its state, and then has its agent and its own id.
 RUNNING, LEFT, ENDED = "running", "left", "ended"
@@ -37,7 +32,7 @@ class Calls:
 
     def begin(self, call: Call, snapshot: dict[str, Any]) -> None:
         self.leave()
-        folders.write_whole(self._path(RUNNING), marshal.dumps(vars(call)) + marshal.dumps(snapshot))
+        folders.write_whole(self._path(RUNNING), marshal.dumps(call._asdict()) + marshal.dumps(snapshot))
 
     def leave(self, *, whole_session: bool = False) -> None:
         """The agent has gone on. Its earlier calls were refused or interrupted, or run in the background."""
@@ -59,7 +54,9 @@ class Calls:
     def end(self, call: Call) -> None:
         try:
             if call.changed:
-                folders.write_whole(self._path(ENDED, f"{self._id}-{call.ended}"), marshal.dumps(vars(call)))
+                folders.write_whole(
+                    self._path(ENDED, f"{self._id}-{call.ended}"), marshal.dumps(call._asdict())
+                )
         except OSError:
             pass  # Another call may then be blamed along with this one.
         for state in (LEFT, RUNNING):
@@ -103,7 +100,7 @@ class Calls:
             state, path = name.partition("-")[0], fs.join(self._folder, name)
             if state in (RUNNING, LEFT, ENDED) and not name.endswith(".tmp"):
                 for fields in _records(path, 1):
-                    found[path] = Call(**fields).replace(is_left=state == LEFT)
+                    found[path] = Call(**fields)._replace(is_left=state == LEFT)
         return found
 
     def _names(self) -> list[str]:
@@ -169,7 +166,5 @@ def _age(then: int, now: int) -> float:
 
 
 def _rename(old: str, new: str) -> None:
-    try:
+    with suppress(OSError):
         system.replace(old, new)
-    except OSError:
-        pass

@@ -1,7 +1,5 @@
 """Files with a merge conflict that is still open. A formatter would mangle their markers."""
 
-from __future__ import annotations
-
 import re
 
 from nudges.project import git_root

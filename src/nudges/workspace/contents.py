@@ -1,17 +1,12 @@
 """The contents of files during one call. Small ones are kept, and of the large ones only the latest."""
 
-from __future__ import annotations
-
 import time
 
-from nudges import system
 from nudges.core.fingerprint import digest
 from nudges.project import git_root
-from nudges.system import fs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.workspace.blobs import Blobs
+from nudges.system import fs, native
+from nudges.workspace import files
+from nudges.workspace.blobs import Blobs
 
 ROOM = 4 << 20  # Characters.
 SECONDS = 5.0  # For reading what one command has changed.
@@ -34,13 +29,11 @@ class Contents:
 
     def is_too_large(self) -> bool:
         """Whether the process has grown too much since this was first asked."""
-        now = system.native().resident_bytes()
+        now = native.resident_bytes()
         self._memory = self._memory or now
         return now - self._memory > MOST_GROWTH
 
     def text(self, path: str) -> str | None:
-        from nudges.workspace import files
-
         if path not in self._texts:
             if self._size > ROOM:
                 self._texts, self._size = {}, 0
@@ -50,17 +43,12 @@ class Contents:
 
     def digest(self, path: str) -> str:
         if path not in self._digests:
-            from nudges.workspace import files
-
             text = self.text(path) if files.is_small(path) else files.read(path, exact=True)
             self._digests[path] = digest(text)
         return self._digests[path]
 
     def earlier_text(self, path: str, blob: str, *, only_small: bool = False) -> str:
         """What was at the path when it had that blob."""
-        from nudges.workspace import files
-        from nudges.workspace.blobs import Blobs
-
         checkout = git_root(fs.dirname(path))
         if checkout not in self._blobs:
             self._blobs[checkout] = Blobs(checkout, exact=True)

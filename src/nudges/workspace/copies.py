@@ -1,7 +1,5 @@
 """Copies of the files that a program is given, so that one which is cut short loses nothing."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -20,10 +18,10 @@ class Copies(NamedTuple):
     contents: dict[str, bytes]  # By real path.
 
     @staticmethod
-    def of(paths: Iterable[str]) -> Copies:
+    def of(paths: Iterable[str]) -> "Copies":
         return Copies({path: content for path in paths if (content := content_of(path)) is not None})
 
-    def only(self, paths: Iterable[str]) -> Copies:
+    def only(self, paths: Iterable[str]) -> "Copies":
         return Copies({path: self.contents[path] for path in paths if path in self.contents})
 
     def changed(self) -> list[str]:

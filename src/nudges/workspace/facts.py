@@ -1,25 +1,32 @@
 """The facts of a real project. Each is fetched when a rule first asks for it."""
 
-from __future__ import annotations
-
 import os
+import shlex
+from collections.abc import Callable, Container, Mapping, Sequence
+from typing import NamedTuple, Self
 
 from nudges.core.area import Area, Place
-from nudges.core.facts import UNKNOWN, Facts, Match, Unavailable
+from nudges.core.facts import (
+    UNKNOWN,
+    Facts,
+    Fence,
+    Finished,
+    Job,
+    Match,
+    Ran,
+    Repository,
+    Unavailable,
+    Written,
+)
+from nudges.core.fingerprint import fingerprint
+from nudges.core.matching.patterns import match_places
+from nudges.core.rule import Argv, Checker, CodePattern, Invocation, Query, Trigger
 from nudges.project import NESTED_GUARD, Project, git_root, ignores_case, real, spellings, within
-from nudges.record import Record
 from nudges.system import fs
+from nudges.workspace import branches, conflicts, files, git, jobs, programs
 from nudges.workspace.contents import Contents
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Container, Mapping, Sequence
-    from typing import Self
-
-    from nudges.core.facts import Fence, Finished, Job, Ran, Repository, Written
-    from nudges.core.rule import Argv, Checker, CodePattern, Invocation, Query, Trigger
-    from nudges.workspace.git import FileStatus
-    from nudges.workspace.git_action import GitAction
+from nudges.workspace.git import FileStatus
+from nudges.workspace.git_action import GitAction
 
 STARTED_BY_GIT = ("GIT_PREFIX", "GIT_DIR", "GIT_INDEX_FILE")  # Any of these variables shows it.
 OPTIMISER_SECONDS = 100.0  # The prompt hook's own timeout is 120 s.
@@ -29,7 +36,7 @@ class NotApproved(Unavailable):
     """Unlike a program that fails, this can never be taken for a verdict."""
 
 
-class ShellChanges(Record):
+class ShellChanges(NamedTuple):
     """What changed during a shell command, and its folder, branch and HEAD from when it started."""
 
     cwd: str
@@ -38,7 +45,7 @@ class ShellChanges(Record):
     others: tuple[Written, ...] = ()  # By another call, an edit tool or a formatter.
     brought: tuple[Written, ...] = ()  # By Git, as in a merge.
 
-    def __add__(self, more: ShellChanges) -> ShellChanges:
+    def joined(self, more: "ShellChanges") -> "ShellChanges":
         starts = {**self.starts, **more.starts}
         return ShellChanges(
             self.cwd, starts, self.own + more.own, self.others + more.others, self.brought + more.brought
@@ -83,7 +90,7 @@ class Workspace(Facts):
         self._places: dict[str, tuple[Place, ...]] = {}
 
     def in_area(self, area: Area) -> Self:
-        view = super().in_area(area.replace(root=area.root or self.project.root))
+        view = super().in_area(area._replace(root=area.root or self.project.root))
         view._places, view._ignores_case = {}, None
         if area.root:
             view.project = Project.at(area.root)
@@ -105,7 +112,7 @@ class Workspace(Facts):
         folder = self.area.folder
         if within(path.lower(), folder.lower()):
             path = folder + path[len(folder) :]
-        return self.area.place(path).replace(ignores_case=True)
+        return self.area.place(path)._replace(ignores_case=True)
 
     def read(self, path: str) -> str | None:
         return self.contents.text(self.places(path)[0].path)
@@ -123,8 +130,6 @@ class Workspace(Facts):
         return fs.exists(fs.join(self.area.folder, name))
 
     def branch(self, folder: str = "") -> str | None:
-        from nudges.workspace import git
-
         checkout = self._checkout(folder)
         if self._by_shell and not folder and checkout in self._by_shell.starts:
             return self._by_shell.starts[checkout][0]
@@ -133,8 +138,6 @@ class Workspace(Facts):
         return self._branches[checkout]
 
     def repository(self, folder: str = "") -> Repository:
-        from nudges.workspace import branches
-
         checkout = self._checkout(folder)
         if checkout not in self._repositories:
             self._repositories[checkout] = branches.read(checkout) if checkout else super().repository()
@@ -166,8 +169,6 @@ class Workspace(Facts):
         return fs.islink(self.places(path)[0].path)
 
     def is_conflicted(self, path: str) -> bool:
-        from nudges.workspace import conflicts
-
         return conflicts.is_open(self.places(path)[-1].path)
 
     def names_in(self, folder: str) -> Sequence[str]:
@@ -177,8 +178,6 @@ class Workspace(Facts):
             return ()
 
     def is_new(self, path: str) -> bool | None:
-        from nudges.workspace import git
-
         folder, name = fs.split(self.places(path)[0].path)
         if not (checkout := git_root(folder)):
             return None
@@ -189,8 +188,6 @@ class Workspace(Facts):
         return name not in self._committed[folder]
 
     def is_ignored(self, path: str) -> bool:
-        from nudges.workspace import git
-
         whole = real(self.places(path)[0].path)
         checkout = git_root(fs.dirname(whole))
         return bool(checkout and git.answer(checkout, "check-ignore", "--", whole))
@@ -205,10 +202,6 @@ class Workspace(Facts):
         return self._by_git.unlike_work_tree() if self._by_git else ()
 
     def content_id(self, files: Trigger) -> str:
-        from nudges.core.fingerprint import fingerprint
-        from nudges.core.matching.patterns import match_places
-        from nudges.workspace import git
-
         if not (checkout := self.project.git_root):
             return ""
         if checkout not in self._statuses:
@@ -221,15 +214,11 @@ class Workspace(Facts):
         )
 
     def own_text(self, name: str) -> str:
-        from nudges.workspace import files
-
         return files.read_inside(self.project.root, fs.join(self.area.package, name))
 
     def run(self, job: Job) -> Ran | None:
         if self._deadline is None:
             return None
-        from nudges.workspace import jobs
-
         ran = jobs.carry_out(job, self, self._deadline())
         self.contents.forget()
         self._statuses.clear()
@@ -239,23 +228,21 @@ class Workspace(Facts):
         return ran
 
     def fences(self, text: str) -> Sequence[Fence]:
-        from nudges.workspace import markdown
+        from nudges.workspace import markdown  # noqa: PLC0415
 
         return markdown.fences(text)
 
     def query(self, query: Query, name: str, text: str) -> Sequence[Match]:
-        from nudges.workspace import syntax
+        from nudges.workspace import syntax  # noqa: PLC0415
 
         return syntax.find(query, name, text, is_too_large=self.contents.is_too_large)
 
     def find_code(self, pattern: CodePattern, name: str, text: str) -> Sequence[Match]:
-        from nudges.workspace import ast_grep
+        from nudges.workspace import ast_grep  # noqa: PLC0415
 
         return ast_grep.find(pattern, name, text)
 
     def check(self, checker: Checker, name: str, text: str) -> Sequence[Match]:
-        import shlex
-
         about, key = {"checker": shlex.join(checker.argv)}, (checker, self.area.folder)
         try:
             if key in self._given_up:
@@ -298,12 +285,10 @@ class Workspace(Facts):
         """The one door through which a rule's program is started, so that no feature can forget to ask."""
         if invocation not in self._approved and invocation != self._nested:
             raise NotApproved("its program is not approved")
-        from nudges.workspace import programs
-
         argv, folder = programs.argv_of(invocation, files), self.area.folder
         if not any(name in os.environ for name in STARTED_BY_GIT):
             return programs.run(argv, given, folder, timeout, env)
-        from nudges.workspace import git_environment
+        from nudges.workspace import git_environment  # noqa: PLC0415
 
         with git_environment.for_program(folder) as for_git:
             return programs.run(argv, given, folder, timeout, {**for_git, **env})

@@ -1,20 +1,15 @@
 """Reading the project's files as text."""
 
-from __future__ import annotations
-
 import codecs
 import os
+from hashlib import blake2b
+from typing import IO
 
 from nudges import system
 from nudges.core.facts import UNREAD, Unavailable
-from nudges.core.fingerprint import blake2b
 from nudges.core.matching.edits import is_binary, unix
 from nudges.project import within
 from nudges.system import fs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import IO
 
 LARGEST = 32 << 20
 LARGEST_IN_A_HOOK = 24 << 20  # It is held about four times over: old and new, each also in lower case.

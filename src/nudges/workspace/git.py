@@ -1,13 +1,14 @@
 """Asking Git. Nothing here writes to the repository, not even to refresh its index."""
 
-from __future__ import annotations
-
 import os
+import subprocess
+from contextlib import suppress
+from io import BufferedReader
+from typing import NamedTuple, cast
 
 from nudges import system
 from nudges.core.facts import Unavailable
 from nudges.project import git_dir_of, small_text
-from nudges.record import Record
 from nudges.system import fs
 
 
@@ -15,22 +16,47 @@ class Process:
     """Git at work."""
 
     def __init__(self, folder: str, *arguments: str) -> None:
-        argv = ["git", "--no-optional-locks", "-c", "i18n.logOutputEncoding=UTF-8", "-C", folder, *arguments]
+        # By its bare name, Windows would look for it in the project first.
+        if not (program := system.find_program("git")):
+            raise Unavailable("git cannot be run (No such file or directory)")
+        argv = [
+            program,
+            "--no-optional-locks",
+            "-c",
+            "i18n.logOutputEncoding=UTF-8",
+            "-C",
+            folder,
+            *arguments,
+        ]
+        pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
         try:
-            self.input, self.output, self._wait = system.native().converse(argv)
+            self._process = subprocess.Popen(
+                argv, stdin=pipe, stdout=pipe, stderr=nothing, creationflags=system.NO_WINDOW
+            )
         except OSError as error:
             raise Unavailable(f"git cannot be run ({error.strerror})") from None
+        self.output = cast(BufferedReader, self._process.stdout)
+
+    def ask(self, question: bytes) -> None:
+        assert self._process.stdin
+        self._process.stdin.write(question)
+        self._process.stdin.flush()
+
+    def end_input(self) -> None:
+        assert self._process.stdin
+        with suppress(BrokenPipeError):
+            self._process.stdin.close()
 
     def finish(self) -> bool:
         """Whether it succeeded. If it has more to say, it ends on its closed pipe."""
-        self.input.close()
+        self.end_input()
         self.output.close()
-        return self._wait() == 0
+        return self._process.wait() == 0
 
 
 def git(folder: str, *arguments: str) -> bytes:
     process = Process(folder, *arguments)
-    process.input.close()
+    process.end_input()
     data = process.output.read()
     if not process.finish():
         raise Unavailable(f"`git {arguments[0]}` failed")
@@ -54,7 +80,7 @@ def branch(checkout: str) -> str | None:
     return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else None
 
 
-class FileStatus(Record):
+class FileStatus(NamedTuple):
     """A file that `git status` lists. Its blobs are empty where there is no plain file."""
 
     committed: str = ""

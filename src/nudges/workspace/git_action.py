@@ -1,7 +1,5 @@
 """The commit or the push that one of Git's hooks is called for."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Sequence
 from functools import cached_property

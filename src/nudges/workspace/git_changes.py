@@ -1,27 +1,21 @@
 """What Git itself did to the work tree during a shell call, going by its log of HEAD and the line."""
 
-from __future__ import annotations
-
+from collections.abc import Iterator, Mapping
 from itertools import groupby, takewhile
+from typing import NamedTuple
 
 from nudges.core.facts import UNKNOWN, Written
 from nudges.project import spellings
-from nudges.record import Record
 from nudges.shell import git_effects
+from nudges.shell.commands import Line
 from nudges.shell.writes import targets
 from nudges.workspace import git
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
-
-    from nudges.shell.commands import Line
-    from nudges.workspace.snapshot import Snapshot
+from nudges.workspace.snapshot import Snapshot
 
 MOST_MOVES = 2000  # Of HEAD during one call. A rebase makes one for each commit.
 
 
-class Move(Record):
+class Move(NamedTuple):
     """Of HEAD, from one commit to another."""
 
     old: str
@@ -112,4 +106,4 @@ def _joined(moves: list[Move]) -> Iterator[Move]:
     """Moves of one kind in a row, as in a rebase, become one."""
     for _, group in groupby(moves, lambda move: (move.is_commit, move.merged)):
         alike = list(group)
-        yield alike[0].replace(new=alike[-1].new)
+        yield alike[0]._replace(new=alike[-1].new)

@@ -6,8 +6,6 @@ program needs them to see what is being committed. So a small `git` comes first 
 the variables to Git's commands in this repository, and to no others.
 """
 
-from __future__ import annotations
-
 import os
 import shlex
 import tempfile
@@ -80,7 +78,7 @@ def for_program(folder: str) -> Iterator[dict[str, str | None]]:
             with open(path, "wb") as file:
                 file.write(os.fsencode(_script(folder, git_dir, work_tree, index)))
             os.chmod(path, 0o700)
-            search_path = os.pathsep.join((programs, *system.search_path()))
+            search_path = os.pathsep.join((programs, *os.get_exec_path()))
             yield dict.fromkeys(REMOVED) | {"GIT_INDEX_FILE": index or None, "PATH": search_path}
     except OSError as error:
         raise Unavailable(f"a temporary folder cannot be written ({error.strerror})") from None

@@ -1,20 +1,11 @@
 """The languages that can be parsed: their names, their files and their tree-sitter grammars."""
 
-from __future__ import annotations
-
 import importlib
-import sys
 from functools import cache
-from importlib.machinery import PathFinder
+
+from tree_sitter import Language
 
 from nudges.core.facts import Unavailable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from types import ModuleType
-    from typing import Any
-
-    from tree_sitter import Language
 
 # By grammar: what rules and fences call it, the suffixes of its files, and the function that loads it.
 GRAMMARS = {
@@ -62,27 +53,7 @@ def of_language(language: str) -> list[str]:
 @cache
 def load(grammar: str) -> Language:
     package, _, function = GRAMMARS[grammar][2].partition(".")
-    language: Language = member("tree_sitter", "Language")(member(package, function)())
-    return language
-
-
-def member(package: str, name: str) -> Any:
-    """A function or class of tree-sitter or of a grammar, from the package's compiled half if it is there."""
     try:
-        return getattr(_compiled_half(package), name, None) or getattr(importlib.import_module(package), name)
+        return Language(getattr(importlib.import_module(package), function)())
     except (ImportError, AttributeError):
         raise Unavailable(f"{package} cannot be loaded. Install nudges again") from None
-
-
-@cache
-def _compiled_half(package: str) -> ModuleType | None:
-    """The other half imports `typing` or `importlib.resources`, which takes longer than parsing a file."""
-    outer = None if package in sys.modules else PathFinder.find_spec(package)
-    inner = outer and PathFinder.find_spec(f"{package}._binding", outer.submodule_search_locations)
-    try:
-        if inner and inner.loader and (module := inner.loader.create_module(inner)):
-            inner.loader.exec_module(module)
-            return sys.modules.setdefault(inner.name, module)
-    except (ImportError, AttributeError, TypeError, SystemError):
-        pass
-    return None

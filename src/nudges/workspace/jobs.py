@@ -1,33 +1,45 @@
 """Carrying out a `run` action: once or for each file, within its time, and one formatter after another."""
 
-from __future__ import annotations
-
+import json
 import os
 import time
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-from nudges import jsonio, system
-from nudges.core.facts import Failure, Ran, Unavailable
+from nudges import system
+from nudges.core.area import Area
+from nudges.core.facts import Failure, Finished, Job, Ran, Unavailable
 from nudges.core.fingerprint import digest, fingerprint
 from nudges.core.matching.excerpts import clip
-from nudges.project import real
+from nudges.core.rule import Invocation
+from nudges.project import Project, real
 from nudges.system import fs
 from nudges.workspace import conflicts, files, git, writers
 from nudges.workspace.copies import Copies
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from nudges.core.facts import Finished, Job
-    from nudges.workspace.facts import Workspace
 
 # Lists the rules whose programs have started this process, so that none of them starts itself again.
 RUNNING = "NUDGES_RUNNING"
 CANNOT_START = {126: "is not executable", 127: "was not found. Install it, or put it on the agent's PATH"}
 MOST_OUTPUTS = 10  # Of failed runs. Only the first few are shown, and each may take two megabytes.
 ARGUMENT_OVERHEAD = 16  # Bytes that a name takes on a command line, besides its own.
+
+
+class Starter(Protocol):
+    """What a job needs of the workspace."""
+
+    project: Project
+    area: Area
+
+    def start(
+        self,
+        invocation: Invocation,
+        given: str,
+        timeout: float,
+        *,
+        files: Sequence[str],
+        env: Mapping[str, str],
+    ) -> Finished: ...
 
 
 def is_nested() -> bool:
@@ -39,7 +51,7 @@ def is_running(folder: str, rule: str) -> bool:
     return fingerprint(folder, rule) in os.environ.get(RUNNING, "").split()
 
 
-def carry_out(job: Job, workspace: Workspace, deadline: float) -> Ran:
+def carry_out(job: Job, workspace: Starter, deadline: float) -> Ran:
     """`deadline`, on the monotonic clock, is when the agent is about to give up on the hook."""
     project, is_given_files = workspace.project, bool(job.program.placeholder)
     # A program that is given no file may format any, and so those with a conflict too.
@@ -58,10 +70,10 @@ def carry_out(job: Job, workspace: Workspace, deadline: float) -> Ran:
         copies.put_back(list(filter(conflicts.has_markers, copies.only(conflicted).changed())), project)
         changed = tuple(name for name, now in _state(job, workspace).items() if before.get(name) != now)
     digests = tuple((name, was) for name, was in before.items() if isinstance(was, str))
-    return ran.replace(changed=changed, earlier=digests)
+    return ran._replace(changed=changed, earlier=digests)
 
 
-def _state(job: Job, workspace: Workspace) -> dict[str, object]:
+def _state(job: Job, workspace: Starter) -> dict[str, object]:
     """By name, what shows whether a file has changed: after an edit its own files, and in Git's hook any."""
     if job.may_edit:
         return {place.name: digest(files.read(place.path, exact=True)) for place in job.files}
@@ -75,7 +87,7 @@ class _Runs(NamedTuple):
     """The runs of one job."""
 
     job: Job
-    workspace: Workspace
+    workspace: Starter
     copies: Copies
     is_exclusive: bool  # No agent writes its files meanwhile.
 
@@ -108,7 +120,7 @@ class _Runs(NamedTuple):
         if seconds <= 0:
             raise Unavailable("no time is left")
         job, folder = self.job, self.workspace.area.folder
-        given = jsonio.dumps({**job.event, "files": names}) + "\n"
+        given = json.dumps({**job.event, "files": names}) + "\n"
         env = {RUNNING: f"{os.environ.get(RUNNING, '')} {fingerprint(folder, job.rule)}".strip()}
         arguments = names if job.program.placeholder else ()
         return self.workspace.start(job.program.invocation, given, seconds, files=arguments, env=env)

@@ -1,7 +1,5 @@
 """The languages that ast-grep has: their names, their files, and where a piece of their code can stand."""
 
-from __future__ import annotations
-
 from nudges.workspace.grammars import OTHER_SUFFIXES, suffix
 
 # By ast-grep's name: what else a rule may call it, and the suffixes of its files.

@@ -1,28 +1,24 @@
 """The fenced code blocks of a Markdown text, and where in the text they stand."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
 from time import process_time
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
 
 from nudges.core.facts import Fence, Unavailable
-from nudges.record import Record
 from nudges.workspace.grammars import NAMES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.rules_block import StateBlock
-    from markdown_it.token import Token
 
 SECONDS = 1.0
 
 
-class Block(Record):
+class Block(NamedTuple):
     fence: Fence
     word: str  # The language as the fence spells it.
     code: str  # Without the indentation and the `>` of the lists and quotes that it stands in.
@@ -79,7 +75,7 @@ def _block(token: Token, opening: int, breaks: Sequence[tuple[int, int]]) -> Blo
 
 @cache
 def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt
+    from markdown_it import MarkdownIt  # noqa: PLC0415
 
     def keep_time(state: StateBlock, *_: object) -> bool:
         if process_time() > state.env["deadline"]:

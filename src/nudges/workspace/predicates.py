@@ -4,18 +4,14 @@ They are judged here and not by the binding, which runs `#match?` with no timeou
 predicate that it does not know.
 """
 
-from __future__ import annotations
-
 import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+import regex
+from tree_sitter import Node
 
 from nudges.core.facts import Unavailable
 from nudges.core.matching.patterns import REGEX_SECONDS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Mapping, Sequence
-
-    from tree_sitter import Node
 
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|;[^\n]*|(?:#|\.(?=\w))[\w.-]+[?!]?|@?[\w.-]+|\S', re.DOTALL)
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}
@@ -139,8 +135,6 @@ def is_met(
 
 
 def _search(expression: str, text: str) -> bool:
-    import regex
-
     try:
         return regex.search(expression, text, timeout=REGEX_SECONDS) is not None
     except (TimeoutError, MemoryError):

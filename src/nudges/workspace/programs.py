@@ -1,18 +1,13 @@
 """Running a program that we did not write, in bounded time and memory."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Mapping, Sequence
 
 from nudges import system
 from nudges.core.facts import Finished, Unavailable
-from nudges.system import fs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-
-    from nudges.core.rule import Invocation
+from nudges.core.rule import Invocation
+from nudges.shell.commands import read
+from nudges.system import fs, native
 
 KEPT_OF_START, KEPT_OF_END = 1 << 20, 1 << 16
 NO_SHELL = "its line needs sh, which comes with Git for Windows. Install that, or give the program as a list"
@@ -22,7 +17,7 @@ def argv_of(invocation: Invocation, names: Sequence[str]) -> list[str]:
     """With these files in it, each as one argument that cannot pass for an option."""
     names = [name if name[:1].isalnum() or name[:1] in "._/" else f"./{name}" for name in names]
     if isinstance(invocation, str):
-        shell = system.native().shell()
+        shell = native.shell()
         return [shell, "-c", invocation, "sh", *names] if shell else _without_a_shell(invocation, names)
     argv = [invocation[0]]
     for word in invocation[1:]:
@@ -42,7 +37,7 @@ def run(argv: Sequence[str], given: str, cwd: str, timeout: float, env: Mapping[
     variables = {key: value for key, value in {**os.environ, **env}.items() if value is not None}
     try:
         _require_program(argv[0], cwd)
-        status, *outputs = system.native().run(
+        status, *outputs = native.run(
             argv,
             given.encode("utf-8", "replace"),
             cwd,
@@ -68,8 +63,6 @@ def _require_program(program: str, cwd: str) -> None:
 
 def _without_a_shell(line: str, names: Sequence[str]) -> list[str]:
     """A line that is one command of plain words needs none."""
-    from nudges.shell.commands import read
-
     parsed, files = read(line.removeprefix("nudges_file=$1; ")), {"${nudges_file}": names[:1], "$@": names}
     if len(parsed.commands) == 1 and not parsed.redirections:
         node = parsed.commands[0].node

@@ -4,37 +4,33 @@ Git knows what is in a clean file. Of one that is already dirty, a snapshot keep
 content, of its lines, and of each rule's matches in it. No content is copied.
 """
 
-from __future__ import annotations
-
 import time
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from nudges import system
 from nudges.core import features
-from nudges.core.facts import UNKNOWN, Unavailable
+from nudges.core.facts import UNKNOWN, Mark, Unavailable
 from nudges.core.fingerprint import digest
+from nudges.core.matching import moves, waivers
+from nudges.core.matching.content import Text
 from nudges.core.matching.edits import is_binary
+from nudges.core.matching.marks import marks as marks_of
 from nudges.core.matching.patterns import match_places, may_match
 from nudges.core.prefilter import fold
-from nudges.record import Record
+from nudges.core.rule import Rule
 from nudges.system import fs
 from nudges.workspace import files, git
+from nudges.workspace.facts import Workspace
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from nudges.core.facts import Mark
-    from nudges.core.rule import Rule
-    from nudges.workspace.facts import Workspace
-
-    # A dirty file's size and times, its digest, its marks by the rule's version, and its sketch.
-    DirtyFile = tuple[tuple[int, ...], str, dict[str, list[Mark] | None], tuple[int, ...]]
+# A dirty file's size and times, its digest, its marks by the rule's version, and its sketch.
+DirtyFile = tuple[tuple[int, ...], str, dict[str, list[Mark] | None], tuple[int, ...]]
 
 MARKING_SECONDS = 2.0
 MOST_MARKS = 50_000  # Of all the files together.
 
 
-class Snapshot(Record):
+class Snapshot(NamedTuple):
     cwd: str
     branch: str | None
     head: str
@@ -110,10 +106,6 @@ def _completed(file: DirtyFile, name: str, followed: Followed, deadline: float) 
     is_worth_reading = followed.is_worth_reading(name)
     text = files.read(path, exact=is_worth_reading)
     if unmarked:
-        from nudges.core.matching import moves, waivers
-        from nudges.core.matching.content import Text
-        from nudges.core.matching.marks import marks as marks_of
-
         judged = "" if text is None or is_binary(text) else text
         lines, texts = moves.sketch(judged), dict[str, Text]()
         for rule, facts in unmarked:

@@ -1,26 +1,21 @@
 """Tree-sitter queries, on source files and on the code in Markdown fences."""
 
-from __future__ import annotations
-
 import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count
 from time import process_time
+from typing import cast
+
+import tree_sitter
 
 from nudges.core.facts import MOST_MATCHES, TOO_MANY, Match, Unavailable
 from nudges.core.matching.patterns import regex_flaw
-from nudges.workspace import grammars, predicates
+from nudges.core.rule import Query
+from nudges.workspace import grammars, markdown, predicates
 from nudges.workspace.grammars import BY_NAME, BY_SUFFIX, LONGEST_GROUP, MARKDOWN, NAMES, OTHER_SUFFIXES
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-
-    import tree_sitter
-
-    from nudges.core.rule import Query
-
-    Captures = Mapping[str, Sequence[tree_sitter.Node]]
+Captures = Mapping[str, Sequence[tree_sitter.Node]]
 
 __all__ = ["NAMES", "find", "forget", "parse", "validate"]
 
@@ -118,14 +113,12 @@ def _grammar(query: Query, suffix: str) -> str | None:
 
 
 def _find_in_fences(query: Query, text: str, seconds: float) -> Iterator[Match]:
-    from nudges.workspace import markdown
-
     blocks = markdown.blocks(text, seconds)
     deadline = process_time() + seconds
     for block in blocks:
         if block.word in BY_NAME and query.language in ("", block.fence.language):
             for match in _find(query.source, BY_NAME[block.word], block.code, seconds, deadline):
-                yield match.replace(start=block.outer(match.start), end=block.outer(match.end))
+                yield match._replace(start=block.outer(match.start), end=block.outer(match.end))
 
 
 def _find(
@@ -159,8 +152,8 @@ def _find(
             failures.append(error)
             return False
 
-    cursor = grammars.member("tree_sitter", "QueryCursor")(compiled)
-    found = cursor.matches(tree.root_node, is_met, overdue)
+    cursor = tree_sitter.QueryCursor(compiled)
+    found = cursor.matches(tree.root_node, cast("tree_sitter.QueryPredicate", is_met), overdue)
     if failures:
         raise failures[0]
     if len(found) > MOST_MATCHES:
@@ -201,7 +194,7 @@ def _parsed(
 ) -> tuple[tree_sitter.Tree, bytes] | str:
     data = text.encode("utf-8", "replace")
     view, deadline, is_full = memoryview(data), process_time() + seconds, _now_and_then(is_too_large)
-    parser = grammars.member("tree_sitter", "Parser")(grammars.load(grammar))
+    parser = tree_sitter.Parser(grammars.load(grammar))
     try:
         tree = parser.parse(
             lambda at, _: view[at:], progress_callback=lambda *_: process_time() > deadline or is_full()
@@ -222,12 +215,10 @@ def _now_and_then(test: Callable[[], bool] | None) -> Callable[[], bool]:
 @cache
 def _compiled(source: str, grammar: str) -> tree_sitter.Query | str:
     """The query, or why the grammar refuses it."""
-    compile_query = grammars.member("tree_sitter", "Query")
     try:
-        compiled: tree_sitter.Query = compile_query(grammars.load(grammar), predicates.disguised(source))
+        return tree_sitter.Query(grammars.load(grammar), predicates.disguised(source))
     except ValueError as error:
         return str(error)
-    return compiled
 
 
 _required = cache(predicates.required)

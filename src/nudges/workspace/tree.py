@@ -1,8 +1,7 @@
 """Finding a project's files by their names."""
 
-from __future__ import annotations
-
 import os
+from fnmatch import fnmatchcase
 
 from nudges.core.facts import Unavailable
 from nudges.project import git_root
@@ -20,8 +19,6 @@ def files_like(root: str, wildcards: tuple[str, ...]) -> list[str]:
             return git.listed(root, "--cached", "--others", "--", *wildcards)
         except Unavailable:
             pass  # As in a container that has the checkout but no Git.
-    from fnmatch import fnmatchcase
-
     found: list[str] = []
     for _, (folder, inner, files) in zip(range(MOST_FOLDERS), os.walk(root), strict=False):
         inner[:] = sorted(

@@ -5,23 +5,19 @@ the project, and is for these programs in the repository at this path, with all 
 Rewording a message does not void it.
 """
 
-from __future__ import annotations
+import json
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from nudges import folders, jsonio
+from nudges import folders
 from nudges.core.fingerprint import fingerprint
+from nudges.core.rule import Invocation, Rule
 from nudges.core.verdict import Fault
 from nudges.project import Project, roots_in_worktrees
-from nudges.record import Record
 from nudges.system import fs
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
 
-    from nudges.core.rule import Invocation, Rule
-
-
-class Review(Record):
+class Review(NamedTuple):
     usable: tuple[Rule, ...]
     waiting: tuple[Rule, ...]  # For a person's approval.
     commands: frozenset[Invocation]  # Those that a `Workspace` may start.
@@ -85,7 +81,7 @@ def _seal(rule: Rule) -> str:
         *(fingerprint(*checker.argv) for checker in rule.checkers),
     ]
     if rule.run:  # And so does all that decides when it runs.
-        parts += "run", jsonio.dumps(rule.run.invocation), rule.occasion
+        parts += "run", json.dumps(rule.run.invocation), rule.occasion
     if rule.area.package:
         parts += "in", rule.area.package
     return fingerprint(*parts)

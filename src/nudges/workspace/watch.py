@@ -1,28 +1,23 @@
 """What a shell command changed in one checkout, from `git status` before and after it."""
 
-from __future__ import annotations
-
 import time
+from collections.abc import Iterator
 
 from nudges import system
 from nudges.core import blame
 from nudges.core.blame import Call, Change
+from nudges.core.event import Event
 from nudges.core.facts import UNKNOWN, Unavailable, Written
 from nudges.core.fingerprint import digest, fingerprint
 from nudges.project import real
+from nudges.shell.commands import read
 from nudges.system import fs
 from nudges.workspace import git, snapshot
 from nudges.workspace.calls import Calls
+from nudges.workspace.contents import Contents
 from nudges.workspace.facts import ShellChanges
-from nudges.workspace.snapshot import Snapshot
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from nudges.core.event import Event
-    from nudges.workspace.contents import Contents
-    from nudges.workspace.snapshot import Followed
+from nudges.workspace.git_changes import without_gits_work
+from nudges.workspace.snapshot import Followed, Snapshot
 
 
 class Watch:
@@ -37,7 +32,7 @@ class Watch:
         latest = self._calls.latest_snapshot()
         taken = snapshot.take(self._followed, self._event.cwd, Snapshot(**latest) if latest else None)
         try:
-            self._calls.begin(call, vars(taken))
+            self._calls.begin(call, taken._asdict())
         except OSError as error:
             raise Unavailable(f"its snapshot cannot be saved ({error.strerror})") from None
 
@@ -67,9 +62,6 @@ class Watch:
             }
             if not changed:
                 return changes
-            from nudges.shell.commands import read
-            from nudges.workspace.git_changes import without_gits_work
-
             line = read(self._event.text, language=self._event.language)
             left = without_gits_work(changed, line, self._root, before, head, entries)
             brought = tuple(
@@ -77,10 +69,10 @@ class Watch:
             )
             # No other call has to answer for those.
             shows += tuple(fingerprint(real(file.path)) for file in brought)
-            return self._shared_out(left, call, changes).replace(brought=brought)
+            return self._shared_out(left, call, changes)._replace(brought=brought)
         finally:
             stamps = {fingerprint(real(file.path)): system.stamp(file.path) for file in changed.values()}
-            self._calls.end(call.replace(shows=shows, ended=time.time_ns(), changed=stamps))
+            self._calls.end(call._replace(shows=shows, ended=time.time_ns(), changed=stamps))
 
     def _suspects(
         self, before: Snapshot, head: str, entries: dict[str, git.FileStatus]
@@ -131,19 +123,19 @@ class Watch:
             if share == "others":
                 others.append(file)
             else:
-                own.append(file.replace(is_certain=share == "own"))
-        return changes.replace(own=tuple(own), others=tuple(others))
+                own.append(file._replace(is_certain=share == "own"))
+        return changes._replace(own=tuple(own), others=tuple(others))
 
     def _if_changed(self, name: str, file: Written) -> Written | None:
         """With its earlier digest. One that is not read has changed, as Git or its times say."""
         if not file.digest:
-            return file.replace(text="") if fs.isfile(file.path) else None
+            return file._replace(text="") if fs.isfile(file.path) else None
         if self._contents.is_late() or not self._followed.is_worth_reading(name):
             return file
         if file.blob:
             try:
                 only_small = not self._followed.needs_content(name)
-                file = file.replace(
+                file = file._replace(
                     digest=digest(self._contents.earlier_text(file.path, file.blob, only_small=only_small))
                 )
             except Unavailable:

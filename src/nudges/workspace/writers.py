@@ -5,8 +5,6 @@ program has the checkout's lock while it runs, and an edit of its files waits fo
 program waits a moment for edits that are past their hook and have not landed yet.
 """
 
-from __future__ import annotations
-
 import marshal
 import os
 import time
@@ -18,7 +16,7 @@ from nudges.core.event import Event
 from nudges.core.facts import Unavailable
 from nudges.core.fingerprint import fingerprint
 from nudges.project import Project, spellings
-from nudges.system import fs
+from nudges.system import fs, native
 from nudges.workspace.copies import Copies, content_of
 
 # Seconds that an edit is given to land. One that takes longer was refused, or waits for the person.
@@ -33,7 +31,7 @@ def exclusive(
     project: Project, paths: Sequence[str], *, may_write_others: bool, deadline: float
 ) -> Iterator[Copies]:
     """For a program that may write the files at these real paths. Gives copies of them."""
-    release = system.native().lock(project.lock_folder, deadline - time.monotonic())
+    release = native.lock(project.lock_folder, deadline - time.monotonic())
     if not release:
         raise Unavailable("another rule's program was still running when the agent gave up on the hook")
     awaited = None if may_write_others else list(paths)
@@ -61,7 +59,7 @@ def wait_for_program(project: Project, paths: Collection[str] | None, deadline: 
     awaited, _ = record
     if paths is not None and awaited is not None and not set(awaited).intersection(paths):
         return True
-    release = system.native().lock(project.lock_folder, deadline() - time.monotonic())
+    release = native.lock(project.lock_folder, deadline() - time.monotonic())
     if release:
         release()
     return release is not None
@@ -71,7 +69,7 @@ def recover(project: Project) -> list[str]:
     """Deal with the files of a program whose hook was killed outright. Returns what to tell the user."""
     if not fs.exists(project.program_file):
         return []
-    release = system.native().lock(project.lock_folder, 0)
+    release = native.lock(project.lock_folder, 0)
     if not release:  # The program is still running.
         return []
     try:

@@ -124,7 +124,7 @@ def test_random_patterns_match_as_in_ripgrep(rust):
 
 
 def test_the_oracle_notices_a_wrong_translation(rust):
-    pythons_own = translate("b$").replace(expression="(?P<g0>b$)")
+    pythons_own = translate("b$")._replace(expression="(?P<g0>b$)")
     assert "aab\n" in oracle.disagreement(rust, "b$", pythons_own)
 
 

@@ -1,7 +1,5 @@
 """Reading the configuration of Headcrab, an OpenClaw plugin. It stands for the `delegate` preset."""
 
-from __future__ import annotations
-
 import json
 
 from nudges.config.formats import native
@@ -26,7 +24,7 @@ def read(text: str, file: str, personal: bool) -> Loaded:
     off = {name for feature, names in FEATURES.items() if features.get(feature) is False for name in names}
     rules = native.read(f"use: [{PRESET}]", file, personal=False).rules
     scope = tuple(config.get("scope", ["dm:*"]))
-    kept = tuple(rule.replace(scope=scope, personal=personal) for rule in rules if rule.name not in off)
+    kept = tuple(rule._replace(scope=scope, personal=personal) for rule in rules if rule.name not in off)
     return Loaded(kept, (), (PRESET,), rank="sole" if config else "fallback")
 
 

@@ -1,7 +1,5 @@
 """Reading the `.nudges.json` of the npm package @snevins/nudges: for each event, a list of messages."""
 
-from __future__ import annotations
-
 import difflib
 import json
 import re
@@ -28,16 +26,16 @@ def read(text: str, file: str, personal: bool) -> Loaded:
         texts = tuple((message,) for message in messages)
         rule = Rule(name, (trigger,), "checklist", texts, file=file, line=line, version=fingerprint(text))
         if name == OPTIMISER:
-            rule = rule.replace(triggers=(Trigger("prompt"),), action="optimize")
+            rule = rule._replace(triggers=(Trigger("prompt"),), action="optimize")
         if name == OPTIMISER and len(messages) > 1:
             problems.append(Problem(file, line, f'"{name}" takes one instruction. Join them into one.'))
-            rule = rule.replace(action="block", texts=((str(problems[-1]),),))
+            rule = rule._replace(action="block", texts=((str(problems[-1]),),))
         meant = difflib.get_close_matches(name.lower(), (*GIT, *ENDINGS, OPTIMISER), n=1, cutoff=0.9)
         if meant and meant != [name]:
             advice = f'"{name}" runs only on `nudges event {name}`. Did you mean "{meant[0]}"?'
             problems.append(Problem(file, line, advice))
         if messages:
-            rules.append(rule.replace(personal=personal))
+            rules.append(rule._replace(personal=personal))
     return Loaded(tuple(rules), tuple(problems))
 
 

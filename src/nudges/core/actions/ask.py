@@ -1,18 +1,12 @@
 """`ask`: the user decides."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
+from nudges.core.context import Context
 from nudges.core.features import Action
-from nudges.core.hit import fit
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from nudges.core.context import Context
-    from nudges.core.hit import Hit
-    from nudges.core.memory import Session
-    from nudges.core.verdict import Verdict
+from nudges.core.hit import Hit, fit
+from nudges.core.memory import Session
+from nudges.core.verdict import Verdict
 
 CANNOT_ASK = "This needs the user's approval, which a hook cannot ask for here. Ask them to do it themselves."
 
@@ -22,13 +16,15 @@ def prepare(hits: Sequence[Hit], context: Context) -> Sequence[Hit]:
         return [hit.handed_to("block") for hit in hits]
     if "ask" in context.event.can:
         return hits
-    return [hit.handed_to("block").replace(detail=f"{hit.detail}\n{CANNOT_ASK}".lstrip("\n")) for hit in hits]
+    return [
+        hit.handed_to("block")._replace(detail=f"{hit.detail}\n{CANNOT_ASK}".lstrip("\n")) for hit in hits
+    ]
 
 
 def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
     for hit in hits:
         session.add(hit.rule.name, "ask")
-    return verdict.replace(question=fit([hit.reason for hit in hits]))
+    return verdict._replace(question=fit([hit.reason for hit in hits]))
 
 
 ACTION = Action(

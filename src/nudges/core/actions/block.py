@@ -1,18 +1,13 @@
 """`block`: the action is refused, with the reason and the offending place."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
+from nudges.core import stops
 from nudges.core.event import ENDINGS
 from nudges.core.features import Action
-from nudges.core.hit import fit
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from nudges.core.hit import Hit
-    from nudges.core.memory import Session
-    from nudges.core.verdict import Verdict
+from nudges.core.hit import Hit, fit
+from nudges.core.memory import Session
+from nudges.core.verdict import Verdict
 
 MOST_HOLDS = 3  # Of one stop.
 
@@ -23,15 +18,13 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
         return _report(hits, session, verdict)
     if "block" in event.can and event.kind not in ENDINGS:
         return _refuse(hits, session, verdict)
-    from nudges.core import stops
-
     if "block" not in event.can:
         return verdict.adding(faults=stops.undeliverable(hits, session))
     if not stops.can_count(session):
         # The only bound left is the harness's word that this stop was held back before.
         if event.automatic or event.tool:
             return verdict.adding(faults=stops.uncounted(hits, session))
-        return verdict.replace(refusal=fit([hit.reason for hit in hits]))
+        return verdict._replace(refusal=fit([hit.reason for hit in hits]))
     if sum(row.value == "block" for row in stops.earlier_holds(session)) >= MOST_HOLDS:
         return _release(hits, stops.identity(session), session, verdict)
     stops.note_hold(session, "block")
@@ -41,7 +34,7 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
 def _refuse(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
     for hit in hits:
         session.add(hit.rule.name, "block", size=len(hit.reason))
-    return verdict.replace(refusal=fit([hit.reason for hit in hits]))
+    return verdict._replace(refusal=fit([hit.reason for hit in hits]))
 
 
 def _report(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:

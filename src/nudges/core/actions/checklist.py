@@ -1,21 +1,15 @@
 """`checklist`: each attempt is held back with the next message, and after the last the action passes."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
 from nudges.core import stops
 from nudges.core.event import ENDINGS
 from nudges.core.features import Action
 from nudges.core.fingerprint import fingerprint
-from nudges.core.rule import fill
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from nudges.core.hit import Hit
-    from nudges.core.memory import Session
-    from nudges.core.rule import Rule
-    from nudges.core.verdict import Verdict
+from nudges.core.hit import Hit
+from nudges.core.memory import Session
+from nudges.core.rule import Rule, fill
+from nudges.core.verdict import Verdict
 
 AGAIN = {
     "pre-commit": "Then run the commit again; if what is staged changes, this list starts anew.",
@@ -40,7 +34,7 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
             texts += _advance(hit, session, to_the_end=is_last)
     if texts and not verdict.refusal:
         stops.note_hold(session, "checklist")
-    return verdict.replace(refusal="\n\n".join(texts))
+    return verdict._replace(refusal="\n\n".join(texts))
 
 
 def progress(rule: Rule, session: Session) -> int:

@@ -1,21 +1,14 @@
 """`hint`: text for the model, as often as the rule's pacing allows."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
 from nudges.core import features, pacing
-from nudges.core.features import Action
-from nudges.core.hit import ROOM, fit, size
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from nudges.core.context import Context
-    from nudges.core.features import Capabilities
-    from nudges.core.hit import Hit
-    from nudges.core.memory import Session
-    from nudges.core.rule import Rule
-    from nudges.core.verdict import Verdict
+from nudges.core.context import Context
+from nudges.core.features import Action, Capabilities
+from nudges.core.hit import ROOM, Hit, fit, size
+from nudges.core.memory import Session
+from nudges.core.rule import Rule
+from nudges.core.verdict import Verdict
 
 LATER = "the hint arrives with the tool's result"
 NO_ROOM = "These instructions apply too, and are too long to give here. Read them now:"

@@ -1,24 +1,17 @@
 """`optimize`: a nested agent rewrites the first prompt of an agent session."""
 
-from __future__ import annotations
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from nudges.core.event import is_persons_prompt
+from nudges.core.context import Context, Observation
+from nudges.core.event import Event, is_persons_prompt
 from nudges.core.facts import Unavailable
-from nudges.core.features import Action
+from nudges.core.features import Action, Interest
 from nudges.core.fingerprint import fingerprint
+from nudges.core.hit import Hit
+from nudges.core.memory import Session
+from nudges.core.rule import Rule
 from nudges.core.verdict import Fault, Verdict
-from nudges.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from nudges.core.context import Context, Observation
-    from nudges.core.event import Event
-    from nudges.core.features import Interest
-    from nudges.core.hit import Hit
-    from nudges.core.memory import Session
-    from nudges.core.rule import Rule
 
 OFFER_SECONDS = 3600
 REQUEST = """\
@@ -49,7 +42,7 @@ Submit it again to go on without the optimiser, or remove the rule. Your prompt 
 {prompt}"""
 
 
-class Optimized(Record):
+class Optimized(NamedTuple):
     """The nested agent's answer, or else why there is none."""
 
     text: str = ""
@@ -90,7 +83,7 @@ def prepare(hits: Sequence[Hit], context: Context) -> list[Hit]:
         result = Optimized(context.facts.optimize(request))
     except Unavailable as error:
         result = Optimized(failure=str(error))
-    return [hits[0].replace(prepared=result)]
+    return [hits[0]._replace(prepared=result)]
 
 
 def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
@@ -109,9 +102,9 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
         session.add_for_all("", "offered", fingerprint(session.id, *signs), sign)
     if result.failure:
         session.add(rule, "fault", value=f"the prompt could not be optimised: {result.failure}.")
-        return verdict.replace(refusal=FAILED.format(rule=rule, failure=result.failure, prompt=event.text))
+        return verdict._replace(refusal=FAILED.format(rule=rule, failure=result.failure, prompt=event.text))
     session.add(rule, "optimize")
-    return verdict.replace(refusal=RESUBMIT.format(rule=rule, optimized=result.text))
+    return verdict._replace(refusal=RESUBMIT.format(rule=rule, optimized=result.text))
 
 
 def _note_prompted(session: Session) -> None:

@@ -1,34 +1,27 @@
 """`rewrite`: the matched words or span of a command are replaced, and nothing else."""
 
-from __future__ import annotations
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+from nudges.core.context import Context
 from nudges.core.features import Action
 from nudges.core.hit import ROOM, Hit, fit
-from nudges.core.matching.commands import LINE_KINDS
+from nudges.core.matching.commands import LINE_KINDS, Found, Shell
 from nudges.core.matching.excerpts import clip
 from nudges.core.matching.folders import commands_for
 from nudges.core.matching.patterns import scan
+from nudges.core.memory import Session
 from nudges.core.prefilter import flatten, fold
-from nudges.core.rule import fill
-from nudges.record import Record
+from nudges.core.rule import Rule, Trigger, fill
+from nudges.core.verdict import Verdict
 from nudges.shell import rewrite as in_place
 from nudges.shell.rewrite import Splice
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from nudges.core.context import Context
-    from nudges.core.matching.commands import Found, Shell
-    from nudges.core.memory import Session
-    from nudges.core.rule import Rule, Trigger
-    from nudges.core.verdict import Verdict
 
 SWAPS_SHOWN = 5
 LONGEST_SHOWN = ROOM // 3
 
 
-class Rewritten(Record):
+class Rewritten(NamedTuple):
     text: str
     swaps: tuple[tuple[str, str], ...]  # Each old text with its new one.
     safe: bool = True  # If not, `text` is the line as it was.
@@ -54,7 +47,7 @@ def _carry_out(hit: Hit, context: Context) -> Hit | None:
     old, new = map(clip, result.swaps[0])
     if result.safe and "input" in context.event.can:
         context.take_command(result.text)
-        return hit.replace(summary=f"{old} -> {new}", prepared=result)
+        return hit._replace(summary=f"{old} -> {new}", prepared=result)
     advice = f"Use `{_shown(result.swaps[0][1])}` here. "
     if result.unknown:
         named = " and ".join(f"`{clip(option)}`" for option in result.unknown[:SWAPS_SHOWN])
@@ -64,7 +57,7 @@ def _carry_out(hit: Hit, context: Context) -> Hit | None:
         )
     else:
         advice += "This command cannot be corrected for you safely."
-    return Hit(hit.rule.replace(texts=((advice,),)), {}, f"  {old}", summary=old).handed_to("block")
+    return Hit(hit.rule._replace(texts=((advice,),)), {}, f"  {old}", summary=old).handed_to("block")
 
 
 def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
@@ -73,7 +66,7 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
         swaps = ", ".join(f"`{_shown(old)}` to `{_shown(new)}`" for old, new in result.swaps[:SWAPS_SHOWN])
         hint = fit([f"nudges ({name}) changed {swaps} in this command before it ran."])
         session.add(name, "rewrite", size=len(hint))
-        verdict = verdict.adding([hint], [f'rule "{name}" changed {swaps}.']).replace(text=result.text)
+        verdict = verdict.adding([hint], [f'rule "{name}" changed {swaps}.'])._replace(text=result.text)
     return verdict
 
 

@@ -4,40 +4,31 @@ A failure goes to the action that stands beside `run`. Without one it goes to `b
 tells the model. At a session's start or a prompt it goes to `tell`, and there a success is a hint.
 """
 
-from __future__ import annotations
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from nudges.core import changes, features, pacing, run_messages
+from nudges.core.area import Area, Place
 from nudges.core.changes import Pass
+from nudges.core.context import Context
 from nudges.core.decide import would_be_refused
-from nudges.core.event import ENDINGS, GIT, OPENINGS, STOPS
-from nudges.core.facts import Job, Ran
-from nudges.core.features import Action
+from nudges.core.event import ENDINGS, GIT, OPENINGS, STOPS, Event
+from nudges.core.facts import Failure, Job, Ran
+from nudges.core.features import Action, Capabilities, Interest
+from nudges.core.hit import Hit
 from nudges.core.matching.excerpts import clip, printable
 from nudges.core.matching.output import readable
+from nudges.core.memory import Session
 from nudges.core.prefilter import AFTER
-from nudges.core.verdict import Fault
-from nudges.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
-
-    from nudges.core.area import Area, Place
-    from nudges.core.context import Context
-    from nudges.core.event import Event
-    from nudges.core.facts import Failure
-    from nudges.core.features import Capabilities, Interest
-    from nudges.core.hit import Hit
-    from nudges.core.memory import Session
-    from nudges.core.rule import Program, Rule
-    from nudges.core.verdict import Verdict
+from nudges.core.rule import Program, Rule
+from nudges.core.verdict import Fault, Verdict
 
 INPUT_VERSION = 1
 # Bytes for all that the programs of one event printed; for the user, for what one of them printed.
 ROOM, ROOM_IN_A_NOTE = 8000, 1200
 
 
-class Outcome(Record):
+class Outcome(NamedTuple):
     ran: Ran | None  # None: it would have run.
     area: Area
     files: tuple[Place, ...] = ()
@@ -61,7 +52,7 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
         rule, ran = hit.rule, hit.prepared.ran
         if ran is None:
             session.add(rule.name, "run")
-            verdict = verdict.replace(would_run=(*verdict.would_run, hit.summary))
+            verdict = verdict._replace(would_run=(*verdict.would_run, hit.summary))
             continue
         hint = run_messages.read_again(rule, ran.changed)
         result = "fault" if ran.fault else "failed" if ran.failures else "passed"
@@ -88,7 +79,7 @@ def listens(rule: Rule) -> Iterator[Interest]:
     """A program that is given the turn's files waits for edits of them, so it has to learn when those end."""
     yield from pacing.listens(rule)
     if rule.changed and rule.on(*STOPS) and _program(rule).placeholder:
-        for bucket, literals in features.by_patterns(rule, rule.changed.replace(on="edit")):
+        for bucket, literals in features.by_patterns(rule, rule.changed._replace(on="edit")):
             yield AFTER + bucket, literals
 
 
@@ -133,7 +124,7 @@ def _start(hit: Hit, context: Context) -> Hit | None:
     if event.kind in OPENINGS and not rule.on_failure and not _is_wanted(rule, context):
         return None
     if context.shell:
-        event = event.replace(text=context.shell.text)
+        event = event._replace(text=context.shell.text)
     if_passed = _if_passed(rule, files, context) if rule.changed and event.kind not in GIT else None
     key = _pass_key(rule, context)
     job = Job(
@@ -147,7 +138,7 @@ def _start(hit: Hit, context: Context) -> Hit | None:
     )
     ran = facts.run(job)
     summary = run_messages.command(rule, [place.name for place in files])
-    return hit.replace(
+    return hit._replace(
         summary=summary, prepared=Outcome(ran, rule.area, files, if_passed, key, _unchecked(hit, context))
     )
 
@@ -223,7 +214,7 @@ def _handed_on(done: Sequence[Hit], context: Context) -> list[Hit]:
         handed += [refusal for hit, ran in ended if (refusal := _to_stage(hit, ran))]
     speaking = [(hit, ran) for hit, ran in ended if ran.failures or (is_opening and ran.printed.strip())]
     for hit, ran in speaking:
-        hit, room = hit.replace(prepared=None), ROOM // len(speaking)
+        hit, room = hit._replace(prepared=None), ROOM // len(speaking)
         if ran.failures:
             action = hit.rule.on_failure or ("tell" if is_opening else "block")
             handed.append(_failed(hit, ran.failures, action, room))
@@ -238,7 +229,7 @@ def _to_stage(hit: Hit, ran: Ran) -> Hit | None:
     if not unstaged or hit.rule.on_failure == "tell":
         return None
     text = f"Its program changed {run_messages.listing(hit.rule, unstaged)}. Stage that, and commit again."
-    return hit.saying(text).replace(detail="", prepared=None).handed_to("block")
+    return hit.saying(text)._replace(detail="", prepared=None).handed_to("block")
 
 
 def _failed(hit: Hit, failures: Sequence[Failure], action: str, room: int) -> Hit:
@@ -249,11 +240,11 @@ def _failed(hit: Hit, failures: Sequence[Failure], action: str, room: int) -> Hi
     if rule.on_failure:
         if "file" in hit.groups and failures[0].names:
             failed = run_messages.labels(rule, failures[0].names)[0]
-            hit = hit.replace(groups={**hit.groups, "file": printable(failed)})
+            hit = hit._replace(groups={**hit.groups, "file": printable(failed)})
         text = f"{hit.message}\n{text}"
     if action == "hint":
         text = f"nudges ({rule.name}): {text}"
-    return hit.saying(text).replace(detail="").handed_to(action)
+    return hit.saying(text)._replace(detail="").handed_to(action)
 
 
 def _is_unheard(rule: Rule, event: Event) -> bool:

@@ -1,20 +1,13 @@
 """`tell`: a note for the user, which holds nothing back and never reaches the model."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
 from nudges.core import pacing
-from nudges.core.features import Action
-from nudges.core.hit import fit
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from nudges.core.features import Capabilities
-    from nudges.core.hit import Hit
-    from nudges.core.memory import Session
-    from nudges.core.rule import Rule
-    from nudges.core.verdict import Verdict
+from nudges.core.features import Action, Capabilities
+from nudges.core.hit import Hit, fit
+from nudges.core.memory import Session
+from nudges.core.rule import Rule
+from nudges.core.verdict import Verdict
 
 LONGEST = 2000
 

@@ -1,19 +1,13 @@
 """`wrap`: a brief is put around a subagent's task."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-from nudges.core.features import Action
+from nudges.core.features import Action, Capabilities
 from nudges.core.fingerprint import fingerprint
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from nudges.core.features import Capabilities
-    from nudges.core.hit import Hit
-    from nudges.core.memory import Session
-    from nudges.core.rule import Rule
-    from nudges.core.verdict import Verdict
+from nudges.core.hit import Hit
+from nudges.core.memory import Session
+from nudges.core.rule import Rule
+from nudges.core.verdict import Verdict
 
 
 def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
@@ -24,11 +18,11 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
     limits = [max(1, int(hit.rule.timeout)) for hit in hits if hit.rule.timeout]
     is_context = event.kind == "subagent-start" and "context" in event.can
     if limits and "limit" in event.can and not is_context:
-        verdict = verdict.replace(limit=_capped(event.limit, min(limits)))
+        verdict = verdict._replace(limit=_capped(event.limit, min(limits)))
     if is_context:
         verdict = verdict.adding(hints=[brief])
     elif event.text and "input" in event.can and (wrapped := wrap(brief, event.text)) != event.text:
-        verdict = verdict.replace(text=wrapped)
+        verdict = verdict._replace(text=wrapped)
     else:
         return verdict
     for hit in hits:

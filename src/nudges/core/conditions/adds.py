@@ -3,22 +3,16 @@
 On a file, `adds` decides what the edit trigger matches, so it is in triggers/edit.py.
 """
 
-from __future__ import annotations
-
+from nudges.core.context import Context
 from nudges.core.features import Condition
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.context import Context
-    from nudges.core.hit import Hit
+from nudges.core.hit import Hit
+from nudges.core.matching import content
 
 
 def judge(hit: Hit, context: Context) -> Hit | str:
     adds, event = hit.rule.adds, context.event
     if adds is None or adds.counts != "subject":
         return hit
-    from nudges.core.matching import content
-
     subject = context.shell.text if context.shell else "\n".join(event.targets) or event.text
     matches = content.find(adds, content.Text("", subject), context.facts, 1)
     return hit.with_groups(matches[0].groups) if matches else "`adds` finds nothing in it"

@@ -1,15 +1,11 @@
 """`args`: the arguments of a tool, by the agent's own names for them."""
 
-from __future__ import annotations
+import json
 
-from nudges import jsonio
+from nudges.core.context import Context
 from nudges.core.features import Condition
+from nudges.core.hit import Hit
 from nudges.core.matching.patterns import match_text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.context import Context
-    from nudges.core.hit import Hit
 
 
 def judge(hit: Hit, context: Context) -> Hit | str:
@@ -28,7 +24,7 @@ def judge(hit: Hit, context: Context) -> Hit | str:
 def _texts(value: object) -> list[str]:
     """Any one item of a list will do. What is not text is matched as JSON."""
     items = value if isinstance(value, list) else [value]
-    return [item if isinstance(item, str) else jsonio.dumps(item) for item in items]
+    return [item if isinstance(item, str) else json.dumps(item) for item in items]
 
 
 CONDITION = Condition(judge)

@@ -1,14 +1,9 @@
 """`branch`: the branch that is checked out where the call runs."""
 
-from __future__ import annotations
-
+from nudges.core.context import Context
 from nudges.core.features import Condition
+from nudges.core.hit import Hit
 from nudges.core.matching import branches
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.context import Context
-    from nudges.core.hit import Hit
 
 
 def judge(hit: Hit, context: Context) -> Hit | str:

@@ -1,13 +1,8 @@
 """`role`, `by`, `harness` and `scope`: who the event comes from."""
 
-from __future__ import annotations
-
+from nudges.core.context import Context
 from nudges.core.features import Condition
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.context import Context
-    from nudges.core.hit import Hit
+from nudges.core.hit import Hit
 
 
 def judge(hit: Hit, context: Context) -> Hit | str:

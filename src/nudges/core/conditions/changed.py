@@ -1,26 +1,19 @@
 """`changed`, `unchanged` and `needs`: the files that a turn, a commit or a push changes."""
 
-from __future__ import annotations
+from collections.abc import Iterator, Sequence
 
-from nudges.core import changes
-from nudges.core.changes import Pass
+from nudges.core import changes, needs
+from nudges.core.area import Place
+from nudges.core.changes import Pass, Seen
+from nudges.core.context import Context, Observation
 from nudges.core.event import GIT, STOPS
-from nudges.core.features import Condition, by_patterns
+from nudges.core.features import Capabilities, Condition, Interest, by_patterns
+from nudges.core.hit import Hit
 from nudges.core.matching.excerpts import clip, printable
+from nudges.core.memory import Session
 from nudges.core.prefilter import AFTER
+from nudges.core.rule import Rule, Trigger
 from nudges.wording import some_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from nudges.core.area import Place
-    from nudges.core.changes import Seen
-    from nudges.core.context import Context, Observation
-    from nudges.core.features import Capabilities, Interest
-    from nudges.core.hit import Hit
-    from nudges.core.memory import Session
-    from nudges.core.rule import Rule, Trigger
 
 NAMES_SHOWN = 5
 LAST_RUN = {
@@ -55,8 +48,6 @@ def observe(rule: Rule, context: Context) -> Observation | None:
     seen: Sequence[Seen | Pass] = own
     key = ""
     if context.shell and rule.needs and any(context.shell.find(rule.needs, context.facts)):
-        from nudges.core import needs
-
         seen = needs.with_run(rule, context, context.shell, own)
         key = changes.pass_key(rule, context.facts) if needs.vouches(rule, context, seen) else ""
 
@@ -114,7 +105,7 @@ def _in_turn(hit: Hit, context: Context) -> Hit | str:
         return "no matching file has changed in this turn without a success since"
     last_run = [LAST_RUN[row.what] for row in since if row.what in LAST_RUN][-1:]
     hit = _naming(hit, places)
-    return hit.replace(detail="\n".join([hit.detail, *last_run]))
+    return hit._replace(detail="\n".join([hit.detail, *last_run]))
 
 
 def _also_changed(rule: Rule, paths: Sequence[str], context: Context) -> str:
@@ -130,7 +121,7 @@ def _has_passed(rule: Rule, context: Context) -> bool:
 
 def _naming(hit: Hit, places: Sequence[Place]) -> Hit:
     detail = f"Changed: {some_of([printable(place.label) for place in places], NAMES_SHOWN)}"
-    return hit.replace(detail=detail, summary=clip(detail), files=tuple(places))
+    return hit._replace(detail=detail, summary=clip(detail), files=tuple(places))
 
 
 CONDITION = Condition(judge, listens, observe, watches, shortfall=shortfall)

@@ -1,17 +1,13 @@
 """An instruction file is not delivered to an agent that loads it by itself, or has done so."""
 
-from __future__ import annotations
-
 from nudges.core import pacing
 from nudges.core.area import below
+from nudges.core.context import Context
 from nudges.core.features import Condition
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.context import Context
-    from nudges.core.hit import Hit
-    from nudges.core.matching.commands import Shell
-    from nudges.core.rule import Instruction
+from nudges.core.hit import Hit
+from nudges.core.matching.commands import Shell
+from nudges.core.rule import Instruction
+from nudges.shell.reads import sources
 
 PLAIN_READERS = ("cat", "head", "tail", "sed", "grep")
 
@@ -47,8 +43,6 @@ def _is_plain_read(shell: Shell | None) -> bool:
     """Whether the line is one command that shows one file."""
     if shell is None or len(shell.line.commands) != 1 or shell.line.redirections:
         return False
-    from nudges.shell.reads import sources
-
     (layer, *inner), read = shell.line.commands[0].layers, sources(shell.line)
     if inner or layer.scope not in PLAIN_READERS or layer.option("-r", "-R", "--recursive"):
         return False

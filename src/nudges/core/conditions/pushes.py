@@ -1,20 +1,14 @@
 """`pushes`: the branches of the remote that a push changes, whatever the command calls them."""
 
-from __future__ import annotations
-
+from collections.abc import Iterator
 from itertools import pairwise
 
+from nudges.core.context import Context
+from nudges.core.facts import Repository
 from nudges.core.features import Condition
+from nudges.core.hit import Hit
 from nudges.core.matching import branches
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from nudges.core.context import Context
-    from nudges.core.facts import Repository
-    from nudges.core.hit import Hit
-    from nudges.shell.layers import Layer
+from nudges.shell.layers import Layer
 
 HEADS = "refs/heads/"
 EVERY_BRANCH = f"{HEADS}*"

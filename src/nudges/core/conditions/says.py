@@ -1,17 +1,11 @@
 """`says`: the last thing that the model said before a stop."""
 
-from __future__ import annotations
-
+from nudges.core.context import Context
 from nudges.core.facts import Unavailable
-from nudges.core.features import Condition
+from nudges.core.features import Capabilities, Condition
+from nudges.core.hit import Hit
 from nudges.core.matching.patterns import match_text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.context import Context
-    from nudges.core.features import Capabilities
-    from nudges.core.hit import Hit
-    from nudges.core.rule import Rule
+from nudges.core.rule import Rule
 
 
 def judge(hit: Hit, context: Context) -> Hit | str:

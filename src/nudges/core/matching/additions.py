@@ -1,27 +1,20 @@
 """What a write adds to a file, of that which a rule's `adds` describes."""
 
-from __future__ import annotations
+from collections.abc import Iterator, Sequence
 
-from nudges.core.facts import UNKNOWN, UNREAD, Unavailable
-from nudges.core.hit import on_file
-from nudges.core.matching import content, waivers
+from nudges.core.area import Place
+from nudges.core.context import Context
+from nudges.core.facts import UNKNOWN, UNREAD, Mark, Match, Unavailable, Written
+from nudges.core.hit import Hit, on_file
+from nudges.core.matching import content, moves, waivers
 from nudges.core.matching.content import Text
 from nudges.core.matching.edits import Outcome, is_binary
 from nudges.core.matching.excerpts import SHOWN, excerpts, headline, printable, redacted
-from nudges.core.matching.patterns import LARGE_TEXT
+from nudges.core.matching.marks import fresh, marks
+from nudges.core.matching.patterns import LARGE_TEXT, Groups
+from nudges.core.rule import Adds, Rule
 from nudges.core.verdict import Fault
 from nudges.wording import some_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from nudges.core.area import Place
-    from nudges.core.context import Context
-    from nudges.core.facts import Mark, Match, Written
-    from nudges.core.hit import Hit
-    from nudges.core.matching.patterns import Groups
-    from nudges.core.rule import Adds, Rule
 
 NAMES_SHOWN = 5
 TOO_MUCH = "there was too much to read after one command. Run `nudges check` on it"
@@ -60,8 +53,6 @@ class Additions:
         most = None if result.before or old or rule.checkers else SHOWN + 1
         found = new = self._find(rule, place, after, most)
         if found and (result.before or old):
-            from nudges.core.matching.marks import fresh, marks
-
             old = old or marks(result.before, self._find(rule, place, result.before, None))
             new = fresh(after, found, old) if old else found
         new_waivers = [one for one in new if one.is_waiver]
@@ -135,8 +126,6 @@ class Additions:
         new = [file.path for file in written if not file.digest]
         if not (gone and new):
             return {}
-        from nudges.core.matching import moves
-
         for path in (*gone, *new):
             if path in self._sketches or self._facts.is_late():
                 continue
@@ -159,7 +148,7 @@ def _hit(rule: Rule, place: Place, groups: Groups, result: Outcome, matches: Seq
     text = result.after or ""
     if rule.redact:
         text, matches = redacted(text, matches)
-    return on_file(rule, place, {**groups, **matches[0].groups}).replace(
+    return on_file(rule, place, {**groups, **matches[0].groups})._replace(
         detail=excerpts(place.label, text, matches, numbered=result.whole),
         summary=headline(place.label, text, matches[0], numbered=result.whole),
     )

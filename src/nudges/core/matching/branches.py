@@ -1,21 +1,17 @@
 """The branches on which a rule's commands run, and matching a branch."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from nudges.core.area import below
+from nudges.core.context import Context
+from nudges.core.facts import Facts
 from nudges.core.matching.folders import commands_for
-from nudges.core.matching.patterns import choose, try_text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from nudges.core.context import Context
-    from nudges.core.facts import Facts
-    from nudges.core.matching.patterns import Groups
-    from nudges.core.rule import Pattern, Rule, Trigger
-    from nudges.shell.commands import Command
-    from nudges.shell.layers import Layer
+from nudges.core.matching.patterns import Groups, choose, try_text
+from nudges.core.rule import Pattern, Rule, Trigger
+from nudges.shell.commands import Command
+from nudges.shell.layers import Layer
+from nudges.shell.programs import BRANCH_SWITCHERS
+from nudges.shell.switches import destination
 
 MOST_SWITCHES = 16  # Of a line's earlier switches of branch, so many are followed.
 
@@ -35,8 +31,6 @@ def of_commands(rule: Rule, context: Context) -> Iterator[tuple[Command, str, st
     """Each command with its folder, which may be in another checkout, and each branch that it may run on."""
     if context.shell is None:
         return
-    from nudges.shell.programs import BRANCH_SWITCHERS
-
     found = (one.command for trigger in rule.on("shell") for one in commands_for(rule, trigger, context))
     wanted = {id(command) for command in found if command}
     if not wanted:
@@ -68,8 +62,6 @@ def _after(switches: list[Layer], command: Command, folder: str, facts: Facts) -
 
 
 def _destination(switch: Layer, folder: str, facts: Facts) -> str | None:
-    from nudges.shell.switches import destination
-
     name, may_be_file = destination(switch) or (None, False)
     return None if name and may_be_file and _looks_like_a_file(name, folder, facts) else name
 

@@ -1,28 +1,22 @@
 """Which of a shell line's commands a trigger's patterns mean."""
 
-from __future__ import annotations
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from nudges.core.matching.patterns import choose, try_text
+from nudges.core.facts import Facts
+from nudges.core.matching.operands import matching
+from nudges.core.matching.patterns import Groups, choose, try_text
 from nudges.core.prefilter import flatten, present
-from nudges.record import Record
-from nudges.shell.commands import first_word, read
+from nudges.core.rule import Pattern, Trigger
+from nudges.shell.commands import Command, Line, first_word, read
 from nudges.shell.words import locate, only_rehearses
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    from nudges.core.facts import Facts
-    from nudges.core.matching.patterns import Groups
-    from nudges.core.rule import Pattern, Trigger
-    from nudges.shell.commands import Command, Line
-    from nudges.shell.writes import Target
+from nudges.shell.writes import Target, targets
 
 LINE_KINDS = ("line", "first")
 LEAST_SHARE = 0.05
 
 
-class Found(Record):
+class Found(NamedTuple):
     command: Command | None  # None: the line as a whole.
     pattern: Pattern
     groups: Groups
@@ -49,8 +43,6 @@ class Shell:
     @property
     def targets(self) -> tuple[Target, ...]:
         if self._targets is None:
-            from nudges.shell.writes import targets
-
             self._targets = targets(self.line)
         return self._targets
 
@@ -100,8 +92,6 @@ class Shell:
         # A command that is known by its paths is also at work where those are, as in another worktree.
         pattern = found.pattern
         if found.command and pattern.words and pattern.paths:
-            from nudges.core.matching.operands import matching
-
             match = locate(pattern.words, found.command)
             paths = matching(pattern.paths, found.command, match, facts) if match else ()
             places = (place for path in paths if path for place in facts.places(path))
@@ -124,8 +114,6 @@ class Shell:
                 return None
             if pattern.paths is None:
                 return {}
-            from nudges.core.matching.operands import matching
-
             return next(({} for _ in matching(pattern.paths, command, match, facts)), None)
         # The commands of a line share a regex's time, or many that are each nearly too slow would add up.
         shares = ((layer.text, max(LEAST_SHARE, len(layer.text) / len(self.text))) for layer in command.texts)

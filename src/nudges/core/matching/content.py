@@ -1,20 +1,12 @@
 """Finding what `adds` describes in a text."""
 
-from __future__ import annotations
-
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from nudges.core.facts import MOST_MATCHES, TOO_MANY, Match, Unavailable
+from nudges.core.facts import MOST_MATCHES, TOO_MANY, Facts, Match, Unavailable
 from nudges.core.matching.patterns import scan
 from nudges.core.prefilter import fold, present
-from nudges.core.rule import Checker, CodePattern, Query
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from nudges.core.facts import Facts
-    from nudges.core.rule import Adds, Finder
+from nudges.core.rule import Adds, Checker, CodePattern, Finder, Query
 
 # How far a match's surroundings reach, so that many matches in one huge line stay cheap.
 REACH = 200
@@ -51,7 +43,7 @@ def find(adds: Adds, text: Text, facts: Facts, most: int | None = None) -> list[
             groups |= matches[0].groups
         found += matches
     if groups:
-        found = [match.replace(groups={**groups, **match.groups}) for match in found]
+        found = [match._replace(groups={**groups, **match.groups}) for match in found]
     return sorted(found, key=lambda match: match.start)
 
 
@@ -84,7 +76,7 @@ def _without_blank_lines(match: Match, text: str) -> Match:
     r"""`^\s*` takes in the blank lines above what its author meant."""
     start = text[match.start : min(match.end, match.start + REACH)]
     blank = start[: len(start) - len(start.lstrip())].rfind("\n") + 1
-    return match.replace(start=match.start + blank) if blank and start.strip() else match
+    return match._replace(start=match.start + blank) if blank and start.strip() else match
 
 
 def _find_in_fences(adds: Adds, text: Text, facts: Facts, most: int | None) -> Iterator[Match]:
@@ -98,6 +90,6 @@ def _find_in_fences(adds: Adds, text: Text, facts: Facts, most: int | None) -> I
             "fence_number": str(number),
         }
         inner = Text(text.name, text.text[fence.start : fence.end])
-        for match in find(adds.replace(fence=""), inner, facts, most):
+        for match in find(adds._replace(fence=""), inner, facts, most):
             start, end = fence.start + match.start, fence.start + match.end
-            yield match.replace(start=start, end=end, groups={**about, **match.groups})
+            yield match._replace(start=start, end=end, groups={**about, **match.groups})

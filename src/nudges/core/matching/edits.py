@@ -1,18 +1,14 @@
 """What a file contains before and after an edit."""
 
-from __future__ import annotations
+import json
+from typing import NamedTuple
 
-from nudges.core.event import Hunk
-from nudges.record import Record
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.event import Edit, Swap
+from nudges.core.event import Edit, Hunk, Swap
 
 LOOSENESS = (str, str.rstrip, str.strip)
 
 
-class Outcome(Record):
+class Outcome(NamedTuple):
     before: str
     after: str | None  # None: the file is gone.
     whole: bool = True  # If not, these are only the fragments that the call gave.
@@ -92,8 +88,6 @@ def _seek(lines: list[str], wanted: tuple[str, ...], start: int) -> int | None:
 
 
 def _cell_source(notebook: str, cell: str) -> str:
-    import json
-
     try:
         return next(unix("".join(c["source"])) for c in json.loads(notebook)["cells"] if c.get("id") == cell)
     except (ValueError, LookupError, TypeError, AttributeError, StopIteration):

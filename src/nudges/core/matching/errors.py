@@ -1,16 +1,11 @@
 """Recognising an error that was seen before, though its names, paths and numbers differ."""
 
-from __future__ import annotations
-
 import re
+from collections.abc import Mapping
 from itertools import pairwise
 
 from nudges.core.matching.output import without_escapes
 from nudges.core.matching.topics import COMMON_WORDS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
 
 LEAST_SHARE = 0.7  # Of the recorded line's pairs of words.
 LEAST_WORDS, LEAST_TELLING = 4, 2

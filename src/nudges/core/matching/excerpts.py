@@ -1,12 +1,8 @@
 """Showing the offending place, the way a compiler does."""
 
-from __future__ import annotations
+from collections.abc import Sequence
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from nudges.core.facts import Match
+from nudges.core.facts import Match
 
 WIDTH = 160
 SHOWN = 3
@@ -55,7 +51,7 @@ def excerpts(name: str, text: str, matches: Sequence[Match], *, numbered: bool =
 def redacted(text: str, matches: Sequence[Match]) -> tuple[str, list[Match]]:
     """What to show in their place. It is all stars, since the rest of a line may be secret too."""
     stars = "\n".join("*" * len(line) for line in text.split("\n"))
-    return stars, [match.replace(groups={}, remark=match.remark and "") for match in matches]
+    return stars, [match._replace(groups={}, remark=match.remark and "") for match in matches]
 
 
 def _place(name: str, text: str, match: Match, numbered: bool) -> str:

@@ -3,20 +3,14 @@
 Where the line does not show that folder, as after `cd "$dir"`, it is taken to be where the line starts.
 """
 
-from __future__ import annotations
+from collections.abc import Iterator
 
-from nudges.core.area import below
+from nudges.core.area import Place, below
+from nudges.core.context import Context
+from nudges.core.facts import Facts
+from nudges.core.matching.commands import Found
 from nudges.core.matching.patterns import match_folder
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from nudges.core.area import Place
-    from nudges.core.context import Context
-    from nudges.core.facts import Facts
-    from nudges.core.matching.commands import Found
-    from nudges.core.rule import Rule, Trigger
+from nudges.core.rule import Rule, Trigger
 
 
 def commands_for(

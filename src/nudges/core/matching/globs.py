@@ -1,15 +1,10 @@
 """Which paths a glob in a command stands for."""
 
-from __future__ import annotations
-
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from itertools import islice
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from nudges.core.facts import Facts
+from nudges.core.facts import Facts
 
 MOST_PATHS = 1000
 

@@ -1,18 +1,12 @@
 """Telling new matches from old ones, by a mark for each that has none of its text."""
 
-from __future__ import annotations
-
+from collections.abc import Iterable, Sequence
 from operator import itemgetter
 from zlib import crc32
 
+from nudges.core.facts import Mark, Match
 from nudges.core.matching.content import REACH
 from nudges.core.matching.pairing import pair_off
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from nudges.core.facts import Mark, Match
 
 # Ever looser ways in which a match can be an old one, as the parts of its mark that must agree: it stayed
 # where it was, its line moved, or its line was edited in place.

@@ -3,13 +3,8 @@
 As for Git, it is the same file if half of the lines are the same. A sketch of the lines is enough to tell.
 """
 
-from __future__ import annotations
-
+from collections.abc import Mapping
 from zlib import crc32
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
 
 # The smallest checksums of a text's lines, in order. They are a fair sample, and the same one in any text.
 Sketch = tuple[int, ...]

@@ -1,21 +1,15 @@
 """Judging the paths that a command names: by globs, as any other path, and by what they are."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
-from nudges.core.matching.patterns import choose, match_places
-from nudges.core.rule import Trigger
+from nudges.core.area import Place
+from nudges.core.facts import Facts
+from nudges.core.matching.globs import matched_by
+from nudges.core.matching.patterns import Groups, choose, match_places
+from nudges.core.rule import Pattern, Trigger
+from nudges.shell.commands import Command
 from nudges.shell.operands import TOP, Named, of_layer
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from nudges.core.area import Place
-    from nudges.core.facts import Facts
-    from nudges.core.matching.patterns import Groups
-    from nudges.core.rule import Pattern
-    from nudges.shell.commands import Command
-    from nudges.shell.words import Match
+from nudges.shell.words import Match
 
 # What `{is: ...}` can ask of a path.
 KINDS = ("file", "folder", "glob", "project", "home", "outside", "unknown")
@@ -38,10 +32,8 @@ def meanings(named: Named, facts: Facts) -> Iterator[Named]:
         path = f"{_project(facts)}/{path.removeprefix(TOP)}"
     elif path == "~":
         path = "~/"
-    yield named.replace(path=path)
+    yield named._replace(path=path)
     if named.is_glob or "[" in path:
-        from nudges.core.matching.globs import matched_by
-
         yield from (Named(one, one.endswith("/")) for one in matched_by(path, facts))
 
 
@@ -53,7 +45,7 @@ def _is_among(paths: Trigger, named: Named, facts: Facts) -> bool:
     def attempt(pattern: Pattern) -> Groups | None:
         if pattern.kind == "is":
             return {} if _is(pattern.source, named, places, facts) else None
-        return {} if match_places(Trigger("edit", (pattern.replace(excludes=False),)), places) else None
+        return {} if match_places(Trigger("edit", (pattern._replace(excludes=False),)), places) else None
 
     return choose(paths, attempt) is not None
 

@@ -1,6 +1,6 @@
 """Making what a program printed fit to be read by a model or a person."""
 
-from __future__ import annotations
+import re
 
 ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])"
 GAP = "\n[… the middle is left out …]\n"
@@ -12,8 +12,6 @@ def without_escapes(output: str) -> str:
     """Without the codes that colour a terminal's text or move its cursor."""
     if "\x1b" not in output:
         return output
-    import re
-
     return re.sub(ESCAPES, "", output)
 
 

@@ -1,13 +1,9 @@
 """Telling which of today's things are yesterday's, when any of them may have changed a little."""
 
-from __future__ import annotations
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeVar
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Hashable, Iterable, Sequence
-    from typing import TypeVar
-
-    T = TypeVar("T")
+T = TypeVar("T")
 
 
 def pair_off(

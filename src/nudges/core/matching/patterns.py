@@ -1,18 +1,17 @@
 """Trying a trigger's patterns on a subject: a text, a path or a command."""
 
-from __future__ import annotations
+import math
+import re
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from unicodedata import normalize
 
 from nudges.core.area import Place, is_absolute
 from nudges.core.facts import Match, Unavailable
 from nudges.core.prefilter import fold, present
+from nudges.core.rule import Pattern, Trigger
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Mapping, Sequence
-
-    from nudges.core.rule import Pattern, Trigger
-
-    Groups = Mapping[str, str]
+Groups = Mapping[str, str]
 
 REGEX_SECONDS = 1.0
 LARGE_TEXT = 2_000_000  # Beyond this, the time grows with the text.
@@ -60,10 +59,10 @@ def match_folder(trigger: Trigger, place: Place) -> bool:
     """Whether the folder matches, or lies below one that does."""
     chain = [place, place.as_folder()]
     while "/" in (inner := chain[-2]).name.lstrip("/"):
-        outer = inner.replace(name=inner.name.rpartition("/")[0], path=inner.path.rpartition("/")[0])
+        outer = inner._replace(name=inner.name.rpartition("/")[0], path=inner.path.rpartition("/")[0])
         chain += outer, outer.as_folder()
     if not is_absolute(place.name):
-        chain.append(place.replace(name="."))
+        chain.append(place._replace(name="."))
 
     def attempt(pattern: Pattern) -> Groups | None:
         return {} if any(_try_place(pattern, one) is not None for one in chain) else None
@@ -84,8 +83,6 @@ def try_text(pattern: Pattern, text: str, share: float = 1) -> Groups | None:
         found = fold(pattern.source) in fold(text)
     elif not present(pattern.literals, fold(text)):
         found = False
-    elif pattern.parts:
-        found = _has_parts(pattern.parts, text)
     else:
         found = _search(pattern.expression, text)
     return {} if found else None
@@ -99,7 +96,7 @@ def scan(pattern: Pattern, text: str, folded: str, share: float = 1) -> Iterator
             yield Match(start, start + len(pattern.source), {})
             start = text.find(pattern.source, start + len(pattern.source))
     elif present(pattern.literals, folded):
-        import regex
+        import regex  # noqa: PLC0415
 
         seconds = REGEX_SECONDS * max(share, len(text) / LARGE_TEXT)
         try:
@@ -115,10 +112,7 @@ def scan(pattern: Pattern, text: str, folded: str, share: float = 1) -> Iterator
 
 def regex_flaw(source: str) -> str:
     """Why a user's regex cannot be run; empty if it can."""
-    import math
-    import warnings
-
-    import regex
+    import regex  # noqa: PLC0415
 
     of_groups = regex.findall(r"\)\{([0-9]{1,9})", source)
     of_atoms = max(map(int, regex.findall(r"[^)]\{([0-9]{1,9})", source)), default=1)
@@ -145,51 +139,13 @@ def _try_place(pattern: Pattern, place: Place) -> Groups | None:
     path = composed(place.name if pattern.kind == "glob" else place.path.lstrip("/"))
     if not present(pattern.literals, fold(path)):
         return None
-    if not pattern.parts:
-        found = _search(pattern.expression, path, place.ignores_case)
-    elif place.ignores_case:
-        found = _has_parts([part.lower() for part in pattern.parts], path.lower())
-    else:
-        found = _has_parts(pattern.parts, path)
-    return {} if found else None
+    return {} if _search(pattern.expression, path, place.ignores_case) else None
 
 
 def composed(text: str) -> str:
     """An accented letter has two forms in Unicode. They look alike, and to macOS they are one."""
-    if text.isascii():
-        return text
-    from unicodedata import normalize
-
     return normalize("NFC", text)
 
 
-def _has_parts(parts: Sequence[str], path: str) -> bool:
-    """Whether the path begins with folders, or a file, that match these parts of a glob in turn."""
-    names = path.split("/")
-    reached = [0]  # For each way to match the parts so far, the number of names that it takes.
-    for part in parts:
-        if part == "**":
-            reached = list(range(reached[0], len(names)))
-        else:
-            reached = [at + 1 for at in reached if at < len(names) and _fits(part, names[at])]
-        if not reached:
-            return False
-    return True
-
-
-def _fits(part: str, name: str) -> bool:
-    if "*" not in part:
-        return name == part
-    first, *middle, last = part.split("*")
-    position = len(first)
-    for piece in middle:
-        if (position := name.find(piece, position)) < 0:
-            return False
-        position += len(piece)
-    return name.startswith(first) and name.endswith(last) and len(name) - len(last) >= position
-
-
 def _search(expression: str, text: str, ignores_case: bool = False) -> bool:
-    import re
-
     return re.search(expression, text, re.DOTALL | (re.IGNORECASE if ignores_case else 0)) is not None

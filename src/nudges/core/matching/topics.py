@@ -5,13 +5,11 @@ notes. A note also needs some of the text's words in its title, tags or symptoms
 finds one.
 """
 
-from __future__ import annotations
+from collections import Counter
+from collections.abc import Collection, Sequence
+from math import log
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Sequence
-
-    from nudges.core.rule import Note
+from nudges.core.rule import Note
 
 LEAST_SCORE = 2.5
 LEAST_SHARED, LEAST_SHARE = 2, 0.2  # Of the text's words, in the note's heading.
@@ -42,8 +40,6 @@ def stems(text: str) -> list[str]:
 
 def weights(texts: Sequence[Sequence[str]]) -> list[dict[str, int]]:
     """For the stems of each of a project's notes, what each stem adds to a score."""
-    from collections import Counter
-    from math import log
 
     def rarity(having: int) -> float:
         return log(1 + (len(texts) - having + 0.5) / (having + 0.5))

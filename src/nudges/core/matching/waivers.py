@@ -3,18 +3,12 @@
 Waivers are found together with a rule's matches, so that new ones are told from old ones in the same way.
 """
 
-from __future__ import annotations
+from collections.abc import Callable, Iterator, Sequence
 
-from nudges.core.facts import Match
+from nudges.core.facts import Facts, Match
 from nudges.core.matching import content
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
-
-    from nudges.core.facts import Facts
-    from nudges.core.matching.content import Text
-    from nudges.core.rule import Adds, Rule
+from nudges.core.matching.content import Text
+from nudges.core.rule import Adds, Rule
 
 PHRASE = "nudges: allow "
 

@@ -1,29 +1,23 @@
 """`edit`, with the conditions on its files: a file written by a tool, by a line, or out of sight."""
 
-from __future__ import annotations
+from collections.abc import Iterator, Mapping
 
 from nudges.core import features
-from nudges.core.event import Edit
+from nudges.core.area import Place
+from nudges.core.context import Context
+from nudges.core.event import Edit, Event
 from nudges.core.facts import UNKNOWN, Unavailable
-from nudges.core.features import TriggerKind, by_patterns
+from nudges.core.features import Interest, TriggerKind, by_patterns
 from nudges.core.fingerprint import digest
 from nudges.core.hit import Hit, on_file
+from nudges.core.matching.additions import Additions
+from nudges.core.matching.commands import Shell
 from nudges.core.matching.edits import Outcome, fragments, outcome
 from nudges.core.matching.patterns import match_places
+from nudges.core.memory import Row
 from nudges.core.prefilter import SHELL_WRITE
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
-
-    from nudges.core.area import Place
-    from nudges.core.context import Context
-    from nudges.core.event import Event
-    from nudges.core.features import Interest
-    from nudges.core.matching.additions import Additions
-    from nudges.core.matching.commands import Shell
-    from nudges.core.memory import Row
-    from nudges.core.rule import Rule, Trigger
+from nudges.core.rule import Rule, Trigger
+from nudges.shell.writes import WRITE_MARKS
 
 FILES_SHOWN = 5
 AFTERWARDS = "Your last command made this change. Put it right; if the change was not yours, leave it."
@@ -39,8 +33,6 @@ def concerns(_rule: Rule, _trigger: Trigger, event: Event) -> bool:
 
 
 def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
-    from nudges.shell.writes import WRITE_MARKS
-
     yield from by_patterns(rule, trigger)
     if not features.is_after(rule, trigger):
         yield SHELL_WRITE, (WRITE_MARKS,)
@@ -62,7 +54,7 @@ def no_match(rule: Rule) -> str:
 
 
 def example(event: Event, path: str, options: Mapping[str, str]) -> Event:
-    return event.replace(edits=(Edit(path, options.get("content", "")),))
+    return event._replace(edits=(Edit(path, options.get("content", "")),))
 
 
 class Files:
@@ -101,7 +93,7 @@ class Files:
         if self.event.after and features.action_of(rule).guards:
             doubtful = {file.path for file in self.facts.written() if not file.is_certain}
             lines.append(IN_DOUBT if any(hit.files[0].path in doubtful for hit in found) else AFTERWARDS)
-        return found[0].replace(
+        return found[0]._replace(
             detail="\n".join(lines),
             files=tuple(dict.fromkeys(place for hit in found for place in hit.files)),
             blames=tuple(blame for hit in found for blame in hit.blames),
@@ -109,8 +101,6 @@ class Files:
 
     @property
     def _additions(self) -> Additions:
-        from nudges.core.matching.additions import Additions
-
         return self._context.shared(Additions)
 
     def _is_new(self, place: Place) -> bool:
@@ -146,12 +136,12 @@ class Files:
             elif rule.adds.counts == "new":
                 result = self._outcome(number, edit)
                 if edit.moved_from and not match_places(trigger, self.facts.places(edit.moved_from)):
-                    result = result.replace(before="")  # It was no violation where it was.
+                    result = result._replace(before="")  # It was no violation where it was.
                 if result.after is not None:
                     yield from self._additions.of(rule, place, groups, result)
             elif not edit.removes and (edit.content is not None) == (rule.adds.counts == "written"):
                 given = fragments(edit) if edit.content is None else outcome(edit, None)
-                yield from self._additions.of(rule, place, groups, given.replace(before=""))
+                yield from self._additions.of(rule, place, groups, given._replace(before=""))
 
     def _targeted(self, rule: Rule, trigger: Trigger, shell: Shell) -> Iterator[Hit]:
         if rule.adds:
@@ -164,7 +154,7 @@ class Files:
                 yield on_file(rule, *matched)
 
     def _written(self, rule: Rule, trigger: Trigger, shell: Shell) -> Iterator[Hit]:
-        if not rule.judges_shell_writes or self._runs_its_maker(rule, shell):
+        if not features.judges_shell_writes(rule) or self._runs_its_maker(rule, shell):
             return
         matching = [
             (file, *matched)
@@ -188,7 +178,7 @@ class Files:
                 # Putting it back would also undo what another call may have done.
                 now = "" if file.digest in ("", UNKNOWN) else self.facts.digest_of(file.path)
                 blames = ((place.name, file.digest, now),) if file.is_certain else ()
-                yield on_file(rule, place, groups).replace(blames=blames)
+                yield on_file(rule, place, groups)._replace(blames=blames)
 
     def _runs_its_maker(self, rule: Rule, shell: Shell) -> bool:
         return rule.made_by is not None and any(shell.find(rule.made_by, self.facts))
@@ -222,7 +212,7 @@ TRIGGER = TriggerKind(
     match,
     listens,
     example,
-    watches=lambda rule: rule.judges_shell_writes,
+    watches=features.judges_shell_writes,
     is_costly=lambda rule: rule.adds is not None,
     no_match=no_match,
     has_place=True,

@@ -1,33 +1,28 @@
 """`read`: a file that is read by the agent's own tool or, for a guard, by a command or a search."""
 
-from __future__ import annotations
+from collections.abc import Iterator, Mapping, Sequence
 
-from nudges.core.features import TriggerKind, by_patterns, in_package
+from nudges.core import features
+from nudges.core.area import Place
+from nudges.core.context import Context
+from nudges.core.event import Event
+from nudges.core.features import Interest, TriggerKind, by_patterns, in_package
 from nudges.core.hit import Hit, on_file
+from nudges.core.matching.operands import meanings
 from nudges.core.matching.patterns import match_places
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
-
-    from nudges.core.area import Place
-    from nudges.core.context import Context
-    from nudges.core.event import Event
-    from nudges.core.features import Interest
-    from nudges.core.rule import Rule, Trigger
+from nudges.core.rule import Rule, Trigger
+from nudges.shell.reads import GLOB_MARKS, READ_MARKS, sources
 
 
 def concerns(rule: Rule, _trigger: Trigger, event: Event) -> bool:
     return not event.after and (
-        event.kind == "read" or (event.kind in ("shell", "search") and rule.judges_shell_reads)
+        event.kind == "read" or (event.kind in ("shell", "search") and features.judges_shell_reads(rule))
     )
 
 
 def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
-    from nudges.shell.reads import GLOB_MARKS, READ_MARKS
-
     yield from by_patterns(rule, trigger)
-    if not rule.judges_shell_reads:
+    if not features.judges_shell_reads(rule):
         return
     for pattern in trigger.including:
         # A regex's literals may span the parts of a path, which a line can give one by one.
@@ -45,16 +40,13 @@ def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
 
 
 def example(event: Event, path: str, _options: Mapping[str, str]) -> Event:
-    return event.replace(targets=(path,))
+    return event._replace(targets=(path,))
 
 
 def _files_read(context: Context) -> Iterator[Sequence[Place]]:
     if context.shell is None:
         yield from map(context.facts.places, filter(None, context.event.targets))
         return
-    from nudges.core.matching.operands import meanings
-    from nudges.shell.reads import sources
-
     # A link to a file of another name is not followed: the prefilter goes by the names in the line.
     files = (one for named in sources(context.shell.line) for one in meanings(named, context.facts))
     for places in (context.facts.places(file.path) for file in files if file.path):

@@ -1,19 +1,14 @@
 """`shell`: a command that the line would really run."""
 
-from __future__ import annotations
+from collections.abc import Mapping
 
+from nudges.core.context import Context
+from nudges.core.event import Event
 from nudges.core.features import NO_MATCH, TriggerKind, action_of, by_patterns
 from nudges.core.hit import Hit
 from nudges.core.matching.excerpts import clip
 from nudges.core.matching.folders import commands_for
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from nudges.core.context import Context
-    from nudges.core.event import Event
-    from nudges.core.rule import Rule, Trigger
+from nudges.core.rule import Rule, Trigger
 
 
 def concerns(_rule: Rule, _trigger: Trigger, event: Event) -> bool:
@@ -38,7 +33,7 @@ def no_match(rule: Rule) -> str:
 
 
 def example(event: Event, command: str, options: Mapping[str, str]) -> Event:
-    return event.replace(text=command, language="powershell" if options.get("powershell") else "bash")
+    return event._replace(text=command, language="powershell" if options.get("powershell") else "bash")
 
 
 TRIGGER = TriggerKind(concerns, match, by_patterns, example, no_match=no_match, has_place=True)

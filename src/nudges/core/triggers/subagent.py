@@ -3,16 +3,11 @@
 Only instruction files have this trigger.
 """
 
-from __future__ import annotations
-
+from nudges.core.event import Event
 from nudges.core.features import TriggerKind
 from nudges.core.hit import Hit
 from nudges.core.prefilter import WORKER
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from nudges.core.event import Event
-    from nudges.core.rule import Rule, Trigger
+from nudges.core.rule import Rule, Trigger
 
 
 def concerns(_rule: Rule, _trigger: Trigger, event: Event) -> bool:

@@ -1,21 +1,15 @@
 """`prompt`, `fetch`, `event` and `on`: triggers that compare one text of the event, or none."""
 
-from __future__ import annotations
+from collections.abc import Mapping
 
 from nudges.core import features
-from nudges.core.event import is_persons_prompt
+from nudges.core.context import Context
+from nudges.core.event import Event, is_persons_prompt
 from nudges.core.features import TriggerKind, by_patterns
 from nudges.core.hit import Hit
 from nudges.core.matching.excerpts import clip
 from nudges.core.matching.patterns import match_text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from nudges.core.context import Context
-    from nudges.core.event import Event
-    from nudges.core.rule import Rule, Trigger
+from nudges.core.rule import Rule, Trigger
 
 
 def concerns(rule: Rule, trigger: Trigger, event: Event) -> bool:
@@ -37,8 +31,8 @@ def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
 
 def example(event: Event, subject: str, options: Mapping[str, str]) -> Event:
     if "fetch" in options:
-        return event.replace(targets=(subject,))
-    return event if "on" in options else event.replace(text=subject)
+        return event._replace(targets=(subject,))
+    return event if "on" in options else event._replace(text=subject)
 
 
 TRIGGER = TriggerKind(concerns, match, by_patterns, example)

@@ -4,21 +4,15 @@ Each agent has its own way to join an MCP server's name to its tool's, and some 
 that starts with `mcp__` is compared with every run of such marks taken as one underscore.
 """
 
-from __future__ import annotations
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
 
-from nudges.core.features import TriggerKind, by_patterns
+from nudges.core.context import Context
+from nudges.core.event import Event
+from nudges.core.features import Interest, TriggerKind, by_patterns
 from nudges.core.hit import Hit
-from nudges.core.matching.patterns import choose, try_text
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
-
-    from nudges.core.context import Context
-    from nudges.core.event import Event
-    from nudges.core.features import Interest
-    from nudges.core.matching.patterns import Groups
-    from nudges.core.rule import Literals, Pattern, Rule, Trigger
+from nudges.core.matching.patterns import Groups, choose, try_text
+from nudges.core.rule import Literals, Pattern, Rule, Trigger
 
 MCP = "mcp__"
 
@@ -37,14 +31,12 @@ def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
 
 
 def example(event: Event, name: str, _options: Mapping[str, str]) -> Event:
-    return event.replace(tool=name, mcp=name.removeprefix(MCP) if name.startswith(MCP) else "")
+    return event._replace(tool=name, mcp=name.removeprefix(MCP) if name.startswith(MCP) else "")
 
 
 def _attempt(pattern: Pattern, event: Event) -> Groups | None:
     groups = try_text(pattern, event.tool)
     if groups is None and event.mcp and _is_portable(pattern):
-        from fnmatch import fnmatchcase
-
         return {} if fnmatchcase(_plain(event.mcp), _plain(pattern.source)) else None
     return groups
 

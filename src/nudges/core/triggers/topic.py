@@ -1,23 +1,17 @@
 """A prompt or a failure that concerns a learned note. Only notes have this trigger."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
-from nudges.core.event import is_persons_prompt
-from nudges.core.features import TriggerKind
+from nudges.core.context import Context
+from nudges.core.event import Event, is_persons_prompt
+from nudges.core.features import Interest, TriggerKind
 from nudges.core.hit import Hit
 from nudges.core.matching import topics
+from nudges.core.matching.errors import Output
 from nudges.core.matching.excerpts import clip
 from nudges.core.prefilter import FAILURE, LONGEST_OUTPUT, may_have_failed
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from nudges.core.context import Context
-    from nudges.core.event import Event
-    from nudges.core.features import Interest
-    from nudges.core.matching.errors import Output
-    from nudges.core.rule import Note, Rule, Trigger
+from nudges.core.rule import Note, Rule, Trigger
+from nudges.shell.effects import is_reader
 
 RECORDED = 1000.0  # Added to the score of an error that a note has recorded, which beats any search.
 # Nobody chose the words of an error to ask for a note, so more of them have to agree.
@@ -64,8 +58,6 @@ def _may_hide_a_failure(context: Context) -> bool:
     """A command that only shows a file, such as a log or the note itself, has not met the error in it."""
     if context.event.succeeded is False or context.shell is None:
         return True
-    from nudges.shell.effects import is_reader
-
     known = context.event.succeeded is not None
     return any(not (is_reader(one) or (known and one.shows_status)) for one in context.shell.line.commands)
 
@@ -75,8 +67,6 @@ def _asked(context: Context) -> set[str]:
 
 
 def _output(context: Context) -> Output:
-    from nudges.core.matching.errors import Output
-
     return Output((context.event.output or "")[-LONGEST_OUTPUT:])
 
 

@@ -1,7 +1,5 @@
 """Whether the rules are live: a finding for each link from an agent to a rule."""
 
-from __future__ import annotations
-
 from nudges import harnesses
 from nudges.config.load import load
 from nudges.config.problems import Loaded

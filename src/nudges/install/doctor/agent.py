@@ -1,7 +1,5 @@
 """The check-up of one agent, as if it were started in a given folder."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -13,8 +11,7 @@ from nudges.install.doctor.findings import Finding, fine, last_heard, note, prob
 from nudges.project import Project
 from nudges.runtime import active_entries
 from nudges.runtime.engine import TIME_TO_REPLY
-from nudges.wiring import SCOPES, Agent, entries, flags, jsontext
-from nudges.wiring.entries import Entry
+from nudges.wiring import SCOPES, Agent, Entry, entries, flags, jsontext
 from nudges.wording import some_of
 
 

@@ -1,7 +1,5 @@
 """Rules that a harness cannot deliver as they are written."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from nudges.config.keys import AGENT_KINDS

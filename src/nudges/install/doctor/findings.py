@@ -1,13 +1,11 @@
 """What the doctor says, in a form that is safe to paste into a bug report."""
 
-from __future__ import annotations
-
 import os
 import re
 import time
+from typing import NamedTuple
 
 from nudges.project import Project
-from nudges.record import Record
 from nudges.system import fs
 from nudges.wording import plural
 
@@ -17,7 +15,7 @@ PUBLIC = ("/usr/", "/bin/", "/opt/homebrew/", "/nix/")
 PATH = re.compile(r"(?<![^\s(])/(?:[^\s/]+/)+(?=[^\s/]+/[^\s/]+/[^\s/]+)")
 
 
-class Finding(Record):
+class Finding(NamedTuple):
     level: str  # "ok", "note" or "problem"
     text: str
     fix: str = ""
@@ -44,7 +42,7 @@ def scrubbed(finding: Finding) -> Finding:
         homeless = text.replace(f"{home}/", "~/") if home else text
         return PATH.sub(lambda match: match[0] if match[0].startswith(PUBLIC) else ".../", homeless)
 
-    return finding.replace(text=scrub(finding.text), fix=scrub(finding.fix))
+    return finding._replace(text=scrub(finding.text), fix=scrub(finding.fix))
 
 
 def last_heard(project: Project, name: str) -> Finding:

@@ -1,7 +1,5 @@
 """The check-up of Git's hooks."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """A made-up event, sent through the installed command. It meets a rule and a journal of its own."""
 
-from __future__ import annotations
-
 import json
 import os
 import subprocess
@@ -13,9 +11,8 @@ from nudges import system
 from nudges.install import lines
 from nudges.install.doctor.findings import Finding, fine, note, problem
 from nudges.project import Project, within
-from nudges.system import fs
-from nudges.wiring import Agent, flags, program
-from nudges.wiring.entries import Entry
+from nudges.system import fs, native
+from nudges.wiring import Agent, Entry, flags, program
 
 COMMAND, ANSWER = "nudges-doctor", "The doctor's rule was reached."
 RULES = f"rules: {{doctor: {{shell: {COMMAND}, on: [pre-commit, pre-push], block: {json.dumps(ANSWER)}}}}}"
@@ -57,7 +54,7 @@ def _argv(agent: Agent, entry: Entry) -> list[str]:
         return [entry.program, "hook", agent.name, agent.probe_event, *scope]
     if system.IS_WINDOWS:  # Which shell the agent would take is not known, so the program is called directly.
         return [entry.program, "hook", agent.name, entry.event, *flags(entry.scope)]
-    return [system.native().shell(), "-c", entry.command]
+    return [native.shell(), "-c", entry.command]
 
 
 def _planted(named: str, project: Project) -> bool:

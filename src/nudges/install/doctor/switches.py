@@ -1,7 +1,5 @@
 """Settings by which an agent ignores entries that are otherwise in order."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from nudges.harnesses import table

@@ -1,7 +1,5 @@
 """What a project's or a package's own files say. One that cannot be read says nothing."""
 
-from __future__ import annotations
-
 import json
 import os
 import tomllib
@@ -23,7 +21,7 @@ PARSERS: dict[str, Callable[[str], Any]] = {
 
 
 class Folder:
-    def __init__(self, path: str, root: Folder | None = None) -> None:
+    def __init__(self, path: str, root: "Folder | None" = None) -> None:
         self.path = path
         self.root = root or self
 

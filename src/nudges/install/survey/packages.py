@@ -1,7 +1,5 @@
 """Finding a project's packages."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterable, Iterator

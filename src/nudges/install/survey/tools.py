@@ -1,15 +1,13 @@
 """The presets that fit a folder, and rules for the tools that it has configured."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from nudges.config import values
 from nudges.config.formats import native
 from nudges.install.survey.folder import Folder
-from nudges.record import Record
 
 PYTHON, GO, RUST = ("*.py",), ("*.go",), ("*.rs",)
 SCRIPTS = ("*.js", "*.jsx", "*.mjs", "*.cjs", "*.ts", "*.tsx", "*.mts", "*.vue", "*.svelte")
@@ -31,7 +29,7 @@ SIGNS = {
 }
 
 
-class Suggestion(Record):
+class Suggestion(NamedTuple):
     name: str
     why: str
     keys: tuple[str, ...] = ()  # A rule's lines of YAML. A preset has none.

@@ -1,8 +1,7 @@
 """Reading the `.nudge.yaml` of attunehq/nudge. Each entry under a rule's `on` becomes one rule of ours."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from nudges.config import document, values
 from nudges.config.document import CURLY, Node
@@ -20,10 +19,9 @@ from nudges.config.formats.attune.matchers import (
 from nudges.config.problems import ConfigError, Loaded, Problem, at_line, unknown
 from nudges.core.fingerprint import fingerprint
 from nudges.core.rule import Adds, Pattern, Rule, Trigger
-from nudges.record import Record
 
 
-class Entry(Record):
+class Entry(NamedTuple):
     """One kind of entry under `on`."""
 
     on: str
@@ -81,10 +79,10 @@ def read(text: str, file: str, personal: bool) -> Loaded:
 def _without_comment_doubts(node: Node) -> Node:
     """`tool: Write #why` works in the tool that these files were written for, so it has to work here."""
     if isinstance(node.value, dict):
-        return node.replace(value={key: _without_comment_doubts(one) for key, one in node.value.items()})
+        return node._replace(value={key: _without_comment_doubts(one) for key, one in node.value.items()})
     if isinstance(node.value, list):
-        return node.replace(value=[_without_comment_doubts(one) for one in node.value])
-    return node.replace(flaw="") if node.plain and node.value and node.value[0] not in CURLY else node
+        return node._replace(value=[_without_comment_doubts(one) for one in node.value])
+    return node._replace(flaw="") if node.plain and node.value and node.value[0] not in CURLY else node
 
 
 def _name(node: Node) -> str:
@@ -113,7 +111,7 @@ def _rules(base: Rule, node: Node) -> Iterator[Rule | ConfigError]:
         try:
             rule = _rule(base, entry, action, message)
             source = repr((rule.triggers, rule.texts, rule.adds, rule.branch))
-            yield rule.replace(version=fingerprint(rule.name, source))
+            yield rule._replace(version=fingerprint(rule.name, source))
         except ConfigError as error:
             yield ConfigError(error.message, error.line or entry.line)
 
@@ -134,26 +132,26 @@ def _rule(base: Rule, node: Node, action: str, message: str) -> Rule:
         fence = _fence(given["target"]) if "target" in given else ""
         adds = Adds(tuple(one.finder for one in found), all_of=True, fence=fence, counts=entry.counts)
         texts = (template(message, found, FENCE_NAMES if fence else {}),)
-        return base.replace(triggers=(_files(given.get("file")),), action="block", texts=texts, adds=adds)
+        return base._replace(triggers=(_files(given.get("file")),), action="block", texts=texts, adds=adds)
 
     trigger = _all_of(entry.on, found, replacing=action == "substitute")
     branch = tuple(_branch(given["project_state"])) if "project_state" in given else ()
     others = tuple(one.finder for one in found if not isinstance(one.finder, Pattern))
     further = Adds(others, all_of=True, counts="subject") if others else None
-    rule = base.replace(triggers=(trigger,), branch=branch, adds=further)
+    rule = base._replace(triggers=(trigger,), branch=branch, adds=further)
     if action == "block" or not for_tool:
-        return rule.replace(action="block" if for_tool else "hint", texts=(template(message, found),))
+        return rule._replace(action="block" if for_tool else "hint", texts=(template(message, found),))
     if others:
         raise ConfigError("here substitute takes Regex matchers only. Remove the others.")
     replacements = [one.replacement for one in (*trigger.patterns, *trigger.also) if one.replacement]
     if not replacements:
         raise ConfigError("no matcher has a `replace`, so nothing is substituted. Add one.")
-    return rule.replace(action="rewrite", texts=(replacements[0],))
+    return rule._replace(action="rewrite", texts=(replacements[0],))
 
 
 def _all_of(on: str, found: Sequence[Matcher], *, replacing: bool = False) -> Trigger:
     regexes = [one.finder for one in found if isinstance(one.finder, Pattern)]
-    kept = tuple(one if replacing else one.replace(replacement=None) for one in regexes)
+    kept = tuple(one if replacing else one._replace(replacement=None) for one in regexes)
     return Trigger(on, kept[:1], kept[1:])
 
 
@@ -179,8 +177,8 @@ def _files(node: Node | None) -> Trigger:
         source = values.text(item)
         excludes = source.startswith("!") and item is not node  # Outside a list, ! is part of the name.
         with at_line(item.line):
-            body = values.text(item.replace(value=source[1:])) if excludes else source
-            globs.append(rust_glob.glob(body).replace(excludes=excludes))
+            body = values.text(item._replace(value=source[1:])) if excludes else source
+            globs.append(rust_glob.glob(body)._replace(excludes=excludes))
     if all(one.excludes for one in globs):
         raise ConfigError('every glob here excludes, so nothing matches. Put "**/*" first.', node.line)
     return Trigger("edit", tuple(globs))

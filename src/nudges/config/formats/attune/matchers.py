@@ -1,16 +1,16 @@
 """The matchers of a `.nudge.yaml`, and the templates that they fill."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from nudges.config import values
 from nudges.config.document import Node
 from nudges.config.formats.attune import rust_regex
 from nudges.config.problems import ConfigError, at_line, unknown
 from nudges.core.rule import Checker, Pattern, Query, Template
-from nudges.record import Record
+from nudges.workspace import predicates, syntax
+from nudges.workspace.grammars import NAMES
 
 PLACEHOLDER = re.compile(r"\{\{ *\$([\w.\[\]-]+) *\}\}")
 # By kind, the fields that it needs and those that it may have.
@@ -22,7 +22,7 @@ FIELDS = {
 CHECKER_MILLISECONDS = 5000
 
 
-class Matcher(Record):
+class Matcher(NamedTuple):
     finder: Pattern | Query | Checker
     names: Mapping[str, Template]  # What each `{{ $name }}` stands for.
     line: int = 0
@@ -59,8 +59,6 @@ def string(node: Node) -> str:
 
 
 def language(node: Node) -> str:
-    from nudges.workspace.grammars import NAMES
-
     return NAMES[values.choice(node, "language", NAMES)]
 
 
@@ -75,10 +73,10 @@ def read_matchers(node: Node, key: str, subject: str) -> list[Matcher]:
         given = fields(item, ("kind", *needed), optional)
         with at_line(given[needed[-1]].line):
             matcher = _regex(given, f"m{number}_", subject) if kind == "Regex" else OTHERS[kind](given)
-        matcher = matcher.replace(line=item.line)
+        matcher = matcher._replace(line=item.line)
         if "suggestion" in given:
             suggestion = template(string(given["suggestion"]), [matcher])
-            matcher = matcher.replace(names={**matcher.names, "suggestion": suggestion})
+            matcher = matcher._replace(names={**matcher.names, "suggestion": suggestion})
         found.append(matcher)
     return found
 
@@ -136,12 +134,10 @@ def _regex(given: Mapping[str, Node], prefix: str, subject: str) -> Matcher:
     for name in PLACEHOLDER.findall(replacement):
         if name not in matcher.names:
             raise ConfigError(unknown("group", name, matcher.names), given["replace"].line)
-    return matcher.replace(finder=pattern.replace(replacement=template(replacement, [matcher])))
+    return matcher._replace(finder=pattern._replace(replacement=template(replacement, [matcher])))
 
 
 def _query(given: Mapping[str, Node]) -> Matcher:
-    from nudges.workspace import predicates, syntax
-
     source = predicates.with_regexes(
         predicates.with_captures(values.text(given["query"])),
         lambda one: rust_regex.translate(one).expression,

@@ -1,7 +1,5 @@
 """The globs of Rust's `glob` crate, in which `*` crosses `/` and a backslash is a plain character."""
 
-from __future__ import annotations
-
 import re
 
 from nudges.config import literals

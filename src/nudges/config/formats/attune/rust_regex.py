@@ -4,10 +4,9 @@ Much that looks alike is not: `$`, `a*+`, `(?U)`, `(?R)`, `[a&&b]`, `x{e}`. So t
 each piece is written out in a form that needs no flag.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import regex
 
@@ -17,7 +16,6 @@ from nudges.config.formats.attune.rust_sets import ANY, Characters, escaped, oth
 from nudges.config.problems import ConfigError
 from nudges.core.matching.patterns import MOST_REPEATS
 from nudges.core.rule import Literals
-from nudges.record import Record
 
 COUNTS = {"*": (0, None), "+": (1, None), "?": (0, 1)}
 # By the flags among m and R that are set.
@@ -40,7 +38,7 @@ ASSERTIONS = {
 }
 
 
-class Translation(Record):
+class Translation(NamedTuple):
     expression: str
     groups: Mapping[str, str]  # From each number and name in the source to a name in the expression.
     literals: Literals
@@ -50,7 +48,7 @@ class Translation(Record):
     needs_return: bool  # Every match contains a carriage return.
 
 
-class Piece(Record):
+class Piece(NamedTuple):
     text: str
     sketch: str = ""  # A regex for `re` with the same plain text in it, from which the literals are read.
     optional: bool = False  # It may match an empty text.
@@ -159,7 +157,7 @@ class _Parser(Scanner):
         inner = self.alternatives(depth)
         self.next(r"a ( is not closed. For a plain one write \(")
         self.flags = outer
-        return inner.replace(text=f"{opening}{inner.text})", sketch=f"(?:{inner.sketch})")
+        return inner._replace(text=f"{opening}{inner.text})", sketch=f"(?:{inner.sketch})")
 
     def _capture(self, name: str | None) -> str:
         self._count += 1

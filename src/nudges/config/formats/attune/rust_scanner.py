@@ -1,7 +1,5 @@
 """Reading the small things of a Rust regex: its flags, escapes and character classes."""
 
-from __future__ import annotations
-
 import re
 
 from nudges.config.formats.attune import rust_sets

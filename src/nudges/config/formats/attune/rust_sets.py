@@ -4,15 +4,13 @@ Case is spelt out and set operations become lookaheads, since `regex` has its ow
 in any case is also a dotless one.
 """
 
-from __future__ import annotations
-
 import re
 from functools import cache
+from typing import NamedTuple
 
 import regex
 
 from nudges.config.problems import ConfigError
-from nudges.record import Record
 
 ANY = "(?s:.)"
 LAST_CASED = 0x1E943
@@ -54,7 +52,7 @@ PROPERTIES = re.compile(
 )
 
 
-class Characters(Record):
+class Characters(NamedTuple):
     members: str = ""  # As they would stand between [ and ].
     others: tuple[str, ...] = ()  # Expressions for those that cannot stand there.
 
@@ -64,18 +62,18 @@ class Characters(Record):
         # Atomic, or a character that is in two of them would double the work of each backtrack.
         return f"(?>{'|'.join(choices)})" if choices[1:] else "".join(choices) or "(?:(?!)x)"
 
-    def union(self, other: Characters) -> Characters:
+    def union(self, other: "Characters") -> "Characters":
         return Characters(self.members + other.members, self.others + other.others)
 
-    def combined(self, operator: str, other: Characters) -> Characters:
+    def combined(self, operator: str, other: "Characters") -> "Characters":
         return Characters("", (OPERATIONS[operator].format(self.expression, other.expression),))
 
-    def negated(self) -> Characters:
+    def negated(self) -> "Characters":
         # `regex` simplifies a class that contains a property and its opposite, and then forgets the ^.
         plain = self.members and not self.others and not re.search(r"\\[PDSW]", self.members)
         return Characters("", (f"[^{self.members}]" if plain else f"(?:(?!{self.expression}){ANY})",))
 
-    def in_any_case(self, *, unicode: bool) -> Characters:
+    def in_any_case(self, *, unicode: bool) -> "Characters":
         cases = _cases(LAST_CASED if unicode else 0x7F)
         members = set(regex.findall(self.expression, "".join(cases)))
         missing = {other for one in members for other in cases[one]} - members

@@ -1,9 +1,8 @@
 """Reading `nudges.yaml`: what it uses, its overrides of those rules, and rules of its own."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib import resources
+from typing import NamedTuple
 
 from nudges.config import document, instructions, keys, notes, packages, values, wrappers
 from nudges.config.document import Node
@@ -11,7 +10,6 @@ from nudges.config.formats.native.rules import read_rule
 from nudges.config.problems import ConfigError, Loaded, Problem, unknown
 from nudges.config.shapes import FLAG
 from nudges.core.rule import Rule
-from nudges.record import Record
 
 # The person's notifications are built in: their own file can override them without `use`.
 BUILT_IN = "desk"
@@ -21,17 +19,17 @@ LISTS = {"wrappers": wrappers.declared, "instructions": instructions.declared, "
 PATH_STARTS = ("./", "../", "~/")
 
 
-class Shared(Record):
+class Shared(NamedTuple):
     """A file that `use` names by its path."""
 
     name: str  # The same for every path that leads to it, as a preset's name is.
     file: str  # As it is shown.
     sections: Mapping[str, Node]
-    open: Callable[[str], Shared]  # For the paths that it names in turn.
+    open: "Callable[[str], Shared]"  # For the paths that it names in turn.
     problems: tuple[Problem, ...] = ()
 
 
-class Draft(Record):
+class Draft(NamedTuple):
     """A rule's keys, before they are read for the last time, and where they stand."""
 
     given: Mapping[str, Node]
@@ -113,7 +111,7 @@ class _Reader:
 
     def _rule(self, name: str, draft: Draft) -> Rule | None:
         base = Rule(name, (), "", (), file=draft.file, preset=draft.preset, personal=self._personal)
-        result = read_rule(base.replace(line=draft.line), draft.given)
+        result = read_rule(base._replace(line=draft.line), draft.given)
         if isinstance(result, Rule):
             return result
         self.complain(draft.file, result, name)
@@ -211,7 +209,7 @@ def _merged(inherited: Mapping[str, Node], own: Mapping[str, Node], line: int) -
         outdated.add("options")  # They were for the preset's own new command.
     if own.keys() & (keys.TRIGGERS | keys.CONDITIONS).keys():
         outdated.add("examples")
-    kept = {key: node.replace(line=line) for key, node in inherited.items() if key not in outdated}
+    kept = {key: node._replace(line=line) for key, node in inherited.items() if key not in outdated}
     return {key: node for key, node in {**kept, **own}.items() if not _turns_off(key, node)}
 
 

@@ -1,18 +1,17 @@
 """Reading one rule of `nudges.yaml`. A rule that could never fire is refused here."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from nudges.config import code_patterns, keys, patterns, values
+from nudges.config import code_patterns, keys, patterns, values, version
 from nudges.config.document import Node
 from nudges.config.problems import ConfigError, unknown
 from nudges.core.event import DESK
 from nudges.core.fingerprint import fingerprint
 from nudges.core.rule import CodePattern, Example, Pattern, Query, Rule, Trigger
 from nudges.wording import one_or_another
+from nudges.workspace import syntax
 
 # Keys from other tools' formats, which a guess at the spelling would not explain.
 ELSEWHERE = {
@@ -59,15 +58,13 @@ def read_rule(base: Rule, given: Mapping[str, Node]) -> Rule | list[ConfigError]
     rule = _led_by(actions, rule)
     if rule.run:
         when = {key: _written(node) for key, node in given.items() if key in keys.TRIGGERS | keys.CONDITIONS}
-        rule = rule.replace(occasion=fingerprint(json.dumps(when, sort_keys=True)))
+        rule = rule._replace(occasion=fingerprint(json.dumps(when, sort_keys=True)))
     if "examples" in given:
         with reading("examples"):
             first_trigger = next(key for key in given if key in keys.TRIGGERS)
-            rule = rule.replace(examples=tuple(_examples(rule, given["examples"], first_trigger)))
+            rule = rule._replace(examples=tuple(_examples(rule, given["examples"], first_trigger)))
     errors += [ConfigError(message, given[key].line) for key, message in _conflicts(rule, given)]
-    return errors or rule.replace(
-        version=fingerprint(rule.name, repr((rule.triggers, rule.texts, rule.adds)))
-    )
+    return errors or rule._replace(version=version.of(rule))
 
 
 def _with_key(rule: Rule, name: str, node: Node) -> Rule:
@@ -79,8 +76,8 @@ def _with_key(rule: Rule, name: str, node: Node) -> Rule:
         return rule  # Its texts are read once the groups that can fill them are known.
     value = keys.KEYS[name].read(node)
     if name in keys.TRIGGERS:
-        return rule.replace(triggers=(*rule.triggers, *value))
-    return rule.replace(**{keys.KEYS[name].field or name.replace("-", "_"): value})
+        return rule._replace(triggers=(*rule.triggers, *value))
+    return rule._replace(**{keys.KEYS[name].field or name.replace("-", "_"): value})
 
 
 def _with_action(rule: Rule, action: str, node: Node, names: set[str] | None) -> Rule:
@@ -93,15 +90,15 @@ def _with_action(rule: Rule, action: str, node: Node, names: set[str] | None) ->
     sources = fields.pop("texts", ())
     if sources and names is not None:
         fields["texts"] = tuple(patterns.template(source.strip(), names) for source in sources)
-    return rule.replace(**{"texts": rule.texts or (("",),), **fields})
+    return rule._replace(**{"texts": rule.texts or (("",),), **fields})
 
 
 def _led_by(actions: list[str], rule: Rule) -> Rule:
     if "run" not in actions:
-        return rule.replace(action=actions[0])
+        return rule._replace(action=actions[0])
     if rule.on(*DESK):  # The desk decides when to notify, and the program only takes the notifier's place.
-        return rule.replace(action="notify")
-    return rule.replace(action="run", on_failure=next((one for one in actions if one != "run"), ""))
+        return rule._replace(action="notify")
+    return rule._replace(action="run", on_failure=next((one for one in actions if one != "run"), ""))
 
 
 def _written(node: Node) -> object:
@@ -143,7 +140,7 @@ def _with_code_patterns(rule: Rule) -> Rule:
         code_patterns.completed(one, globs) if isinstance(one, CodePattern) else one
         for one in rule.adds.finders
     )
-    return rule.replace(adds=rule.adds.replace(finders=finders))
+    return rule._replace(adds=rule.adds._replace(finders=finders))
 
 
 def _group_names(rule: Rule) -> set[str]:
@@ -156,8 +153,6 @@ def _group_names(rule: Rule) -> set[str]:
         names.add("file")
     names.update(*(code_patterns.group_names(one) for one in finders if isinstance(one, CodePattern)))
     for query in (one for one in finders if isinstance(one, Query)):
-        from nudges.workspace import syntax
-
         try:
             names |= syntax.validate(query, [pattern.source for pattern in found if not pattern.excludes])
         except ValueError as error:
