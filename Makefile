@@ -18,7 +18,7 @@ check: $(VENV)/ready
 	$(BIN)/lint-imports
 
 test-hook: $(VENV)/ready
-	$(BIN)/pytest -q -n auto tests/hook tests/harnesses tests/workspace/test_jobs.py
+	$(BIN)/pytest -q -n auto tests/hook tests/adapters tests/workspace/test_jobs.py
 
 test-smoke: $(VENV)/ready
 	$(BIN)/python -m tests.agents.install

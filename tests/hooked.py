@@ -4,7 +4,7 @@ import itertools
 import json
 from pathlib import Path
 
-from tests.harnesses.wires import nested
+from tests.adapters.wires import nested
 
 
 class Hooked:

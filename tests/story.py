@@ -11,16 +11,16 @@ import subprocess
 import textwrap
 from unittest import mock
 
-from nudges.config.formats import native
-from nudges.config.load import load
-from nudges.core import prefilter
-from nudges.core.decide import decide
-from nudges.core.event import Edit, Event, Swap
-from nudges.core.facts import Facts
-from nudges.core.features import index
-from nudges.core.memory import Memory
-from nudges.project import discover, spellings
-from nudges.runtime import engine
+from nudges.engine import prefilter
+from nudges.engine.decide import decide
+from nudges.engine.facts import Facts
+from nudges.engine.features import index
+from nudges.engine.memory import Memory
+from nudges.model.event import Edit, Event, Swap
+from nudges.projects.project import discover, spellings
+from nudges.rules.formats import native
+from nudges.rules.load import load
+from nudges.runtime import respond
 
 
 def candidates(event, rules, names):
@@ -109,18 +109,18 @@ class Work(Story):
         self.scratch, self.now, self._calls = scratch, 0, itertools.count()
 
     def tell(self, kind, **fields):
-        event = Event(kind, **{"session": "s", "harness": "claude", "cwd": str(self.scratch.root), **fields})
+        event = Event(kind, **{"session": "s", "agent": "claude", "cwd": str(self.scratch.root), **fields})
         project = discover(event.cwd)
         loaded = load(project)
         assert not loaded.problems, [str(problem) for problem in loaded.problems]
         chosen = candidates(event, loaded.rules, lambda path: spellings(path, event.cwd))
         if not self.has_twin:
-            return engine.respond(event, chosen, project)
+            return respond.respond(event, chosen, project)
         # The twin that gets all the rules keeps a journal and snapshots of its own.
         twin = str(self.scratch.home / "twin" / self.scratch.root.name)
         with mock.patch.dict(os.environ, NUDGE_STATE_DIR=twin, XDG_CACHE_HOME=twin):
-            unfiltered = engine.respond(event, loaded.rules, project)
-        verdict = engine.respond(event, chosen, project)
+            unfiltered = respond.respond(event, loaded.rules, project)
+        verdict = respond.respond(event, chosen, project)
         assert _timeless(verdict) == _timeless(unfiltered), "the prefilter changed a verdict"
         return verdict
 

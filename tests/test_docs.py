@@ -8,9 +8,9 @@ import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 
-from nudges.config import document
-from nudges.config.formats import native
-from nudges.config.schema import schema
+from nudges.rules import document
+from nudges.rules.formats import native
+from nudges.rules.schema import schema
 from tests import tutorial
 from tests.hooked import Hooked
 from tests.scratch import BIN

@@ -8,7 +8,7 @@ import sys
 
 def main() -> None:
     gc.disable()  # A hook is over before any garbage matters, and importing alone would start collections.
-    from nudges.harnesses import ATTUNES, ONE_MOMENT
+    from nudges.agents.registry import ATTUNES, ONE_MOMENT
 
     command, *arguments = sys.argv[1:] or [""]
     if command in ATTUNES and arguments[:1] == ["hook"]:

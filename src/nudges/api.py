@@ -2,15 +2,15 @@
 
 import os
 
-from nudges.config.load import load
-from nudges.config.problems import Loaded, Problem
-from nudges.core.decide import decide
-from nudges.core.event import Edit, Event, Hunk, Swap
-from nudges.core.facts import Facts
-from nudges.core.memory import Memory
-from nudges.core.rule import Rule
-from nudges.core.verdict import Verdict
-from nudges.project import discover
+from nudges.engine.decide import decide
+from nudges.engine.facts import Facts
+from nudges.engine.memory import Memory
+from nudges.model.event import Edit, Event, Hunk, Swap
+from nudges.model.rule import Rule
+from nudges.model.verdict import Verdict
+from nudges.projects.project import discover
+from nudges.rules.load import load
+from nudges.rules.problems import Loaded, Problem
 from nudges.system import fs
 from nudges.workspace.facts import Workspace
 

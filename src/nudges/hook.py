@@ -6,18 +6,20 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import BinaryIO, NoReturn
 
-from nudges import cache, folders, harnesses
-from nudges.core import prefilter
-from nudges.core.event import GIT, OPENINGS, STOPS, Event
-from nudges.core.rule import Rule
-from nudges.core.verdict import Verdict
-from nudges.harnesses import Payload, dialect, parse_json
-from nudges.project import NESTED_GUARD, Project, discover, real, spellings
-from nudges.reach import Reach
-from nudges.runtime import active_entries, areas, engine, faults
-from nudges.system import fs, native
-from nudges.trail import Trail
-from nudges.wiring import git
+from nudges.agents import active_entries, dialect, registry
+from nudges.agents.git import settings as git_settings
+from nudges.agents.payloads import Payload, parse_json
+from nudges.engine import prefilter
+from nudges.model.event import GIT, OPENINGS, STOPS, Event
+from nudges.model.rule import Rule
+from nudges.model.verdict import Verdict
+from nudges.projects import areas
+from nudges.projects.call import CallProjects
+from nudges.projects.project import NESTED_GUARD, Project, discover, real, spellings
+from nudges.rules import cache
+from nudges.runtime import faults, respond
+from nudges.state.session import Trail
+from nudges.system import folders, fs, native
 
 LARGEST_PAYLOAD = 32 << 20
 SCOPES = ("--local", "--user")
@@ -47,8 +49,8 @@ class Call:
         words = [word for word in arguments if word not in SCOPES]
         if not 1 <= len(words) <= 2:
             raise BadInput("usage: nudges hook AGENT [EVENT] [--local | --user], with JSON on stdin")
-        # `entry` is the harness that the command line names. `harness` is the one that really calls.
-        self.entry = self.harness = harnesses.load(words[0])
+        # `entry` is the agent that the command line names. `harness` is the one that really calls.
+        self.entry = self.adapter = registry.adapter(words[0])
         self.name = words[1] if len(words) > 1 else ""
         self.scope = next((word[2:] for word in arguments if word in SCOPES), "project")
         self.only = only
@@ -60,11 +62,11 @@ class Call:
     def answer(self, stdin: BinaryIO) -> Payload:
         try:
             self._handle(stdin)
-            return self.harness.render(self.verdict, self.event, self.payload) if self.verdict else {}
+            return self.adapter.render(self.verdict, self.event, self.payload) if self.verdict else {}
         except Exception as error:
             fault = str(error) if isinstance(error, BadInput) else faults.crash(error)
             verdict = faults.added(fault, self.verdict, self.event, self.project)
-            return self.harness.render(verdict, self.event, self.payload)
+            return self.adapter.render(verdict, self.event, self.payload)
 
     def _handle(self, stdin: BinaryIO) -> None:
         """Each step is kept on `self`, so that a fault in a later one loses none of it."""
@@ -72,13 +74,13 @@ class Call:
         if self.only:
             self.payload = dialect.with_event_name(self.payload, self.only)
         if self.entry.caller:
-            self.harness = harnesses.load(self.entry.caller(self.payload))
-        parsed = self.harness.parse(self.payload, self.name)
+            self.adapter = registry.adapter(self.entry.caller(self.payload))
+        parsed = self.adapter.parse(self.payload, self.name)
         if parsed is None or os.environ.get(NESTED_GUARD) == "1":
             return
-        agent_dir = real(os.environ.get(self.harness.project_variable) or _working_directory())
+        agent_dir = real(os.environ.get(self.adapter.project_variable) or _working_directory())
         cwd = real(fs.join(agent_dir, parsed.cwd))
-        self.event = self.harness.with_capabilities(parsed._replace(cwd=cwd, launch=agent_dir))
+        self.event = self.adapter.with_capabilities(parsed._replace(cwd=cwd, launch=agent_dir))
         launched = self.project = discover(agent_dir, agent_dir)
         trail = Trail(parsed.session, agent_dir, launched)
         try:
@@ -86,37 +88,38 @@ class Call:
         finally:
             trail.save()
 
-    def _reach(self, trail: Trail, agent_dir: str, launched: Project) -> Reach:
+    def _reach(self, trail: Trail, agent_dir: str, launched: Project) -> CallProjects:
         home = self.project = launched if trail.start == agent_dir else discover(trail.start, trail.start)
-        if self.harness.source:
-            home = home._replace(sources=(*home.sources, self.harness.source(self.payload)))
-        if self.harness.shell_moves and self.event.kind == "shell":
+        if self.adapter.source:
+            home = home._replace(sources=(*home.sources, self.adapter.source(self.payload)))
+        if self.adapter.shell_moves and self.event.kind == "shell":
             self.event = self.event._replace(cwd=trail.start_of_line(self.event))
-        reach = Reach(home, self.event, trail.projects)
-        home.note_heard(self.harness.name)
+        reach = CallProjects(home, self.event, trail.projects)
+        home.note_heard(self.adapter.name)
         if reach.here is not home:
-            reach.here.note_heard(self.harness.name)
+            reach.here.note_heard(self.adapter.name)
         return reach
 
-    def _judge(self, reach: Reach, trail: Trail, launched: Project) -> None:
+    def _judge(self, reach: CallProjects, trail: Trail, launched: Project) -> None:
         event = self.event
-        books = {project: _rulebook(project, event) for project in reach.projects}
+        rule_sets = {project: _compiled_rules(project, event) for project in reach.projects}
         # A learned note is found by a failed command's output, so only then does the prefilter need that.
         needs_output = prefilter.may_have_failed(event) and any(
-            prefilter.FAILURE in book.buckets for book in books.values()
+            prefilter.FAILURE in compiled.buckets for compiled in rule_sets.values()
         )
         if needs_output:
             event = self._refined()
         resting = trail.resting(event)
         chosen = {
-            project: _candidates(event, reach, project, book, resting) for project, book in books.items()
+            project: _candidates(event, reach, project, compiled, resting)
+            for project, compiled in rule_sets.items()
         }
-        for project, book in books.items():
-            trail.note_files(project.root, book.files)
-        vanished = trail.vanished({path for book in books.values() for path in book.files})
+        for project, compiled in rule_sets.items():
+            trail.note_files(project.root, compiled.files)
+        vanished = trail.vanished({path for compiled in rule_sets.values() for path in compiled.files})
         entered = trail.follow(event, reach)
-        faults = _gone(vanished, reach.home) + _unwired({project: books[project] for project in entered})
-        has_problems = any(book.problems for book in books.values())
+        faults = _gone(vanished, reach.home) + _unwired({project: rule_sets[project] for project in entered})
+        has_problems = any(compiled.problems for compiled in rule_sets.values())
         needs_engine = any(chosen.values()) or has_problems or faults or _has_chores(event, reach)
         desk_is_on = os.access(fs.join(folders.xdg("STATE"), "desk", "on"), os.F_OK)
         if not (needs_engine or desk_is_on) or self._yields(launched):
@@ -127,31 +130,31 @@ class Call:
             return
         if needs_engine:
             native.exit_when_signalled()
-            caller = engine.Caller(
-                self.harness.nested, lambda: self._patience(launched), reach=reach, faults=faults
+            caller = respond.Caller(
+                self.adapter.nested, lambda: self._patience(launched), reach=reach, faults=faults
             )
-            rules, problems = _in_force(reach, books, chosen, trail.edited if event.kind in STOPS else ())
-            self.verdict = engine.respond(event, rules, reach.home, caller, problems)
+            rules, problems = _in_force(reach, rule_sets, chosen, trail.edited if event.kind in STOPS else ())
+            self.verdict = respond.respond(event, rules, reach.home, caller, problems)
             trail.note_told(vanished)
-            _note_rests(trail, event, self.verdict, books[reach.keeper])
+            _note_rests(trail, event, self.verdict, rule_sets[reach.with_journal])
         if desk_is_on:
             from nudges.desk import agents  # noqa: PLC0415
 
             agents.observe(event, self.verdict, reach.here)
 
     def _refined(self) -> Event:
-        if self.harness.refine:
-            self.event = self.harness.with_capabilities(self.harness.refine(self.event, self.payload))
+        if self.adapter.refine:
+            self.event = self.adapter.with_capabilities(self.adapter.refine(self.event, self.payload))
         return self.event
 
     def _patience(self, project: Project) -> float:
-        return active_entries.patience(self.harness, self.entry, self.scope, self.name, self.payload, project)
+        return active_entries.timeout(self.adapter, self.entry, self.scope, self.name, self.payload, project)
 
     def _yields(self, project: Project) -> bool:
         """Whether another entry of ours is in force for this same call, and comes first."""
-        if self.scope == "project" and self.harness is self.entry:
+        if self.scope == "project" and self.adapter is self.entry:
             return False
-        return active_entries.yields(self.harness, self.entry, self.scope, project)
+        return active_entries.yields(self.adapter, self.entry, self.scope, project)
 
 
 def _read(stdin: BinaryIO) -> Payload:
@@ -169,44 +172,44 @@ def _read(stdin: BinaryIO) -> Payload:
     return payload
 
 
-def _rulebook(project: Project, event: Event) -> cache.Rulebook:
+def _compiled_rules(project: Project, event: Event) -> cache.CompiledRules:
     cache.forget_deleted(project, event.cwd)
-    if book := cache.current(project, search=event.kind in OPENINGS):
-        return book
-    from nudges.config.load import compile_rules  # noqa: PLC0415
+    if compiled := cache.current(project, search=event.kind in OPENINGS):
+        return compiled
+    from nudges.rules.load import compile_rules  # noqa: PLC0415
 
     return compile_rules(project)
 
 
 def _candidates(
-    event: Event, reach: Reach, project: Project, book: cache.Rulebook, resting: set[bytes]
+    event: Event, reach: CallProjects, project: Project, compiled: cache.CompiledRules, resting: set[bytes]
 ) -> list[int]:
     """The positions of the rules that the event can concern. `resting` are checksums of paced hints."""
     passed_over: set[int] = set()
     # Another project's rule has a pace of its own, even if it is written alike.
-    if resting and (project is reach.keeper or project.identity == reach.keeper.identity):
-        passed_over = {at for at, (_, checksum) in enumerate(book.identities()) if checksum in resting}
+    if resting and (project is reach.with_journal or project.identity == reach.with_journal.identity):
+        passed_over = {at for at, (_, checksum) in enumerate(compiled.identities()) if checksum in resting}
     return prefilter.candidates(
-        event, book.bucket, lambda path: spellings(path, event.cwd), reach.folders, passed_over
+        event, compiled.bucket, lambda path: spellings(path, event.cwd), reach.folders, passed_over
     )
 
 
 def _in_force(
-    reach: Reach,
-    books: Mapping[Project, cache.Rulebook],
+    reach: CallProjects,
+    rule_sets: Mapping[Project, cache.CompiledRules],
     chosen: Mapping[Project, Sequence[int]],
     edited: Sequence[str],
 ) -> tuple[list[Rule], Sequence[tuple[str, str]]]:
     """The chosen rules, and the problems of their files."""
-    if len(books) == 1:
-        return books[reach.home].rules(chosen[reach.home]), books[reach.home].problems
-    return areas.in_force(reach, books, chosen, edited), areas.problems(reach, books)
+    if len(rule_sets) == 1:
+        return rule_sets[reach.home].rules(chosen[reach.home]), rule_sets[reach.home].problems
+    return areas.in_force(reach, rule_sets, chosen, edited), areas.problems(reach, rule_sets)
 
 
-def _note_rests(trail: Trail, event: Event, verdict: Verdict, book: cache.Rulebook) -> None:
+def _note_rests(trail: Trail, event: Event, verdict: Verdict, compiled: cache.CompiledRules) -> None:
     """So that later calls can pass over the hints that are paced away, without opening the journal."""
     if rests := {row.rule: row.seconds for row in verdict.rows if row.what == "paced" and row.seconds}:
-        for name, checksum in book.identities():
+        for name, checksum in compiled.identities():
             if name in rests:
                 trail.note_rest(event, checksum, rests[name])
 
@@ -218,24 +221,30 @@ def _gone(paths: Sequence[str], project: Project) -> list[str]:
     return [faults.gone(project.label(path)) for path in paths]
 
 
-def _unwired(books: Mapping[Project, cache.Rulebook]) -> list[str]:
+def _unwired(rule_sets: Mapping[Project, cache.CompiledRules]) -> list[str]:
     """What to tell the user of rules for Git that its hooks in these projects no longer reach."""
-    wanted = [(project, hook) for project, book in books.items() for hook in GIT if hook in book.buckets]
+    wanted = [
+        (project, hook) for project, compiled in rule_sets.items() for hook in GIT if hook in compiled.buckets
+    ]
     if not wanted:
         return []
-    return [git.complaint(project, hook) for project, hook in wanted if git.is_displaced(project, hook)]
+    return [
+        git_settings.complaint(project, hook)
+        for project, hook in wanted
+        if git_settings.is_displaced(project, hook)
+    ]
 
 
-def _has_chores(event: Event, reach: Reach) -> bool:
+def _has_chores(event: Event, reach: CallProjects) -> bool:
     """Whether the engine has work that no rule asks for, such as hints that wait or a fault to tell."""
     project = reach.home
-    if os.access(project.untold_dir(event.harness), os.F_OK):
+    if os.access(project.untold_dir(event.agent), os.F_OK):
         return True
     if any(os.access(one.program_file, os.F_OK) for one in reach.projects):
         return True
     if event.after:
         return os.access(project.hints_dir, os.F_OK)
-    return bool(reach.keeper.sources and (event.fault or event.kind == "session-start"))
+    return bool(reach.with_journal.sources and (event.fault or event.kind == "session-start"))
 
 
 def _working_directory() -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from nudges import harnesses
+from nudges.agents import registry
 from tests import tutorial
 from tests.agents.rig import edit, say, shell, spawn, write
 from tests.agents.wired import Wired
@@ -63,5 +63,5 @@ def test_an_agent_cannot_allow_anything_and_is_not_told_how(wired, agent, projec
     run = agent.run(project, "go", script, subagent=[shell("mkdir made")], home=home, path=[BIN])
     assert "only a person" in run.seen() and "Not here." in run.seen(thread="sub")
     assert not (project / "made").exists() and "allow no-touch" not in json.dumps(run.bodies())
-    if agent.prints_notes and "note" in harnesses.load(agent.name).delivers["tool"]:
+    if agent.prints_notes and "note" in registry.adapter(agent.name).delivers["tool"]:
         assert "nudges allow no-touch" in run.stdout + run.stderr

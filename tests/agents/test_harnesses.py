@@ -2,7 +2,7 @@
 
 import pytest
 
-from nudges import wiring
+from nudges.agents import registry
 from tests.agents.rig import call, shell
 from tests.agents.wired import Wired
 
@@ -63,7 +63,7 @@ def test_a_call_through_the_wrapper_is_judged_once(agent, project, home):
 
 @only("gemini", "copilot", "opencode", "openclaw")
 def test_a_program_can_take_longer_than_the_agent_would_wait_by_itself(agent, project, home):
-    seconds = max(wiring.load(agent.name).default_timeout, 15) + 2
+    seconds = max(registry.settings(agent.name).default_timeout, 15) + 2
     wired = Wired(agent, project, home)
     wired.scratch.rules(
         f"rules: {{r: {{shell: touch, run: 'sleep {seconds}; exit 1', timeout: 2m, block: LATE}}}}"

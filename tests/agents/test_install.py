@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from nudges.journal.store import Journal
+from nudges.state.journal.store import Journal
 from tests.agents.rig import pins, shell, write
 from tests.install.files import trust_in_codex
 from tests.install.repository import attempts, with_remote

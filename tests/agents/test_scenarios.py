@@ -4,9 +4,9 @@ import traceback
 
 import pytest
 
-from nudges import harnesses
+from nudges.agents import registry
+from tests.adapters.scenarios import PROMPTS, chosen, set_up
 from tests.agents.wired import Wired
-from tests.harnesses.scenarios import PROMPTS, chosen, set_up
 
 # What a session needs of an agent that would otherwise exit too early.
 LASTING = {
@@ -19,7 +19,7 @@ LASTING = {
 
 
 def play(wired, session, *entries):
-    scenarios = chosen(harnesses.load(wired.agent.name), session)
+    scenarios = chosen(registry.adapter(wired.agent.name), session)
     wired.init(*entries)
     script, subagent = set_up(wired.scratch, scenarios)
     options = LASTING.get((wired.agent.name, session), {})

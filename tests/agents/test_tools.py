@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from nudges import harnesses
+from nudges.agents import registry
 from tests.agents.rig import call, mcp, say, search, shell
 from tests.agents.rig.codex import LIST_TOOLS
 from tests.agents.wired import Wired
@@ -27,7 +27,7 @@ def test_every_tool_that_the_agent_offers_is_classed(agent, project, home):
     for options in variants:
         offered = agent.offered(agent.run(project, "go", script, home=home, **options))
         assert len(offered) >= 10
-        assert offered - harnesses.load(agent.name).tools.keys() == set()
+        assert offered - registry.adapter(agent.name).tools.keys() == set()
 
 
 def test_one_spelling_of_an_mcp_tool_serves_every_agent(agent, project, home):

@@ -1,7 +1,7 @@
 """A real agent in a scratch project, wired by the real `nudges init`."""
 
-from nudges import harnesses
-from tests.harnesses.scenarios import Outcome
+from nudges.agents import registry
+from tests.adapters.scenarios import Outcome
 from tests.scratch import BIN, NUDGES, Scratch
 
 
@@ -23,4 +23,4 @@ class Wired:
         assert not log.exists(), log.read_text()
         main, sub = ([run.seen(n, t) for n in range(len(run.bodies(t)))] for t in ("main", "sub"))
         shown = run.stdout + run.stderr + run.service_log if self.agent.prints_notes else None
-        return Outcome(harnesses.load(self.agent.name), self.scratch.root, main, sub, shown)
+        return Outcome(registry.adapter(self.agent.name), self.scratch.root, main, sub, shown)

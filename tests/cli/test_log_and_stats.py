@@ -10,8 +10,8 @@ from contextlib import closing
 
 import pytest
 
-from nudges.core.memory import Row
-from nudges.journal.store import Journal
+from nudges.model.row import Row
+from nudges.state.journal.store import Journal
 from tests.scratch import NUDGES
 
 RULES = """

@@ -5,8 +5,8 @@ import pytest
 
 import nudges
 from nudges import cli
-from nudges.config import keys
-from nudges.config.formats import native
+from nudges.rules import keys
+from nudges.rules.formats import native
 
 RULES = r"""
     rules:

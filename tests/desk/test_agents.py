@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from nudges import harnesses
-from nudges.core.verdict import Verdict
+from nudges.agents import registry
 from nudges.desk import agents, api, processes, store
-from nudges.project import discover
+from nudges.model.verdict import Verdict
+from nudges.projects.project import discover
 from tests.scratch import NUDGES
 
 STOP = "claude/Stop"
@@ -26,7 +26,7 @@ def see(unattended):
     api.switch("on", True)
 
     def observe(name, verdict=None, **changes):
-        harness = harnesses.load(name.partition("/")[0])
+        harness = registry.adapter(name.partition("/")[0])
         payload = unattended.scratch.payload(name, **{"session_id": "one", **changes})
         if event := harness.parse(payload, ""):
             agents.observe(harness.with_capabilities(event), verdict or Verdict(), discover())

@@ -62,6 +62,6 @@ def test_a_missing_notifier_is_named(desk):
 
 def test_a_notifier_that_hangs_is_cut_off(desk, monkeypatch):
     desk.program("notify-send", "exec sleep 600")
-    hasty = tuple(channel._replace(patience=0.05) for channel in delivery.CHANNELS["linux"])
+    hasty = tuple(channel._replace(timeout=0.05) for channel in delivery.CHANNELS["linux"])
     monkeypatch.setitem(delivery.CHANNELS, "linux", hasty)
     assert "did not answer" in delivery.deliver("Hello", speak=False, system="linux")[0].failure

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nudges.config.formats import native
-from nudges.core.memory import Memory
 from nudges.desk import triggers
 from nudges.desk.cap import Cap
 from nudges.desk.plan import GLANCE, plan
 from nudges.desk.situation import REPORT_LIFE, Report, Situation, Step, Switches, Timer, Wait
 from nudges.desk.triggers import DAY, HOUR, Clock
+from nudges.engine.memory import Memory
+from nudges.rules.formats import native
 
 T = datetime(2026, 6, 1, tzinfo=UTC).timestamp()
 ON = Switches(on=True)

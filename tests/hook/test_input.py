@@ -11,7 +11,7 @@ QUIET_PATH = {
     *("__future__", "_json", "gc"),
     *("nudges", "nudges.__main__", "nudges.hook", "nudges.record", "nudges.jsonio", "nudges.folders"),
     *("nudges.cache", "nudges.project", "nudges.reach", "nudges.trail", "nudges.system"),
-    *("nudges.core", "nudges.core.event", "nudges.core.prefilter"),
+    *("nudges.engine", "nudges.engine.event", "nudges.engine.prefilter"),
     *("nudges.harnesses", "nudges.harnesses.claude", "nudges.harnesses.dialect"),
 }
 

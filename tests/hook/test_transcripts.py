@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from nudges.core.matching.edits import outcome
-from nudges.harnesses import rollout
-from nudges.harnesses.patch import BadPatch, parse_patch
+from nudges.agents.codex import rollout
+from nudges.agents.patch import BadPatch, parse_patch
+from nudges.engine.matching.edits import outcome
 from tests.scratch import PAYLOADS
 
 PLANNED = PAYLOADS / "codex-transcripts/plan-then-default.jsonl"
@@ -105,7 +105,7 @@ def test_an_exit_code_is_found_among_any_lines(tmp_path_factory, noise, code, bl
         b"\n".join([*noise, json.dumps(entry).encode(), *noise, b'{"payload": {"item": {"id": "call"'])
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("nudges.harnesses.transcript.BLOCK", block)
+        patch.setattr("nudges.agents.transcripts.tail.BLOCK", block)
         assert rollout.exit_code(str(path), "call", "turn") == code
 
 

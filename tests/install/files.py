@@ -2,8 +2,9 @@
 
 import json
 
-from nudges.wiring import codex, entries
-from nudges.wiring.agents import AGENTS
+from nudges.agents import entries
+from nudges.agents.codex import settings as codex
+from nudges.agents.every import AGENTS
 
 EVERY_AGENT = " ".join(f"--{name}" for name in AGENTS)
 

@@ -3,8 +3,8 @@ import itertools
 import os
 import sys
 
+from nudges.agents.every import AGENTS
 from nudges.install.settings import MOMENTS
-from nudges.wiring.agents import AGENTS
 from tests.install.files import commands, settings, snapshot
 
 CLAUDE = ".claude/settings.json"

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from nudges import harnesses
-from nudges.config.load import load
+from nudges.agents import registry
 from nudges.install.doctor import degraded
 from nudges.install.doctor.findings import note, scrubbed
-from nudges.project import discover
+from nudges.projects.project import discover
+from nudges.rules.load import load
 from tests.install.files import EVERY_AGENT, script, settings, snapshot, trust_in_codex
 from tests.scratch import NUDGES
 
@@ -139,7 +139,7 @@ def test_a_command_that_does_not_reach_us_is_found_out(
     ],
 )
 def test_settings_that_defeat_the_entries_are_named(nudges, machine, problems, name, old, new, expected):
-    agent = next(agent for agent in harnesses.NAMES if agent in name)
+    agent = next(agent for agent in registry.NAMES if agent in name)
     nudges(f"init --{agent} --no-git")
     machine.write(name, (machine.root / name).read_text().replace(old, new, 1))
     assert expected in problems()
@@ -200,7 +200,7 @@ def test_git_rules_that_would_come_twice_or_never_are_named(machine, problems, m
 def test_what_a_harness_cannot_deliver_comes_from_its_table(machine, rule, name, expected):
     machine.rules("rules:\n  one:\n    " + rule.replace(", ", "\n    "))
     [loaded] = load(discover()).rules
-    assert list(degraded.shortfalls(loaded, harnesses.load(name))) == expected
+    assert list(degraded.limitations(loaded, registry.adapter(name))) == expected
 
 
 def test_paths_outside_the_project_do_not_give_the_person_away(machine):

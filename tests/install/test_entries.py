@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from nudges.wiring.agents import AGENTS
+from nudges.agents.every import AGENTS
 from tests.install.files import commands, script, settings
 from tests.scratch import NUDGES
 

@@ -7,8 +7,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from nudges.agents.git.settings import CLOSE, OPEN
 from nudges.install import blocks
-from nudges.wiring.git import CLOSE, OPEN
 from tests.install.files import script
 from tests.install.repository import attempts, with_remote
 from tests.scratch import PAYLOADS

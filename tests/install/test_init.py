@@ -7,8 +7,8 @@ import jsonschema
 import pytest
 import yaml
 
-from nudges.wiring import jsontext
-from nudges.wiring.agents import AGENTS
+from nudges.agents import jsontext
+from nudges.agents.every import AGENTS
 from tests.install.files import EVERY_AGENT, commands, script, settings, snapshot
 from tests.scratch import NUDGES
 

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from nudges.wiring import entries
-from nudges.wiring.agents import AGENTS
+from nudges.agents import entries
+from nudges.agents.every import AGENTS
 from tests.install.files import settings
 from tests.programs import require
 

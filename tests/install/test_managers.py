@@ -5,8 +5,8 @@ import json
 
 import pytest
 
+from nudges.agents.git.settings import OPEN
 from nudges.install import blocks, git_script
-from nudges.wiring.git import OPEN
 from tests.install.repository import attempts, with_remote
 
 CHECKLISTS = json.dumps({"pre-commit": ["Read the diff."], "pre-push": ["Name the tests."]})

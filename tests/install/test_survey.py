@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from nudges.config.load import load
-from nudges.project import discover
+from nudges.projects.project import discover
+from nudges.rules.load import load
 from tests.hooked import Hooked
 
 UV = {

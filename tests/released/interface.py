@@ -7,7 +7,7 @@ import typer.main
 
 import nudges
 from nudges import api, cli, desk
-from nudges.config.schema import schema
+from nudges.rules.schema import schema
 
 
 def promises():

@@ -131,7 +131,7 @@ def test_a_bridge_still_reaches_the_rules(machine, agent):
             {"sessionKey": "agent:main:main"},
         ]
     job = json.dumps({"bridge": f"{PLACE}/{bridge}", "calls": [call]})
-    host = Path(__file__).parents[1] / "harnesses/host.mjs"
+    host = Path(__file__).parents[1] / "adapters/host.mjs"
     assert "THE_REASON" in machine.run("node", host, stdin=job, check=True).stdout
 
 

@@ -7,11 +7,11 @@ import sys
 
 import pytest
 
-from nudges.config.load import load
-from nudges.project import discover
-from nudges.replay import sessions
-from nudges.replay.lines import Reading
-from nudges.replay.run import Replay
+from nudges.agents.transcripts.lines import Reading
+from nudges.cli.replay import sessions
+from nudges.cli.replay.run import Replay
+from nudges.projects.project import discover
+from nudges.rules.load import load
 from tests.replay.record import RECORDED
 from tests.replay.transcripts import Claude, Codex
 from tests.scratch import NUDGES

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from nudges.replay import script, sessions
-from nudges.replay.lines import Reading
+from nudges.agents.codex import code_mode
+from nudges.agents.transcripts.lines import Reading
+from nudges.cli.replay import sessions
 from tests.replay.transcripts import START, Claude, Codex
 
 
@@ -110,10 +111,10 @@ def test_a_fork_does_not_repeat_its_parents_turns(scratch):
     ],
 )
 def test_a_script_is_read_without_guessing(source, argument, certain):
-    assert script.calls(source) == [script.Call("t", argument, certain)]
+    assert code_mode.calls(source) == [code_mode.Call("t", argument, certain)]
 
 
 def test_a_constant_is_decoded_once_however_often_it_is_used():
-    first, second = script.calls(r"const patch = 'a\nb'; tools.t(patch); tools.t(patch)")
+    first, second = code_mode.calls(r"const patch = 'a\nb'; tools.t(patch); tools.t(patch)")
     assert first.argument == "a\nb"
     assert first.argument is second.argument

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.harnesses.wires import WIRES
+from tests.adapters.wires import WIRES
 
 RULES = """
     rules:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from nudges.core.prefilter import only_reads
+from nudges.engine.prefilter import only_reads
 from nudges.shell import effects
 from nudges.shell.commands import read
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nudges.core.matching.commands import Shell
+from nudges.engine.matching.commands import Shell
 from nudges.shell import cmdlets
 from nudges.shell.commands import read
 from tests.programs import require

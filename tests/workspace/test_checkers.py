@@ -2,10 +2,10 @@ import time
 
 import pytest
 
-from nudges.core.area import Area
-from nudges.core.facts import Unavailable
-from nudges.core.rule import Checker
-from nudges.project import discover
+from nudges.engine.facts import Unavailable
+from nudges.model.area import Area
+from nudges.model.rule import Checker
+from nudges.projects.project import discover
 from nudges.workspace.facts import Workspace
 from tests.programs import require
 from tests.scratch import Scratch

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from nudges import cache
-from nudges.config.formats import native
-from nudges.config.load import compile_rules
-from nudges.project import discover
+from nudges.projects.project import discover
+from nudges.rules import cache
+from nudges.rules.formats import native
+from nudges.rules.load import compile_rules
 from nudges.workspace import ast_grep, languages
 from tests.scratch import BIN
 from tests.story import Work

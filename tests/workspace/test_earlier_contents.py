@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from nudges.core.matching import moves
+from nudges.engine.matching import moves
 from nudges.workspace import contents, files
 from tests.programs import require
 from tests.scratch import NUDGES

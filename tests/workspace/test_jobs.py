@@ -6,8 +6,8 @@ import time
 import pytest
 
 from nudges import system
-from nudges.core.matching.output import readable
-from nudges.project import Project
+from nudges.engine.matching.output import readable
+from nudges.projects.project import Project
 from nudges.workspace.facts import NotApproved, Workspace
 from tests.hooked import Hooked
 from tests.programs import require

@@ -207,10 +207,10 @@ def test_a_command_is_judged_from_the_folder_and_branch_in_which_it_started(work
 
 def test_a_command_is_not_blamed_for_an_edit_made_while_it_ran(work):
     work.scratch.rules("rules: {sure: {edit: uv.lock, ask: Really.}}")
-    work.tell("shell", text="sleep 5", agent="worker")
+    work.tell("shell", text="sleep 5", subagent_id="worker")
     work.scratch.run("sleep", "0.05")  # File times are coarse.
     work.write("uv.lock", "approved\n")
-    assert not work.tell("shell", text="sleep 5", agent="worker", after=True).hints
+    assert not work.tell("shell", text="sleep 5", subagent_id="worker", after=True).hints
 
 
 def test_a_removed_files_violations_excuse_one_new_file_only(work):

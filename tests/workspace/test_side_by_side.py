@@ -6,10 +6,10 @@ import subprocess
 
 import pytest
 
-from nudges.config.load import load
-from nudges.core.event import Edit, Event
-from nudges.project import discover
-from nudges.runtime import engine
+from nudges.model.event import Edit, Event
+from nudges.projects.project import discover
+from nudges.rules.load import load
+from nudges.runtime import respond
 from tests.scratch import Scratch
 from tests.story import Story, Work
 
@@ -20,7 +20,7 @@ RULES = """
       tested: {on: [stop, subagent-stop, pre-commit], changed: "*.py", needs: pytest, block: Run pytest.}
 """
 SURE, IN_DOUBT = "Your last command made this change", "or another that ran at the same time"
-A, B, ELSEWHERE = {"agent": "a"}, {"agent": "b"}, {"session": "another"}
+A, B, ELSEWHERE = {"subagent_id": "a"}, {"subagent_id": "b"}, {"session": "another"}
 
 
 class Team(Work):
@@ -189,7 +189,7 @@ def test_a_formatted_edit_explains_itself_and_no_more(team, writes):
         "edit", "codex", str(team.scratch.root), session="s", edits=(Edit("a.py", ""),), after=True, **B
     )
     project = discover()
-    engine.respond(event, load(project).rules, project)
+    respond.respond(event, load(project).rules, project)
     assert "formatted" in (team.scratch.root / "a.py").read_text()
     if writes:
         team.append("a.py", "print(1)\n")

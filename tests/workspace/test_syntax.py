@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-from nudges.core.facts import Unavailable
-from nudges.core.rule import Query
+from nudges.engine.facts import Unavailable
+from nudges.model.rule import Query
 from nudges.workspace import grammars, markdown, syntax
 
 PRINT = '((call function: (identifier) @name) @call (#eq? @name "print"))'

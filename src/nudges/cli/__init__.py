@@ -30,7 +30,7 @@ COMMANDS: dict[str, dict[str, str]] = {
     "Run rules": {
         "hook": "event.hook",
         "event": "event.event",
-        "check": "check.check",
+        "check": "check.command.check",
         "allow": "allow.allow",
         "status": "checklists.status",
         "reset": "checklists.reset",
@@ -39,7 +39,7 @@ COMMANDS: dict[str, dict[str, str]] = {
         "doctor": "doctor.doctor",
         "log": "log.log",
         "stats": "stats.stats",
-        "replay": "replay.replay",
+        "replay": "replay.command.replay",
     },
     "For you": {
         "notifications": "notifications.notifications",

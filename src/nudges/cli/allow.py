@@ -5,16 +5,16 @@ from typing import Annotated
 
 import typer
 
+from nudges.agents.git.hooks import agent_variable
 from nudges.cli.figures import local
 from nudges.cli.output import fail, say, warn
-from nudges.config import values
-from nudges.config.load import load
-from nudges.config.problems import unknown
-from nudges.core import allowances
-from nudges.core.memory import Row
-from nudges.harnesses.git import agent_variable
-from nudges.journal.store import FILE, Journal
-from nudges.project import Project, discover, roots_in_worktrees
+from nudges.engine import allowances
+from nudges.model.row import Row
+from nudges.projects.project import Project, discover, roots_in_worktrees
+from nudges.rules import values
+from nudges.rules.load import load
+from nudges.rules.problems import unknown
+from nudges.state.journal.store import FILE, Journal
 from nudges.system import fs
 
 

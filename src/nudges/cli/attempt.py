@@ -7,30 +7,31 @@ from typing import Annotated
 
 import typer
 
-from nudges import harnesses, trial
+from nudges.agents import registry
+from nudges.cli import trial
 from nudges.cli.output import FINDINGS, NO_RULE_FILE, Json, fail, print_json, say, warn
-from nudges.config import keys
-from nudges.config.load import compile_rules
-from nudges.config.problems import unknown
-from nudges.core import pacing
-from nudges.core.context import Context
-from nudges.core.event import Event
-from nudges.core.matching.folders import needed_runs
-from nudges.core.rule import Rule
-from nudges.core.verdict import Verdict
-from nudges.journal.tally import FIRED
-from nudges.project import Project, discover
-from nudges.reach import Reach
-from nudges.runtime import areas
+from nudges.engine import pacing
+from nudges.engine.context import Context
+from nudges.engine.matching.folders import needed_runs
+from nudges.model.event import Event
+from nudges.model.rule import Rule
+from nudges.model.verdict import Verdict
+from nudges.projects import areas
+from nudges.projects.call import CallProjects
+from nudges.projects.project import Project, discover
+from nudges.rules import keys
+from nudges.rules.load import compile_rules
+from nudges.rules.problems import unknown
+from nudges.state import approvals
+from nudges.state.journal.tally import FIRED
 from nudges.system import fs
-from nudges.workspace import trust
 
 LABEL_WIDTH = 9
 CHOICES = {
     "on": keys.MOMENTS,
     "role": keys.ROLES,
     "by": keys.ACTORS,
-    "harness": harnesses.NAMES,
+    "harness": registry.NAMES,
 }
 
 
@@ -81,8 +82,8 @@ def attempt(
         options["content"] = sys.stdin.buffer.read().decode("utf-8", "surrogateescape")
     project, cwd = discover(), fs.realpath(".")
     in_force, problems = _in_force(project, trial.event_of(options)._replace(cwd=cwd))
-    review = trust.review(project, in_force)
-    warn([*problems, *map(trust.complaint, review.waiting)])
+    review = approvals.review(project, in_force)
+    warn([*problems, *map(approvals.complaint, review.waiting)])
     # An unapproved checker would be started. An unapproved `run` is only shown.
     rules = [rule for rule in in_force if rule in review.usable or rule.run]
     result = trial.attempt(options, rules, project, review.commands, cwd)
@@ -102,10 +103,12 @@ def attempt(
 
 def _in_force(project: Project, event: Event) -> tuple[list[Rule], list[str]]:
     """The rules that a hook would go by, and the problems of their files."""
-    reach = Reach(project, event)
-    books = {one: compile_rules(one, remember=False) for one in reach.projects}
-    rules = areas.in_force(reach, books, {one: range(len(book.packed)) for one, book in books.items()})
-    return rules, [text for text, _ in areas.problems(reach, books)]
+    reach = CallProjects(project, event)
+    rule_sets = {one: compile_rules(one, remember=False) for one in reach.projects}
+    rules = areas.in_force(
+        reach, rule_sets, {one: range(len(compiled.packed)) for one, compiled in rule_sets.items()}
+    )
+    return rules, [text for text, _ in areas.problems(reach, rule_sets)]
 
 
 def _argument(word: str) -> tuple[str, str]:

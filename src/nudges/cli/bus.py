@@ -8,7 +8,7 @@ from nudges.cli.desk import explained
 from nudges.cli.output import WRONG_USAGE, Json, print_json, say, warn
 from nudges.desk import api
 from nudges.desk.status import account
-from nudges.journal.reports import iso_time
+from nudges.state.journal.reports import iso_time
 
 
 def signal(

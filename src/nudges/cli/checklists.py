@@ -7,18 +7,19 @@ from typing import Annotated
 
 import typer
 
+from nudges.agents.git import hooks as git_hooks
 from nudges.cli.output import Json, fail, print_json, print_table, say, warn
-from nudges.config.load import load
-from nudges.config.problems import unknown
-from nudges.core.actions.checklist import progress
-from nudges.core.matching.patterns import match_text
-from nudges.core.memory import Row, Session
-from nudges.core.rule import Rule, Trigger
-from nudges.harnesses import git
-from nudges.journal.store import Journal
-from nudges.project import Project, discover
+from nudges.engine.actions.checklist import progress
+from nudges.engine.matching.patterns import match_text
+from nudges.engine.memory import Session
+from nudges.engine.wording import plural
+from nudges.model.row import Row
+from nudges.model.rule import Rule, Trigger
+from nudges.projects.project import Project, discover
+from nudges.rules.load import load
+from nudges.rules.problems import unknown
+from nudges.state.journal.store import Journal
 from nudges.system import fs
-from nudges.wording import plural
 
 Name = Annotated[str, typer.Argument(metavar="[EVENT]", help="One event, such as pre-commit. Default: all.")]
 
@@ -111,7 +112,7 @@ def _shown(rule: Rule, event: str, given: Sequence[Row], project: Project, journ
     if not own:
         return 0
     if event == "pre-commit" or os.environ.get("NUDGE_CONTEXT"):
-        return progress(rule, Session(git.parse(event, (), "", project), journal))
+        return progress(rule, Session(git_hooks.parse(event, (), "", project), journal))
     # A row with another total is of a checklist that has changed since.
     return own[-1].number if own[-1].key and own[-1].total == len(rule.texts) else 0
 

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from nudges.cli.output import console, fail, print_json
-from nudges.config.problems import unknown
-from nudges.config.schema import schema as json_schema
+from nudges.rules.problems import unknown
+from nudges.rules.schema import schema as json_schema
 
 PAGES = ("rules", "shell", "files", "programs", "presets", "projects", "instructions", "other-tools")
 

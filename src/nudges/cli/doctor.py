@@ -5,11 +5,11 @@ import typer
 from nudges import __version__
 from nudges.cli.install import refusals
 from nudges.cli.output import FINDINGS, Json, harmless, print_json, say, wrapped
+from nudges.engine.wording import plural
 from nudges.install.doctor import examine
 from nudges.install.doctor.findings import Finding
-from nudges.project import discover
+from nudges.projects.project import discover
 from nudges.system import fs
-from nudges.wording import plural
 
 COLOURS = {"ok": "green", "note": "yellow", "problem": "red"}
 MARGIN = " " * 11

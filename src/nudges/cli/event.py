@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from nudges import cache
+from nudges.agents.git import hooks as git_hooks
 from nudges.cli.output import FINDINGS, WRONG_USAGE, say, warn
-from nudges.config.load import load
-from nudges.core.event import GIT
-from nudges.harnesses import git
 from nudges.hook import main
-from nudges.project import NESTED_GUARD, discover
-from nudges.runtime import engine
+from nudges.model.event import GIT
+from nudges.projects.project import NESTED_GUARD, discover
+from nudges.rules import cache
+from nudges.rules.load import load
+from nudges.runtime import respond
 from nudges.system import native
 from nudges.workspace.git_action import GitAction
 
@@ -31,15 +31,15 @@ def event(
         raise typer.Exit(WRONG_USAGE)
     piped = name == "pre-push" and sys.stdin is not None and not sys.stdin.isatty()
     refs = os.fsdecode(sys.stdin.buffer.read()) if piped else ""
-    happening = git.parse(name, arguments or [], refs, project)
-    if happening.harness == "git":
+    happening = git_hooks.parse(name, arguments or [], refs, project)
+    if happening.agent == "git":
         project.note_heard("git")
     rules = [rule for rule in loaded.rules if rule.on(happening.kind)]
-    caller = engine.Caller(
+    caller = respond.Caller(
         git_action=GitAction(name, arguments or [], refs, project) if name in GIT else None
     )
     native.exit_when_signalled()
-    verdict = engine.respond(happening, rules, project, caller)
+    verdict = respond.respond(happening, rules, project, caller)
     warn([*loaded.problems, *verdict.note.splitlines()])
     if verdict.refusal:
         say(verdict.refusal, err=True)

@@ -7,16 +7,17 @@ from typing import Annotated
 
 import typer
 
-from nudges import trial
+from nudges.cli import trial
 from nudges.cli.output import FINDINGS, WRONG_USAGE, Json, fail, harmless, print_json, say, warn
-from nudges.config.load import load
-from nudges.config.problems import unknown
-from nudges.core.decide import decide
-from nudges.core.event import Edit, Swap
-from nudges.core.rule import Rule
-from nudges.project import Project, discover
-from nudges.wording import plural
-from nudges.workspace import files, trust
+from nudges.engine.decide import decide
+from nudges.engine.wording import plural
+from nudges.model.event import Edit, Swap
+from nudges.model.rule import Rule
+from nudges.projects.project import Project, discover
+from nudges.rules.load import load
+from nudges.rules.problems import unknown
+from nudges.state import approvals
+from nudges.workspace import files
 from nudges.workspace.facts import Workspace
 
 ONE_CASE = "One case, as attunehq/nudge takes it"
@@ -86,7 +87,9 @@ def _one_case(
     else:
         edit = Edit(file, parts=(Swap("", content),)) if tool == "edit" else Edit(file, content)
         event = trial.event_of({"edit": file})._replace(edits=(edit,))
-    verdict = decide(event, rules, facts=Workspace(project, os.getcwd(), approved=trust.commands_of(rules)))
+    verdict = decide(
+        event, rules, facts=Workspace(project, os.getcwd(), approved=approvals.commands_of(rules))
+    )
     warn(verdict.faults)
     outcomes = {
         "blocked": verdict.refusal,

@@ -8,13 +8,13 @@ from typing import Annotated, Any
 import typer
 
 from nudges.cli.output import fail, print_table, say, warn
-from nudges.config.values import seconds
-from nudges.core.matching.excerpts import printable
-from nudges.core.rule import Rule
-from nudges.journal.reports import History, iso_time
-from nudges.journal.tally import Figures
-from nudges.project import Project
-from nudges.wording import plural
+from nudges.engine.matching.excerpts import printable
+from nudges.engine.wording import plural
+from nudges.model.rule import Rule
+from nudges.projects.project import Project
+from nudges.rules.values import seconds
+from nudges.state.journal.reports import History, iso_time
+from nudges.state.journal.tally import Figures
 
 Since = Annotated[
     str, typer.Option(metavar="WHEN", help="Only from then on: a length of time such as 7d, or a date.")

@@ -5,15 +5,15 @@ from typing import Annotated, Any
 
 import typer
 
+from nudges.agents.every import AGENTS
+from nudges.agents.settings import AgentSettings
 from nudges.cli import suggestions
 from nudges.cli.install import Local, User, advise, carry_out, refusals, scope_of
 from nudges.cli.output import fail, say
-from nudges.core.event import GIT
 from nudges.install import agent_plans, direnv, git, skill, starter
 from nudges.install.changes import Plan, Refused
-from nudges.project import Project, discover
-from nudges.wiring import Agent
-from nudges.wiring.agents import AGENTS
+from nudges.model.event import GIT
+from nudges.projects.project import Project, discover
 
 
 def _flag(name: str, about: str = "") -> Any:
@@ -70,7 +70,7 @@ def init(
     say("\n`nudges docs` explains rules, and `nudges doctor` checks the set-up.")
 
 
-def _detected(project: Project, scope: str) -> tuple[list[Agent], tuple[str, ...]]:
+def _detected(project: Project, scope: str) -> tuple[list[AgentSettings], tuple[str, ...]]:
     """Settings for every project are changed only on request."""
     found = agent_plans.detect(project)
     notes = tuple(
@@ -83,7 +83,7 @@ def _detected(project: Project, scope: str) -> tuple[list[Agent], tuple[str, ...
     return [agent for agent in found if scope in agent.files], notes
 
 
-def _for_packages(agents: list[Agent], scope: str, project: Project) -> Plan:
+def _for_packages(agents: list[AgentSettings], scope: str, project: Project) -> Plan:
     plan = Plan.of(agent_plans.install(one, scope, project) for one in agents if scope in one.files)
     carry_out(plan, project, quiet=True)
     return plan

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
+from nudges.agents.every import AGENTS
 from nudges.cli.output import fail, say, wrapped
 from nudges.install import advice, agent_plans, changes, targets
 from nudges.install.changes import Plan, Refused
-from nudges.project import Project, discover
-from nudges.wiring.agents import AGENTS
+from nudges.projects.project import Project, discover
 
 TARGETS = (
     f"An agent ({', '.join(AGENTS)}); `git [pre-commit] [pre-push]`; `direnv`; `skill [AGENT]`; "

@@ -11,14 +11,14 @@ from typing import Annotated
 import typer
 
 from nudges.cli.output import Json, fail, harmless, print_json, say, warn
-from nudges.config import front_matter, notes
-from nudges.config.front_matter import Page
-from nudges.config.load import load
-from nudges.config.warnings import too_general
-from nudges.core.matching import errors, topics
-from nudges.core.rule import Note, Rule
+from nudges.engine.matching import errors, topics
 from nudges.install import links
-from nudges.project import NOTE_FOLDERS, Project, discover
+from nudges.model.rule import Note, Rule
+from nudges.projects.project import NOTE_FOLDERS, Project, discover
+from nudges.rules import front_matter, notes
+from nudges.rules.front_matter import Page
+from nudges.rules.load import load
+from nudges.rules.warnings import too_general
 from nudges.system import fs
 from nudges.workspace import files
 

@@ -8,14 +8,14 @@ import typer
 
 from nudges.cli.figures import Since, duration, history_of, local, nothing_yet, start_of
 from nudges.cli.output import Json, fail, print_json, say, say_wrapped, stream, width
-from nudges.config.load import load
-from nudges.config.problems import unknown
-from nudges.core.changes import NO_PASS
-from nudges.core.matching.excerpts import printable
-from nudges.core.memory import Row
-from nudges.journal.reports import History, Unreadable, iso_time
-from nudges.journal.tally import FIRED
-from nudges.project import discover
+from nudges.engine.changes import NO_PASS
+from nudges.engine.matching.excerpts import printable
+from nudges.model.row import Row
+from nudges.projects.project import discover
+from nudges.rules.load import load
+from nudges.rules.problems import unknown
+from nudges.state.journal.reports import History, Unreadable, iso_time
+from nudges.state.journal.tally import FIRED
 
 POLL_SECONDS = 0.25
 WIDEST_NAME = 24
@@ -111,8 +111,8 @@ def _print(rows: Iterable[Row], names: Iterable[str], json: bool) -> None:
             continue
         colour = next((colour for colour, whats in COLOURS.items() if row.what in whats), None)
         when = local(row.at, "%b %d %H:%M:%S" if terminal else "%Y-%m-%d %H:%M:%S")
-        head = f"{when}  {printable(row.harness or '-'):8}  {printable(row.rule or '-'):{room}}  "
-        detail = printable(", ".join(filter(None, (_detail(row), "subagent" if row.agent else ""))))
+        head = f"{when}  {printable(row.agent or '-'):8}  {printable(row.rule or '-'):{room}}  "
+        detail = printable(", ".join(filter(None, (_detail(row), "subagent" if row.subagent_id else ""))))
         line = f"{head}{typer.style(row.what, colour)}"
         rest = f"{' ' * (9 - len(row.what))}  {detail}".rstrip()
         if len(head + row.what + rest) > width():
@@ -125,14 +125,14 @@ def _print(rows: Iterable[Row], names: Iterable[str], json: bool) -> None:
 def _entry(row: Row) -> dict[str, object]:
     return {
         "at": iso_time(row.at),
-        "harness": row.harness,
+        "harness": row.agent,
         "rule": row.rule or None,
         "action": row.what,
         "detail": _detail(row),
         "characters": row.size,
         "seconds": round(row.seconds, 3) if row.what == "run" else None,
         "session": row.session or None,
-        "subagent": row.agent or None,
+        "subagent": row.subagent_id or None,
     }
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import typer
 
-from nudges import folders
 from nudges.cli.desk import explained, mention_silence
 from nudges.cli.output import FINDINGS, Json, print_json, say, warn
 from nudges.desk import api, delivery, store
 from nudges.desk.status import status as read_status
+from nudges.system import folders
 
 # Each command: its switch, the position, and its help.
 SWITCHES = {

@@ -3,8 +3,8 @@ from typing import Annotated
 import typer
 
 from nudges.cli.output import Json, fail, print_json, print_table
-from nudges.config.formats import native
-from nudges.config.problems import unknown
+from nudges.rules.formats import native
+from nudges.rules.problems import unknown
 
 
 def presets(

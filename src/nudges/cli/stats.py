@@ -14,12 +14,12 @@ from nudges.cli.figures import (
     totals,
 )
 from nudges.cli.output import Json, fail, print_json, say, say_wrapped, warn
-from nudges.config.load import load
-from nudges.core.matching.excerpts import printable
-from nudges.journal.reports import Unreadable, iso_time
-from nudges.journal.tally import Tally
-from nudges.project import discover
-from nudges.wording import plural
+from nudges.engine.matching.excerpts import printable
+from nudges.engine.wording import plural
+from nudges.projects.project import discover
+from nudges.rules.load import load
+from nudges.state.journal.reports import Unreadable, iso_time
+from nudges.state.journal.tally import Tally
 
 
 def stats(since: Since = "", json: Json = False) -> None:

@@ -11,7 +11,7 @@ from nudges.desk import api
 from nudges.desk.delivery import one_line
 from nudges.desk.situation import Step
 from nudges.desk.steps import read
-from nudges.journal.reports import iso_time
+from nudges.state.journal.reports import iso_time
 
 NAMES_HELP = "A step's number or text, or a task's name for all of its steps."
 Names = Annotated[list[str], typer.Argument(metavar="STEP|TASK...", help=NAMES_HELP)]

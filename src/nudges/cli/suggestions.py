@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 import typer
 
+from nudges.agents.git.hooks import agent_variable
 from nudges.cli.output import harmless, say, say_wrapped
 from nudges.cli.trust import WARNING, save
-from nudges.config.load import load
-from nudges.harnesses.git import agent_variable
 from nudges.install.starter import Starter
-from nudges.project import Project
-from nudges.workspace import trust
+from nudges.projects.project import Project
+from nudges.rules.load import load
+from nudges.state import approvals
 
 AS_COMMENTS = (
     "The rules that run a program are written as comments. Remove the # signs, then run `nudges trust`."
@@ -45,5 +45,5 @@ def approve(starters: Sequence[Starter], project: Project) -> None:
     """Only what was shown. A package may already have had a rule file, with programs of its own."""
     rules = load(project).rules
     shown = {project.label(starter.path) for starter in starters}
-    unseen = [rule for rule in trust.review(project, rules).waiting if rule.file not in shown]
+    unseen = [rule for rule in approvals.review(project, rules).waiting if rule.file not in shown]
     save(project, [rule for rule in rules if rule not in unseen])

@@ -8,10 +8,10 @@ import typer
 from tree_sitter import Node, Tree
 
 from nudges.cli.output import fail, say, warn
-from nudges.config.problems import unknown
-from nudges.core.facts import Unavailable
-from nudges.core.matching.edits import is_binary
-from nudges.core.matching.excerpts import clip
+from nudges.engine.facts import Unavailable
+from nudges.engine.matching.edits import is_binary
+from nudges.engine.matching.excerpts import clip
+from nudges.rules.problems import unknown
 from nudges.system import fs
 from nudges.workspace import files, grammars, syntax
 from nudges.workspace.grammars import BY_NAME, BY_SUFFIX

@@ -8,10 +8,10 @@ import typer
 
 from nudges.cli.desk import explained, mention_silence
 from nudges.cli.output import Json, fail, print_json, say
-from nudges.config import values
 from nudges.desk import api, bus, countdown, terminal
 from nudges.desk.situation import Timer
-from nudges.journal.reports import iso_time
+from nudges.rules import values
+from nudges.state.journal.reports import iso_time
 
 
 def timer(

@@ -5,14 +5,14 @@ from typing import Annotated
 
 import typer
 
+from nudges.agents.git.hooks import agent_variable
 from nudges.cli.output import FINDINGS, fail, say, say_wrapped, warn
-from nudges.config.load import load
-from nudges.core.matching.excerpts import printable
-from nudges.core.rule import Rule
-from nudges.harnesses.git import agent_variable
-from nudges.project import Project, discover, holding, roots_in_worktrees
-from nudges.wording import plural
-from nudges.workspace import trust as approvals
+from nudges.engine.matching.excerpts import printable
+from nudges.engine.wording import plural
+from nudges.model.rule import Rule
+from nudges.projects.project import Project, discover, holding, roots_in_worktrees
+from nudges.rules.load import load
+from nudges.state import approvals as approvals
 
 WARNING = (
     "Hooks run these as you, outside the agent's sandbox. You approve the command and not the files that it "

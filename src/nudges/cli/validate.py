@@ -1,14 +1,14 @@
 import typer
 
 from nudges.cli.output import NO_RULE_FILE, WRONG_USAGE, Json, harmless, print_json, say, warn
-from nudges.config.load import load, notifications
-from nudges.config.problems import Loaded
-from nudges.config.unused import unused
-from nudges.config.warnings import warnings
-from nudges.core.rule import Rule
-from nudges.project import discover
-from nudges.wording import plural, some_of
-from nudges.workspace import trust
+from nudges.engine.wording import plural, some_of
+from nudges.model.rule import Rule
+from nudges.projects.project import discover
+from nudges.rules.load import load, notifications
+from nudges.rules.problems import Loaded
+from nudges.rules.unused import unused
+from nudges.rules.warnings import warnings
+from nudges.state import approvals
 
 FILES_SHOWN = 10
 
@@ -21,7 +21,7 @@ def validate(json: Json = False) -> None:
     loaded = loaded._replace(rules=(*loaded.rules, *reworded))
     files = [project.label(path) for path in loaded.files]
     notes = [
-        *map(trust.complaint, trust.review(project, loaded.rules).waiting),
+        *map(approvals.complaint, approvals.review(project, loaded.rules).waiting),
         *map(str, (*unused(project, loaded), *warnings(project, loaded.rules))),
     ]
     found = {rule.name: _scope(rule) for rule in loaded.rules if rule.instruction}

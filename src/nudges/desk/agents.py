@@ -3,12 +3,12 @@
 import time
 from collections.abc import Sequence
 
-from nudges.core.event import Event
-from nudges.core.fingerprint import fingerprint
-from nudges.core.verdict import Verdict
 from nudges.desk import bell, processes, store, tmux
 from nudges.desk.situation import Visit, Wait
-from nudges.project import Project
+from nudges.model.event import Event
+from nudges.model.fingerprint import fingerprint
+from nudges.model.verdict import Verdict
+from nudges.projects.project import Project
 from nudges.system import fs
 
 FOLDER = "waiting"
@@ -39,9 +39,9 @@ def forget(before: float) -> None:
 
 def observe(event: Event, verdict: Verdict | None, project: Project) -> None:
     # A subagent at work says nothing of the main agent, which may be waiting meanwhile.
-    if event.agent and event.kind != "subagent-start":
+    if event.subagent_id and event.kind != "subagent-start":
         return
-    session = fingerprint(event.harness, event.session or project.root)
+    session = fingerprint(event.agent, event.session or project.root)
     name = f"{FOLDER}/{session}"
     if _needs_person(event, verdict or Verdict()):
         # An agent may announce one question several times.
@@ -54,13 +54,13 @@ def observe(event: Event, verdict: Verdict | None, project: Project) -> None:
     if event.kind == "prompt" and not event.automatic:
         store.write("visit", Visit(tmux.own_pane()))
     if event.kind == "session-start":
-        _supersede(event.harness)
+        _supersede(event.agent)
         bell.summon()  # The day's first session is what starts the wait for its triage.
 
 
 def _wait(session: str, event: Event, project: Project) -> Wait:
     table = processes.table()
-    pid = processes.ancestor(event.harness, table)
+    pid = processes.ancestor(event.agent, table)
     return Wait(
         session,
         project=fs.basename(project.root) or project.root,
@@ -74,7 +74,7 @@ def _wait(session: str, event: Event, project: Project) -> Wait:
 
 def _needs_person(event: Event, verdict: Verdict) -> bool:
     finished = event.kind in ("stop", "exit-plan-mode") and not event.after
-    # A hold that the harness may discard is no sign of more work; if work does follow, it ends the wait.
+    # A hold that the agent may discard is no sign of more work; if work does follow, it ends the wait.
     held = verdict.refusal and "if-harmless" not in event.can
     return not held and (finished or event.waits or bool(verdict.question))
 

@@ -6,19 +6,19 @@ from collections.abc import Callable
 from contextlib import closing
 from typing import NamedTuple, cast
 
-from nudges.config import load
-from nudges.core.actions.run import standard_input
-from nudges.core.event import Event, Kind
-from nudges.core.facts import Job, Ran
-from nudges.core.rule import Program, Rule
-from nudges.core.verdict import Verdict
 from nudges.desk import agents, delivery, focus, steps, store, triggers
 from nudges.desk.cap import Cap
 from nudges.desk.plan import Plan, pending, plan
 from nudges.desk.situation import Situation, Timer, Triage, Visit, terminal_of
 from nudges.desk.triggers import DAY, HOUR, MINUTE, Clock, Nudge
-from nudges.journal.store import Journal
-from nudges.project import Project
+from nudges.engine.actions.run import standard_input
+from nudges.engine.facts import Job, Ran
+from nudges.model.event import Event, Kind
+from nudges.model.rule import Program, Rule
+from nudges.model.verdict import Verdict
+from nudges.projects.project import Project
+from nudges.rules import load
+from nudges.state.journal.store import Journal
 from nudges.system import fs
 from nudges.workspace.facts import Workspace
 

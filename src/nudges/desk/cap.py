@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from nudges.core.memory import Row
-from nudges.core.rule import Rule
 from nudges.desk.triggers import HOUR
+from nudges.model.row import Row
+from nudges.model.rule import Rule
 
 SHARED = 3
 

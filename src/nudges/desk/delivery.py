@@ -7,7 +7,7 @@ import sys
 import unicodedata
 from typing import NamedTuple
 
-from nudges.core.matching.excerpts import clip
+from nudges.engine.matching.excerpts import clip
 
 LONGEST = 300
 APPLESCRIPT = ("on run argv", 'display notification (item 1 of argv) with title "nudges"', "end run")
@@ -17,7 +17,7 @@ class Channel(NamedTuple):
     name: str
     argv: tuple[str, ...]
     advice: str  # For when the program is missing.
-    patience: float
+    timeout: float
 
 
 class Attempt(NamedTuple):
@@ -69,14 +69,14 @@ def _run(channel: Channel, arguments: tuple[bytes, ...] = (), stdin: bytes = b""
     try:
         command: list[str | bytes] = [*channel.argv, *arguments]
         done = subprocess.run(
-            command, input=stdin, capture_output=True, timeout=channel.patience, env=environment
+            command, input=stdin, capture_output=True, timeout=channel.timeout, env=environment
         )
     except FileNotFoundError:
         return attempt._replace(failure=f"{program} is not on PATH. {channel.advice}.")
     except OSError as error:
         return attempt._replace(failure=f"{program} cannot be run: {error.strerror}.")
     except subprocess.TimeoutExpired:
-        return attempt._replace(failure=f"{program} did not answer within {channel.patience:g} s.")
+        return attempt._replace(failure=f"{program} did not answer within {channel.timeout:g} s.")
     if not done.returncode:
         return attempt
     said = clip(one_line(done.stderr.decode("utf-8", "replace"))) or "it gave no reason"

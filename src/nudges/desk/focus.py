@@ -1,8 +1,8 @@
 """The latest report of each source of focus. Nothing here watches the keyboard or any window."""
 
-from nudges.core.fingerprint import fingerprint
 from nudges.desk import processes, store, tmux
 from nudges.desk.situation import REPORT_LIFE, Report
+from nudges.model.fingerprint import fingerprint
 
 FOLDER = "focus"
 TIMER_PANE = "tmux"

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nudges.core.memory import Memory, Row
 from nudges.desk.cap import Cap
 from nudges.desk.situation import Situation
 from nudges.desk.suppression import FINAL, OUTCOMES, outcome
 from nudges.desk.triggers import Nudge
+from nudges.engine.memory import Memory
+from nudges.model.row import Row
 
 # Seconds between looks at what has to be asked for: tmux's focus, and an agent's commands.
 GLANCE = 10.0

@@ -8,7 +8,7 @@ from nudges.system import fs
 
 # A hook is run by a shell, which may be run by a launcher.
 GENERATIONS = 3
-PATIENCE = 5.0
+TIMEOUT = 5.0
 
 
 class Process(NamedTuple):
@@ -40,7 +40,7 @@ def table() -> dict[int, Process]:
             command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         ) as ps:
             try:
-                output, _ = ps.communicate(timeout=PATIENCE)
+                output, _ = ps.communicate(timeout=TIMEOUT)
             finally:
                 ps.kill()
     except (OSError, subprocess.TimeoutExpired):

@@ -6,7 +6,7 @@ from typing import Any
 from nudges.desk import bus, cap, focus, store, suppression, waiter
 from nudges.desk.situation import Situation, terminal_of
 from nudges.desk.triggers import DAY
-from nudges.journal.reports import iso_time
+from nudges.state.journal.reports import iso_time
 from nudges.system import fs
 
 

@@ -4,10 +4,9 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from nudges import folders
 from nudges.desk import store
 from nudges.desk.situation import Step
-from nudges.system import fs, native
+from nudges.system import folders, fs, native
 
 VERSION = 1
 STATES = ("open", "done", "dropped")

@@ -7,9 +7,8 @@ import json
 import os
 from typing import NamedTuple, TypeVar
 
-from nudges import folders
 from nudges.desk.situation import Switches
-from nudges.system import fs
+from nudges.system import folders, fs
 
 R = TypeVar("R", bound=NamedTuple)
 

@@ -5,7 +5,7 @@ import subprocess
 
 from nudges.desk.situation import ANY_PANE
 
-PATIENCE = 5.0
+TIMEOUT = 5.0
 
 
 def own_pane() -> str:
@@ -25,7 +25,7 @@ def focused(pane: str) -> bool | None:
         *("list-clients", "-F", "client #{pane_id} #{client_flags}"),
     )
     try:
-        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=PATIENCE)
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT)
     except (OSError, ValueError, subprocess.TimeoutExpired):
         return None
     lines = [line.split() for line in done.stdout.decode("utf-8", "replace").splitlines()]

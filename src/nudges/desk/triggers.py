@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
 from typing import NamedTuple
 
-from nudges.core.decide import match_rules
-from nudges.core.event import Event, Kind
-from nudges.core.facts import Facts
-from nudges.core.fingerprint import fingerprint
-from nudges.core.memory import Memory
-from nudges.core.rule import Rule
 from nudges.desk.situation import Situation, terminal_of
-from nudges.wording import plural
+from nudges.engine.decide import match_rules
+from nudges.engine.facts import Facts
+from nudges.engine.memory import Memory
+from nudges.engine.wording import plural
+from nudges.model.event import Event, Kind
+from nudges.model.fingerprint import fingerprint
+from nudges.model.rule import Rule
 
 MINUTE, HOUR, DAY = 60.0, 3600.0, 86400.0
 TIMER_GRACE = 60.0

@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from nudges import folders
 from nudges.desk import bell, bus, store
+from nudges.system import folders
 
 LOCK = "waiter"
 # A sleep does not count time spent suspended, nor see the clock or the rule file change.

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from nudges.agents import active_entries, entries, program
+from nudges.agents.settings import AgentSettings
 from nudges.install import direnv
-from nudges.project import Project, within
-from nudges.runtime import active_entries
+from nudges.projects.project import Project, within
 from nudges.system import fs
-from nudges.wiring import Agent, entries, program
 
 # attunehq/nudge, whose rule files we read too.
 RIVAL = re.compile(r"""(^|[/\s])nudge['"]?\s+(claude|codex|cursor)\s+hook\b""")
 
 
-def remaining(agent: Agent, scope: str, project: Project) -> Iterator[str]:
+def remaining(agent: AgentSettings, scope: str, project: Project) -> Iterator[str]:
     """What the person still has to do for an agent that has just been wired."""
     title, path = agent.title, agent.path(scope, project.root)
     listed = entries.read(agent, path)
@@ -47,6 +47,6 @@ def shadow(project: Project) -> bool:
     return any(fs.exists(path) and not program.is_ours(path) for path in paths)
 
 
-def has_rival(agent: Agent, path: str) -> bool:
+def has_rival(agent: AgentSettings, path: str) -> bool:
     commands = entries.handlers(agent, entries.load(path)) if agent.events else ()
     return any(RIVAL.search(one.command) for one in commands)

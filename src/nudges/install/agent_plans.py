@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from functools import partial
 
-from nudges.config.load import load
+from nudges.agents import program
+from nudges.agents.every import AGENTS
+from nudges.agents.settings import AgentSettings
 from nudges.install import bridges, changes, exclude, settings
 from nudges.install.changes import Change, Plan, Refused
 from nudges.install.jsonedit import edited
-from nudges.project import Project
+from nudges.projects.project import Project
+from nudges.rules.load import load
 from nudges.system import fs
-from nudges.wiring import Agent, program
-from nudges.wiring.agents import AGENTS
 
 
-def detect(project: Project) -> list[Agent]:
+def detect(project: Project) -> list[AgentSettings]:
     """The agents that this project or this person uses."""
     return [
         agent
@@ -22,21 +23,21 @@ def detect(project: Project) -> list[Agent]:
     ]
 
 
-def is_present(agent: Agent) -> bool:
+def is_present(agent: AgentSettings) -> bool:
     return bool(program.find(agent.name)) or fs.isdir(agent.folder)
 
 
-def mentions_us(agent: Agent, scopes: Sequence[str], project: Project) -> bool:
+def mentions_us(agent: AgentSettings, scopes: Sequence[str], project: Project) -> bool:
     paths = (agent.path(scope, project.root) for scope in scopes)
     return any(fs.isfile(path) and "nudges" in changes.text(path) for path in paths)
 
 
-def scope_for(agent: Agent, wanted: str) -> str:
+def scope_for(agent: AgentSettings, wanted: str) -> str:
     """An agent that knows no projects has only the person's settings."""
     return wanted if wanted in agent.files else "user"
 
 
-def install(agent: Agent, scope: str, project: Project, moment: str = "") -> Plan:
+def install(agent: AgentSettings, scope: str, project: Project, moment: str = "") -> Plan:
     if agent.shape == "plugin":
         return Plan(bridges.place_plugin(agent), (f"Restart {agent.title}'s gateway if it is running.",))
     plan = _wire(agent, scope, project.root, project, moment)
@@ -50,7 +51,7 @@ def install(agent: Agent, scope: str, project: Project, moment: str = "") -> Pla
     return plan
 
 
-def uninstall(agent: Agent, scopes: Sequence[str], project: Project, moment: str = "") -> Plan:
+def uninstall(agent: AgentSettings, scopes: Sequence[str], project: Project, moment: str = "") -> Plan:
     if agent.shape == "plugin":
         return Plan(bridges.remove_plugin(agent))
     further = [] if moment else [folder for _, folder in _for_subfolders(agent, scopes[0], project)]
@@ -62,7 +63,7 @@ def package_folders(project: Project) -> list[str]:
     return [fs.join(project.root, folder) for folder in load(project).package_folders]
 
 
-def _for_subfolders(agent: Agent, scope: str, project: Project) -> list[tuple[str, str]]:
+def _for_subfolders(agent: AgentSettings, scope: str, project: Project) -> list[tuple[str, str]]:
     """The further scopes and folders to wire, for an agent that would miss ours when started in a package."""
     if agent.reads.get(scope) != "launch" or not (folders := package_folders(project)):
         return []
@@ -71,7 +72,7 @@ def _for_subfolders(agent: Agent, scope: str, project: Project) -> list[tuple[st
     return [(scope, folder) for folder in folders]
 
 
-def _wire(agent: Agent, scope: str, folder: str, project: Project, moment: str = "") -> Plan:
+def _wire(agent: AgentSettings, scope: str, folder: str, project: Project, moment: str = "") -> Plan:
     path = agent.path(scope, folder)
     if scope == "local":
         exclude.require_untracked(project, path, "Use --user instead.")
@@ -88,7 +89,7 @@ def _wire(agent: Agent, scope: str, folder: str, project: Project, moment: str =
     return plan
 
 
-def _unwire(agent: Agent, scopes: Sequence[str], folder: str, project: Project, moment: str) -> Plan:
+def _unwire(agent: AgentSettings, scopes: Sequence[str], folder: str, project: Project, moment: str) -> Plan:
     plan = Plan()
     keep = fs.dirname(agent.folder) if "user" in scopes else folder
     for path in dict.fromkeys(agent.path(scope, folder) for scope in scopes):

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from nudges.agents.git.settings import CLOSE, OPEN
 from nudges.install.changes import Refused
-from nudges.wiring.git import CLOSE, OPEN
 
 
 def put(text: str, body: str, where: Callable[[list[str]], int] = len) -> str:

@@ -4,23 +4,24 @@ import json
 import re
 from importlib import resources
 
-from nudges.harnesses import table
+from nudges.agents import entries, program
+from nudges.agents.entries import COMMAND_LINE, FLAGS_LINE, PLUGIN_ID
+from nudges.agents.payloads import table
+from nudges.agents.settings import AgentSettings, Entry, flags
 from nudges.install import changes
 from nudges.install.changes import Change, Refused
 from nudges.install.jsonedit import Settings, branch, edited, prune
 from nudges.system import fs
-from nudges.wiring import Agent, Entry, entries, flags, program
-from nudges.wiring.entries import COMMAND_LINE, FLAGS_LINE, PLUGIN_ID
 
-BRIDGES = resources.files("nudges.harnesses") / "bridges"
+AGENTS = resources.files("nudges.agents")
 
 
-def script(agent: Agent, scope: str) -> str:
-    source = (BRIDGES / f"{agent.name}.js").read_text("utf-8")
+def script(agent: AgentSettings, scope: str) -> str:
+    source = (AGENTS / agent.name / "bridge.js").read_text("utf-8")
     return source if scope == "project" else _filled(source, flags(scope))
 
 
-def place_script(agent: Agent, scope: str, old: str | None) -> str:
+def place_script(agent: AgentSettings, scope: str, old: str | None) -> str:
     if old and COMMAND_LINE not in old:
         raise Refused("this file is not ours. Give it another name, then try again.")
     return script(agent, scope)
@@ -30,14 +31,14 @@ def remove_script(old: str | None) -> str | None:
     return None if old and COMMAND_LINE in old else old
 
 
-def plugin_files(agent: Agent) -> dict[str, str]:
+def plugin_files(agent: AgentSettings) -> dict[str, str]:
     """By the path where each belongs. The host's PATH is a service's, so the command is always absolute."""
     folder = entries.plugin_folder(agent)
-    files = sorted((file for file in (BRIDGES / agent.name).iterdir() if file.is_file()), key=str)
+    files = sorted((file for file in (AGENTS / agent.name / "bridge").iterdir() if file.is_file()), key=str)
     return {fs.join(folder, file.name): _filled(file.read_text("utf-8"), []) for file in files}
 
 
-def place_plugin(agent: Agent) -> tuple[Change, ...]:
+def place_plugin(agent: AgentSettings) -> tuple[Change, ...]:
     """The files first: the host refuses to start with settings that name a folder that is not there."""
     files = (_whole(agent, path, text) for path, text in plugin_files(agent).items())
     settings = Change(
@@ -48,7 +49,7 @@ def place_plugin(agent: Agent) -> tuple[Change, ...]:
     return (*files, settings)
 
 
-def remove_plugin(agent: Agent) -> tuple[Change, ...]:
+def remove_plugin(agent: AgentSettings) -> tuple[Change, ...]:
     settings = Change(
         agent.path("user", ""),
         lambda old: edited(old, lambda value: _disable(value, entries.plugin_folder(agent)), comments=True),
@@ -57,13 +58,13 @@ def remove_plugin(agent: Agent) -> tuple[Change, ...]:
     return (settings, *(_whole(agent, path, None) for path in plugin_files(agent)))
 
 
-def is_current(agent: Agent, entry: Entry) -> bool:
+def is_current(agent: AgentSettings, entry: Entry) -> bool:
     """Whether the installed copy is this version's, whichever command it names."""
     files = plugin_files(agent) if agent.shape == "plugin" else {entry.path: script(agent, entry.scope)}
     return all(_filled(changes.text(path), []) == _filled(text, []) for path, text in files.items())
 
 
-def _whole(agent: Agent, path: str, text: str | None) -> Change:
+def _whole(agent: AgentSettings, path: str, text: str | None) -> Change:
     return Change(path, lambda _: text, mode=0o644, tidy_to=fs.dirname(agent.folder))
 
 

@@ -7,10 +7,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nudges import folders
 from nudges.install import links
-from nudges.project import Project
-from nudges.system import fs, native
+from nudges.projects.project import Project
+from nudges.system import folders, fs, native
 
 
 class Refused(Exception):

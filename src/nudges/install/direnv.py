@@ -2,11 +2,11 @@
 
 import shlex
 
+from nudges.agents import program
 from nudges.install import blocks
 from nudges.install.changes import Change, Plan
-from nudges.project import Project, within
+from nudges.projects.project import Project, within
 from nudges.system import fs
-from nudges.wiring import program
 
 USUAL_FOLDER = ".venv/bin"
 

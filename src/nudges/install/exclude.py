@@ -4,7 +4,7 @@ import re
 
 from nudges.install import blocks
 from nudges.install.changes import Change, Plan, Refused
-from nudges.project import Project
+from nudges.projects.project import Project
 from nudges.system import fs
 from nudges.workspace.git import answer
 

@@ -5,14 +5,14 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from nudges.core.event import GIT
+from nudges.agents import program
+from nudges.agents.git.settings import CLOSE, OPEN
 from nudges.install import blocks, changes, git_script, lefthook
 from nudges.install.changes import Change, Plan, Refused
 from nudges.install.exclude import common_dir
-from nudges.project import Project, within
+from nudges.model.event import GIT
+from nudges.projects.project import Project, within
 from nudges.system import fs
-from nudges.wiring import program
-from nudges.wiring.git import CLOSE, OPEN
 from nudges.workspace.git import answer
 
 SHEBANG = "#!/bin/sh\n"

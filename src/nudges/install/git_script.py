@@ -2,7 +2,7 @@
 
 import shlex
 
-from nudges.wiring import program
+from nudges.agents import program
 
 CHECK = """\
 if ! command -v "$nudges_command" >/dev/null 2>&1; then

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from nudges.agents import jsontext
+from nudges.agents.jsontext import Item, Node
 from nudges.install.changes import Refused
-from nudges.wiring import jsontext
-from nudges.wiring.jsontext import Item, Node
 
 Settings = dict[str, Any]
 

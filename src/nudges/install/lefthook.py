@@ -13,13 +13,13 @@ from functools import partial
 
 import yaml
 
-from nudges.core.event import GIT
+from nudges.agents.git.settings import lefthook_settings
 from nudges.install import blocks, changes, exclude, git_script
 from nudges.install.changes import Change, Plan, Refused
 from nudges.install.jsonedit import Settings, branch, edited, prune
-from nudges.project import Project
+from nudges.model.event import GIT
+from nudges.projects.project import Project
 from nudges.system import fs
-from nudges.wiring.git import lefthook_settings
 
 # Our file, by whether the team shares it.
 JOBS = {True: ".nudges/lefthook.yml", False: ".nudges/lefthook-local.yml"}

@@ -12,9 +12,9 @@ bare                 for any shell, and an agent that does not mind a failure
 import json
 import shlex
 
+from nudges.agents.entries import HIDE_FROM_POWERSHELL
+from nudges.agents.settings import AgentSettings, Entry, flags
 from nudges.system import IS_WINDOWS
-from nudges.wiring import Agent, Entry, flags
-from nudges.wiring.entries import HIDE_FROM_POWERSHELL
 
 MISSING = (
     "nudges did not run, so its rules are off in this session. "
@@ -22,13 +22,13 @@ MISSING = (
 )
 
 
-def of(agent: Agent, call: Entry) -> dict[str, str]:
+def of(agent: AgentSettings, call: Entry) -> dict[str, str]:
     """By their keys in the entry. One that is only the person's needs no line for another system."""
     keys = list(agent.lines) if call.scope == "project" or IS_WINDOWS else [agent.line_key]
     return {key: line(agent, call, agent.lines[key]) for key in keys}
 
 
-def line(agent: Agent, call: Entry, form: str) -> str:
+def line(agent: AgentSettings, call: Entry, form: str) -> str:
     words = [call.verb, agent.name, *([call.event] if agent.shape == "flat" else []), *flags(call.scope)]
     arguments = " ".join(words)
     relay = "" if agent.warns_by == "systemMessage" else "Tell the user: "

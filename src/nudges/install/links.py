@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 
-from nudges.core.facts import Unavailable
-from nudges.project import Project, git_root, within
+from nudges.engine.facts import Unavailable
+from nudges.projects.project import Project, git_root, within
 from nudges.system import fs
 from nudges.workspace.git import git
 

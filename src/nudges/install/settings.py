@@ -4,10 +4,11 @@ import copy
 import re
 from collections.abc import Callable, Sequence
 
+from nudges.agents import entries, program
+from nudges.agents.settings import AgentSettings, Entry, all_but
 from nudges.install import lines
 from nudges.install.changes import Refused
 from nudges.install.jsonedit import Settings, branch, prune
-from nudges.wiring import Agent, Entry, all_but, entries, program
 
 # The targets of @snevins/nudges: each one's command, and for each agent its event and matcher.
 MOMENTS = {
@@ -29,7 +30,7 @@ QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*\"""")
 PLUMBING = re.compile(r".*\bnudges\b|\s*(\{|then|else)?\s*(true|exit|echo|printf|cd|fi|[:}]|$)")
 
 
-def wire(agent: Agent, scope: str, settings: Settings, moment: str = "") -> None:
+def wire(agent: AgentSettings, scope: str, settings: Settings, moment: str = "") -> None:
     """Every entry, or with `moment` just the one of that target."""
     _refuse_obsolete(agent, settings)
     if agent.shape == "flat":
@@ -42,7 +43,7 @@ def wire(agent: Agent, scope: str, settings: Settings, moment: str = "") -> None
     _settle(agent, settings, wanted, lambda _: True)
 
 
-def would_change(agent: Agent, scope: str, path: str, moment: str = "") -> bool:
+def would_change(agent: AgentSettings, scope: str, path: str, moment: str = "") -> bool:
     """Whether that file has entries of ours, and they are not as `wire` leaves them."""
     present = entries.load(path, comments=agent.comments)
     if not isinstance(present, dict) or not _ours(agent, present):
@@ -55,7 +56,7 @@ def would_change(agent: Agent, scope: str, path: str, moment: str = "") -> bool:
     return wired != present
 
 
-def _wire_moment(agent: Agent, scope: str, settings: Settings, moment: str) -> None:
+def _wire_moment(agent: AgentSettings, scope: str, settings: Settings, moment: str) -> None:
     one = _moment_entry(agent, scope, moment)
     present = [entry for entry in _ours(agent, settings) if entry.event == one.event and _is_call(entry)]
     general = [entry for entry in present if entry.verb == "hook"]
@@ -65,7 +66,7 @@ def _wire_moment(agent: Agent, scope: str, settings: Settings, moment: str) -> N
         _settle(agent, settings, [one], lambda entry: _serves(entry, one))
 
 
-def unwire(agent: Agent, scopes: Sequence[str], settings: Settings, moment: str = "") -> None:
+def unwire(agent: AgentSettings, scopes: Sequence[str], settings: Settings, moment: str = "") -> None:
     if moment:
         for scope in scopes:
             _unwire_moment(agent, scope, settings, moment)
@@ -75,7 +76,7 @@ def unwire(agent: Agent, scopes: Sequence[str], settings: Settings, moment: str 
         settings.clear()
 
 
-def _unwire_moment(agent: Agent, scope: str, settings: Settings, moment: str) -> None:
+def _unwire_moment(agent: AgentSettings, scope: str, settings: Settings, moment: str) -> None:
     one = _moment_entry(agent, scope, moment)
     ours = (entry for entry in _ours(agent, settings) if (entry.scope, entry.event) == (scope, one.event))
     general = [entry.command for entry in ours if entry.verb == "hook"]
@@ -92,7 +93,7 @@ def _unwire_moment(agent: Agent, scope: str, settings: Settings, moment: str) ->
     _settle(agent, settings, heirs, goes)
 
 
-def _entry(agent: Agent, scope: str, event: str, verb: str = "hook", matcher: str = "") -> Entry:
+def _entry(agent: AgentSettings, scope: str, event: str, verb: str = "hook", matcher: str = "") -> Entry:
     named = program.NAME if scope == "project" else program.own()
     call = Entry(program=named, scope=scope, verb=verb, event=event, matcher=matcher)
     written = lines.of(agent, call)
@@ -100,7 +101,7 @@ def _entry(agent: Agent, scope: str, event: str, verb: str = "hook", matcher: st
     return call._replace(command=next(iter(written.values())), handler=handler)
 
 
-def _moment_entry(agent: Agent, scope: str, moment: str) -> Entry:
+def _moment_entry(agent: AgentSettings, scope: str, moment: str) -> Entry:
     verb, events = MOMENTS[moment]
     event, matcher = events[agent.name]
     return _entry(agent, scope, event, verb, matcher)
@@ -114,7 +115,7 @@ def _is_call(entry: Entry) -> bool:
     return entries.recognise(entry.command) is not None
 
 
-def _ours(agent: Agent, settings: Settings) -> list[Entry]:
+def _ours(agent: AgentSettings, settings: Settings) -> list[Entry]:
     """Entries that call us, and any other that @snevins/nudges marked as its own."""
     return [
         one._replace(scope=call.scope, verb=call.verb) if call else one
@@ -131,7 +132,9 @@ def _is_shared(entry: Entry) -> bool:
     return MANAGED not in entry.command and not all(map(PLUMBING.match, parts))
 
 
-def _settle(agent: Agent, settings: Settings, wanted: list[Entry], within: Callable[[Entry], bool]) -> None:
+def _settle(
+    agent: AgentSettings, settings: Settings, wanted: list[Entry], within: Callable[[Entry], bool]
+) -> None:
     """Of our entries `within` reach, leave exactly those that are wanted."""
     reached = [entry for entry in _ours(agent, settings) if within(entry)]
     theirs = {(entry.event, entry.verb) for entry in reached if _is_shared(entry)}
@@ -168,7 +171,7 @@ def _remove(listed: list[object], handler: object) -> None:
             return
 
 
-def _refuse_obsolete(agent: Agent, settings: Settings) -> None:
+def _refuse_obsolete(agent: AgentSettings, settings: Settings) -> None:
     found = entries.handlers(agent, settings)
     events = dict.fromkeys(
         one.event for one in found if MANAGED in one.command and OBSOLETE.search(one.command)

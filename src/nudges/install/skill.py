@@ -2,24 +2,24 @@
 
 from importlib import resources
 
+from nudges.agents.settings import AgentSettings
 from nudges.install.changes import Change, Plan
-from nudges.project import Project
+from nudges.projects.project import Project
 from nudges.system import fs
-from nudges.wiring import Agent
 
 MARK = "<!-- Written by nudges."
 
 
-def install(agent: Agent, scope: str, project: Project) -> Plan:
+def install(agent: AgentSettings, scope: str, project: Project) -> Plan:
     text = (resources.files("nudges.install") / "SKILL.md").read_text("utf-8")
     return _plan(agent, scope, project, text)
 
 
-def uninstall(agent: Agent, scope: str, project: Project) -> Plan:
+def uninstall(agent: AgentSettings, scope: str, project: Project) -> Plan:
     return _plan(agent, scope, project, None)
 
 
-def _plan(agent: Agent, scope: str, project: Project, text: str | None) -> Plan:
+def _plan(agent: AgentSettings, scope: str, project: Project, text: str | None) -> Plan:
     if scope == "local":  # No agent has a place for skills that is both the project's and personal.
         return Plan()
     base, folder = (agent.folder, "skills") if scope == "user" else (project.root, agent.skills)

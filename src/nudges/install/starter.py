@@ -6,16 +6,15 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from nudges import folders
-from nudges.config.packages import FILE_NAMES
-from nudges.config.schema import schema
 from nudges.install import changes
 from nudges.install.changes import Change, Plan
 from nudges.install.survey import packages, tools
 from nudges.install.survey.folder import Folder
 from nudges.install.survey.tools import Suggestion
-from nudges.project import Project
-from nudges.system import fs
+from nudges.projects.project import Project
+from nudges.rules.packages import FILE_NAMES
+from nudges.rules.schema import schema
+from nudges.system import folders, fs
 
 SCHEMA_FILE = ".nudges.schema.json"
 ABOUT = "# `nudges docs` explains rules, `nudges presets` lists presets, `nudges test` runs the examples."

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from nudges.config.problems import unknown
-from nudges.core.event import GIT
+from nudges.agents import entries
+from nudges.agents.every import AGENTS
+from nudges.agents.settings import AgentSettings
 from nudges.install import agent_plans, direnv, git, skill
 from nudges.install.changes import Plan, Refused
 from nudges.install.settings import MOMENTS
-from nudges.project import Project
-from nudges.wiring import Agent, entries
-from nudges.wiring.agents import AGENTS
+from nudges.model.event import GIT
+from nudges.projects.project import Project
+from nudges.rules.problems import unknown
 
 # Each target, with the words that may follow it.
 TARGETS: dict[str, Sequence[str]] = {
@@ -81,11 +82,11 @@ def everything(scope: str, project: Project) -> list[str]:
     return [*names, "skill"]
 
 
-def wired(project: Project, scope: str) -> list[Agent]:
+def wired(project: Project, scope: str) -> list[AgentSettings]:
     return [agent for agent in _having(scope) if entries.read(agent, agent.path(scope, project.root))]
 
 
-def _having(scope: str) -> list[Agent]:
+def _having(scope: str) -> list[AgentSettings]:
     return [agent for agent in AGENTS.values() if scope in agent.files]
 
 

@@ -1,20 +1,20 @@
-"""Text for a model whose harness takes it only on a tool's result.
+"""Text for a model whose agent takes it only on a tool's result.
 
 It waits only until that agent's next result.
 """
 
 import os
 
-from nudges.core.event import Event
-from nudges.core.fingerprint import fingerprint
-from nudges.core.verdict import Verdict
-from nudges.project import Project
+from nudges.model.event import Event
+from nudges.model.fingerprint import fingerprint
+from nudges.model.verdict import Verdict
+from nudges.projects.project import Project
 from nudges.runtime import spool
 
 
 def exchange(verdict: Verdict, event: Event, project: Project) -> Verdict:
     """Put the verdict's hints by if they have to wait; otherwise add those that were waiting."""
-    addressee = fingerprint(event.harness, event.session, event.agent)
+    addressee = fingerprint(event.agent, event.session, event.subagent_id)
     if "later" not in event.can:
         waiting = spool.take(project.hints_dir, addressee) if "context" in event.can else []
         return verdict._replace(hints=tuple(dict.fromkeys((*waiting, *verdict.hints))))

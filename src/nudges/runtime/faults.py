@@ -6,16 +6,15 @@ import shlex
 import time
 from collections.abc import Sequence
 
-from nudges import folders
-from nudges.core.event import Event
-from nudges.core.fingerprint import fingerprint
-from nudges.core.hit import fit
-from nudges.core.memory import Session
-from nudges.core.verdict import Fault, Verdict, rule_of
-from nudges.journal.store import Journal
-from nudges.project import Project
+from nudges.engine.hit import fit
+from nudges.engine.memory import Session
+from nudges.model.event import Event
+from nudges.model.fingerprint import fingerprint
+from nudges.model.verdict import Fault, Verdict, rule_of
+from nudges.projects.project import Project
 from nudges.runtime import spool
-from nudges.system import fs
+from nudges.state.journal.store import Journal
+from nudges.system import folders, fs
 
 MOST_TOLD = 10
 RELAY_ROOM = 2000
@@ -32,7 +31,7 @@ def once(
 ) -> Verdict:
     """The verdict with only those faults that are news to this session, in a form that the reply can carry.
 
-    Where it can carry none, they wait for the next reply to this harness that can. That may be in another
+    Where it can carry none, they wait for the next reply to this agent that can. That may be in another
     session, since a stop can be the last of its own. The `problems` of rule files need not wait: every call
     finds them again, until they are mended.
     """
@@ -126,11 +125,11 @@ def _put_by(faults: Sequence[str], event: Event, project: Project) -> None:
     for fault in faults:
         if not fs.exists(_marker(fault, event, project)):
             written = json.dumps([fault, rule_of(fault)])
-            spool.put(project.untold_dir(event.harness), fingerprint(fault), written)
+            spool.put(project.untold_dir(event.agent), fingerprint(fault), written)
 
 
 def _take_waiting(event: Event, project: Project) -> list[Fault]:
-    return [Fault(*json.loads(one)) for one in spool.take(project.untold_dir(event.harness))]
+    return [Fault(*json.loads(one)) for one in spool.take(project.untold_dir(event.agent))]
 
 
 def _marker(fault: str, event: Event, project: Project) -> str:

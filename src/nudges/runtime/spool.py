@@ -6,8 +6,7 @@ A folder exists only while something waits in it, so a quiet call can tell with 
 import os
 from contextlib import suppress
 
-from nudges import folders
-from nudges.system import fs
+from nudges.system import folders, fs
 
 
 def put(folder: str, name: str, text: str) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from nudges.core.event import STOPS, Event
-from nudges.core.prefilter import only_reads
-from nudges.core.rule import Rule
-from nudges.core.verdict import Verdict
-from nudges.project import Project, spellings
+from nudges.engine.prefilter import only_reads
+from nudges.model.event import STOPS, Event
+from nudges.model.rule import Rule
+from nudges.model.verdict import Verdict
+from nudges.projects.project import Project, spellings
 from nudges.workspace import jobs, writers
 
 STILL_RUNNING = "nudges: a rule's program is still writing files that this call may change. Try it again."

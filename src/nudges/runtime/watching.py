@@ -3,17 +3,17 @@
 import time
 from collections.abc import Sequence
 
-from nudges.core import blame
-from nudges.core.blame import Call, Claim
-from nudges.core.context import Context
-from nudges.core.event import Event
-from nudges.core.facts import UNKNOWN, Unavailable
-from nudges.core.fingerprint import digest, fingerprint
-from nudges.core.matching.commands import Shell
-from nudges.core.matching.edits import outcome
-from nudges.core.prefilter import only_reads
-from nudges.core.rule import Rule
-from nudges.project import real
+from nudges.engine import blame
+from nudges.engine.blame import Call, RecordedEdit
+from nudges.engine.context import Context
+from nudges.engine.facts import UNKNOWN, Unavailable
+from nudges.engine.matching.commands import Shell
+from nudges.engine.matching.edits import outcome
+from nudges.engine.prefilter import only_reads
+from nudges.model.event import Event
+from nudges.model.fingerprint import digest, fingerprint
+from nudges.model.rule import Rule
+from nudges.projects.project import real
 from nudges.shell.effects import shows_all_writes
 from nudges.workspace import calls, files
 from nudges.workspace.facts import ShellChanges, Workspace
@@ -32,7 +32,7 @@ def before(
         _claim_edits(event, workspace)
     elif not event.tool and shell is None:
         for checkout in checkouts:
-            calls.Calls(checkout, event).leave(whole_session=not (event.agent or event.automatic))
+            calls.Calls(checkout, event).leave(whole_session=not (event.subagent_id or event.automatic))
     if shell is None or only_reads(shell.text, shell.language):
         return []
     watches = _watches(event._replace(text=shell.text), rules, workspace, checkouts)
@@ -71,7 +71,9 @@ def claim_rewritten(event: Event, workspace: Workspace) -> None:
     """What a rule's program has written is blamed on nobody."""
     for path, before in workspace.rewritten.items():
         after = UNKNOWN if before == UNKNOWN else workspace.digest_of(path)
-        calls.claim(real(path), Claim(time.time_ns(), calls.agent_of(event), before, after, is_done=True))
+        calls.claim(
+            real(path), RecordedEdit(time.time_ns(), calls.agent_of(event), before, after, is_done=True)
+        )
 
 
 def _watches(
@@ -90,7 +92,7 @@ def _call(shell: Shell, rules: Sequence[Rule], workspace: Workspace) -> Call:
 
 def _claim_edits(event: Event, workspace: Workspace) -> None:
     for edit in event.edits:
-        made, path = Claim(time.time_ns(), calls.agent_of(event)), workspace.places(edit.path)[-1].path
+        made, path = RecordedEdit(time.time_ns(), calls.agent_of(event)), workspace.places(edit.path)[-1].path
         if files.is_small(path) and len(edit.content or "") <= files.SMALL:
             result = outcome(edit, workspace.read(edit.moved_from or edit.path))
             if result.whole:

@@ -3,7 +3,7 @@
 A pattern is read just as a command is, so the two always agree on what is a subcommand, a flag or a wrapper.
 """
 
-from nudges.core.words import Flag, Step, Words
+from nudges.model.words import Flag, Step, Words
 from nudges.shell.arguments import Argument, Option, program_names, spellings
 from nudges.shell.commands import MAX_DEPTH
 from nudges.shell.cursor import Budget

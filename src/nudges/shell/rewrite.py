@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from nudges.core.words import OptionRow, Words
+from nudges.model.words import OptionRow, Words
 from nudges.shell.arguments import program_names
 from nudges.shell.commands import Command, Line, read
 from nudges.shell.compiler import compile_words

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from nudges.core.words import OptionRow
+from nudges.model.words import OptionRow
 from nudges.shell.arguments import Option, options_of
 from nudges.shell.layers import Layer
 from nudges.shell.syntax import Word

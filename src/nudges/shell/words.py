@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from nudges.core.words import Flag, Step, Words
+from nudges.model.words import Flag, Step, Words
 from nudges.shell.arguments import Argument, Option
 from nudges.shell.layers import Layer
 from nudges.shell.line import Command

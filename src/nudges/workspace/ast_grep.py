@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from nudges import system
-from nudges.core.facts import Finished, Match, Unavailable
-from nudges.core.rule import CodePattern, Form
+from nudges.engine.facts import Finished, Match, Unavailable
+from nudges.model.rule import CodePattern, Form
 from nudges.system import fs
 from nudges.workspace import grammars, languages, programs
 

@@ -4,8 +4,8 @@ import io
 import os
 from io import BufferedReader
 
-from nudges.core.facts import UNREAD, Unavailable
-from nudges.project import git_root
+from nudges.engine.facts import UNREAD, Unavailable
+from nudges.projects.project import git_root
 from nudges.system import fs
 from nudges.workspace import files
 from nudges.workspace.git import Process

@@ -1,6 +1,6 @@
 """What a repository says of its branches."""
 
-from nudges.core.facts import Repository
+from nudges.engine.facts import Repository
 from nudges.workspace.git import answer
 
 USUAL_DEFAULTS = ("main", "master")

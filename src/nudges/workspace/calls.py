@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from nudges import folders, system
-from nudges.core.blame import Call, Claim
-from nudges.core.event import Event
-from nudges.core.fingerprint import fingerprint
-from nudges.project import Project, git_root
-from nudges.system import fs
+from nudges import system
+from nudges.engine.blame import Call, RecordedEdit
+from nudges.model.event import Event
+from nudges.model.fingerprint import fingerprint
+from nudges.projects.project import Project, git_root
+from nudges.system import folders, fs
 
 # A call's file begins with its state, and then has its agent and its own id.
 RUNNING, LEFT, ENDED = "running", "left", "ended"
@@ -74,13 +74,13 @@ class Calls:
             and (call.ended or _age(call.began, now) < (LONGEST_LEFT if call.is_left else LONGEST_CALL))
         ]
 
-    def claims(self, path: str, since: int) -> list[Claim]:
+    def claims(self, path: str, since: int) -> list[RecordedEdit]:
         """Another agent's edit from before that time counts too, since it may have waited for approval."""
-        claims = (Claim(*one) for one in _records(_claims_file(path)))
+        claims = (RecordedEdit(*one) for one in _records(_claims_file(path)))
         return [
             claim
             for claim in claims
-            if claim.at >= since or (claim.agent != self._agent and _age(claim.at, since) < LONGEST_LEFT)
+            if claim.at >= since or (claim.editor != self._agent and _age(claim.at, since) < LONGEST_LEFT)
         ]
 
     def _forget_ended(self, now: int) -> None:
@@ -113,7 +113,7 @@ class Calls:
         return fs.join(self._folder, f"{state}-{self._agent}-{call or self._id}")
 
 
-def claim(path: str, made: Claim) -> None:
+def claim(path: str, made: RecordedEdit) -> None:
     """Note that an edit tool or a formatter writes the file at this real path."""
     if not (file := _claims_file(path)):
         return
@@ -123,13 +123,13 @@ def claim(path: str, made: Claim) -> None:
         with open(file, "ab", 0) as claims:
             if claims.tell() > LARGEST_CLAIMS:
                 claims.truncate(0)
-            claims.write(marshal.dumps((made.at, made.agent, made.before, made.after, made.is_done)))
+            claims.write(marshal.dumps((made.at, made.editor, made.before, made.after, made.is_done)))
     except OSError:
         pass  # A command that runs meanwhile may then be blamed.
 
 
 def agent_of(event: Event) -> str:
-    return f"{fingerprint(event.session)}-{fingerprint(event.agent)}"
+    return f"{fingerprint(event.session)}-{fingerprint(event.subagent_id)}"
 
 
 def folder_of(checkout: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from nudges.project import git_root
+from nudges.projects.project import git_root
 from nudges.system import fs
 from nudges.workspace import files, git
 

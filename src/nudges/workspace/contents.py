@@ -2,8 +2,8 @@
 
 import time
 
-from nudges.core.fingerprint import digest
-from nudges.project import git_root
+from nudges.model.fingerprint import digest
+from nudges.projects.project import git_root
 from nudges.system import fs, native
 from nudges.workspace import files
 from nudges.workspace.blobs import Blobs

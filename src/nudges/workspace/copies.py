@@ -4,11 +4,10 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from nudges import folders
-from nudges.core.fingerprint import fingerprint
-from nudges.project import Project
-from nudges.system import fs
-from nudges.wording import some_of
+from nudges.engine.wording import some_of
+from nudges.model.fingerprint import fingerprint
+from nudges.projects.project import Project
+from nudges.system import folders, fs
 from nudges.workspace.files import LARGEST
 
 NAMES_SHOWN = 5

@@ -5,8 +5,7 @@ import shlex
 from collections.abc import Callable, Container, Mapping, Sequence
 from typing import NamedTuple, Self
 
-from nudges.core.area import Area, Place
-from nudges.core.facts import (
+from nudges.engine.facts import (
     UNKNOWN,
     Facts,
     Fence,
@@ -18,10 +17,11 @@ from nudges.core.facts import (
     Unavailable,
     Written,
 )
-from nudges.core.fingerprint import fingerprint
-from nudges.core.matching.patterns import match_places
-from nudges.core.rule import Argv, Checker, CodePattern, Invocation, Query, Trigger
-from nudges.project import NESTED_GUARD, Project, git_root, ignores_case, real, spellings, within
+from nudges.engine.matching.patterns import match_places
+from nudges.model.area import Area, Place
+from nudges.model.fingerprint import fingerprint
+from nudges.model.rule import Argv, Checker, CodePattern, Invocation, Query, Trigger
+from nudges.projects.project import NESTED_GUARD, Project, git_root, ignores_case, real, spellings, within
 from nudges.system import fs
 from nudges.workspace import branches, conflicts, files, git, jobs, programs
 from nudges.workspace.contents import Contents
@@ -43,12 +43,16 @@ class ShellChanges(NamedTuple):
     starts: Mapping[str, tuple[str | None, str]]  # By checkout, its branch and its HEAD.
     own: tuple[Written, ...] = ()  # Written by the command itself.
     others: tuple[Written, ...] = ()  # By another call, an edit tool or a formatter.
-    brought: tuple[Written, ...] = ()  # By Git, as in a merge.
+    written_by_git: tuple[Written, ...] = ()  # By Git, as in a merge.
 
     def joined(self, more: "ShellChanges") -> "ShellChanges":
         starts = {**self.starts, **more.starts}
         return ShellChanges(
-            self.cwd, starts, self.own + more.own, self.others + more.others, self.brought + more.brought
+            self.cwd,
+            starts,
+            self.own + more.own,
+            self.others + more.others,
+            self.written_by_git + more.written_by_git,
         )
 
 
@@ -153,8 +157,8 @@ class Workspace(Facts):
         doubtful = (file for file in self.written() if not file.is_certain)
         return (*self._by_shell.others, *doubtful) if self._by_shell else ()
 
-    def brought(self) -> Sequence[Written]:
-        return self._by_shell.brought if self._by_shell else ()
+    def written_by_git(self) -> Sequence[Written]:
+        return self._by_shell.written_by_git if self._by_shell else ()
 
     def earlier_text(self, file: Written) -> str | None:
         return self.contents.earlier_text(file.path, file.blob) if file.blob else file.text

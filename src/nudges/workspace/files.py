@@ -6,9 +6,9 @@ from hashlib import blake2b
 from typing import IO
 
 from nudges import system
-from nudges.core.facts import UNREAD, Unavailable
-from nudges.core.matching.edits import is_binary, unix
-from nudges.project import within
+from nudges.engine.facts import UNREAD, Unavailable
+from nudges.engine.matching.edits import is_binary, unix
+from nudges.projects.project import within
 from nudges.system import fs
 
 LARGEST = 32 << 20

@@ -7,8 +7,8 @@ from io import BufferedReader
 from typing import NamedTuple, cast
 
 from nudges import system
-from nudges.core.facts import Unavailable
-from nudges.project import git_dir_of, small_text
+from nudges.engine.facts import Unavailable
+from nudges.projects.project import git_dir_of, small_text
 from nudges.system import fs
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from functools import cached_property
 
-from nudges.project import Project
+from nudges.projects.project import Project
 from nudges.system import fs
 from nudges.workspace.git import answer, git
 

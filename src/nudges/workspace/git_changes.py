@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from nudges.core.facts import UNKNOWN, Written
-from nudges.project import spellings
+from nudges.engine.facts import UNKNOWN, Written
+from nudges.projects.project import spellings
 from nudges.shell import git_effects
 from nudges.shell.commands import Line
 from nudges.shell.writes import targets

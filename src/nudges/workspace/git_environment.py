@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from nudges import system
-from nudges.core.facts import Unavailable
+from nudges.engine.facts import Unavailable
 from nudges.system import fs
 from nudges.workspace import git
 

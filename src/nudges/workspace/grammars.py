@@ -5,7 +5,7 @@ from functools import cache
 
 from tree_sitter import Language
 
-from nudges.core.facts import Unavailable
+from nudges.engine.facts import Unavailable
 
 # By grammar: what rules and fences call it, the suffixes of its files, and the function that loads it.
 GRAMMARS = {

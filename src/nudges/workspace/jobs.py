@@ -8,12 +8,12 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple, Protocol
 
 from nudges import system
-from nudges.core.area import Area
-from nudges.core.facts import Failure, Finished, Job, Ran, Unavailable
-from nudges.core.fingerprint import digest, fingerprint
-from nudges.core.matching.excerpts import clip
-from nudges.core.rule import Invocation
-from nudges.project import Project, real
+from nudges.engine.facts import Failure, Finished, Job, Ran, Unavailable
+from nudges.engine.matching.excerpts import clip
+from nudges.model.area import Area
+from nudges.model.fingerprint import digest, fingerprint
+from nudges.model.rule import Invocation
+from nudges.projects.project import Project, real
 from nudges.system import fs
 from nudges.workspace import conflicts, files, git, writers
 from nudges.workspace.copies import Copies

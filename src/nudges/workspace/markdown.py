@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
-from nudges.core.facts import Fence, Unavailable
+from nudges.engine.facts import Fence, Unavailable
 from nudges.workspace.grammars import NAMES
 
 SECONDS = 1.0

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 import regex
 from tree_sitter import Node
 
-from nudges.core.facts import Unavailable
-from nudges.core.matching.patterns import REGEX_SECONDS
+from nudges.engine.facts import Unavailable
+from nudges.engine.matching.patterns import REGEX_SECONDS
 
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|;[^\n]*|(?:#|\.(?=\w))[\w.-]+[?!]?|@?[\w.-]+|\S', re.DOTALL)
 ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "0": "\0"}

@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping, Sequence
 
 from nudges import system
-from nudges.core.facts import Finished, Unavailable
-from nudges.core.rule import Invocation
+from nudges.engine.facts import Finished, Unavailable
+from nudges.model.rule import Invocation
 from nudges.shell.commands import read
 from nudges.system import fs, native
 

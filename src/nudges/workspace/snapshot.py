@@ -9,16 +9,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nudges import system
-from nudges.core import features
-from nudges.core.facts import UNKNOWN, Mark, Unavailable
-from nudges.core.fingerprint import digest
-from nudges.core.matching import moves, waivers
-from nudges.core.matching.content import Text
-from nudges.core.matching.edits import is_binary
-from nudges.core.matching.marks import marks as marks_of
-from nudges.core.matching.patterns import match_places, may_match
-from nudges.core.prefilter import fold
-from nudges.core.rule import Rule
+from nudges.engine import features
+from nudges.engine.facts import UNKNOWN, Mark, Unavailable
+from nudges.engine.matching import moves, waivers
+from nudges.engine.matching.content import Text
+from nudges.engine.matching.edits import is_binary
+from nudges.engine.matching.marks import marks as marks_of
+from nudges.engine.matching.patterns import match_places, may_match
+from nudges.engine.prefilter import fold
+from nudges.model.fingerprint import digest
+from nudges.model.rule import Rule
 from nudges.system import fs
 from nudges.workspace import files, git
 from nudges.workspace.facts import Workspace

@@ -9,9 +9,9 @@ from typing import cast
 
 import tree_sitter
 
-from nudges.core.facts import MOST_MATCHES, TOO_MANY, Match, Unavailable
-from nudges.core.matching.patterns import regex_flaw
-from nudges.core.rule import Query
+from nudges.engine.facts import MOST_MATCHES, TOO_MANY, Match, Unavailable
+from nudges.engine.matching.patterns import regex_flaw
+from nudges.model.rule import Query
 from nudges.workspace import grammars, markdown, predicates
 from nudges.workspace.grammars import BY_NAME, BY_SUFFIX, LONGEST_GROUP, MARKDOWN, NAMES, OTHER_SUFFIXES
 

@@ -3,8 +3,8 @@
 import os
 from fnmatch import fnmatchcase
 
-from nudges.core.facts import Unavailable
-from nudges.project import git_root
+from nudges.engine.facts import Unavailable
+from nudges.projects.project import git_root
 from nudges.system import fs
 from nudges.workspace import git
 

@@ -4,12 +4,12 @@ import time
 from collections.abc import Iterator
 
 from nudges import system
-from nudges.core import blame
-from nudges.core.blame import Call, Change
-from nudges.core.event import Event
-from nudges.core.facts import UNKNOWN, Unavailable, Written
-from nudges.core.fingerprint import digest, fingerprint
-from nudges.project import real
+from nudges.engine import blame
+from nudges.engine.blame import Call, Change
+from nudges.engine.facts import UNKNOWN, Unavailable, Written
+from nudges.model.event import Event
+from nudges.model.fingerprint import digest, fingerprint
+from nudges.projects.project import real
 from nudges.shell.commands import read
 from nudges.system import fs
 from nudges.workspace import git, snapshot
@@ -69,7 +69,7 @@ class Watch:
             )
             # No other call has to answer for those.
             shows += tuple(fingerprint(real(file.path)) for file in brought)
-            return self._shared_out(left, call, changes)._replace(brought=brought)
+            return self._shared_out(left, call, changes)._replace(written_by_git=brought)
         finally:
             stamps = {fingerprint(real(file.path)): system.stamp(file.path) for file in changed.values()}
             self._calls.end(call._replace(shows=shows, ended=time.time_ns(), changed=stamps))

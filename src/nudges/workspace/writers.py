@@ -11,12 +11,12 @@ import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from nudges import folders, system
-from nudges.core.event import Event
-from nudges.core.facts import Unavailable
-from nudges.core.fingerprint import fingerprint
-from nudges.project import Project, spellings
-from nudges.system import fs, native
+from nudges import system
+from nudges.engine.facts import Unavailable
+from nudges.model.event import Event
+from nudges.model.fingerprint import fingerprint
+from nudges.projects.project import Project, spellings
+from nudges.system import folders, fs, native
 from nudges.workspace.copies import Copies, content_of
 
 # Seconds that an edit is given to land. One that takes longer was refused, or waits for the person.
@@ -128,7 +128,7 @@ def _wait_for_edits(paths: Sequence[str]) -> dict[str, list[str]]:
 
 def _markers_of(event: Event) -> dict[str, str]:
     """By real path, a file that is there from an edit's first hook to its second."""
-    call = fingerprint(event.session, event.agent, repr(event.edits))
+    call = fingerprint(event.session, event.subagent_id, repr(event.edits))
     paths = (spellings(edit.path, event.cwd)[-1] for edit in event.edits)
     return {path: fs.join(_edits_folder(), f"{fingerprint(path)}-{call}") for path in paths}
 

@@ -1,17 +1,17 @@
 """Whether the rules are live: a finding for each link from an agent to a rule."""
 
-from nudges import harnesses
-from nudges.config.load import load
-from nudges.config.problems import Loaded
-from nudges.config.unused import ADVICE, unused
-from nudges.config.warnings import warnings
+from nudges.agents import registry
+from nudges.agents.every import AGENTS
+from nudges.engine.wording import plural, some_of
 from nudges.install import advice, git
 from nudges.install.doctor import agent, degraded, git_hooks
 from nudges.install.doctor.findings import Finding, fine, note, problem, scrubbed
-from nudges.project import Project
-from nudges.wiring.agents import AGENTS
-from nudges.wording import plural, some_of
-from nudges.workspace import trust
+from nudges.projects.project import Project
+from nudges.rules.load import load
+from nudges.rules.problems import Loaded
+from nudges.rules.unused import ADVICE, unused
+from nudges.rules.warnings import warnings
+from nudges.state import approvals
 
 
 def examine(project: Project, launch: str) -> dict[str, list[Finding]]:
@@ -20,12 +20,12 @@ def examine(project: Project, launch: str) -> dict[str, list[Finding]]:
     report = {"Rules": _rules(project, loaded)}
     wired = []
     for row in AGENTS.values():
-        harness, checkup = harnesses.load(row.name), agent.Checkup(row, project, launch)
-        report[harness.title] = list(checkup.findings())
+        adapter, checkup = registry.adapter(row.name), agent.Checkup(row, project, launch)
+        report[adapter.title] = list(checkup.findings())
         if checkup.listed:
             wired.append(row)
-            report[harness.title] += degraded.findings(loaded.rules, harness)
-            report[harness.title] += checkup.too_slow(loaded.rules)
+            report[adapter.title] += degraded.findings(loaded.rules, adapter)
+            report[adapter.title] += checkup.too_slow(loaded.rules)
     report["Git"] = list(git_hooks.findings(project, loaded.rules, wired))
     if not (wired or git.wired(project)):
         report["Rules"].append(problem("Nothing calls nudges here.", "Run `nudges init`."))
@@ -40,7 +40,7 @@ def _rules(project: Project, loaded: Loaded) -> list[Finding]:
         return [problem("There is no rule file.", "Run `nudges init`.")]
     files = some_of([project.label(path) for path in loaded.files], 5) or "learned notes"
     count = f"{plural(len(loaded.rules), 'rule')} from {files}."
-    waiting = trust.review(project, loaded.rules).waiting
+    waiting = approvals.review(project, loaded.rules).waiting
     return [
         fine(count) if loaded.rules else note(count, "Write one; `nudges docs` shows how."),
         *(problem(str(one), "Mend it, and check with `nudges validate`.") for one in loaded.problems),

@@ -3,20 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from nudges.config.keys import AGENT_KINDS
-from nudges.core.rule import Rule
+from nudges.agents import active_entries, entries, jsontext
+from nudges.agents.settings import SCOPES, AgentSettings, Entry, flags
+from nudges.engine.wording import some_of
 from nudges.install import advice, agent_plans, bridges, changes, settings
 from nudges.install.doctor import probe, switches
 from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem
-from nudges.project import Project
-from nudges.runtime import active_entries
-from nudges.runtime.engine import TIME_TO_REPLY
-from nudges.wiring import SCOPES, Agent, Entry, entries, flags, jsontext
-from nudges.wording import some_of
+from nudges.model.rule import Rule
+from nudges.projects.project import Project
+from nudges.rules.keys import AGENT_KINDS
+from nudges.runtime.respond import TIME_TO_REPLY
 
 
 class Checkup:
-    def __init__(self, agent: Agent, project: Project, launch: str) -> None:
+    def __init__(self, agent: AgentSettings, project: Project, launch: str) -> None:
         self.agent, self.project, self.launch = agent, project, launch
         by_scope = (active_entries.files(agent, scope, launch, project) for scope in SCOPES)
         self.paths = list(dict.fromkeys(path for paths in by_scope for path in paths))
@@ -53,7 +53,7 @@ class Checkup:
             if not (rule.run and kinds) or (rule.harness and self.agent.name not in rule.harness):
                 continue
             limit = min(
-                entries.patience(self.agent, (at_prompt or others) if kind == "prompt" else others)
+                entries.timeout(self.agent, (at_prompt or others) if kind == "prompt" else others)
                 for kind in kinds
             )
             if (seconds := rule.time_to_run) > limit - TIME_TO_REPLY:

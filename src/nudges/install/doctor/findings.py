@@ -5,9 +5,9 @@ import re
 import time
 from typing import NamedTuple
 
-from nudges.project import Project
+from nudges.engine.wording import plural
+from nudges.projects.project import Project
 from nudges.system import fs
-from nudges.wording import plural
 
 UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
 # Folders that say nothing about the person or their employer.

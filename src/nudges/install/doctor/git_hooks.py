@@ -3,20 +3,20 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from nudges.core.event import GIT
-from nudges.core.rule import Rule
+from nudges.agents.settings import AgentSettings
 from nudges.install import git, lefthook
 from nudges.install.changes import Refused
 from nudges.install.doctor import probe
 from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem
-from nudges.project import Project
+from nudges.model.event import GIT
+from nudges.model.rule import Rule
+from nudges.projects.project import Project
 from nudges.system import fs
-from nudges.wiring import Agent
 
 AGAIN = "nudges install git"
 
 
-def findings(project: Project, rules: Sequence[Rule], agents: Sequence[Agent]) -> Iterator[Finding]:
+def findings(project: Project, rules: Sequence[Rule], agents: Sequence[AgentSettings]) -> Iterator[Finding]:
     """`agents` are those that are wired."""
     needed = [hook for hook in GIT if any(rule.on(hook) for rule in rules)]
     if not project.git_root:

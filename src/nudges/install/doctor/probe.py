@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from nudges import system
+from nudges.agents import program
+from nudges.agents.settings import AgentSettings, Entry, flags
 from nudges.install import lines
 from nudges.install.doctor.findings import Finding, fine, note, problem
-from nudges.project import Project, within
+from nudges.projects.project import Project, within
 from nudges.system import fs, native
-from nudges.wiring import Agent, Entry, flags, program
 
 COMMAND, ANSWER = "nudges-doctor", "The doctor's rule was reached."
 RULES = f"rules: {{doctor: {{shell: {COMMAND}, on: [pre-commit, pre-push], block: {json.dumps(ANSWER)}}}}}"
@@ -34,7 +35,7 @@ def unresolved(named: str, project: Project, again: str) -> Finding | None:
     return problem("nudges is not on PATH, so every call is skipped.", f"Add {folder} to PATH.")
 
 
-def through_agent(agent: Agent, entry: Entry, project: Project, launch: str) -> Finding:
+def through_agent(agent: AgentSettings, entry: Entry, project: Project, launch: str) -> Finding:
     # A project's files come from others, and asking for a check-up is no consent to run what they say.
     ours = (lines.line(agent, entry, form) for form in ("sh", *agent.lines.values()))
     if (entry.command and entry.command not in ours) or _planted(entry.program, project):
@@ -48,7 +49,7 @@ def through_git(named: str, hook: str, project: Project) -> Finding:
     return _send([named, "event", hook], "", project.git_root or project.root)
 
 
-def _argv(agent: Agent, entry: Entry) -> list[str]:
+def _argv(agent: AgentSettings, entry: Entry) -> list[str]:
     if not entry.command:  # As its bridge calls us.
         scope = [] if agent.shape == "plugin" else flags(entry.scope)
         return [entry.program, "hook", agent.name, agent.probe_event, *scope]

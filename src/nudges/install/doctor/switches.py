@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from nudges.harnesses import table
+from nudges.agents import entries
+from nudges.agents.payloads import table
+from nudges.agents.settings import AgentSettings
 from nudges.install.doctor.findings import Finding, problem
-from nudges.project import Project
-from nudges.wiring import Agent, entries
+from nudges.projects.project import Project
 
 
-def findings(agent: Agent, paths: Sequence[str], project: Project) -> Iterator[Finding]:
+def findings(agent: AgentSettings, paths: Sequence[str], project: Project) -> Iterator[Finding]:
     """`paths` are the files that the agent reads here."""
     settings = {path: value for path in paths if isinstance(value := entries.load(path), dict)}
     for path, value in settings.items():

@@ -4,11 +4,11 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
-from nudges.cache import Inputs
-from nudges.config import packages
-from nudges.config.document import Node
 from nudges.install.survey.folder import Folder
-from nudges.project import Project
+from nudges.projects.project import Project
+from nudges.rules import packages
+from nudges.rules.cache import Inputs
+from nudges.rules.document import Node
 from nudges.shell.braces import alternatives
 from nudges.workspace.tree import files_like
 

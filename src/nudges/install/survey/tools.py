@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from nudges.config import values
-from nudges.config.formats import native
 from nudges.install.survey.folder import Folder
+from nudges.rules import values
+from nudges.rules.formats import native
 
 PYTHON, GO, RUST = ("*.py",), ("*.go",), ("*.rs",)
 SCRIPTS = ("*.js", "*.jsx", "*.mjs", "*.cjs", "*.ts", "*.tsx", "*.mts", "*.vue", "*.svelte")

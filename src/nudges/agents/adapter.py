@@ -1,0 +1,92 @@
+"""What every agent's adapter is: how its payloads become events, and verdicts become its replies."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, cast
+
+from nudges.agents.payloads import Payload
+from nudges.agents.tools import KIND_OF_ROLE, Tools
+from nudges.model.event import TOOLS, Event, Kind
+from nudges.model.verdict import Verdict, is_ours
+from nudges.projects.project import Source
+
+
+class Adapter(NamedTuple):
+    """`delivers` maps a kind of event to its capabilities: what the reply to it can carry.
+
+    `tool` stands for every kind of tool that has no entry, and `after-tool`
+    for all of them afterwards. The words:
+
+    context     text for the model
+    later       that text is kept, and rides on the next reply after a tool that can carry it at once
+    block, ask  a refusal; a question for the user (without it, a question becomes a refusal)
+    input       a changed command or task
+    limit       a subagent's run limit
+    note        text for the user (without it, the model is asked to pass a fault on)
+    toast       that text is shown, but only in the agent's terminal interface
+    message     the event has the model's last message
+    failures    a tool that fails has an event afterwards, as one that succeeds does
+    optimize    a nested run of this agent can rewrite the prompt
+    supersede   the model takes context in place of the prompt, so nothing has to be resubmitted
+    if-lasting  a held stop is continued only if the agent's process outlives the turn
+    if-harmless a held stop is continued only if the turn had no side effects, such as a command or an edit
+
+    `loads` maps a sort of instruction file (see rules/instructions.py) to when the agent loads it by itself:
+
+    start       always, if the file applies everywhere
+    launch      always, if the agent was started in or below the file's folder
+    read, edit  when its own tool reads or changes a matching file
+    plain-read  when a line is one command that shows one matching file, such as `cat FILE`
+    """
+
+    name: str
+    title: str
+    version: str  # The one that was run. It is empty if none was.
+    # From the payload and the event's name on the command line; None for an event that is nothing to us.
+    parse: Callable[[Payload, str], Event | None]
+    render: Callable[[Verdict, Event, Payload], Payload]
+    delivers: Mapping[str, str]
+    tools: Tools
+    # Of an MCP tool's name. With none, every tool that is not in `tools` is taken for one.
+    mcp_prefix: str = ""
+    marks: tuple[str, ...] = ()  # Variables that it sets for its shell commands, and so for Git's hooks.
+    project_variable: str = ""
+    loads: Mapping[str, str] = {}
+    unheard_after: tuple[str, ...] = ()  # Tools after which our entries spare it a hook.
+    shell_moves: bool = False  # After a command, the payload has the folder in which that command ended.
+    nested: tuple[str, ...] = ()  # Runs it read-only on a prompt from stdin, and prints only the answer.
+    # Adds what is costly to learn, once it is known that some rule is concerned.
+    refine: Callable[[Event, Payload], Event] | None = None
+    # Names the agent that really sent a payload, where another one also runs this one's entries.
+    caller: Callable[[Payload], str] | None = None
+    # Rules that come with a payload, from the agent's own settings.
+    source: Callable[[Payload], Source] | None = None
+
+    def capabilities(self, kind: str) -> frozenset[str]:
+        words = self.delivers.get(kind, self.delivers["tool"] if kind in TOOLS else "")
+        return frozenset(words.split())
+
+    def kinds_of_tools(self) -> dict[str, Kind]:
+        """By each tool's name, the kind of event that a call to it is."""
+        roles = {name: entry.split()[0] for name, entry in self.tools.items()}
+        return {name: cast(Kind, KIND_OF_ROLE.get(role, role)) for name, role in roles.items()}
+
+    def with_capabilities(self, event: Event) -> Event:
+        """The event, with what a reply to it can carry, and with its MCP tool recognised."""
+        can = self.capabilities("after-tool" if event.after else event.kind)
+        # `parse` says `later` itself where only some replies to a kind of event never reach the model.
+        can |= event.can & {"later"}
+        is_mcp = (
+            event.kind == "tool" and event.tool.startswith(self.mcp_prefix) and event.tool not in self.tools
+        )
+        mcp = event.mcp or (event.tool.removeprefix(self.mcp_prefix) if is_mcp else "")
+        return event._replace(agent=self.name, can=can, mcp=mcp, loads=tuple(self.loads.items()))
+
+
+def is_continuation(prompt: str) -> bool:
+    """Whether a prompt is the reason of a stop that we held."""
+    return bool(prompt) and is_ours(prompt)
+
+
+def for_the_model(verdict: Verdict) -> str:
+    """Where no reply has a note. A verdict then keeps a fault only if the payload could not be read."""
+    return verdict.note if verdict.faults else verdict.context

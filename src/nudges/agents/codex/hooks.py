@@ -1,0 +1,100 @@
+"""Codex CLI."""
+
+from nudges.agents import dialect
+from nudges.agents.adapter import Adapter
+from nudges.agents.codex import rollout
+from nudges.agents.payloads import Payload, result_text, text, tool_input
+from nudges.agents.tools import changes, others, tool_event
+from nudges.model.event import Event
+from nudges.model.verdict import Verdict
+
+# What the terminal interface submits when the person accepts a plan.
+PLAN_ACCEPTED = "Implement the plan."
+MCP_PREFIX = "mcp__"
+TOOLS = {
+    "Bash": "system-shell command",
+    "apply_patch": "patch command",
+    "view_image": "read path",
+    "collaborationspawn_agent": "spawn",
+    "spawn_agent": "spawn",
+    "request_user_input": "question",
+    "message_userrequest_user_input": "question",
+    # A hook gets `exec_command` as Bash, and each call that the JavaScript of `exec` makes by itself.
+    "exec_command": "system-shell cmd workdir",
+    **others(
+        "clockcurr_time clocksleep collaborationfollowup_task collaborationinterrupt_agent "
+        "collaborationlist_agents collaborationsend_message collaborationwait_agent exec goalscreate_goal "
+        "goalsget_goal goalsupdate_goal "
+        "list_agent_models list_mcp_resource_templates list_mcp_resources read_mcp_resource "
+        "request_user_input_async send_message_to_user_async wait write_stdin"
+    ),
+}
+
+
+def parse(payload: Payload, _name: str = "") -> Event | None:
+    event = dialect.envelope(payload, "turn_id")
+    if event is None or payload.get("review_only") is True:
+        return None
+    if event.kind == "prompt":
+        return event._replace(automatic=event.text == PLAN_ACCEPTED)
+    if event.tool.endswith("spawn_agent") and not event.tool.startswith(MCP_PREFIX):
+        # The task may be ciphertext, so it is neither read nor changed.
+        return event._replace(kind="spawn", arguments=tool_input(payload, "tool_input"))
+    return tool_event(event, TOOLS, tool_input(payload, "tool_input")) if event.tool else event
+
+
+def refine(event: Event, payload: Payload) -> Event:
+    """What the payload leaves out is in the transcript."""
+    if event.after:
+        response = payload.get("tool_response")
+        is_error = isinstance(response, dict) and response.get("isError") is True
+        event = event._replace(output=result_text(response), succeeded=not is_error)
+    if event.kind not in ("stop", "subagent-start") and not (event.kind == "shell" and event.after):
+        return event
+    path = text(payload, "transcript_path")
+    if event.kind == "shell":
+        code = rollout.exit_code(path, event.call, event.turn)
+        return event._replace(succeeded=None if code is None else code == 0)
+    thread = rollout.thread(path)
+    if event.kind == "subagent-start":
+        # A brief depends on who spawns, not on who is spawned.
+        return event._replace(subagent_id=thread.parent if thread.depth > 1 else "")
+    if thread.depth:
+        # Older versions send a subagent's stop as the main agent's.
+        return event._replace(kind="subagent-stop", subagent_id=event.subagent_id or thread.id)
+    return event._replace(kind="exit-plan-mode") if rollout.is_planning(path, event.turn) else event
+
+
+def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
+    extra: Payload = {}
+    if verdict.text is not None:
+        # Codex drops a rewrite that comes without "allow", and takes "allow" as no approval of anything.
+        changed = tool_input(payload, "tool_input") | changes(verdict, event, TOOLS)
+        extra = {"permissionDecision": "allow", "updatedInput": changed}
+    return dialect.reply(verdict, payload, extra)
+
+
+ADAPTER = Adapter(
+    name="codex",
+    title="Codex",
+    version="0.177.3",
+    parse=parse,
+    render=render,
+    tools=TOOLS,
+    refine=refine,
+    delivers={
+        "session-start": "context note",
+        "prompt": "context block note optimize supersede",
+        "tool": "context block note",
+        "shell": "context block input note",
+        "after-tool": "context note",
+        "subagent-start": "context",
+        "exit-plan-mode": "block note",
+        "stop": "block note message",
+        "subagent-stop": "block note message",
+    },
+    loads={"AGENTS.md": "launch"},
+    mcp_prefix=MCP_PREFIX,
+    marks=("CODEX_THREAD_ID", "CODEX_SESSION_ID"),
+    nested=("codex", "exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only", "-"),
+)

@@ -1,0 +1,95 @@
+"""The settings of Codex, and reading which entries the person has trusted there. We never grant that trust."""
+
+import hashlib
+import json
+
+from nudges.agents import dialect_settings
+from nudges.agents.codex.hooks import ADAPTER
+from nudges.agents.payloads import Payload, table
+from nudges.agents.settings import AgentSettings, Entry, OffSwitch
+from nudges.projects.project import Project
+from nudges.system import fs
+
+DEFAULT_TIMEOUT, SESSION_END_TIMEOUT = 600, 1
+
+
+def approved(listed: list[Entry], launch: str, project: Project) -> list[Entry]:
+    settings = _config()
+    projects = _by_path(table(settings, "projects"))
+    states = _by_path(table(table(settings, "hooks"), "state"))
+    folders = launch, project.git_root, project.main_checkout  # The nearest that has a say decides.
+    levels = (table(projects, fs.normcase(folder)).get("trust_level") for folder in folders)
+    project_trusted = next(filter(None, levels), "") == "trusted"
+    return [
+        entry
+        for entry in listed
+        if (project_trusted or entry.scope == "user")
+        and (state := table(states, fs.normcase(key(entry)))).get("trusted_hash") == digest(entry)
+        and state.get("enabled") is not False
+    ]
+
+
+def _by_path(settings: Payload) -> Payload:
+    return {fs.normcase(path): value for path, value in settings.items()}
+
+
+def _config_path() -> str:
+    return fs.join(SETTINGS.folder, "config.toml")
+
+
+def _config() -> Payload:
+    import tomllib  # noqa: PLC0415
+
+    try:
+        with open(_config_path(), "rb") as file:
+            return tomllib.load(file)
+    except (OSError, ValueError):
+        return {}
+
+
+def key(entry: Entry) -> str:
+    return f"{entry.path}:{_label(entry.event)}:{entry.position[0]}:{entry.position[1]}"
+
+
+def digest(entry: Entry) -> str:
+    """Codex hashes the entry with its defaults filled in and the line that it runs, as compact JSON."""
+    given = entry.handler or {}
+    handler = {
+        "type": "command",
+        "command": given.get(SETTINGS.line_key, entry.command),
+        "async": False,
+        "timeout": SESSION_END_TIMEOUT if entry.event == "SessionEnd" else DEFAULT_TIMEOUT,
+    }
+    handler |= {name: given[name] for name in ("async", "timeout", "statusMessage") if name in given}
+    identity = {"event_name": _label(entry.event), "hooks": [handler]}
+    if entry.matcher and entry.event not in ("UserPromptSubmit", "Stop"):
+        identity["matcher"] = entry.matcher
+    text = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return "sha256:" + hashlib.sha256(text.encode("utf-8", "replace")).hexdigest()
+
+
+def _label(event: str) -> str:
+    """As in `pre_tool_use`."""
+    return "".join(f"_{letter}" if letter.isupper() else letter for letter in event).lower().removeprefix("_")
+
+
+SETTINGS = AgentSettings(
+    adapter=ADAPTER,
+    shape="grouped",
+    home="~/.codex",
+    moved_by="CODEX_HOME",
+    files={"project": ".codex/hooks.json", "local": ".codex/hooks.json", "user": "hooks.json"},
+    reads={"project": "main", "local": "main"},
+    skills=".codex/skills",
+    signs=(".codex",),
+    events=dialect_settings.EVENTS,
+    desk_events=("SessionEnd",),
+    lines={"command": "sh", "commandWindows": "bare"},  # There it uses cmd.exe, or PowerShell.
+    distrusts_edits=True,
+    approval="Start `codex` here, trust the folder, and trust the hooks when it asks (or in /hooks).",
+    approved=approved,
+    probe=dialect_settings.probe,
+    off_switches=[OffSwitch("features.hooks", lambda value: value is False)],
+    switch_settings=lambda: {_config_path(): _config()},
+    only_keys=("description", "hooks"),
+)

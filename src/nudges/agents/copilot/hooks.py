@@ -1,0 +1,164 @@
+"""GitHub Copilot CLI, through its own entries or through those of Claude Code, which it also runs."""
+
+from nudges.agents.adapter import Adapter, for_the_model, is_continuation
+from nudges.agents.payloads import Payload, decoded, table, text, text_or_none, tool_input
+from nudges.agents.tools import changes, others, showing_lines, tool_event
+from nudges.model.event import Event, Kind
+from nudges.model.verdict import Verdict
+
+STOP_HOLDS = 8
+# In lower case, which is all that most of the two formats' names differ by.
+# Not permissionRequest: it also fires for calls that are then allowed unasked.
+KINDS: dict[str, Kind] = {
+    "sessionstart": "session-start",
+    "userpromptsubmitted": "prompt",
+    "userpromptsubmit": "prompt",
+    "pretooluse": "tool",
+    "posttooluse": "tool",
+    "posttoolusefailure": "tool",
+    "agentstop": "stop",
+    "stop": "stop",
+    "subagentstop": "subagent-stop",
+    "precompact": "compact",
+    "notification": "waiting",
+    # Even an error that ends the turn is called recoverable. If work does follow, that ends the wait.
+    "erroroccurred": "waiting",
+    "sessionend": "session-end",
+}
+QUESTIONS = ("permission_prompt", "elicitation_dialog")
+TOOLS = {
+    "bash": "shell command",
+    "powershell": "powershell command",
+    "view": "read path",
+    "create": "write path file_text",
+    "edit": "swap path old_str new_str",
+    "apply_patch": "patch input",
+    "grep": "search",
+    "rg": "search",
+    "glob": "search",
+    "web_fetch": "fetch url",
+    "task": "spawn prompt",
+    "exit_plan_mode": "exit-plan-mode",
+    "ask_user": "question",
+    **others(
+        "fetch_copilot_cli_documentation list_agents list_bash read_agent read_bash session_store_sql skill "
+        "sql stop_bash write_agent"
+    ),
+}
+# Claude's format renames the tools, but not their arguments.
+OWN_TOOLS = {
+    "Bash": "bash",
+    "Read": "view",
+    "Write": "create",
+    "Edit": "edit",
+    "Grep": "grep",
+    "Glob": "glob",
+    "WebFetch": "web_fetch",
+    "Agent": "task",
+    "AskUserQuestion": "ask_user",
+}
+OWN_FIELDS = {
+    "session_id": "sessionId",
+    "agent_id": "agentId",
+    "parent_agent_id": "parentAgentId",
+    "tool_name": "toolName",
+    "tool_input": "toolArgs",
+    "tool_result": "toolResult",
+    "last_assistant_message": "response",
+}
+
+
+def parse(payload: Payload, name: str = "") -> Event | None:
+    name = (name or text(payload, "hook_event_name")).lower()
+    payload = _in_own_words(payload)
+    kind, agent, prompt = KINDS.get(name), text(payload, "agentId"), text(payload, "prompt")
+    if kind is None or (kind == "stop" and agent):  # A subagent's end fires both stops.
+        return None
+    if name == "notification" and payload.get("notification_type") not in QUESTIONS:
+        return None
+    event = Event(
+        kind,
+        cwd=text(payload, "cwd"),
+        session=text(payload, "parentAgentId") or text(payload, "sessionId"),
+        subagent_id=agent,
+        text=prompt,
+        after=name.startswith("posttooluse"),
+        origin="resumed" if payload.get("source") == "resume" else "",
+        automatic=payload.get("stop_hook_active") is True or is_continuation(prompt),
+        waits=kind == "waiting",
+        holds=STOP_HOLDS,
+        # The main agent's stop has none, and the transcript on disk lags far behind.
+        message=text_or_none(payload, "response"),
+    )
+    return _tool(event, payload) if kind == "tool" else event
+
+
+def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
+    # Never "allow": that would skip the user's approval.
+    context = for_the_model(verdict)
+    reply: Payload = {"additionalContext": context} if context else {}
+    if not event.tool or event.after:
+        return {"decision": "block", "reason": verdict.refusal} if verdict.refusal else reply
+    if verdict.refusal:
+        reply = {"permissionDecision": "deny", "permissionDecisionReason": verdict.refusal}
+    in_claudes_format = "hook_event_name" in payload
+    if verdict.text is not None:
+        changed = tool_input(_in_own_words(payload), "toolArgs") | changes(verdict, event, TOOLS)
+        reply["updatedInput" if in_claudes_format else "modifiedArgs"] = changed
+    if reply and in_claudes_format:  # Only before a tool does it read Claude's nesting.
+        return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **reply}}
+    return reply
+
+
+def _in_own_words(payload: Payload) -> Payload:
+    return {OWN_FIELDS.get(key, key): value for key, value in payload.items()}
+
+
+def _tool(event: Event, payload: Payload) -> Event:
+    tool = text(payload, "toolName")
+    tool, given = OWN_TOOLS.get(tool, tool), tool_input(payload, "toolArgs")  # It is text up to 1.0.80.
+    patch = decoded(payload.get("toolArgs"))
+    if tool in ("edit", "apply_patch") and isinstance(patch, str):
+        tool, given = "apply_patch", {"input": patch}
+    event = tool_event(event._replace(tool=tool), TOOLS, given)
+    if tool in ("grep", "rg") and given.get("output_mode") == "content":
+        event = showing_lines(event, given.get("paths"), text(given, "glob"))
+    return _with_result(event, payload) if event.after else event
+
+
+def _with_result(event: Event, payload: Payload) -> Event:
+    if "error" in payload:
+        return event._replace(succeeded=False, output=text(payload, "error"))
+    result = table(payload, "toolResult")
+    said = text(result, "textResultForLlm") or text(result, "text_result_for_llm")
+    if event.kind != "shell":
+        return event._replace(succeeded=True, output=said)
+    output, _, last = said.rstrip().rpartition("<shellId: ")
+    code = last.partition(" completed with exit code ")[2] if "\n" not in last else ""
+    return event._replace(succeeded=code == "0>", output=output) if code else event._replace(output=said)
+
+
+ADAPTER = Adapter(
+    name="copilot",
+    title="Copilot CLI",
+    version="1.0.102",
+    parse=parse,
+    render=render,
+    tools=TOOLS,
+    delivers={
+        "session-start": "context",
+        "prompt": "context block",
+        # No `ask`: a call that the user approves there runs even if Copilot's own deny list refuses it.
+        "tool": "context block input",
+        "after-tool": "context failures",
+        "exit-plan-mode": "context block",
+        "stop": "block",
+        "subagent-stop": "block message",
+    },
+    loads={
+        **dict.fromkeys(("claude", "copilot"), "start read"),
+        **dict.fromkeys(("AGENTS.md", "CLAUDE.md", "GEMINI.md"), "launch read"),
+    },
+    marks=("COPILOT_CLI",),
+    project_variable="COPILOT_PROJECT_DIR",
+)

@@ -1,0 +1,53 @@
+"""The settings of GitHub Copilot CLI."""
+
+import os
+
+from nudges.agents import entries
+from nudges.agents.copilot.hooks import ADAPTER
+from nudges.agents.payloads import Payload
+from nudges.agents.settings import AgentSettings, Entry, OffSwitch
+from nudges.projects.project import Project, within
+from nudges.system import fs
+
+
+def approved(listed: list[Entry], launch: str, _project: Project) -> list[Entry]:
+    config = entries.load(fs.join(SETTINGS.folder, "config.json"))
+    folders = config.get("trustedFolders") if isinstance(config, dict) else None
+    trusted = os.environ.get("COPILOT_ALLOW_ALL") == "true" or (
+        isinstance(folders, list)
+        and any(within(fs.normcase(launch), fs.normcase(str(folder))) for folder in folders)
+    )
+    return [entry for entry in listed if trusted or entry.scope == "user"]
+
+
+def probe(arguments: Payload, cwd: str) -> Payload:
+    return {"sessionId": "doctor", "cwd": cwd, "toolName": "bash", "toolArgs": arguments}
+
+
+SETTINGS = AgentSettings(
+    adapter=ADAPTER,
+    shape="flat",
+    home="~/.copilot",
+    moved_by="COPILOT_HOME",
+    files={
+        "project": ".github/hooks/nudges.json",
+        "local": ".github/hooks/nudges.local.json",
+        "user": "hooks/nudges.json",
+    },
+    reads={"project": "root", "local": "root"},
+    skills=".github/skills",
+    signs=(".github/hooks", ".github/copilot-instructions.md"),
+    events=(
+        *("sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure"),
+        *("subagentStop", "agentStop", "preCompact", "notification"),
+    ),
+    desk_events=("errorOccurred", "sessionEnd"),
+    lines={"bash": "sh", "powershell": "powershell"},
+    timeout_key="timeoutSec",
+    default_timeout=30,
+    warns_by="additionalContext",
+    approval="Start `copilot` here and trust the folder for future sessions.",
+    approved=approved,
+    probe=probe,
+    off_switches=[OffSwitch("disableAllHooks", lambda value: value is True)],
+)

@@ -1,0 +1,68 @@
+"""The hook dialect that Claude Code began and Codex speaks too."""
+
+from nudges.agents.payloads import Payload, text
+from nudges.model.event import Event, Kind
+from nudges.model.verdict import Verdict
+
+KINDS: dict[str, Kind] = {
+    "SessionStart": "session-start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "tool",
+    "PostToolUse": "tool",
+    "PostToolUseFailure": "tool",
+    "PermissionRequest": "waiting",
+    "Notification": "waiting",
+    "Stop": "stop",
+    "StopFailure": "waiting",
+    "SessionEnd": "session-end",
+    "SubagentStart": "subagent-start",
+    "SubagentStop": "subagent-stop",
+    "PostCompact": "compact",
+}
+ORIGINS = {"resume": "resumed", "fork": "resumed", "compact": "compacted"}
+
+
+def envelope(payload: Payload, turn_field: str) -> Event | None:
+    """The event, except for what depends on the tool."""
+    name = text(payload, "hook_event_name")
+    if name not in KINDS:
+        return None
+    kind = KINDS[name]
+    return Event(
+        kind,
+        cwd=text(payload, "cwd"),
+        session=text(payload, "session_id"),
+        subagent_id=text(payload, "agent_id"),
+        turn=text(payload, turn_field),
+        tool=text(payload, "tool_name") if kind == "tool" else "",
+        call=text(payload, "tool_use_id"),
+        text=text(payload, "prompt"),
+        after=name.startswith("PostToolUse"),
+        origin=ORIGINS.get(text(payload, "source"), ""),
+        automatic=payload.get("stop_hook_active") is True,
+        waits=kind == "waiting",
+        message=text(payload, "last_assistant_message") if "last_assistant_message" in payload else None,
+    )
+
+
+def with_event_name(payload: Payload, moment: str) -> Payload:
+    """For a hook command that serves one moment, and so needs no event's name in its payload."""
+    # A plan ends with a tool in Claude Code, and with a stop in Codex.
+    plan_ends_by = "PreToolUse" if "tool_name" in payload else "Stop"
+    name = next((name for name, kind in KINDS.items() if kind == moment), plan_ends_by)
+    return {"hook_event_name": name, **payload}
+
+
+def reply(verdict: Verdict, payload: Payload, before_tool: Payload) -> Payload:
+    """`before_tool` is what the agent adds for a call that goes on. Codex rejects any other field."""
+    name = text(payload, "hook_event_name")
+    top: Payload = {"systemMessage": verdict.note} if verdict.note else {}
+    specific: Payload = {"additionalContext": verdict.context} if verdict.hints else {}
+    if name == "PreToolUse":
+        denial = {"permissionDecision": "deny", "permissionDecisionReason": verdict.refusal}
+        specific |= denial if verdict.refusal else before_tool
+    elif verdict.refusal:
+        top |= {"decision": "block", "reason": verdict.refusal}
+    if specific:
+        top["hookSpecificOutput"] = {"hookEventName": name, **specific}
+    return top

@@ -1,0 +1,134 @@
+"""Recognising our entries in an agent's files."""
+
+from collections.abc import Iterator
+
+from nudges.agents import jsontext
+from nudges.agents.payloads import parse_json, table, tables, text
+from nudges.agents.registry import ATTUNES, ONE_MOMENT
+from nudges.agents.settings import AgentSettings, Entry
+from nudges.system import fs
+
+# To sh, this prints a text to nowhere.
+# To PowerShell, for which a backslash escapes nothing, it opens a comment.
+HIDE_FROM_POWERSHELL = 'echo "\\" <#" >/dev/null; '
+COMMAND_LINE, FLAGS_LINE = "const COMMAND = ", "const FLAGS = "
+TIMEOUT_LINE = "const PATIENCE_MS = "
+PLUGIN_ID = "nudges"
+
+
+def recognise(command: str) -> Entry | None:
+    """The call of a hook of ours in a line of shell, whatever stands around it."""
+    words = _words(command.removeprefix(HIDE_FROM_POWERSHELL))
+    for program, verb, following in zip(words, words[1:], words[2:], strict=False):
+        if fs.basename(program).partition("@")[0].removesuffix(".exe") != "nudges":
+            continue
+        if verb in ("hook", *ONE_MOMENT) or (verb in ATTUNES and following == "hook"):
+            verb = verb if verb in ONE_MOMENT else "hook"
+            return Entry(program=program, scope=_scope(words), verb=verb, command=command)
+    return None
+
+
+def handlers(agent: AgentSettings, settings: object) -> Iterator[Entry]:
+    """Every command in the settings, ours or not."""
+    hooks = table(settings, "hooks")
+    for event in hooks:
+        for outer, group in enumerate(tables(hooks, event)):
+            for inner, handler in enumerate(tables(group, "hooks") if agent.shape == "grouped" else [group]):
+                yield Entry(
+                    command=text(handler, next(iter(agent.lines))),
+                    event=event,
+                    matcher=text(group, "matcher"),
+                    position=(outer, inner),
+                    handler=handler,
+                    timeout=_seconds(handler.get(agent.timeout_key), agent.timeout_unit),
+                )
+
+
+def read(agent: AgentSettings, path: str) -> list[Entry]:
+    """Our entries in one of the agent's files. A file that cannot be read has none."""
+    if agent.shape == "script":
+        return _in_bridge(path)
+    if agent.shape == "plugin":
+        folders = table(table(load(path), "plugins"), "load").get("paths")
+        listed = isinstance(folders, list) and plugin_folder(agent) in folders
+        found = _in_bridge(fs.join(plugin_folder(agent), "index.js")) if listed else []
+        return [entry._replace(path=path, scope="user") for entry in found]
+    return [
+        one._replace(path=path, program=ours.program, scope=ours.scope, verb=ours.verb)
+        for one in handlers(agent, load(path, comments=agent.comments))
+        if "nudges" in one.command and (ours := recognise(one.command))
+    ]
+
+
+def missing(agent: AgentSettings, entries: list[Entry]) -> list[str]:
+    """The agent's events for which none of the entries passes on every call."""
+    general = (entry for entry in entries if entry.verb == "hook")
+    served = {one.event for one in general if one.matcher in ("", "*", ".*", agent.matchers.get(one.event))}
+    return [event for event in agent.events if event not in served]
+
+
+def timeout(agent: AgentSettings, entries: list[Entry]) -> float:
+    """The seconds for which the agent is sure to wait for any of these entries."""
+    return min((entry.timeout or agent.default_timeout for entry in entries), default=agent.default_timeout)
+
+
+def plugin_folder(agent: AgentSettings) -> str:
+    return fs.join(agent.folder, f"{PLUGIN_ID}-plugin")
+
+
+def load(path: str, *, comments: bool = True) -> object:
+    """None for a file that is absent or does not parse."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read()
+    except OSError:
+        return None
+    try:
+        return parse_json(data)
+    except ValueError:
+        if not comments:
+            return None
+    try:
+        return jsontext.parse(data.decode("utf-8", "replace")).value
+    except jsontext.BadJson:
+        return None
+
+
+def _seconds(number: object, unit: float) -> float | None:
+    return number * unit if isinstance(number, int | float) and number > 0 else None
+
+
+def _in_bridge(path: str) -> list[Entry]:
+    try:
+        with open(path, "rb") as file:
+            lines = file.read().decode("utf-8", "replace").splitlines()
+        program, flags = _constant(lines, COMMAND_LINE), _constant(lines, FLAGS_LINE)
+    except (OSError, ValueError):
+        return []
+    written = next((line[len(TIMEOUT_LINE) :] for line in lines if line.startswith(TIMEOUT_LINE)), "")
+    digits = written.partition(";")[0].replace("_", "")
+    timeout = _seconds(int(digits), 0.001) if digits.isdecimal() else None
+    return [Entry(path, str(program), _scope(flags), timeout=timeout)] if isinstance(flags, list) else []
+
+
+def _constant(lines: list[str], start: str) -> object:
+    """Raises ValueError if no such line has JSON."""
+    written = next((line[len(start) : -1] for line in lines if line.startswith(start)), "")
+    return parse_json(written.encode())
+
+
+def _scope(words: list[str]) -> str:
+    return next((word[2:] for word in words if word in ("--local", "--user")), "project")
+
+
+def _words(command: str) -> list[str]:
+    """Enough of the shell's quoting to read a path."""
+    words, quote = [""], ""
+    for character in command:
+        if character == quote or (not quote and character in "'\""):
+            quote = "" if quote else character
+        elif quote or character not in " \t\n;&|()":
+            words[-1] += character
+        elif words[-1]:
+            words.append("")
+    return words

@@ -1,0 +1,5 @@
+"""Every agent at once. A hook loads only its own."""
+
+from nudges.agents import registry
+
+AGENTS = {name: registry.settings(name) for name in registry.NAMES}

@@ -1,0 +1,1 @@
+"""Git's hooks, which call nudges much as an agent's do."""

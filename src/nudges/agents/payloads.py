@@ -1,0 +1,60 @@
+"""Reading a payload. No part of one is taken on trust."""
+
+import json
+from typing import Any
+
+Payload = dict[str, Any]
+
+
+def parse_json(data: bytes) -> Any:
+    """What an agent has written. Raises ValueError for anything but one JSON value."""
+    try:
+        return json.loads(data.decode("utf-8-sig", "replace"), strict=False)
+    except RecursionError:
+        raise ValueError("the JSON nests too deeply") from None
+
+
+def text(source: object, key: str) -> str:
+    """A payload's field if it is text, and otherwise empty: no part of a payload is taken on trust."""
+    value = source.get(key) if isinstance(source, dict) else None
+    return value if isinstance(value, str) else ""
+
+
+def table(source: object, key: str) -> Payload:
+    value = source.get(key) if isinstance(source, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def decoded(value: object) -> object:
+    """For a field that may be JSON inside a text."""
+    try:
+        return parse_json(value.encode("utf-8", "replace")) if isinstance(value, str) else value
+    except ValueError:
+        return value
+
+
+def tool_input(source: Payload, key: str) -> Payload:
+    """A call's arguments. Some versions of some agents send them as JSON inside a text."""
+    value = decoded(source.get(key))
+    return value if isinstance(value, dict) else {}
+
+
+def tables(source: object, key: str) -> list[Payload]:
+    value = source.get(key) if isinstance(source, dict) else None
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def text_or_none(source: object, key: str) -> str | None:
+    value = source.get(key) if isinstance(source, dict) else None
+    return value if isinstance(value, str) else None
+
+
+def result_text(result: object) -> str:
+    """A tool's result as text: as it is, or its blocks of text as MCP has them, or else every text in it."""
+    if isinstance(result, str):
+        return result
+    if isinstance(result, dict) and result.get("type") == "text" and "text" in result:
+        return text(result, "text")
+    if isinstance(result, dict):
+        result = result["content"] if isinstance(result.get("content"), list) else list(result.values())
+    return "\n".join(filter(None, map(result_text, result))) if isinstance(result, list) else ""

@@ -1,1 +1,0 @@
-"""Values in, values out: nothing here reads the clock, the disk or the environment, or knows a harness."""

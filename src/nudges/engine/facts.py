@@ -1,0 +1,232 @@
+"""What the core may ask about the world. It asks only when a rule needs the answer."""
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Self
+
+from nudges.model.area import WHOLE_PROJECT, Area, Place
+from nudges.model.fingerprint import digest
+from nudges.model.rule import Checker, CodePattern, Program, Query, Trigger
+
+# Checksums of a match's text, of its line, and of the lines above and below; then its line's number.
+Mark = tuple[int, int, int, int, int]
+MOST_MATCHES = 40_000  # Of one rule in one text. They are all held in memory, to tell the new from the old.
+TOO_MANY = f"it matches a file in over {MOST_MATCHES:,} places. Leave that file out with a ! glob"
+UNKNOWN = "?"  # A digest that no content has.
+UNREAD = "\0unread "  # Begins what stands for a text that is too large, and so makes that a binary one.
+
+
+class Unavailable(Exception):
+    """A rule cannot be judged this time. The message says why, and quotes nothing of the call."""
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    groups: Mapping[str, str]
+    remark: str | None = None  # A line that a checker printed; such a match has no span.
+    is_waiver: bool = False
+
+
+class Fence(NamedTuple):
+    """A fenced block of a Markdown text."""
+
+    start: int
+    end: int
+    info: str
+    language: str  # Our name for it, or else the info string's first word.
+
+
+class Written(NamedTuple):
+    """A file that a shell command changed, and how it was before."""
+
+    path: str
+    digest: str  # It is empty for a new file, and UNKNOWN for one that was not read.
+    text: str | None = None  # If it is at hand.
+    # Where Git did not have it: its matches, by the rule's version, and a sketch of its lines.
+    marks: Mapping[str, Sequence[Mark] | None] = {}
+    sketch: tuple[int, ...] = ()
+    blob: str = ""  # Where Git had it.
+    is_certain: bool = True  # If not, another call that ran at the same time may have made the change.
+
+
+class Repository(NamedTuple):
+    branches: tuple[str, ...] = ()
+    defaults: tuple[str, ...] = ()  # Its default branch, or those that may be.
+    settings: tuple[tuple[str, str], ...] = ()  # Those that decide where a push goes.
+
+
+class Job(NamedTuple):
+    """One rule's program, for one event."""
+
+    rule: str
+    program: Program
+    timeout: float  # For all of its runs together.
+    files: tuple[Place, ...]
+    event: Mapping[str, object]  # For its standard input. `files` is added for each run.
+    may_edit: bool = False  # It follows an edit, so it is likely to change its files.
+    in_git: bool = False  # It runs in one of Git's hooks, and so perhaps in the midst of an agent's command.
+
+
+class Finished(NamedTuple):
+    status: int  # Negative for a signal.
+    output: str
+    errors: str
+
+    @property
+    def was_signalled(self) -> bool:
+        """A shell reports its command's signal by adding 128."""
+        return self.status < 0 or 128 < self.status < 160
+
+
+class Failure(NamedTuple):
+    names: tuple[str, ...]  # Of the files that this run was given.
+    status: int
+    output: str
+
+
+class Ran(NamedTuple):
+    """What came of a job."""
+
+    seconds: float = 0
+    printed: str = ""  # On standard output, by the runs that succeeded.
+    failures: tuple[Failure, ...] = ()
+    changed: tuple[str, ...] = ()  # The names of the files that it is known to have changed.
+    fault: str = ""  # Why it did not start or did not finish. That is neither a pass nor a failure.
+    # The digests of its files from before it ran, if it follows an edit.
+    earlier: tuple[tuple[str, str], ...] = ()
+
+
+class Facts:
+    """A project with no files and no Git. Subclasses know more."""
+
+    area = WHOLE_PROJECT
+
+    def in_area(self, area: Area) -> Self:
+        """The same facts, for the rules of that area. All that has been fetched is shared."""
+        view = object.__new__(type(self))
+        vars(view).update(vars(self), area=area)
+        return view
+
+    def places(self, path: str) -> tuple[Place, ...]:
+        """A path as it was written and, if that differs, where it really leads."""
+        return (self.area.place(posixpath.normpath(path)),)
+
+    def place(self, path: str) -> Place:
+        """A whole path, with no look at where it leads."""
+        return self.area.place(path)
+
+    def here(self) -> str:
+        """The path of the folder in which the agent stands."""
+        return self.places(".")[0].path
+
+    def read(self, path: str) -> str | None:
+        return None
+
+    def digest_of(self, path: str) -> str:
+        return digest(self.read(path))
+
+    def has_digest(self, path: str, wanted: str) -> bool:
+        """The file is read only if that is the only way to tell."""
+        if not wanted:
+            return not self.is_file(path)
+        return wanted != UNKNOWN and self.digest_of(path) == wanted
+
+    def checkout_of(self, path: str) -> str:
+        """The root of the one that has this whole path. It is empty outside Git."""
+        return ""
+
+    def is_late(self) -> bool:
+        """Whether the time for reading the files that a command changed is over."""
+        return False
+
+    def exists(self, name: str) -> bool:
+        return False
+
+    def branch(self, folder: str = "") -> str | None:
+        """In the area's checkout, or in the one that contains the folder."""
+        return None
+
+    def written(self) -> Sequence[Written]:
+        return ()
+
+    def written_meanwhile(self) -> Sequence[Written]:
+        """What other calls changed, or may have, while the shell command ran."""
+        return ()
+
+    def written_by_git(self) -> Sequence[Written]:
+        """What Git changed for the command, as by a merge. The digests of these are not known."""
+        return ()
+
+    def earlier_text(self, file: Written) -> str | None:
+        """None if it is not known."""
+        return file.text
+
+    def sees_writes(self) -> bool:
+        """Whether `written` knows what the shell command changed."""
+        return False
+
+    def is_file(self, path: str) -> bool:
+        return self.read(path) is not None
+
+    def is_link(self, path: str) -> bool:
+        return False
+
+    def is_conflicted(self, path: str) -> bool:
+        """Whether Git has it as unmerged, and it still has conflict markers."""
+        return False
+
+    def names_in(self, folder: str) -> Sequence[str]:
+        return ()
+
+    def is_new(self, path: str) -> bool | None:
+        """Whether the last commit lacks it. None is outside Git."""
+        return None
+
+    def is_ignored(self, path: str) -> bool:
+        return False
+
+    def repository(self, folder: str = "") -> Repository:
+        """That of the area's checkout, or of the one that contains the folder."""
+        return Repository()
+
+    def pushed(self) -> Sequence[str]:
+        """In Git's pre-push hook: the remote's refs that are about to change."""
+        return ()
+
+    def changes(self) -> Sequence[str] | None:
+        """The paths that a commit or a push changes. With None, the journal knows a turn's changes."""
+        return None
+
+    def unlike_work_tree(self) -> Sequence[str]:
+        """The paths that the commit or the push has in another form than the work tree does, just now."""
+        return ()
+
+    def content_id(self, files: Trigger) -> str:
+        """A fingerprint of all the matching files as they are now. It is empty if none can be made."""
+        return ""
+
+    def own_text(self, name: str) -> str:
+        """The text of a file that lies inside the project, links and all."""
+        if (text := self.read(name)) is None:
+            raise Unavailable(f"{name} does not exist")
+        return text
+
+    def run(self, job: Job) -> Ran | None:
+        """None if programs are not started here, and the verdict is only to say that this one would be."""
+        return None
+
+    def fences(self, text: str) -> Sequence[Fence]:
+        raise Unavailable("Markdown cannot be parsed here")
+
+    def query(self, query: Query, name: str, text: str) -> Sequence[Match]:
+        raise Unavailable("syntax trees cannot be built here")
+
+    def find_code(self, pattern: CodePattern, name: str, text: str) -> Sequence[Match]:
+        raise Unavailable("ast-grep is not run here")
+
+    def check(self, checker: Checker, name: str, text: str) -> Sequence[Match]:
+        raise Unavailable("outside checkers are not run here")
+
+    def optimize(self, request: str) -> str:
+        raise Unavailable("no agent can be run here")

@@ -1,0 +1,65 @@
+"""`tool`: any tool by its name.
+
+Each agent has its own way to join an MCP server's name to its tool's, and some replace dashes. So a pattern
+that starts with `mcp__` is compared with every run of such marks taken as one underscore.
+"""
+
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+
+from nudges.engine.context import Context
+from nudges.engine.features import Interest, TriggerKind, by_patterns
+from nudges.engine.hit import Hit
+from nudges.engine.matching.patterns import Groups, choose, try_text
+from nudges.model.event import Event
+from nudges.model.rule import Literals, Pattern, Rule, Trigger
+
+MCP = "mcp__"
+
+
+def concerns(_rule: Rule, _trigger: Trigger, event: Event) -> bool:
+    return not event.after and (bool(event.tool) or event.kind == "tool")
+
+
+def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
+    return by_patterns(rule, trigger, _literals)
+
+
+def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
+    chosen = choose(trigger, lambda pattern: _attempt(pattern, context.event))
+    return Hit(rule, chosen[1]) if chosen else None
+
+
+def example(event: Event, name: str, _options: Mapping[str, str]) -> Event:
+    return event._replace(tool=name, mcp=name.removeprefix(MCP) if name.startswith(MCP) else "")
+
+
+def _attempt(pattern: Pattern, event: Event) -> Groups | None:
+    groups = try_text(pattern, event.tool)
+    if groups is None and event.mcp and _is_portable(pattern):
+        return {} if fnmatchcase(_plain(event.mcp), _plain(pattern.source)) else None
+    return groups
+
+
+def _literals(pattern: Pattern) -> Literals:
+    """Only the words of an MCP tool's name are the same in every agent."""
+    if not _is_portable(pattern):
+        return pattern.literals
+    words = _plain(pattern.source).lower().partition("[")[0].replace("*", "_").replace("?", "_").split("_")
+    return tuple((word,) for word in words if word and word.isascii())
+
+
+def _is_portable(pattern: Pattern) -> bool:
+    return pattern.kind != "regex" and pattern.source.startswith(MCP)
+
+
+def _plain(name: str) -> str:
+    """The dash of a range in a wildcard, as in `[a-z]`, is no mark between words."""
+    outside, bracket, rest = name.removeprefix(MCP).partition("[")
+    plain = outside.replace("-", "_").replace(".", "_")
+    while "__" in plain:
+        plain = plain.replace("__", "_")
+    return plain + bracket + rest
+
+
+TRIGGER = TriggerKind(concerns, match, listens, example)

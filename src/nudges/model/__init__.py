@@ -1,0 +1,1 @@
+"""The data that all other parts pass around. It imports nothing else of ours."""

@@ -1,0 +1,1 @@
+"""Roots, worktrees and packages: which rules apply where."""

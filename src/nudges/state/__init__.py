@@ -1,0 +1,1 @@
+"""What nudges stores: the journal, the state of sessions, and approvals."""
