@@ -13,7 +13,7 @@ from nudges.desk.situation import Wait
 from tests.hooked import Hooked
 from tests.programs import require
 
-PAGE = (Path(__file__).parents[1] / "docs/cookbook.md").read_text()
+PAGE = (Path(__file__).parents[1] / "docs/guides/cookbook.md").read_text()
 RECIPES = {section.partition("\n")[0]: section for section in PAGE.split("\n## ")[1:]}
 tested = set()
 

@@ -16,8 +16,13 @@ from tests.hooked import Hooked
 from tests.scratch import BIN
 
 REPOSITORY = Path(__file__).parent.parent
-PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md")), *REPOSITORY.glob("src/**/SKILL.md")]
+DOCS = sorted(REPOSITORY.glob("docs/**/*.md"))
+PAGES = [REPOSITORY / "README.md", *DOCS, *REPOSITORY.glob("src/**/SKILL.md")]
 RULE_FILES = ("nudges.yaml", ".nudges.json", ".nudge.yaml")
+
+
+def name_of(page):
+    return page.relative_to(REPOSITORY).as_posix()
 
 
 def fences(*languages):
@@ -27,7 +32,7 @@ def fences(*languages):
             language, _, title = token.info.partition(" title=")
             if token.type == "fence" and language in languages:
                 default = "nudges.yaml" if language == "yaml" else ""
-                yield pytest.param(token.content, title or default, id=f"{page.name}:{token.map[0] + 1}")
+                yield pytest.param(token.content, title or default, id=f"{name_of(page)}:{token.map[0] + 1}")
 
 
 def as_an_editor_reads(node):
@@ -71,7 +76,7 @@ def test_the_readme_shows_what_the_agent_really_sees(scratch):
     assert reply["hookSpecificOutput"]["permissionDecisionReason"] == seen.rstrip("\n")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
@@ -90,11 +95,7 @@ def test_the_tutorial_works(tmp_path):
 
 
 def test_the_readme_lists_every_page():
-    assert [
-        page.name
-        for page in REPOSITORY.glob("docs/*.md")
-        if f"(docs/{page.name})" not in PAGES[0].read_text()
-    ] == []
+    assert [name_of(page) for page in DOCS if f"({name_of(page)})" not in PAGES[0].read_text()] == []
 
 
 def test_the_architecture_names_every_part():

@@ -1,4 +1,4 @@
-"""The support table of docs/agents.md. `python -m tests.harnesses.support` writes it into the page."""
+"""The support table of docs/reference/agents.md. `python -m tests.harnesses.support` writes it there."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from nudges import harnesses
 from nudges.core.event import Event
 
-PAGE = Path(__file__).parents[2] / "docs/agents.md"
+PAGE = Path(__file__).parents[2] / "docs/reference/agents.md"
 CONTEXT = {"later": "on the result", "context": "yes"}
 HOLD = {"if-harmless": "without side effects", "if-lasting": "while it runs", "block": "yes"}
 # For each row: its moments, and what to say for the first of these words that they deliver.

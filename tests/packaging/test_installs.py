@@ -91,7 +91,7 @@ def test_an_installed_nudges_works(sources, tmp_path, installer, source, version
     assert " 0 failed" in nudges("test")
     assert __version__ in nudges("whats-new")
     assert "[patterns]" in nudges("update")
-    assert nudges("docs", "rules") == (REPOSITORY / "docs/rules.md").read_text()
+    assert nudges("docs", "rules") == (REPOSITORY / "docs/reference/rules.md").read_text()
     assert "tool.execute.before" in (scratch.root / ".opencode/plugins/nudges.js").read_text()
     assert list(scratch.home.glob(".openclaw/**/openclaw.plugin.json"))
 

@@ -25,7 +25,9 @@ def docs(
         fail(unknown("page", page, PAGES))
     package = Path(__file__).parents[1]
     # A wheel has copies of the pages, and a checkout has them in its docs.
-    folder = package / "reference" if (package / "reference").is_dir() else package.parents[1] / "docs"
+    folder = package / "reference"
+    if not folder.is_dir():
+        folder = package.parents[1] / "docs/reference"
     text = "\n".join((folder / f"{one}.md").read_text("utf-8") for one in PAGES if page in ("", one))
     if sys.stdout.isatty():
         from rich.markdown import Markdown
