@@ -7,6 +7,7 @@ import sys
 from typing import Any
 
 import typer
+from typer.core import TyperGroup
 
 from nudges import __version__, system
 
@@ -56,9 +57,26 @@ COMMANDS: dict[str, dict[str, str]] = {
 NEED_A_DESKTOP = ("notifications", "timer", "signal", "tick")
 
 
+class _Root(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _hide_the_type_of_flags(self, ctx)
+        return super().parse_args(ctx, args)
+
+
+def _hide_the_type_of_flags(command: Any, context: Any) -> None:
+    """Typer's help shows `<bool>` after a flag, as if it took a value."""
+    for parameter in command.get_params(context):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for subcommand in getattr(command, "commands", {}).values():
+        _hide_the_type_of_flags(subcommand, context)
+
+
 def build(only: str = "") -> typer.Typer:
     """With `only`, just that command is imported."""
-    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
+    app = typer.Typer(
+        cls=_Root, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown"
+    )
     app.callback()(_options)
     known = any(only in commands for commands in COMMANDS.values())
     for heading, commands in COMMANDS.items():
