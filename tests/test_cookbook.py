@@ -13,8 +13,9 @@ from nudges.desk.situation import Wait
 from tests.hooked import Hooked
 from tests.programs import require
 
-PAGE = (Path(__file__).parents[1] / "docs/guides/cookbook.md").read_text()
-RECIPES = {section.partition("\n")[0]: section for section in PAGE.split("\n## ")[1:]}
+GUIDES = Path(__file__).parents[1] / "docs/guides"
+PAGES = [(GUIDES / name).read_text() for name in ("cookbook.md", "format-and-check.md")]
+RECIPES = {section.partition("\n")[0]: section for page in PAGES for section in page.split("\n## ")[1:]}
 tested = set()
 
 

@@ -2,12 +2,14 @@
 
 import json
 import re
+import tomllib
 from pathlib import Path
 
 import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 
+from nudges.cli import docs
 from nudges.config import document
 from nudges.config.formats import native
 from nudges.config.schema import schema
@@ -48,8 +50,12 @@ def as_an_editor_reads(node):
 )
 def test_a_rule_file_in_the_docs_works(scratch, text, file):
     scratch.write(file.replace("~", str(scratch.home)), text)
+    files = [file]
+    if file.startswith("packages/"):
+        scratch.rules('packages: ["packages/*"]')
+        files.insert(0, "nudges.yaml")
     report = json.loads(scratch.nudges("validate", "--json", check=True).stdout)
-    assert report["files"] == [file]
+    assert report["files"] == files
     scratch.nudges("test", check=True)
     if file.endswith("nudges.yaml"):
         jsonschema.validate(as_an_editor_reads(document.parse(text)), schema())
@@ -94,8 +100,17 @@ def test_the_tutorial_works(tmp_path):
     tutorial.follow(tmp_path / "work", tmp_path / "home", agent)
 
 
-def test_the_readme_lists_every_page():
-    assert [name_of(page) for page in DOCS if f"({name_of(page)})" not in PAGES[0].read_text()] == []
+def test_the_index_lists_every_page():
+    index = REPOSITORY / "docs/README.md"
+    names = [page.relative_to(index.parent).as_posix() for page in DOCS if page != index]
+    assert [name for name in names if f"({name})" not in index.read_text()] == []
+
+
+def test_a_wheel_has_every_page_that_the_docs_command_prints():
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())
+    copies = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    assert list(copies.values()) == [f"nudges/reference/{name}.md" for name in docs.PAGES]
+    assert [source for source in copies if not (REPOSITORY / source).is_file()] == []
 
 
 def test_the_architecture_names_every_part():

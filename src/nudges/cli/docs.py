@@ -10,7 +10,18 @@ from nudges.cli.output import console, fail, print_json
 from nudges.config.problems import unknown
 from nudges.config.schema import schema as json_schema
 
-PAGES = ("rules", "shell", "files", "programs", "presets", "projects", "instructions", "other-tools")
+PAGES = (
+    "rules",
+    "shell",
+    "files",
+    "programs",
+    "presets",
+    "projects",
+    "instructions",
+    "other-tools",
+    "limits",
+    "glossary",
+)
 
 
 def docs(
@@ -23,15 +34,19 @@ def docs(
         return
     if page not in ("", *PAGES):
         fail(unknown("page", page, PAGES))
-    package = Path(__file__).parents[1]
-    # A wheel has copies of the pages, and a checkout has them in its docs.
-    folder = package / "reference"
-    if not folder.is_dir():
-        folder = package.parents[1] / "docs/reference"
-    text = "\n".join((folder / f"{one}.md").read_text("utf-8") for one in PAGES if page in ("", one))
+    text = "\n".join(_path(one).read_text("utf-8") for one in PAGES if page in ("", one))
     if sys.stdout.isatty():
         from rich.markdown import Markdown
 
         console().print(Markdown(text))
     else:
         print(text, end="")
+
+
+def _path(page: str) -> Path:
+    """A wheel has copies of the pages, and a checkout has them in its docs."""
+    package = Path(__file__).parents[1]
+    if (package / "reference").is_dir():
+        return package / "reference" / f"{page}.md"
+    folder = "docs" if page == "glossary" else "docs/reference"
+    return package.parents[1] / folder / f"{page}.md"
