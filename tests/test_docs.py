@@ -2,12 +2,14 @@
 
 import json
 import re
+import tomllib
 from pathlib import Path
 
 import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 
+from nudges.cli import docs
 from nudges.rules import document
 from nudges.rules.formats import native
 from nudges.rules.schema import schema
@@ -16,8 +18,13 @@ from tests.hooked import Hooked
 from tests.scratch import BIN
 
 REPOSITORY = Path(__file__).parent.parent
-PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md")), *REPOSITORY.glob("src/**/SKILL.md")]
+DOCS = sorted(REPOSITORY.glob("docs/**/*.md"))
+PAGES = [REPOSITORY / "README.md", *DOCS, *REPOSITORY.glob("src/**/SKILL.md")]
 RULE_FILES = ("nudges.yaml", ".nudges.json", ".nudge.yaml")
+
+
+def name_of(page):
+    return page.relative_to(REPOSITORY).as_posix()
 
 
 def fences(*languages):
@@ -27,7 +34,7 @@ def fences(*languages):
             language, _, title = token.info.partition(" title=")
             if token.type == "fence" and language in languages:
                 default = "nudges.yaml" if language == "yaml" else ""
-                yield pytest.param(token.content, title or default, id=f"{page.name}:{token.map[0] + 1}")
+                yield pytest.param(token.content, title or default, id=f"{name_of(page)}:{token.map[0] + 1}")
 
 
 def as_an_editor_reads(node):
@@ -43,8 +50,12 @@ def as_an_editor_reads(node):
 )
 def test_a_rule_file_in_the_docs_works(scratch, text, file):
     scratch.write(file.replace("~", str(scratch.home)), text)
+    files = [file]
+    if file.startswith("packages/"):
+        scratch.rules('packages: ["packages/*"]')
+        files.insert(0, "nudges.yaml")
     report = json.loads(scratch.nudges("validate", "--json", check=True).stdout)
-    assert report["files"] == [file]
+    assert report["files"] == files
     scratch.nudges("test", check=True)
     if file.endswith("nudges.yaml"):
         jsonschema.validate(as_an_editor_reads(document.parse(text)), schema())
@@ -71,7 +82,7 @@ def test_the_readme_shows_what_the_agent_really_sees(scratch):
     assert reply["hookSpecificOutput"]["permissionDecisionReason"] == seen.rstrip("\n")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
@@ -89,12 +100,17 @@ def test_the_tutorial_works(tmp_path):
     tutorial.follow(tmp_path / "work", tmp_path / "home", agent)
 
 
-def test_the_readme_lists_every_page():
-    assert [
-        page.name
-        for page in REPOSITORY.glob("docs/*.md")
-        if f"(docs/{page.name})" not in PAGES[0].read_text()
-    ] == []
+def test_the_index_lists_every_page():
+    index = REPOSITORY / "docs/README.md"
+    names = [page.relative_to(index.parent).as_posix() for page in DOCS if page != index]
+    assert [name for name in names if f"({name})" not in index.read_text()] == []
+
+
+def test_a_wheel_has_every_page_that_the_docs_command_prints():
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text())
+    copies = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    assert list(copies.values()) == [f"nudges/reference/{name}.md" for name in docs.PAGES]
+    assert [source for source in copies if not (REPOSITORY / source).is_file()] == []
 
 
 def test_the_architecture_names_every_part():
