@@ -16,11 +16,12 @@ from nudges.engine.decide import decide
 from nudges.engine.facts import Facts
 from nudges.engine.features import index
 from nudges.engine.memory import Memory
+from nudges.front.paths import spellings
 from nudges.model.event import Edit, Event, Swap
-from nudges.projects.project import discover, spellings
+from nudges.projects.project import discover
 from nudges.rules.formats import native
 from nudges.rules.load import load
-from nudges.runtime import respond
+from nudges.runtime.respond import respond
 
 
 def candidates(event, rules, names):
@@ -115,12 +116,12 @@ class Work(Story):
         assert not loaded.problems, [str(problem) for problem in loaded.problems]
         chosen = candidates(event, loaded.rules, lambda path: spellings(path, event.cwd))
         if not self.has_twin:
-            return respond.respond(event, chosen, project)
+            return respond(event, chosen, project)
         # The twin that gets all the rules keeps a journal and snapshots of its own.
         twin = str(self.scratch.home / "twin" / self.scratch.root.name)
         with mock.patch.dict(os.environ, NUDGE_STATE_DIR=twin, XDG_CACHE_HOME=twin):
-            unfiltered = respond.respond(event, loaded.rules, project)
-        verdict = respond.respond(event, chosen, project)
+            unfiltered = respond(event, loaded.rules, project)
+        verdict = respond(event, chosen, project)
         assert _timeless(verdict) == _timeless(unfiltered), "the prefilter changed a verdict"
         return verdict
 

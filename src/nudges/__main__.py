@@ -1,27 +1,42 @@
 """The `nudges` command. A hook is told from the rest before anything slow is imported."""
 
-from __future__ import annotations
-
 import gc
+import os
 import sys
+
+from nudges.front import ATTUNES, ONE_MOMENT
 
 
 def main() -> None:
-    gc.disable()  # A hook is over before any garbage matters, and importing alone would start collections.
-    from nudges.agents.registry import ATTUNES, ONE_MOMENT
-
     command, *arguments = sys.argv[1:] or [""]
     if command in ATTUNES and arguments[:1] == ["hook"]:
         command, arguments = "hook", [command, *arguments[1:]]
-    if (command == "hook" or command in ONE_MOMENT) and "--help" not in arguments:
-        from nudges import hook
-
-        hook.main(arguments, ONE_MOMENT.get(command, ""))
-    else:
+    if (command != "hook" and command not in ONE_MOMENT) or "--help" in arguments:
         from nudges import cli
 
-        gc.enable()
         cli.main()
+        return
+    gc.disable()  # A hook is over before any garbage matters, and importing alone would start collections.
+    start = _front(arguments) if command == "hook" else b""
+    from nudges import hook
+
+    hook.main(arguments, ONE_MOMENT.get(command, ""), start)
+
+
+def _front(arguments: list[str]) -> bytes:
+    """Exits if there is nothing to do. Otherwise it returns as much of the payload as it has read."""
+    data = b""
+    try:
+        from nudges.front import skipping
+
+        agent, event, *_ = (*(word for word in arguments if not word.startswith("--")), "")
+        if not sys.stdin.isatty():
+            data = sys.stdin.buffer.read(skipping.LARGEST_PAYLOAD)
+        if len(data) < skipping.LARGEST_PAYLOAD and skipping.has_nothing_to_do(agent, event, data):
+            os._exit(0)  # Tearing the interpreter down would take a fifth of the call's time.
+    except Exception:  # Whatever the front cannot make sense of is for the engine.
+        pass
+    return data
 
 
 if __name__ == "__main__":

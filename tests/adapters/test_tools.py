@@ -88,7 +88,11 @@ def before_tool(scratch, name, tool, given):
 @pytest.mark.parametrize("given", [None, "{not JSON", ["rm"], {}, {"renamed": "rm -rf ~"}])
 def test_a_known_tool_whose_input_cannot_be_read_is_a_fault(scratch, name, given):
     harness = registry.adapter(name)
-    with_arguments = [tool for tool, entry in harness.tools.items() if " " in entry and tool != "Monitor"]
+    with_arguments = [
+        tool
+        for tool, entry in harness.tools.items()
+        if " " in entry and tool != "Monitor" and "search" not in entry
+    ]
     assert with_arguments
     for tool in with_arguments:
         assert "without being judged" in harness.parse(*before_tool(scratch, name, tool, given)).fault, tool

@@ -180,12 +180,10 @@ def test_while_off_a_hook_does_nothing_for_the_desk(desk):
     assert not desk.folder.exists()
 
 
-def test_while_on_a_tool_call_loads_only_the_light_part(desk):
+def test_while_on_a_tool_call_that_changes_nothing_ends_at_the_front(desk):
     store.switch("on", True)
-    imports(desk, "claude/PreToolUse-Bash")
-    loaded = imports(desk, "claude/PreToolUse-Bash")
-    assert "nudges.desk.agents" in loaded
-    assert not loaded & {"nudges.desk.bus", "subprocess", "yaml", "typing"}
+    assert "nudges.desk.agents" in imports(desk, "claude/PreToolUse-Bash")
+    assert "nudges.hook" not in imports(desk, "claude/PreToolUse-Bash")
 
 
 def test_a_project_cannot_supply_the_text(see, unattended):

@@ -7,8 +7,8 @@ import regex
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from nudges.engine import prefilter
 from nudges.engine.memory import Memory
+from nudges.front.literals import flatten, fold, present
 from nudges.model.event import Edit, Event
 from nudges.rules import literals, patterns
 from nudges.rules.formats import native
@@ -242,8 +242,8 @@ def test_every_match_of_a_regex_holds_its_literals(source, texts):
         return
     for text in (*texts, source):
         if regex.search(source, text):
-            assert prefilter.present(pattern.literals, prefilter.fold(text))
-            assert prefilter.present(pattern.literals, prefilter.flatten(text) or prefilter.fold(text))
+            assert present(pattern.literals, fold(text))
+            assert present(pattern.literals, flatten(text) or fold(text))
 
 
 @given(
@@ -258,7 +258,7 @@ def test_every_match_of_a_glob_holds_its_literals(pieces, data):
     except ConfigError:
         assume(False)
     path = data.draw(st.from_regex(pattern.expression))
-    assert prefilter.present(pattern.literals, prefilter.fold(path))
+    assert present(pattern.literals, fold(path))
 
 
 def test_literals_are_found_in_everyday_regexes():

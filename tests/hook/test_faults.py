@@ -16,7 +16,7 @@ RULES = """
 """
 # Runs the hook, and kills it just before its nth contact with the disk or the journal.
 KILLED = """
-import os, sys, nudges.hook, nudges.runtime.engine, nudges.config.load, nudges.core.features
+import os, sys, nudges.hook, nudges.rules.load
 left = int(sys.argv[1])
 contacts = ("open", "write", "replace", "mkdir", "execute", "close", "__exit__")
 def count(frame, event, called):
@@ -67,10 +67,7 @@ def test_on_a_read_only_or_full_disk_blocks_hold_and_nothing_loops(scratch, tmp_
 
 
 def test_a_crash_is_told_once_and_logged_without_the_call(scratch):
-    crash = (
-        "from nudges import hook; from nudges.runtime import engine\n"
-        "engine.respond = lambda event, *_: {}[event.text]; hook.main(['claude'])"
-    )
+    crash = "from nudges import hook\nhook.respond = lambda event, *_: {}[event.text]; hook.main(['claude'])"
     payload = json.dumps(scratch.payload("claude/PreToolUse-Bash", tool_input={"command": "rm hunter2"}))
     first, second = (scratch.run(sys.executable, "-c", crash, stdin=payload, check=True) for _ in range(2))
     assert "KeyError" in json.loads(first.stdout)["systemMessage"]

@@ -2,17 +2,15 @@
 
 import json
 import sys
+import time
 
 import pytest
 
 from tests.scratch import NUDGES
 
-QUIET_PATH = {
-    *("__future__", "_json", "gc"),
-    *("nudges", "nudges.__main__", "nudges.hook", "nudges.record", "nudges.jsonio", "nudges.folders"),
-    *("nudges.cache", "nudges.project", "nudges.reach", "nudges.trail", "nudges.system"),
-    *("nudges.engine", "nudges.engine.event", "nudges.engine.prefilter"),
-    *("nudges.harnesses", "nudges.harnesses.claude", "nudges.harnesses.dialect"),
+FRONT = {
+    *("gc", "jiter", "jiter.jiter", "nudges", "nudges.__main__", "nudges.system", "nudges.front"),
+    *(f"nudges.front.{name}" for name in ("skipping", "literals", "reading", "paths", "edits")),
 }
 
 
@@ -25,14 +23,15 @@ def imported(scratch, payload):
         )
         return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
 
+    time.sleep(0.05)  # No skip list is written from a rule file that has only just changed.
     scratch.hook(payload, "claude")
     return modules("-c", "from nudges.__main__ import main; main()", "hook", "claude") - modules("-c", "pass")
 
 
-@pytest.mark.parametrize("event", ["PreToolUse-Bash", "PostToolUse-Bash", "PreToolUse-Edit", "Stop"])
+@pytest.mark.parametrize("event", ["PreToolUse-Bash", "PostToolUse-Bash", "PreToolUse-Read"])
 def test_a_quiet_call_imports_only_these_modules(scratch, event):
     scratch.rules("use: [code-index, safe-git, uv, pnpm]")
-    assert imported(scratch, scratch.payload(f"claude/{event}")) == QUIET_PATH
+    assert imported(scratch, scratch.payload(f"claude/{event}")) == FRONT
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from tests.hook.test_input import imported
 from tests.hooked import Hooked
 
-ENGINE = "nudges.runtime.engine"
+ENGINE = "nudges.hook"
 
 
 def wakes_the_engine(scratch, name, **changes):

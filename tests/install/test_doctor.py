@@ -1,7 +1,6 @@
 import json
-import os
 import sys
-from pathlib import Path
+from contextlib import closing
 
 import pytest
 
@@ -10,6 +9,7 @@ from nudges.install.doctor import degraded
 from nudges.install.doctor.findings import note, scrubbed
 from nudges.projects.project import discover
 from nudges.rules.load import load
+from nudges.state.store import Store
 from tests.install.files import EVERY_AGENT, script, settings, snapshot, trust_in_codex
 from tests.scratch import NUDGES
 
@@ -45,8 +45,8 @@ def test_it_says_when_an_agent_and_git_last_called(nudges, machine):
     nudges("init --claude")
     machine.hook(machine.payload("claude/Stop"), "claude")
     machine.git("commit", "--allow-empty", "-mx")
-    heard = Path(discover().cache_dir, "heard-claude")
-    os.utime(heard, (0, heard.stat().st_mtime - 3 * 86400))
+    with closing(Store()) as store:
+        store.change("UPDATE last_seen SET at = at - 3 * 86400 WHERE agent = 'claude'")
     said = nudges("doctor")
     assert "Last heard from 3 days ago." in said and said.count("Last heard from") == 2
 

@@ -11,8 +11,9 @@ import yaml
 from nudges.agents import registry
 from nudges.agents.every import AGENTS
 from nudges.engine.decide import decide
+from nudges.front.paths import spellings
 from nudges.model.event import Edit, Event
-from nudges.projects.project import discover, spellings
+from nudges.projects.project import discover
 from nudges.rules.load import load
 from nudges.workspace.facts import Workspace
 from tests.hooked import Hooked

@@ -2,9 +2,9 @@
 
 import pytest
 
-from nudges.engine.prefilter import only_reads
 from nudges.shell import effects
 from nudges.shell.commands import read
+from nudges.shell.effects import line_only_reads
 
 ONLY_READ = [
     "ls -la src",
@@ -93,12 +93,12 @@ def changes_a_file(scratch, line):
 
 @pytest.mark.parametrize("line", [*ONLY_READ, *WRITE])
 def test_a_line_only_reads_if_running_it_changes_nothing(scratch, line):
-    assert only_reads(line) == (line in ONLY_READ) != changes_a_file(scratch, line)
+    assert line_only_reads(line) == (line in ONLY_READ) != changes_a_file(scratch, line)
 
 
 @pytest.mark.parametrize("line", MAY_WRITE)
 def test_a_line_that_runs_something_unknown_may_write(line):
-    assert not effects.only_reads(read(line)) and not effects.shows_all_writes(read(line))
+    assert not effects.line_only_reads(read(line)) and not effects.shows_all_writes(read(line))
 
 
 @pytest.mark.parametrize(

@@ -11,13 +11,14 @@ import tempfile
 import textwrap
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from importlib import metadata
 from pathlib import Path
 
 import pytest
 
 from nudges.install import upgrade
-from nudges.runtime import spool
+from nudges.state.store import Store
 
 WINDOWS = os.name == "nt"
 SCRIPTS = Path(sys.prefix, "Scripts" if WINDOWS else "bin")
@@ -123,10 +124,11 @@ def test_hooks_keep_a_journal_that_the_reports_read(project):
     assert "deny" not in project.hook("Write", file_path="data/frozen.txt", content="")
 
 
-def test_a_text_that_waits_for_a_later_hook_is_handed_out_once(tmp_path):
-    folder = (tmp_path / "waiting").as_posix()
-    spool.put(folder, "a", "A hint.")
-    assert (spool.take(folder), spool.take(folder)) == (["A hint."], [])
+def test_a_text_that_waits_for_a_later_hook_is_handed_out_once(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    with closing(Store()) as first, closing(Store()) as second:
+        first.put("project", "model", "A hint.")
+        assert (second.take("project", "model"), first.take("project", "model")) == ([("A hint.", "")], [])
 
 
 def test_from_a_subfolder_the_doctor_finds_the_entries_at_the_root(project):

@@ -9,7 +9,7 @@ import pytest
 from nudges.model.event import Edit, Event
 from nudges.projects.project import discover
 from nudges.rules.load import load
-from nudges.runtime import respond
+from nudges.runtime.respond import respond
 from tests.scratch import Scratch
 from tests.story import Story, Work
 
@@ -189,7 +189,7 @@ def test_a_formatted_edit_explains_itself_and_no_more(team, writes):
         "edit", "codex", str(team.scratch.root), session="s", edits=(Edit("a.py", ""),), after=True, **B
     )
     project = discover()
-    respond.respond(event, load(project).rules, project)
+    respond(event, load(project).rules, project)
     assert "formatted" in (team.scratch.root / "a.py").read_text()
     if writes:
         team.append("a.py", "print(1)\n")

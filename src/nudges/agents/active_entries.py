@@ -9,12 +9,18 @@ from nudges.agents import entries, program, registry
 from nudges.agents.adapter import Adapter
 from nudges.agents.payloads import Payload, text
 from nudges.agents.settings import SCOPES, AgentSettings, Entry
-from nudges.projects.project import Project, within
+from nudges.front.paths import within
+from nudges.projects.project import Project
 from nudges.system import fs
 
 
 def yields(adapter: Adapter, entry: Adapter, scope: str, project: Project) -> bool:
-    """`entry` is the agent that the command line names, and `adapter` the one that really calls."""
+    """Whether another entry of ours is in force for this same call, and comes first.
+
+    `entry` is for the agent that the command line names, and `adapter` for the one that really calls.
+    """
+    if scope == SCOPES[0] and adapter is entry:
+        return False
     launch = _launch(adapter)
     ahead = [(registry.settings(entry.name), earlier) for earlier in SCOPES[: SCOPES.index(scope)]]
     if adapter is not entry:  # Its own entries understand it better than those that it borrows.

@@ -10,6 +10,22 @@ from nudges.model.verdict import Verdict, is_ours
 from nudges.projects.project import Source
 
 
+class Layout(NamedTuple):
+    """Where the front finds the parts of a tool call in a payload.
+
+    A dot in a field's name leads into an object. Of a part's several fields, the first with a value counts.
+    """
+
+    events: dict[str, bool]  # The names of those around a call, each with whether it comes after the call.
+    session: tuple[str, ...]
+    context: tuple[str, ...]  # All that `parse` takes the subagent, the turn, the folder and the rules from.
+    tool: tuple[str, ...]
+    arguments: tuple[str, ...]
+    results: tuple[str, ...]  # All that may have a command's output.
+    event: tuple[str, ...] = ()  # The event's name, unless it is on the command line.
+    special: tuple[str, ...] = ()  # Endings of the names of tools that `parse` reads in a way of their own.
+
+
 class Adapter(NamedTuple):
     """`delivers` maps a kind of event to its capabilities: what the reply to it can carry.
 
@@ -46,6 +62,7 @@ class Adapter(NamedTuple):
     render: Callable[[Verdict, Event, Payload], Payload]
     delivers: Mapping[str, str]
     tools: Tools
+    layout: Layout
     # Of an MCP tool's name. With none, every tool that is not in `tools` is taken for one.
     mcp_prefix: str = ""
     marks: tuple[str, ...] = ()  # Variables that it sets for its shell commands, and so for Git's hooks.
@@ -54,7 +71,7 @@ class Adapter(NamedTuple):
     unheard_after: tuple[str, ...] = ()  # Tools after which our entries spare it a hook.
     shell_moves: bool = False  # After a command, the payload has the folder in which that command ended.
     nested: tuple[str, ...] = ()  # Runs it read-only on a prompt from stdin, and prints only the answer.
-    # Adds what is costly to learn, once it is known that some rule is concerned.
+    # Adds a call's result, and what only the transcript has. A replay has those already.
     refine: Callable[[Event, Payload], Event] | None = None
     # Names the agent that really sent a payload, where another one also runs this one's entries.
     caller: Callable[[Payload], str] | None = None

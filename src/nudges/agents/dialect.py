@@ -1,5 +1,6 @@
 """The hook dialect that Claude Code began and Codex speaks too."""
 
+from nudges.agents.adapter import Layout
 from nudges.agents.payloads import Payload, text
 from nudges.model.event import Event, Kind
 from nudges.model.verdict import Verdict
@@ -19,6 +20,15 @@ KINDS: dict[str, Kind] = {
     "SubagentStop": "subagent-stop",
     "PostCompact": "compact",
 }
+LAYOUT = Layout(
+    events={"PreToolUse": False, "PostToolUse": True, "PostToolUseFailure": True},
+    event=("hook_event_name",),
+    session=("session_id",),
+    context=("agent_id", "cwd"),
+    tool=("tool_name",),
+    arguments=("tool_input",),
+    results=("tool_response", "error"),
+)
 ORIGINS = {"resume": "resumed", "fork": "resumed", "compact": "compacted"}
 
 

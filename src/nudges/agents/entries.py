@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from nudges.agents import jsontext
 from nudges.agents.payloads import parse_json, table, tables, text
-from nudges.agents.registry import ATTUNES, ONE_MOMENT
 from nudges.agents.settings import AgentSettings, Entry
+from nudges.front import ATTUNES, ONE_MOMENT
 from nudges.system import fs
 
 # To sh, this prints a text to nowhere.

@@ -6,14 +6,6 @@ from nudges.agents.adapter import Adapter
 from nudges.agents.settings import AgentSettings
 
 NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "openclaw", "cursor")
-ATTUNES = ("claude", "codex", "cursor")  # For these, attunehq/nudge has `nudge AGENT hook`.
-# The hook commands of @snevins/nudges, each of which handles its own moment only.
-ONE_MOMENT = {
-    "stop-hook": "stop",
-    "subagent-stop-hook": "subagent-stop",
-    "exit-plan-hook": "exit-plan-mode",
-    "user-prompt-submit-hook": "prompt",
-}
 
 
 def adapter(name: str) -> Adapter:

@@ -28,8 +28,9 @@ def tool_event(event: Event, tools: Tools, given: Payload) -> Event:
     """The event of a call to `event.tool`, whose entry in `tools` says what it does with which arguments:
 
     shell COMMAND [FOLDER]      spawn TASK [LIMIT]    read PATH     fetch URL
-    write PATH CONTENT          patch TEXT            search        exit-plan-mode
+    write PATH CONTENT          patch TEXT            exit-plan-mode
     swap PATH OLD NEW [ALL]     question (for the person)           remove PATH
+    search [PATHS GLOB], with those arguments if it can show lines of files
 
     `shell` is Bash. In its place, `powershell` is that, and `system-shell` is PowerShell on Windows alone.
 
@@ -83,6 +84,8 @@ def changes(verdict: Verdict, event: Event, tools: Tools) -> Payload:
 
 def _missing(kind: str, names: Sequence[str], given: Payload) -> str:
     """The first argument that the rules go by, and that the call does not have as text."""
+    if kind == "search":  # Its arguments are optional.
+        return ""
     needed = [(given, name) for name in names[: 2 if kind == "write" else 1]]
     if kind == "swap":
         needed += ((one, name) for one in tables(given, "edits") or [given] for name in names[1:3])

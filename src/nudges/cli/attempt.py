@@ -12,7 +12,7 @@ from nudges.cli import trial
 from nudges.cli.output import FINDINGS, NO_RULE_FILE, Json, fail, print_json, say, warn
 from nudges.engine import pacing
 from nudges.engine.context import Context
-from nudges.engine.matching.folders import needed_runs
+from nudges.engine.folders import needed_runs
 from nudges.model.event import Event
 from nudges.model.rule import Rule
 from nudges.model.verdict import Verdict
@@ -103,12 +103,12 @@ def attempt(
 
 def _in_force(project: Project, event: Event) -> tuple[list[Rule], list[str]]:
     """The rules that a hook would go by, and the problems of their files."""
-    reach = CallProjects(project, event)
-    rule_sets = {one: compile_rules(one, remember=False) for one in reach.projects}
+    projects = CallProjects(project, event)
+    rule_sets = {one: compile_rules(one, remember=False) for one in projects.all}
     rules = areas.in_force(
-        reach, rule_sets, {one: range(len(compiled.packed)) for one, compiled in rule_sets.items()}
+        projects, rule_sets, {one: range(len(compiled.packed)) for one, compiled in rule_sets.items()}
     )
-    return rules, [text for text, _ in areas.problems(reach, rule_sets)]
+    return rules, [text for text, _ in areas.problems(projects, rule_sets)]
 
 
 def _argument(word: str) -> tuple[str, str]:

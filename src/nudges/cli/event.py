@@ -1,5 +1,6 @@
 import os
 import sys
+from contextlib import closing
 from typing import Annotated
 
 import typer
@@ -11,7 +12,8 @@ from nudges.model.event import GIT
 from nudges.projects.project import NESTED_GUARD, discover
 from nudges.rules import cache
 from nudges.rules.load import load
-from nudges.runtime import respond
+from nudges.runtime.respond import Caller, respond
+from nudges.state.store import Store
 from nudges.system import native
 from nudges.workspace.git_action import GitAction
 
@@ -33,13 +35,12 @@ def event(
     refs = os.fsdecode(sys.stdin.buffer.read()) if piped else ""
     happening = git_hooks.parse(name, arguments or [], refs, project)
     if happening.agent == "git":
-        project.note_heard("git")
+        with closing(Store()) as store:
+            store.see(project.root, "git")
     rules = [rule for rule in loaded.rules if rule.on(happening.kind)]
-    caller = respond.Caller(
-        git_action=GitAction(name, arguments or [], refs, project) if name in GIT else None
-    )
+    caller = Caller(git_action=GitAction(name, arguments or [], refs, project) if name in GIT else None)
     native.exit_when_signalled()
-    verdict = respond.respond(happening, rules, project, caller)
+    verdict = respond(happening, rules, project, caller)
     warn([*loaded.problems, *verdict.note.splitlines()])
     if verdict.refusal:
         say(verdict.refusal, err=True)

@@ -6,11 +6,11 @@ from typing import Any
 
 import typer
 
+from nudges import system
 from nudges.cli.desk import explained, mention_silence
 from nudges.cli.output import FINDINGS, Json, print_json, say, warn
 from nudges.desk import api, delivery, store
 from nudges.desk.status import status as read_status
-from nudges.system import folders
 
 # Each command: its switch, the position, and its help.
 SWITCHES = {
@@ -81,7 +81,7 @@ def status(json: Json = False) -> None:
 def _described(found: Mapping[str, Any]) -> dict[str, list[str]]:
     last, source, ends = found["last"], found["focus_source"], found["timer_ends"]
     pending = [f"{one['rule']} at {_when(one['due'])}: {one['text']}" for one in found["pending"]]
-    capped = [LIFT_THE_CAP.format(rule=rule, folder=folders.xdg("CONFIG")) for rule in found["held_by_cap"]]
+    capped = [LIFT_THE_CAP.format(rule=rule, folder=system.xdg("CONFIG")) for rule in found["held_by_cap"]]
     return {
         "Notifications": [_positions()],
         "Focus": [f"{found['focus']}, says {source}"] if source else [f"{NO_FOCUS}.", FOCUS_ADVICE],

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from nudges import system
 from nudges.desk import store
 from nudges.desk.situation import Step
 from nudges.system import folders, fs, native
@@ -17,7 +18,7 @@ class StepsError(ValueError):
 
 
 def path() -> str:
-    return fs.join(folders.xdg("STATE"), "steps.json")
+    return fs.join(system.xdg("STATE"), "steps.json")
 
 
 def read() -> list[Step]:

@@ -7,6 +7,7 @@ import json
 import os
 from typing import NamedTuple, TypeVar
 
+from nudges import system
 from nudges.desk.situation import Switches
 from nudges.system import folders, fs
 
@@ -17,7 +18,7 @@ LATEST_TIME = 1e11  # Beyond it `datetime` overflows.
 
 
 def path(*names: str) -> str:
-    return fs.join(folders.xdg("STATE"), "desk", *names)
+    return fs.join(system.xdg("STATE"), "desk", *names)
 
 
 def switches() -> Switches:

@@ -12,7 +12,8 @@ from typing import Any, Literal, NamedTuple
 from nudges.engine.context import Context, Observation
 from nudges.engine.hit import Hit
 from nudges.engine.memory import Session
-from nudges.engine.prefilter import AFTER, SHARED_BUCKET, SHELL_WRITE, Entry, may_rewrite
+from nudges.engine.prefilter import Entry
+from nudges.front.literals import AFTER, SHARED_BUCKET, SHELL_READ, SHELL_WRITE, WATCHED_EDIT
 from nudges.model.event import Event
 from nudges.model.rule import Literals, Pattern, Rule, Trigger
 from nudges.model.verdict import Verdict
@@ -124,11 +125,9 @@ def action_named(name: str) -> Action:
 
 
 def action_names() -> list[str]:
-    import pkgutil  # noqa: PLC0415
+    from pkgutil import iter_modules  # noqa: PLC0415 - It is slow to import, and no hook needs it.
 
-    from nudges.engine import actions  # noqa: PLC0415
-
-    return [module.name for module in pkgutil.iter_modules(actions.__path__)]
+    return [module.name for module in iter_modules(import_module("nudges.engine.actions").__path__)]
 
 
 def is_after(rule: Rule, trigger: Trigger) -> bool:
@@ -245,7 +244,7 @@ def by_action(hits: Iterable[Hit]) -> list[tuple[Action, list[Hit]]]:
 
 
 def index(rules: Sequence[Rule]) -> dict[str, list[Entry]]:
-    """The prefilter's table: for each bucket, the rules that speak or take notes at its events."""
+    """The prefilter's table: for each bucket, the rules that fire at, or record, its events."""
     table: dict[str, list[Entry]] = {}
     for position, rule in enumerate(rules):
         inserts = action_of(rule).inserts
@@ -253,11 +252,11 @@ def index(rules: Sequence[Rule]) -> dict[str, list[Entry]]:
         to_fire = (
             one for trigger in rule.triggers for one in trigger_kind(trigger.on).listens(rule, trigger)
         )
-        interests = dict.fromkeys(to_fire, True) | dict.fromkeys(_to_take_notes(rule), False)
+        interests = dict.fromkeys(to_fire, True) | dict.fromkeys(_to_record(rule), False)
         for (bucket, literals), fires in interests.items():
-            table.setdefault(bucket, []).append((position, literals, words, fires))
-    for bucket in table.keys() & {"shell-read", SHELL_WRITE}:  # A rewrite may make a command read or write.
-        table[bucket] += filter(may_rewrite, table.get("shell", ()))
+            table.setdefault(bucket, []).append(Entry(position, literals, words, fires))
+    for bucket in table.keys() & {SHELL_READ, SHELL_WRITE}:  # A rewrite may make a command read or write.
+        table[bucket] += [entry for entry in table.get("shell", ()) if entry.may_rewrite]
     return table
 
 
@@ -270,7 +269,7 @@ def _is_set(value: object) -> bool:
     return bool(value) or value is False
 
 
-def _to_take_notes(rule: Rule) -> Iterator[Interest]:
+def _to_record(rule: Rule) -> Iterator[Interest]:
     for feature in beyond_triggers(rule):
         if feature.listens:
             yield from feature.listens(rule)
@@ -279,7 +278,7 @@ def _to_take_notes(rule: Rule) -> Iterator[Interest]:
         yield from ((bucket, ()) for bucket in (SHELL_WRITE, AFTER + SHELL_WRITE, "prompt", "stop"))
         # An edit has to be known, so that a command which runs meanwhile is not blamed for it.
         for files in watched(rule):
-            yield from (("edit", literals) for _, literals in by_patterns(rule, files))
+            yield from ((WATCHED_EDIT, literals) for _, literals in by_patterns(rule, files))
     if counts_turns(rule):
         yield from ((kind, ()) for kind in TURN_KINDS)
 

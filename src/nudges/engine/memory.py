@@ -48,12 +48,13 @@ class Session:
     def own(self, rule: str, *whats: str, key: str | None = None) -> list[Row]:
         return [row for row in self.find(rule, *whats, key=key) if row.subagent_id == self.subagent_id]
 
-    def add(self, rule: str, what: str, key: str = "", value: str = "", **more: Any) -> None:
+    def row(self, rule: str, what: str, key: str = "", value: str = "", **more: Any) -> Row:
         """`more` are the row's further fields."""
         event = self.event
-        self.added.append(
-            Row(event.at, event.agent, self.id, self.subagent_id, rule, what, key, value, **more)
-        )
+        return Row(event.at, event.agent, self.id, self.subagent_id, rule, what, key, value, **more)
+
+    def add(self, rule: str, what: str, key: str = "", value: str = "", **more: Any) -> None:
+        self.added.append(self.row(rule, what, key, value, **more))
 
     def add_for_all(self, rule: str, what: str, key: str, value: str = "", subject: str = "") -> None:
         """A row that belongs to no session, so that any can find it."""

@@ -6,8 +6,8 @@ from nudges.engine import changes
 from nudges.engine.changes import Pass, Seen
 from nudges.engine.context import Context
 from nudges.engine.facts import Facts
+from nudges.engine.folders import needed_runs
 from nudges.engine.matching.commands import Found, Shell
-from nudges.engine.matching.folders import needed_runs
 from nudges.engine.matching.patterns import match_places
 from nudges.model.fingerprint import fingerprint
 from nudges.model.rule import Rule, Trigger

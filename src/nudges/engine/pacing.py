@@ -11,9 +11,9 @@ from nudges.model.event import ENDINGS, Event
 from nudges.model.row import Row
 from nudges.model.rule import Rule
 
-# So many times in a row a rule is paced away and counted. Then the prefilter may pass over it.
+# So many times in a row a rule is paced away and counted. Then it is muted: the skip list leaves it out.
 COUNTED_IN_A_ROW = 3
-LONGEST_REST = 86400.0  # Seconds. Any prompt, stop or compaction ends a rest sooner.
+LONGEST_MUTE = 86400.0  # Seconds. Any prompt, stop or compaction ends it sooner.
 
 
 def listens(rule: Rule) -> Iterator[Interest]:
@@ -58,7 +58,7 @@ def unless_followed(hits: Sequence[Hit], context: Context) -> list[Hit]:
 def spend(rule: Rule, session: Session, action: str, size: int = 0) -> bool:
     """Whether the rule may speak now. Either way, the journal gets a row."""
     if not is_due(rule, session):
-        session.add(rule.name, "paced", seconds=_rest(rule, session))
+        session.add(rule.name, "paced", seconds=_seconds_muted(rule, session))
         return False
     session.add(rule.name, action, session.turn if rule.every == "turn" else "", size=size)
     return True
@@ -80,7 +80,7 @@ def is_due(rule: Rule, session: Session) -> bool:
     return not 0 <= session.event.at - history[-1].at < rule.every
 
 
-def _rest(rule: Rule, session: Session) -> float:
+def _seconds_muted(rule: Rule, session: Session) -> float:
     """The seconds for which a rule that is paced away now is sure to be so again."""
     history = _history(rule, session) if session.remembers() and not rule.run else []
     if not history:
@@ -89,8 +89,8 @@ def _rest(rule: Rule, session: Session) -> float:
     if in_a_row < COUNTED_IN_A_ROW:
         return 0
     if isinstance(rule.every, str) or _is_spent(rule, history):
-        return LONGEST_REST
-    return min(LONGEST_REST, history[-1].at + rule.every - session.event.at)
+        return LONGEST_MUTE
+    return min(LONGEST_MUTE, history[-1].at + rule.every - session.event.at)
 
 
 def _is_spent(rule: Rule, history: list[Row]) -> bool:

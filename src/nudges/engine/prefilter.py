@@ -1,59 +1,51 @@
-"""Ends a call early when no rule can be concerned. It may let too much through, never too little.
+"""Choosing the rules that an event may concern, so that the others need not even be unpacked.
 
-`features.index` builds the table. Here an event picks its buckets, and a rule on one is a candidate if the
-event's text contains the rule's literals.
+`features.index` files the rules in buckets. `front.literals` says which buckets an event has.
 """
 
-from collections.abc import Callable, Container, Iterator, Sequence
-from typing import Final
+import marshal
+import pickle
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
+from nudges.front.literals import SHELL_WRITE, Call, Literals, present
 from nudges.model.event import Event
-from nudges.model.rule import Literals
+from nudges.model.rule import Rule
 from nudges.shell.effects import line_only_reads
 
-# A rule's position, its literals, the text that it may put into a command (None: anything),
-# and whether the rule listens in order to fire, and not in order to take notes.
-Entry = tuple[int, Literals, str | None, bool]
-
-# The parts of an entry. It is a plain tuple, so that the cache can keep it.
-POSITION: Final = 0
-LITERALS: Final = 1
-INSERTS: Final = 2
-FIRES: Final = 3
-
-# An agent may need a costly look to tell these apart, and takes it only behind the prefilter.
-SHARED_BUCKET = {"subagent-stop": "stop", "exit-plan-mode": "stop", "subagent-start": "spawn"}
-AFTER = "after-"  # Begins the name of a bucket for the time after a call.
-SHELL_WRITE = "shell-write"  # The bucket for lines that may change a file.
-FAILURE = "failure"  # That for commands which may have failed. Its text is the end of their output.
-WORKER = "worker"  # That for a subagent's start and all of its calls.
-LONGEST_OUTPUT = 1 << 16
+LONGEST_OUTPUT = 1 << 16  # Of a command's output, only the end is searched for errors.
 
 
-def fold(text: str) -> str:
-    """Lower case, such that whatever matches an ASCII letter in any case becomes that letter."""
-    if not text.isascii():
-        text = text.replace("\u017f", "s").replace("\u0130", "i").replace("\u0131", "i")
-    return text.lower()
+class Entry(NamedTuple):
+    """A rule in a bucket."""
+
+    position: int
+    literals: Literals
+    inserts: str | None  # The text that it may put into a command. None is any text.
+    fires: bool  # It listens in order to fire, and not only to record what happens.
+
+    @property
+    def may_rewrite(self) -> bool:
+        return self.inserts != ""
 
 
-def flatten(line: str, language: str = "bash") -> str | None:
-    """A shell line without its quoting; None if it may spell words in escapes, or as PowerShell's cmdlets."""
-    if "$'" in line or language != "bash":
-        return None
-    flat = fold(line).replace("\\\n", "").replace("\\", "").replace("'", "").replace('"', "")
-    return None if "pwsh" in flat or "powershell" in flat else flat
+class CompiledRules(NamedTuple):
+    """A project's rules as a hook has them. Each rule and each bucket is unpacked only when it is needed."""
 
+    packed: tuple[bytes, ...] = ()
+    buckets: Mapping[str, bytes] = {}
+    problems: tuple[tuple[str, str], ...] = ()  # Each one's text, and the rule that it is about.
+    files: tuple[str, ...] = ()  # The paths of the project's and its packages' rule files, and the person's.
+    # Each rule's name, with a checksum that is the same wherever the same rule is written.
+    identities: tuple[tuple[str, bytes], ...] = ()
+    # By path, the stamps of all that they were built from. None is for a file that has only just changed.
+    stamps: Mapping[str, tuple[int, ...] | None] = {}
 
-def present(literals: Literals, folded: str) -> bool:
-    # Plain loops: generators would double the time of 500 rules on the quiet path.
-    for group in literals:
-        for literal in group:
-            if literal in folded:
-                break
-        else:
-            return False
-    return True
+    def bucket(self, name: str) -> list[Entry]:
+        return list(map(Entry._make, marshal.loads(self.buckets[name]))) if name in self.buckets else []
+
+    def rules(self, positions: Iterable[int]) -> list[Rule]:
+        return [pickle.loads(self.packed[position]) for position in positions]
 
 
 def candidates(
@@ -61,39 +53,23 @@ def candidates(
     bucket: Callable[[str], Sequence[Entry]],
     spellings: Callable[[str], Sequence[str]],
     folders: Sequence[str] = (),
-    resting: Container[int] = (),
 ) -> list[int]:
     """The positions of the rules that the event may concern.
 
     `spellings` gives every name of a path, and `folders` are those to which a shell line really leads.
-    The rules in `resting` are known to be paced away for now, and are chosen only to take notes.
     """
+    call = _call(event, spellings, folders)
     chosen: set[int] = set()
-    for name in _buckets(event):
+    for name in call.buckets():
         entries = bucket(name)
-        if resting:
-            entries = [entry for entry in entries if not (entry[FIRES] and entry[POSITION] in resting)]
-        if not entries:
-            continue
-        found = _choose(entries, _text(name.removeprefix(AFTER), event, spellings, folders))
+        found = _choose(entries, call.subject(name)) if entries else set()
         if found and name.endswith(SHELL_WRITE):
-            # Reading the line costs less than the engine does. A rewrite may turn it into one that writes.
-            is_rewritten = any(may_rewrite(entry) and entry[POSITION] in found for entry in entries)
-            if not is_rewritten and only_reads(event.text, event.language):
+            # A rewrite may turn a line that only reads into one that writes.
+            is_rewritten = any(entry.may_rewrite and entry.position in found for entry in entries)
+            if not is_rewritten and line_only_reads(event.text, event.language):
                 continue
         chosen |= found
     return sorted(chosen)
-
-
-def may_rewrite(entry: Entry) -> bool:
-    return entry[INSERTS] != ""
-
-
-def only_reads(line: str, language: str = "bash") -> bool:
-    """PowerShell can write a file in any expression, so there no line proves that."""
-    if language != "bash":
-        return False
-    return line_only_reads(line)
 
 
 def may_have_failed(event: Event) -> bool:
@@ -102,47 +78,27 @@ def may_have_failed(event: Event) -> bool:
     return is_command and (not event.succeeded or any(mark in event.text for mark in "|;\n"))
 
 
-def _buckets(event: Event) -> Iterator[str]:
-    when = AFTER if event.after else ""
-    yield when + SHARED_BUCKET.get(event.kind, event.kind)
-    if event.tool and event.kind != "tool":
-        yield f"{when}tool"
+def _call(event: Event, spellings: Callable[[str], Sequence[str]], folders: Sequence[str]) -> Call:
+    call = Call(event.kind, event.tool, is_after=event.after, in_subagent=bool(event.subagent_id))
+    call.text, call.language = "\n".join((event.text, *event.targets)), event.language
     if event.kind == "shell":
-        yield when + SHELL_WRITE
-    if event.kind == "shell" and not event.after:
-        yield "shell-read"
+        call.folders = [*folders, *spellings("."), *spellings("~/")]
+    elif event.kind != "fetch":
+        named = (*event.targets, *(edit.path for edit in event.edits))
+        call.paths = [name for path in named for name in spellings(path)]
     if may_have_failed(event):
-        yield FAILURE
-    if event.subagent_id and not event.after:
-        yield WORKER
-    if event.kind == "search" and event.targets:
-        yield "read"
-
-
-def _text(
-    bucket: str, event: Event, spellings: Callable[[str], Sequence[str]], folders: Sequence[str]
-) -> str | None:
-    if bucket in ("shell", SHELL_WRITE):
-        return flatten(event.text, event.language)
-    if bucket == "shell-read":  # Each part of a path is in the line, or in the folder that it starts from.
-        line = flatten(event.text, event.language)
-        return line and " ".join((line, *map(fold, (*folders, *spellings("."), *spellings("~/")))))
-    if bucket == FAILURE:
-        return fold((event.output or "")[-LONGEST_OUTPUT:])
-    if bucket in ("edit", "read"):
-        paths = (*event.targets, *(edit.path for edit in event.edits))
-        return fold("\n".join(name for path in paths for name in spellings(path)))
-    return fold(event.tool if bucket == "tool" else "\n".join((event.text, *event.targets)))
+        call.output = (event.output or "")[-LONGEST_OUTPUT:]
+    return call
 
 
 def _choose(entries: Sequence[Entry], text: str | None) -> set[int]:
     inserted: set[str | None] = {""}
     while text is not None:
-        found = [entry for entry in entries if present(entry[LITERALS], text)]
+        found = [entry for entry in entries if present(entry.literals, text)]
         # A rewrite's new words may wake other rules, other rewrites among them.
-        new = {entry[INSERTS] for entry in found} - inserted
+        new = {entry.inserts for entry in found} - inserted
         if not new:
-            return {entry[POSITION] for entry in found}
+            return {entry.position for entry in found}
         inserted |= new
         text = None if None in new else " ".join([text, *filter(None, new)])
-    return {entry[POSITION] for entry in entries}
+    return {entry.position for entry in entries}

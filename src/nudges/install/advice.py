@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from nudges.agents import active_entries, entries, program
 from nudges.agents.settings import AgentSettings
+from nudges.front.paths import within
 from nudges.install import direnv
-from nudges.projects.project import Project, within
+from nudges.projects.project import Project
 from nudges.system import fs
 
 # attunehq/nudge, whose rule files we read too.

@@ -3,9 +3,10 @@
 import shlex
 
 from nudges.agents import program
+from nudges.front.paths import within
 from nudges.install import blocks
 from nudges.install.changes import Change, Plan
-from nudges.projects.project import Project, within
+from nudges.projects.project import Project
 from nudges.system import fs
 
 USUAL_FOLDER = ".venv/bin"

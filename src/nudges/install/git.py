@@ -7,11 +7,12 @@ from functools import partial
 
 from nudges.agents import program
 from nudges.agents.git.settings import CLOSE, OPEN
+from nudges.front.paths import within
 from nudges.install import blocks, changes, git_script, lefthook
 from nudges.install.changes import Change, Plan, Refused
 from nudges.install.exclude import common_dir
 from nudges.model.event import GIT
-from nudges.projects.project import Project, within
+from nudges.projects.project import Project
 from nudges.system import fs
 from nudges.workspace.git import answer
 

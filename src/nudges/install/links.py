@@ -4,7 +4,8 @@ import os
 from collections.abc import Iterator
 
 from nudges.engine.facts import Unavailable
-from nudges.projects.project import Project, git_root, within
+from nudges.front.paths import within
+from nudges.projects.project import Project, git_root
 from nudges.system import fs
 from nudges.workspace.git import git
 

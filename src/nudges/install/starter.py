@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from nudges import system
 from nudges.install import changes
 from nudges.install.changes import Change, Plan
 from nudges.install.survey import packages, tools
@@ -14,7 +15,7 @@ from nudges.install.survey.tools import Suggestion
 from nudges.projects.project import Project
 from nudges.rules.packages import FILE_NAMES
 from nudges.rules.schema import schema
-from nudges.system import folders, fs
+from nudges.system import fs
 
 SCHEMA_FILE = ".nudges.schema.json"
 ABOUT = "# `nudges docs` explains rules, `nudges presets` lists presets, `nudges test` runs the examples."
@@ -79,7 +80,7 @@ def plan(
 
 
 def _path(project: Project, personal: bool) -> str:
-    return fs.join(folders.xdg("CONFIG") if personal else project.root, FILE_NAMES[0])
+    return fs.join(system.xdg("CONFIG") if personal else project.root, FILE_NAMES[0])
 
 
 def _writing(path: str, text: str, force: bool) -> Change:

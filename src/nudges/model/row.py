@@ -37,7 +37,7 @@ class Row(NamedTuple):
     subject: str = ""  # The file's path, or the action that a checklist held back.
     number: int = 0  # Of a checklist's message,
     total: int = 0  # and of all its messages.
-    seconds: float = 0  # How long a program ran, or a hint may rest.
+    seconds: float = 0  # How long a program ran, or a hint is muted.
 
 
 PASSED_FOR_COMMIT = "vouched"

@@ -12,7 +12,7 @@ Argv = tuple[str, ...]
 Invocation = Argv | str
 # Text and group names in turn, text first.
 Template = tuple[str, ...]
-# Wherever a pattern matches, the folded text contains a member of each group.
+# Wherever a pattern matches, the text in lower case contains a member of each group.
 Literals = tuple[tuple[str, ...], ...]
 
 

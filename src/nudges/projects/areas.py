@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from nudges.engine import features
+from nudges.engine.prefilter import CompiledRules
+from nudges.front.paths import within
 from nudges.model.area import Area
 from nudges.model.rule import Rule
 from nudges.projects.call import CallProjects
-from nudges.projects.project import Project, within
-from nudges.rules.cache import CompiledRules
+from nudges.projects.project import Project
 from nudges.system import fs
 
 Identity = tuple[str, bytes]  # A rule's name and checksum.
@@ -15,7 +16,7 @@ Identified = Sequence[tuple[Identity, Rule]]
 
 
 def in_force(
-    reach: CallProjects,
+    call: CallProjects,
     rule_sets: Mapping[Project, CompiledRules],
     chosen: Mapping[Project, Sequence[int]],
     edited: Sequence[str] = (),
@@ -31,12 +32,12 @@ def in_force(
             project: _identified(compiled, range(len(compiled.packed)))
             for project, compiled in rule_sets.items()
         }
-    return list(_Layout(reach, rule_sets, edited).placed(known))
+    return list(_Layout(call, rule_sets, edited).placed(known))
 
 
-def problems(reach: CallProjects, rule_sets: Mapping[Project, CompiledRules]) -> list[tuple[str, str]]:
+def problems(call: CallProjects, rule_sets: Mapping[Project, CompiledRules]) -> list[tuple[str, str]]:
     """Those of all the rule files. A worktree's copy of a file has no problem of its own to tell of."""
-    told = list(rule_sets[reach.home].problems)
+    told = list(rule_sets[call.home].problems)
     for project, compiled in rule_sets.items():
         told += (
             (f"in {project.root}, {text}", rule)
@@ -47,7 +48,7 @@ def problems(reach: CallProjects, rule_sets: Mapping[Project, CompiledRules]) ->
 
 
 def _identified(compiled: CompiledRules, positions: Sequence[int]) -> Identified:
-    identities = compiled.identities()
+    identities = compiled.identities
     return list(zip((identities[position] for position in positions), compiled.rules(positions), strict=True))
 
 
@@ -55,27 +56,27 @@ class _Layout:
     """Where the projects lie, and so which of them has a say over which files."""
 
     def __init__(
-        self, reach: CallProjects, rule_sets: Mapping[Project, CompiledRules], edited: Sequence[str]
+        self, call: CallProjects, rule_sets: Mapping[Project, CompiledRules], edited: Sequence[str]
     ) -> None:
-        self._reach = reach
+        self._call = call
         self._edited = edited
-        self._rules = {project: set(compiled.identities()) for project, compiled in rule_sets.items()}
+        self._rules = {project: set(compiled.identities) for project, compiled in rule_sets.items()}
         self._names = {project: {name for name, _ in rules} for project, rules in self._rules.items()}
-        self._identities = {project: project.identity for project in reach.projects}
+        self._identities = {project: project.identity for project in call.all}
         # The person's own rules judge each file once, from the nearest of these.
-        self._starts = [one for one in reach.projects if one is reach.home or not reach.is_nested(one)]
+        self._starts = [one for one in call.all if one is call.home or not call.is_nested(one)]
 
     def placed(self, known: Mapping[Project, Identified]) -> Iterator[Rule]:
-        reach = self._reach
-        for project in reach.projects:
+        call = self._call
+        for project in call.all:
             for identity, rule in known[project]:
                 if not rule.personal:
                     named = self._with_unique_name(rule, identity, project)
                     yield self._with_area(project, named, self._area(project, rule))
                 elif project in self._starts:
-                    area = self._area_beside(project, self._starts, takes_the_rest=project is reach.home)
+                    area = self._area_beside(project, self._starts, takes_the_rest=project is call.home)
                     yield self._with_area(project, rule, area)
-            for own in reach.own:
+            for own in call.own:
                 if own is not project and self._are_twins(own, project):
                     yield from self._lent(known[own], own, project)
 
@@ -93,18 +94,16 @@ class _Layout:
         return _is_guard(rule) or rule.name not in self._names[worktree]
 
     def _area(self, project: Project, rule: Rule) -> Area:
-        reach = self._reach
-        others = [other for other in reach.projects if self._are_twins(other, project)]
-        if project not in reach.own:  # The agent only visits it, so it has no say in what lies in another.
-            has_submodules = project in reach.superprojects
-            others += (
-                one for one in reach.projects if not (has_submodules and within(one.root, project.root))
-            )
+        call = self._call
+        others = [other for other in call.all if self._are_twins(other, project)]
+        if project not in call.own:  # The agent only visits it, so it has no say in what lies in another.
+            has_submodules = project in call.superprojects
+            others += (one for one in call.all if not (has_submodules and within(one.root, project.root)))
         if features.action_of(rule).inserts:  # Two projects' rewrites would each undo the other's.
-            others += (other for other in reach.projects if other.has_rules and other not in reach.own)
+            others += (other for other in call.all if other.has_rules and other not in call.own)
         # What lies under no root is for the session's own projects, and for another where the agent stands.
-        is_another = not any(self._are_twins(own, project) for own in reach.own)
-        takes_the_rest = project in reach.own or (project is reach.here and is_another)
+        is_another = not any(self._are_twins(own, project) for own in call.own)
+        takes_the_rest = project in call.own or (project is call.here and is_another)
         return self._area_beside(project, others, takes_the_rest=takes_the_rest)
 
     def _with_area(self, project: Project, rule: Rule, area: Area) -> Rule:
@@ -113,15 +112,15 @@ class _Layout:
 
     def _area_beside(self, project: Project, others: Sequence[Project], *, takes_the_rest: bool) -> Area:
         return Area(
-            root="" if project is self._reach.home else project.root,
-            root_label="" if project is self._reach.here else _label(project, self._reach.here),
+            root="" if project is self._call.home else project.root,
+            root_label="" if project is self._call.here else _label(project, self._call.here),
             other_roots=tuple(dict.fromkeys(other.root for other in others if other is not project)),
             takes_the_rest=takes_the_rest,
         )
 
     def _with_unique_name(self, rule: Rule, identity: Identity, project: Project) -> Rule:
         """The journal knows a rule by its name, so no two in one area may have the same."""
-        with_journal = self._reach.with_journal
+        with_journal = self._call.with_journal
         has_namesake = (
             _is_guard(rule)
             and identity not in self._rules[with_journal]

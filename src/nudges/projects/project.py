@@ -1,10 +1,11 @@
 """Finding the project that an event belongs to, and the rule files that apply to it."""
 
 import os
-from contextlib import suppress
 from typing import NamedTuple
 
-from nudges.system import folders, fs
+from nudges import system
+from nudges.front.paths import real, short_hash, within
+from nudges.system import fs
 
 # Set for the optimiser's nested agent, where it turns every nudge off. The name is that of @snevins/nudges.
 NESTED_GUARD = "NUDGES_USER_PROMPT_SUBMIT_ACTIVE"
@@ -16,9 +17,10 @@ RULE_FILES = {
     ".nudge.yaml": "attune",
     ".nudge.yml": "attune",
 }
+RULE_FOLDER = ".nudge"  # Each YAML file in it is a rule file of attunehq/nudge.
+SIGNS = (".git", RULE_FOLDER, *RULE_FILES)  # Any of these may make a folder a project.
 NOTE_FOLDERS = (".nudges/notes", ".nudge/learned")
 NOTES = "notes"  # In place of a reader: a folder of notes gives rules even where there is no rule file.
-DEEP = 128  # Characters of a path.
 
 
 class Source(NamedTuple):
@@ -77,9 +79,7 @@ class Project(NamedTuple):
         if chosen := os.environ.get("NUDGE_STATE_DIR"):
             return fs.abspath(chosen)
         git_dir = self.git_dir
-        return (
-            fs.join(git_dir, "nudges") if git_dir else fs.join(folders.xdg("STATE"), "projects", self._slug)
-        )
+        return fs.join(git_dir, "nudges") if git_dir else fs.join(system.xdg("STATE"), "projects", self._slug)
 
     @property
     def lock_folder(self) -> str:
@@ -97,33 +97,13 @@ class Project(NamedTuple):
         return fs.join(self.state_dir, "kept")
 
     @property
+    def note_folders(self) -> list[str]:
+        """Where its learned notes may be."""
+        return [f"{self.root}/{name}" for name in NOTE_FOLDERS]
+
+    @property
     def cache_dir(self) -> str:
-        return fs.join(folders.xdg("CACHE"), self._slug)
-
-    @property
-    def hints_dir(self) -> str:
-        """For hints that wait for a tool's result."""
-        return fs.join(self.cache_dir, "mail")
-
-    @property
-    def told_dir(self) -> str:
-        """For an empty file for each fault that a session has been told."""
-        return fs.join(self.cache_dir, "told")
-
-    def untold_dir(self, harness: str) -> str:
-        """For faults that wait for a reply that can carry them."""
-        return fs.join(self.cache_dir, f"untold-{harness}")
-
-    def heard_file(self, harness: str) -> str:
-        """Its time is when that agent last called, which is all that a quiet call can afford to record."""
-        return fs.join(self.cache_dir, f"heard-{harness}")
-
-    def note_heard(self, harness: str) -> None:
-        try:
-            os.utime(self.heard_file(harness))
-        except OSError:
-            with suppress(OSError):
-                folders.write_whole(self.heard_file(harness), b"")
+        return fs.join(system.xdg("CACHE"), self._slug)
 
     @property
     def _slug(self) -> str:
@@ -195,49 +175,26 @@ def _checkout_of(worktree_git_dir: str) -> str:
     return marker and fs.dirname(fs.realpath(fs.join(worktree_git_dir, marker)))
 
 
-def short_hash(text: str) -> str:
-    """For file names. It needs no import."""
-    try:
-        data = os.fsencode(text)
-    except UnicodeEncodeError:  # A payload may hold any text.
-        data = ascii(text).encode()
-    return f"{int.from_bytes(data) % (2**61 - 1):x}"
-
-
-def real(path: str) -> str:
-    try:
-        if len(path) > DEEP and not fs.exists(start := path[: path.rfind("/", 0, DEEP) + 1] or "/"):
-            # Nothing below a missing folder can be a link, and asking takes the square of the depth.
-            return fs.normpath(fs.join(fs.realpath(start), path[len(start) :].lstrip("/")))
-        return fs.realpath(path)
-    except ValueError:  # No file can have this name.
-        return fs.normpath(path)
-
-
 def sources_in(folder: str) -> list[Source]:
     paths = ((f"{folder.rstrip('/')}/{name}", reader) for name, reader in RULE_FILES.items())
     sources = [Source(path, reader) for path, reader in paths if fs.exists(path)]
-    if fs.isdir(more := fs.join(folder, ".nudge")):
+    if fs.isdir(more := fs.join(folder, RULE_FOLDER)):
         found = (fs.join(parent, name) for parent, _, names in os.walk(more) for name in names)
         sources += [Source(path, "attune") for path in sorted(found) if path.endswith((".yaml", ".yml"))]
     return sources
 
 
+def personal_paths() -> dict[str, str]:
+    """Where the person's own rule files may be, each with its reader."""
+    config = system.xdg("CONFIG")
+    paths = {fs.join(config, name): reader for name, reader in RULE_FILES.items() if reader == "native"}
+    return paths | {fs.join(fs.dirname(config), "nudge/rules.yaml"): "attune"}
+
+
 def personal_sources() -> list[Source]:
-    config = folders.xdg("CONFIG")
-    paths = [(fs.join(config, name), reader) for name, reader in RULE_FILES.items() if reader == "native"]
-    paths.append((fs.join(fs.dirname(config), "nudge/rules.yaml"), "attune"))
-    return [Source(path, reader, personal=True) for path, reader in paths if fs.isfile(path)]
-
-
-def within(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(folder.rstrip("/") + "/")
-
-
-def spellings(path: str, cwd: str) -> tuple[str, ...]:
-    """The whole path as it was written and, if that differs, where it really leads."""
-    whole = fs.join(cwd, fs.expanduser(path) if path.startswith(("~/", "~\\")) else path)
-    return tuple(dict.fromkeys((fs.normpath(whole), real(whole))))
+    return [
+        Source(path, reader, personal=True) for path, reader in personal_paths().items() if fs.isfile(path)
+    ]
 
 
 def ignores_case(project: Project) -> bool:
@@ -260,7 +217,7 @@ def git_root(folder: str) -> str:
 def _with_personal(root: str, sources: list[Source], checkout: str) -> Project:
     personal = personal_sources()
     own = [source for source in sources if all(source.path != other.path for other in personal)]
-    folder = next(filter(fs.isdir, (f"{root}/{name}" for name in NOTE_FOLDERS)), "")
+    folder = next(filter(fs.isdir, Project(root).note_folders), "")
     return Project(root, (*own, *personal, *([Source(folder, NOTES)] if folder else ())), checkout)
 
 
@@ -301,7 +258,7 @@ def _may_have_rules(folder: str, agent_dir: str) -> bool:
     if agent_dir and within(folder, agent_dir):
         return True
     status = os.stat(folder)
-    return folders.is_own(status) and not status.st_mode & 0o002  # Anyone can leave a file in /tmp.
+    return system.is_own(status) and not status.st_mode & 0o002  # Anyone can leave a file in /tmp.
 
 
 def _climb(start: str) -> tuple[list[str], str]:

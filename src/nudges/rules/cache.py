@@ -1,7 +1,6 @@
 """Compiled rules, kept outside the work tree so that a hook parses no YAML.
 
-The key is a checksum of each file that was read, so no change is too quick to be seen. Each rule and each
-bucket of the prefilter is packed by itself, and unpacked only when an event needs it.
+The key is a checksum of each file that was read, so no change is too quick to be seen.
 """
 
 import hashlib
@@ -9,14 +8,12 @@ import marshal
 import os
 import pickle
 import sys
-import time
-from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import nudges
 from nudges import system
-from nudges.engine.prefilter import Entry
+from nudges.engine.prefilter import CompiledRules
 from nudges.model.rule import Rule
 from nudges.projects.project import Project, ancestors
 from nudges.system import folders, fs
@@ -27,45 +24,30 @@ Content = bytes | str | None
 
 LARGEST_FILE = 2 << 20
 CHECKSUM_SIZE = 8
-TICK, SLOW_TICK = 20_000_000, 2_000_000_000  # Nanoseconds.
-
-
-class CompiledRules(NamedTuple):
-    packed: tuple[bytes, ...] = ()
-    buckets: Mapping[str, bytes] = {}
-    problems: tuple[tuple[str, str], ...] = ()  # Each one's text, and the rule that it is about.
-    files: tuple[str, ...] = ()  # The paths of the project's and its packages' rule files, and the person's.
-    packed_identities: bytes = marshal.dumps([])
-
-    def bucket(self, name: str) -> list[Entry]:
-        return marshal.loads(self.buckets[name]) if name in self.buckets else []
-
-    def rules(self, positions: Iterable[int]) -> list[Rule]:
-        return [pickle.loads(self.packed[position]) for position in positions]
-
-    def identities(self) -> list[tuple[str, bytes]]:
-        """Each rule's name, with a checksum that is the same wherever the same rule is written."""
-        identities: list[tuple[str, bytes]] = marshal.loads(self.packed_identities)
-        return identities
 
 
 class Inputs:
     """The files and folders that rules are compiled from. What was found in each becomes the cache's key."""
 
     def __init__(self, project: Project) -> None:
-        self._brought = {one.path: one.text.encode() for one in project.sources if one.text is not None}
+        self._in_no_file = {one.path: one.text.encode() for one in project.sources if one.text is not None}
         self._contents: dict[str, Content] = {}
         self.listings: dict[str, list[str]] = {}
         self.stamps: dict[str, tuple[int, ...] | None] = {}
+        # The stamp of every file and folder, from just before it was read. The front goes by these.
+        self.seen: dict[str, tuple[int, ...] | None] = {}
         self.searches: dict[tuple[str, tuple[str, ...]], list[str]] = {}
 
     def read(self, path: str) -> Content:
         if path not in self._contents:
-            self._contents[path] = self._brought[path] if path in self._brought else _content(path)
+            if path not in self._in_no_file:
+                self.seen[path] = system.settled_stamp(path)
+            self._contents[path] = self._in_no_file[path] if path in self._in_no_file else _content(path)
         return self._contents[path]
 
     def folders_in(self, folder: str) -> list[str]:
         if folder not in self.listings:
+            self.seen[folder] = system.settled_stamp(folder)
             try:
                 self.listings[folder] = sorted(entry.name for entry in os.scandir(folder) if entry.is_dir())
             except OSError:
@@ -78,8 +60,7 @@ class Inputs:
         return _content(path)
 
     def watch(self, path: str) -> None:
-        stamp = system.stamp(path)
-        self.stamps[path] = None if _has_just_changed(stamp) else stamp
+        self.stamps[path] = self.seen[path] = system.settled_stamp(path)
 
     def files_like(self, root: str, wildcards: tuple[str, ...]) -> list[str]:
         if (root, wildcards) not in self.searches:
@@ -110,13 +91,13 @@ def current(project: Project, *, search: bool = False) -> CompiledRules | None:
         and all(system.stamp(path) == stamp for path, stamp in stamps.items())
         and not (search and any(inputs.files_like(*asked) != found for asked, found in searches.items()))
     )
-    return CompiledRules(*compiled) if is_current else None
+    return CompiledRules(*compiled)._replace(stamps=inputs.seen | stamps) if is_current else None
 
 
 def save(project: Project, inputs: Inputs, compiled: CompiledRules, good: dict[str, bytes]) -> None:
     """`compiled` was compiled from `inputs`, and `good` are now the last good contents."""
     _forget_deleted_in(project)
-    _write(_path(project), (_key(project, inputs), tuple(compiled), good))
+    _write(_path(project), (_key(project, inputs), tuple(compiled._replace(stamps={})), good))
 
 
 def forget_deleted(project: Project, cwd: str) -> None:
@@ -170,15 +151,6 @@ def _content(path: str) -> Content:
         return error.strerror or "unreadable"
 
 
-def _has_just_changed(stamp: tuple[int, ...]) -> bool:
-    """A file system's clock is coarse, so a second change within the same tick would not show."""
-    if not stamp:
-        return False
-    _, _, changed, _ = stamp
-    tick = SLOW_TICK if changed % 10**9 == 0 else TICK
-    return 0 <= time.time_ns() - changed < tick
-
-
 def _key(project: Project, inputs: Inputs) -> tuple[Any, ...]:
     return _build(project), inputs.checksums, inputs.listings, inputs.stamps, inputs.searches
 
@@ -195,8 +167,8 @@ def _checksum(data: bytes) -> bytes:
 
 def _path(project: Project) -> str:
     # An agent that brings rules of its own must not push out the others' cache on every call.
-    brought = (source.reader for source in project.sources if source.text is not None)
-    return fs.join(project.cache_dir, "-".join(("rules", *brought)))
+    readers = (source.reader for source in project.sources if source.text is not None)
+    return fs.join(project.cache_dir, "-".join(("rules", *readers)))
 
 
 def _write(path: str, stored: tuple[Any, ...]) -> None:
@@ -209,7 +181,7 @@ def _stored(path: str) -> tuple[Any, tuple[Any, ...], dict[str, bytes]]:
     try:
         with open(path, "rb") as file:
             checksum, data = file.read(CHECKSUM_SIZE), file.read()
-            if folders.is_own(os.fstat(file.fileno())) and checksum == _checksum(data):
+            if system.is_own(os.fstat(file.fileno())) and checksum == _checksum(data):
                 key, compiled, good = marshal.loads(data)
                 return key, compiled, good
     except (OSError, ValueError, EOFError, TypeError):

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TypeVar
 
-from nudges.projects.project import Project, Source, real, within
+from nudges.front.paths import real, within
+from nudges.projects.project import Project, Source
 from nudges.rules import document
 from nudges.rules.cache import Inputs
 from nudges.rules.formats import native

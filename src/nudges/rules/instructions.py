@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from nudges.engine.matching.excerpts import printable
 from nudges.engine.wording import some_of
+from nudges.front.paths import real
 from nudges.model.fingerprint import fingerprint
 from nudges.model.rule import Instruction, Pattern, Rule, Trigger
-from nudges.projects.project import real
 from nudges.rules import instruction_globs, values
 from nudges.rules.document import Node
 from nudges.rules.front_matter import Page

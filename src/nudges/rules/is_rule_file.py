@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from nudges.engine.matching.patterns import composed
+from nudges.front.paths import real, within
 from nudges.model.rule import Pattern, Rule, Trigger
-from nudges.projects.project import real, within
 from nudges.rules import literals
 from nudges.system import fs
 

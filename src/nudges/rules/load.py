@@ -4,6 +4,7 @@ import itertools
 import marshal
 
 from nudges.engine import features
+from nudges.engine.prefilter import CompiledRules
 from nudges.model.rule import Rule
 from nudges.projects.project import NOTES, Project, Source, personal_sources
 from nudges.rules import cache, instructions, is_rule_file, notes, packages, wrappers
@@ -26,13 +27,13 @@ def load(project: Project, *, remember: bool = False) -> Loaded:
     return loaded
 
 
-def compile_rules(project: Project, *, remember: bool = True) -> cache.CompiledRules:
+def compile_rules(project: Project, *, remember: bool = True) -> CompiledRules:
     """The rules in the form that a hook uses. With `remember`, it is also saved for the next one."""
     files = RuleFiles(project, cache.last_good(project))
     compiled = _compiled(*_assemble(project, files))
     if remember:
         cache.save(project, files.inputs, compiled, files.good)
-    return compiled
+    return compiled._replace(stamps=files.inputs.seen)
 
 
 def notifications() -> Loaded:
@@ -51,13 +52,16 @@ def _has_built_in(loaded: Loaded, name: str) -> bool:
     return any(rule.name == name and not rule.line for rule in loaded.rules)
 
 
-def _compiled(loaded: Loaded, sources: list[Source]) -> cache.CompiledRules:
-    return cache.CompiledRules(
+def _compiled(loaded: Loaded, sources: list[Source]) -> CompiledRules:
+    return CompiledRules(
         packed=tuple(map(cache.pack, loaded.rules)),
-        buckets={name: marshal.dumps(entries) for name, entries in features.index(loaded.rules).items()},
+        buckets={
+            name: marshal.dumps(list(map(tuple, entries)))
+            for name, entries in features.index(loaded.rules).items()
+        },
         problems=tuple((str(problem), problem.rule) for problem in loaded.problems),
         files=tuple(source.path for source in sources if source.text is None),
-        packed_identities=marshal.dumps(list(map(cache.identity, loaded.rules))),
+        identities=tuple(map(cache.identity, loaded.rules)),
     )
 
 

@@ -5,10 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
+from nudges.front.paths import within
 from nudges.model.area import Area
 from nudges.model.event import GIT, STOPS
 from nudges.model.rule import Rule, Trigger
-from nudges.projects.project import RULE_FILES, within
+from nudges.projects.project import RULE_FILES
 from nudges.rules import patterns, values
 from nudges.rules.cache import Inputs
 from nudges.rules.document import Node

@@ -1,7 +1,7 @@
 """Reading the Markdown files that become rules: instruction files and learned notes."""
 
 from nudges.engine.matching.edits import is_binary
-from nudges.projects.project import real, within
+from nudges.front.paths import real, within
 from nudges.rules import front_matter
 from nudges.rules.cache import Inputs
 from nudges.rules.front_matter import Page

@@ -9,7 +9,7 @@ from typing import Any
 from nudges.engine.matching import operands
 from nudges.model.event import DESK, ENDINGS, GIT
 from nudges.model.rule import Adds, Checker, CodePattern, Finder, Pattern, Query, Trigger
-from nudges.rules import commands, is_rule_file, patterns, programs, values
+from nudges.rules import commands, is_rule_file, literals, patterns, programs, values
 from nudges.rules.document import Node
 from nudges.rules.problems import ConfigError, at_line
 from nudges.workspace import languages, syntax
@@ -205,7 +205,7 @@ def _finder(node: Node) -> Finder:
             raise ConfigError(
                 "this looks like a regex, but would be taken as text. Write {regex: ...} or {text: ...}."
             )
-        return Pattern("text", source)
+        return _text(source)
     given = values.mapping(node, dict.fromkeys(chain(FINDERS, *FINDERS.values())))
     form = next((key for key in given if key in FINDERS), "")
     if not form or given.keys() - {form, *FINDERS[form]}:
@@ -214,7 +214,7 @@ def _finder(node: Node) -> Finder:
         )
     with at_line(given[form].line):
         if form == "text":
-            return Pattern("text", values.text(given[form]))
+            return _text(values.text(given[form]))
         if form == "regex":
             return patterns.user_regex(values.text(given[form]))
         return {"pattern": _code_pattern, "query": _query, "run": _checker}[form](given)
@@ -241,3 +241,7 @@ def _query(given: Mapping[str, Node]) -> Finder:
     if "language" in given:
         language = syntax.NAMES[values.choice(given["language"], "language", syntax.NAMES)]
     return Query(values.text(given["query"]), language)
+
+
+def _text(source: str) -> Pattern:
+    return Pattern("text", source, literals=literals.of_text(source))

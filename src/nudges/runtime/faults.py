@@ -1,19 +1,19 @@
 """What the user is told once in each agent session: mostly, what was skipped and why."""
 
-import json
-import os
 import shlex
 import time
 from collections.abc import Sequence
+from contextlib import closing
 
+from nudges import system
 from nudges.engine.hit import fit
 from nudges.engine.memory import Session
 from nudges.model.event import Event
 from nudges.model.fingerprint import fingerprint
 from nudges.model.verdict import Fault, Verdict, rule_of
 from nudges.projects.project import Project
-from nudges.runtime import spool
 from nudges.state.journal.store import Journal
+from nudges.state.store import Store
 from nudges.system import folders, fs
 
 MOST_TOLD = 10
@@ -27,6 +27,7 @@ def once(
     event: Event,
     project: Project | None,
     journal: Journal | None,
+    store: Store,
     problems: Sequence[str] = (),
 ) -> Verdict:
     """The verdict with only those faults that are news to this session, in a form that the reply can carry.
@@ -37,13 +38,13 @@ def once(
     """
     if not _can_tell(verdict, event):
         if project:
-            _put_by(verdict.faults, event, project)
+            _put_by(verdict.faults, event, project, store)
         return verdict._replace(faults=())
-    waiting = _take_waiting(event, project) if project else []
+    waiting = [Fault(*one) for one in store.take(project.root, event.agent)] if project else []
     faults = list(dict.fromkeys((*problems, *waiting, *verdict.faults)))
     if len(faults) > MOST_TOLD:
         faults[MOST_TOLD:] = [f"and {len(faults) - MOST_TOLD} more. See them with `nudges validate`."]
-    news = [fault for fault in faults if _is_news(fault, event, project)]
+    news = [fault for fault in faults if _is_news(fault, event, project, store)]
     if journal and news:
         session = Session(event, journal)
         for fault in news:
@@ -56,13 +57,13 @@ def once(
     return verdict._replace(faults=()).adding(hints=["\n".join((RELAY, *told))])
 
 
-def with_way_past(verdict: Verdict, event: Event, project: Project) -> Verdict:
+def with_way_past(verdict: Verdict, event: Event, project: Project, store: Store) -> Verdict:
     """At a session's first block, the user learns how to pass a wrong one. The model must not."""
     blocking = next((row.rule for row in verdict.rows if row.what == "block"), None)
     can_show = "note" in event.can or "toast" in event.can
     # What Git's hooks print goes to whoever has run Git.
     is_private = can_show and (bool(event.session) or event.by == "human")
-    if not (blocking and is_private and _is_news("the way past a block", event, project)):
+    if not (blocking and is_private and _is_news("the way past a block", event, project, store)):
         return verdict
     where = (
         "in a terminal, or put that on a line of its own in your next prompt" if event.session else "first"
@@ -91,8 +92,9 @@ def crash(error: Exception) -> str:
 def added(fault: str, verdict: Verdict | None, event: Event, project: Project | None) -> Verdict:
     """Whatever was decided before the hook had to stop, with the reason that it had to."""
     journal = Journal(project.state_dir) if project else None
-    verdict = verdict or Verdict()
-    news = once(verdict._replace(faults=(fault,)), event._replace(at=time.time()), project, journal)
+    verdict, event = verdict or Verdict(), event._replace(at=time.time())
+    with closing(Store()) as store:
+        news = once(verdict._replace(faults=(fault,)), event, project, journal, store)
     if journal:
         journal.close()
     return news._replace(faults=verdict.faults + news.faults)
@@ -105,41 +107,26 @@ def _can_tell(verdict: Verdict, event: Event) -> bool:
     )
 
 
-def _is_news(fault: str, event: Event, project: Project | None) -> bool:
+def _is_news(fault: str, event: Event, project: Project | None, store: Store) -> bool:
     """Kept apart from the journal, since the fault may be the journal's."""
     if not (event.session and project):
         return True
-    try:
-        marker = _marker(fault, event, project)
-        folders.private(fs.dirname(marker))
-        os.close(os.open(marker, os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o600))
-    except FileExistsError:
-        return False
-    except OSError:
-        # Nothing can be remembered. Better too often than never, but not on every tool call.
-        return not event.tool
-    return True
+    is_first = store.report(project.root, fingerprint(event.session), fingerprint(fault))
+    # Where nothing can be remembered, too often is better than never, but not on every tool call.
+    return is_first if store.is_lasting else not event.tool
 
 
-def _put_by(faults: Sequence[str], event: Event, project: Project) -> None:
+def _put_by(faults: Sequence[str], event: Event, project: Project, store: Store) -> None:
     for fault in faults:
-        if not fs.exists(_marker(fault, event, project)):
-            written = json.dumps([fault, rule_of(fault)])
-            spool.put(project.untold_dir(event.agent), fingerprint(fault), written)
-
-
-def _take_waiting(event: Event, project: Project) -> list[Fault]:
-    return [Fault(*json.loads(one)) for one in spool.take(project.untold_dir(event.agent))]
-
-
-def _marker(fault: str, event: Event, project: Project) -> str:
-    return fs.join(project.told_dir, fingerprint(event.session, fault))
+        if not store.was_reported(project.root, fingerprint(event.session), fingerprint(fault)):
+            store.put(project.root, event.agent, str(fault), rule_of(fault))
+            store.remove_skip_lists()
 
 
 def _log(error: Exception) -> str:
     import traceback  # noqa: PLC0415
 
-    path = fs.join(folders.xdg("STATE"), "faults.log")
+    path = fs.join(system.xdg("STATE"), "faults.log")
     # Not the error's message, which may quote the call.
     entry = f"{time.ctime()}\n{''.join(traceback.format_tb(error.__traceback__))}{type(error).__name__}\n\n"
     try:

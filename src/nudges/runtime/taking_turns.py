@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from nudges.engine.prefilter import only_reads
+from nudges.front.paths import spellings
 from nudges.model.event import STOPS, Event
 from nudges.model.rule import Rule
 from nudges.model.verdict import Verdict
-from nudges.projects.project import Project, spellings
+from nudges.projects.project import Project
+from nudges.shell.effects import line_only_reads
 from nudges.workspace import jobs, writers
 
 STILL_RUNNING = "nudges: a rule's program is still writing files that this call may change. Try it again."
@@ -27,7 +28,7 @@ def before_rules(event: Event, projects: Sequence[Project], deadline: Callable[[
     if event.kind == "edit":
         names = (name for edit in event.edits for name in (edit.path, edit.moved_from) if name)
         paths = [spellings(name, event.cwd)[-1] for name in names]
-    elif event.kind == "shell" and not only_reads(event.text, event.language):
+    elif event.kind == "shell" and not line_only_reads(event.text, event.language):
         paths = None
     else:
         return verdict

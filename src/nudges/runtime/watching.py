@@ -9,12 +9,11 @@ from nudges.engine.context import Context
 from nudges.engine.facts import UNKNOWN, Unavailable
 from nudges.engine.matching.commands import Shell
 from nudges.engine.matching.edits import outcome
-from nudges.engine.prefilter import only_reads
+from nudges.front.paths import real
 from nudges.model.event import Event
 from nudges.model.fingerprint import digest, fingerprint
 from nudges.model.rule import Rule
-from nudges.projects.project import real
-from nudges.shell.effects import shows_all_writes
+from nudges.shell.effects import line_only_reads, shows_all_writes
 from nudges.workspace import calls, files
 from nudges.workspace.facts import ShellChanges, Workspace
 from nudges.workspace.snapshot import Followed
@@ -29,11 +28,11 @@ def before(
     """For an event that goes on, and is not the end of a call. Returns its faults."""
     event, shell = context.event, context.shell
     if event.kind == "edit":
-        _claim_edits(event, workspace)
+        _record_edits(event, workspace)
     elif not event.tool and shell is None:
         for checkout in checkouts:
             calls.Calls(checkout, event).leave(whole_session=not (event.subagent_id or event.automatic))
-    if shell is None or only_reads(shell.text, shell.language):
+    if shell is None or line_only_reads(shell.text, shell.language):
         return []
     watches = _watches(event._replace(text=shell.text), rules, workspace, checkouts)
     if not (watches or workspace.project.git_root or all(rule.area.root for rule in rules)):
@@ -67,12 +66,12 @@ def after(
     return changes, faults
 
 
-def claim_rewritten(event: Event, workspace: Workspace) -> None:
+def record_rewritten(event: Event, workspace: Workspace) -> None:
     """What a rule's program has written is blamed on nobody."""
     for path, before in workspace.rewritten.items():
         after = UNKNOWN if before == UNKNOWN else workspace.digest_of(path)
-        calls.claim(
-            real(path), RecordedEdit(time.time_ns(), calls.agent_of(event), before, after, is_done=True)
+        calls.record_edit(
+            real(path), RecordedEdit(time.time_ns(), calls.editor_of(event), before, after, is_done=True)
         )
 
 
@@ -90,11 +89,14 @@ def _call(shell: Shell, rules: Sequence[Rule], workspace: Workspace) -> Call:
     return Call(time.time_ns(), tuple(map(fingerprint, paths)), tuple(makes), others)
 
 
-def _claim_edits(event: Event, workspace: Workspace) -> None:
+def _record_edits(event: Event, workspace: Workspace) -> None:
     for edit in event.edits:
-        made, path = RecordedEdit(time.time_ns(), calls.agent_of(event)), workspace.places(edit.path)[-1].path
+        made, path = (
+            RecordedEdit(time.time_ns(), calls.editor_of(event)),
+            workspace.places(edit.path)[-1].path,
+        )
         if files.is_small(path) and len(edit.content or "") <= files.SMALL:
             result = outcome(edit, workspace.read(edit.moved_from or edit.path))
             if result.whole:
                 made = made._replace(before=workspace.digest_of(edit.path), after=digest(result.after))
-        calls.claim(path, made)
+        calls.record_edit(path, made)

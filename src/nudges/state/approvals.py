@@ -9,6 +9,7 @@ import json
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from nudges import system
 from nudges.model.fingerprint import fingerprint
 from nudges.model.rule import Invocation, Rule
 from nudges.model.verdict import Fault
@@ -58,12 +59,16 @@ def complaint(rule: Rule) -> Fault:
     return Fault(f"{text} Review it with `nudges trust`{where}.", rule.name)
 
 
+def files(project: Project) -> set[str]:
+    """Where its approvals are kept. A worktree may also have some under its own path."""
+    return {_path(root) for root in (project.identity, project.root)}
+
+
 def _approved(project: Project) -> set[str]:
-    """The first release kept a worktree's approvals under that worktree's own path."""
     hashes: set[str] = set()
-    for root in {project.identity, project.root}:
+    for path in files(project):
         try:
-            with open(_path(root), "rb") as file:
+            with open(path, "rb") as file:
                 hashes.update(file.read().decode("ascii", "replace").split())
         except OSError:
             continue
@@ -87,4 +92,4 @@ def _approval_hash(rule: Rule) -> str:
 
 
 def _path(root: str) -> str:
-    return fs.join(folders.xdg("STATE"), "trust", fingerprint(fs.realpath(root)))
+    return fs.join(system.xdg("STATE"), "trust", fingerprint(fs.realpath(root)))

@@ -20,27 +20,16 @@ LONGEST_ARGUMENTS = 7000 if IS_WINDOWS else 400_000
 HAS_CHANGE_TIMES = not IS_WINDOWS  # There, a file's ctime is when it was made.
 HAS_DESKTOP = not IS_WINDOWS  # Notifications and the timer.
 
+XDG_DEFAULTS = {"CONFIG": ".config", "CACHE": ".cache", "STATE": ".local/state"}
+TICK, SLOW_TICK = 20_000_000, 2_000_000_000  # Of a file system's clock, in nanoseconds.
+
 TYPE_CHECKING = False
 if TYPE_CHECKING or not IS_WINDOWS:
     import posixpath as fs
 else:
     from nudges.system import windows_paths as fs
 
-__all__ = [
-    "BINARY",
-    "HAS_CHANGE_TIMES",
-    "HAS_DESKTOP",
-    "IS_WINDOWS",
-    "LONGEST_ARGUMENTS",
-    "NO_WINDOW",
-    "PROGRAM_ENDING",
-    "READING",
-    "SHELL_LANGUAGE",
-    "find_program",
-    "fs",
-    "replace",
-    "stamp",
-]
+__all__ = ["fs"]
 
 
 def replace(old: str, new: str) -> None:
@@ -68,6 +57,15 @@ def stamp(path: str) -> tuple[int, ...]:
     return status.st_size, status.st_mtime_ns, changed, status.st_ino
 
 
+def settled_stamp(path: str) -> tuple[int, ...] | None:
+    """None if the file has only just changed, since a second change within the same tick would not show."""
+    if not (found := stamp(path)):
+        return found
+    _, _, changed, _ = found
+    tick = SLOW_TICK if changed % 10**9 == 0 else TICK
+    return None if 0 <= time.time_ns() - changed < tick else found
+
+
 def find_program(name: str, cwd: str = "", folders: list[str] | None = None) -> str:
     """Where a shell in that folder would find it. It is empty if nowhere."""
     endings = os.environ.get("PATHEXT", ".exe;.cmd;.bat").lower().split(";") if IS_WINDOWS else [""]
@@ -79,3 +77,17 @@ def find_program(name: str, cwd: str = "", folders: list[str] | None = None) -> 
         folders = os.get_exec_path()
     paths = (fs.join(cwd, folder, name + ending) for folder in folders for ending in endings)
     return next((path for path in paths if fs.isfile(path) and os.access(path, os.X_OK)), "")
+
+
+def xdg(kind: str) -> str:
+    """Our folder for CONFIG, CACHE or STATE. It may not exist yet."""
+    base = os.environ.get(f"XDG_{kind}_HOME", "")
+    if not fs.isabs(base):
+        home = fs.expanduser("~")
+        # With no home, `~` would be a folder in the project. Nothing can be made below the null device.
+        base = fs.join(home if fs.isabs(home) else os.devnull, XDG_DEFAULTS[kind])
+    return fs.join(base, "nudges")
+
+
+def is_own(status: os.stat_result) -> bool:
+    return not hasattr(os, "geteuid") or status.st_uid == os.geteuid()

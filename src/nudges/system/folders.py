@@ -1,4 +1,4 @@
-"""The person's own folders, and writing safely in them."""
+"""Writing safely in the person's own folders."""
 
 import os
 from contextlib import suppress
@@ -6,28 +6,12 @@ from contextlib import suppress
 from nudges import system
 from nudges.system import fs, native
 
-DEFAULTS = {"CONFIG": ".config", "CACHE": ".cache", "STATE": ".local/state"}
-
-
-def xdg(kind: str) -> str:
-    """Our folder for CONFIG, CACHE or STATE. It may not exist yet."""
-    base = os.environ.get(f"XDG_{kind}_HOME", "")
-    if not fs.isabs(base):
-        home = fs.expanduser("~")
-        # With no home, `~` would be a folder in the project. Nothing can be made below the null device.
-        base = fs.join(home if fs.isabs(home) else os.devnull, DEFAULTS[kind])
-    return fs.join(base, "nudges")
-
-
-def is_own(status: os.stat_result) -> bool:
-    return not hasattr(os, "geteuid") or status.st_uid == os.geteuid()
-
 
 def require_own(path: str) -> None:
     """Through a link, or in another user's file, someone else would choose what we read and overwrite."""
     if fs.islink(path):
         raise PermissionError(f"{path} is a symbolic link")
-    if fs.exists(path) and not is_own(os.stat(path)):
+    if fs.exists(path) and not system.is_own(os.stat(path)):
         raise PermissionError(f"{path} belongs to another user")
 
 
@@ -76,3 +60,13 @@ def sweep(folder: str, before: float) -> None:
                 discard(entry.path)
     except OSError:
         pass
+
+
+def sweep_folders(parent: str, before: float) -> None:
+    """Remove the folders in there, with their files, in which nothing was written since that time."""
+    with suppress(OSError):
+        for entry in os.scandir(parent):
+            if entry.is_dir(follow_symlinks=False) and entry.stat().st_mtime < before:
+                sweep(entry.path, before)
+                with suppress(OSError):
+                    os.rmdir(entry.path)

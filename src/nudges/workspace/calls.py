@@ -10,6 +10,7 @@ from typing import Any
 
 from nudges import system
 from nudges.engine.blame import Call, RecordedEdit
+from nudges.front import edits
 from nudges.model.event import Event
 from nudges.model.fingerprint import fingerprint
 from nudges.projects.project import Project, git_root
@@ -20,13 +21,12 @@ RUNNING, LEFT, ENDED = "running", "left", "ended"
 # Seconds after which a call or an edit whose end was never seen is taken not to be going on.
 LONGEST_CALL, LONGEST_LEFT = 3600, 600
 KEPT_ENDED = 60  # Seconds, for a call that is just beginning and has no file yet.
-LARGEST_CLAIMS = 8000  # Bytes, for one file.
 
 
 class Calls:
     def __init__(self, checkout: str, event: Event) -> None:
         self._folder = folder_of(checkout)
-        self._session, self._agent = fingerprint(event.session), agent_of(event)
+        self._session, self._agent = fingerprint(event.session), editor_of(event)
         self._id = fingerprint(checkout, event.call or event.text)
         self._latest = fs.join(self._folder, f"latest-{fingerprint(checkout)}")
 
@@ -74,9 +74,9 @@ class Calls:
             and (call.ended or _age(call.began, now) < (LONGEST_LEFT if call.is_left else LONGEST_CALL))
         ]
 
-    def claims(self, path: str, since: int) -> list[RecordedEdit]:
+    def recorded_edits(self, path: str, since: int) -> list[RecordedEdit]:
         """Another agent's edit from before that time counts too, since it may have waited for approval."""
-        claims = (RecordedEdit(*one) for one in _records(_claims_file(path)))
+        claims = (RecordedEdit(*one) for one in _records(_edits_file(path)))
         return [
             claim
             for claim in claims
@@ -113,22 +113,20 @@ class Calls:
         return fs.join(self._folder, f"{state}-{self._agent}-{call or self._id}")
 
 
-def claim(path: str, made: RecordedEdit) -> None:
-    """Note that an edit tool or a formatter writes the file at this real path."""
-    if not (file := _claims_file(path)):
-        return
-    try:
-        folders.private(fs.dirname(fs.dirname(file)))
-        folders.private(fs.dirname(file))
-        with open(file, "ab", 0) as claims:
-            if claims.tell() > LARGEST_CLAIMS:
-                claims.truncate(0)
-            claims.write(marshal.dumps((made.at, made.editor, made.before, made.after, made.is_done)))
-    except OSError:
-        pass  # A command that runs meanwhile may then be blamed.
+def record_edit(path: str, made: RecordedEdit) -> None:
+    """Record that an edit tool or a formatter writes the file at this real path."""
+    if checkout := git_root(fs.dirname(path)):
+        with suppress(OSError):  # A command that runs meanwhile may then be blamed.
+            record = made.at, made.editor, made.before, made.after, made.is_done
+            edits.append(fs.join(edits_folder(checkout), fingerprint(path)), record)
 
 
-def agent_of(event: Event) -> str:
+def edits_folder(checkout: str) -> str:
+    """It has a file for each file that was edited, and is made if need be."""
+    return folders.private(fs.join(folders.private(folder_of(checkout)), "edits"))
+
+
+def editor_of(event: Event) -> str:
     return f"{fingerprint(event.session)}-{fingerprint(event.subagent_id)}"
 
 
@@ -141,7 +139,7 @@ def tidy(checkout: str, before: float) -> None:
         folders.sweep(folder, before)
 
 
-def _claims_file(path: str) -> str:
+def _edits_file(path: str) -> str:
     checkout = git_root(fs.dirname(path))
     return checkout and fs.join(folder_of(checkout), "edits", fingerprint(path))
 

@@ -18,10 +18,11 @@ from nudges.engine.facts import (
     Written,
 )
 from nudges.engine.matching.patterns import match_places
+from nudges.front.paths import real, spellings, within
 from nudges.model.area import Area, Place
 from nudges.model.fingerprint import fingerprint
 from nudges.model.rule import Argv, Checker, CodePattern, Invocation, Query, Trigger
-from nudges.projects.project import NESTED_GUARD, Project, git_root, ignores_case, real, spellings, within
+from nudges.projects.project import NESTED_GUARD, Project, git_root, ignores_case
 from nudges.system import fs
 from nudges.workspace import branches, conflicts, files, git, jobs, programs
 from nudges.workspace.contents import Contents

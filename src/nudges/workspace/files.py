@@ -8,7 +8,7 @@ from typing import IO
 from nudges import system
 from nudges.engine.facts import UNREAD, Unavailable
 from nudges.engine.matching.edits import is_binary, unix
-from nudges.projects.project import within
+from nudges.front.paths import within
 from nudges.system import fs
 
 LARGEST = 32 << 20

@@ -5,7 +5,7 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from nudges.engine.facts import UNKNOWN, Written
-from nudges.projects.project import spellings
+from nudges.front.paths import spellings
 from nudges.shell import git_effects
 from nudges.shell.commands import Line
 from nudges.shell.writes import targets

@@ -10,10 +10,11 @@ from typing import NamedTuple, Protocol
 from nudges import system
 from nudges.engine.facts import Failure, Finished, Job, Ran, Unavailable
 from nudges.engine.matching.excerpts import clip
+from nudges.front.paths import real
 from nudges.model.area import Area
 from nudges.model.fingerprint import digest, fingerprint
 from nudges.model.rule import Invocation
-from nudges.projects.project import Project, real
+from nudges.projects.project import Project
 from nudges.system import fs
 from nudges.workspace import conflicts, files, git, writers
 from nudges.workspace.copies import Copies

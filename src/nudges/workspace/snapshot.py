@@ -16,7 +16,7 @@ from nudges.engine.matching.content import Text
 from nudges.engine.matching.edits import is_binary
 from nudges.engine.matching.marks import marks as marks_of
 from nudges.engine.matching.patterns import match_places, may_match
-from nudges.engine.prefilter import fold
+from nudges.front.literals import fold
 from nudges.model.fingerprint import digest
 from nudges.model.rule import Rule
 from nudges.system import fs

@@ -7,9 +7,9 @@ from nudges import system
 from nudges.engine import blame
 from nudges.engine.blame import Call, Change
 from nudges.engine.facts import UNKNOWN, Unavailable, Written
+from nudges.front.paths import real
 from nudges.model.event import Event
 from nudges.model.fingerprint import digest, fingerprint
-from nudges.projects.project import real
 from nudges.shell.commands import read
 from nudges.system import fs
 from nudges.workspace import git, snapshot
@@ -112,7 +112,7 @@ class Watch:
             if (file := self._if_changed(name, suspects[name])) is None:
                 continue
             path = real(file.path)
-            claims = self._calls.claims(path, call.began)
+            claims = self._calls.recorded_edits(path, call.began)
             is_known = any(claim.after != UNKNOWN for claim in claims) and not self._contents.is_late()
             now = self._contents.digest(file.path) if is_known else UNKNOWN
             makers = frozenset(rule.version for rule, _ in self._followed.by(name) if rule.made_by)

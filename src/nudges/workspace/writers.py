@@ -13,9 +13,10 @@ from contextlib import contextmanager, suppress
 
 from nudges import system
 from nudges.engine.facts import Unavailable
+from nudges.front.paths import spellings
 from nudges.model.event import Event
 from nudges.model.fingerprint import fingerprint
-from nudges.projects.project import Project, spellings
+from nudges.projects.project import Project
 from nudges.system import folders, fs, native
 from nudges.workspace.copies import Copies, content_of
 
@@ -134,7 +135,7 @@ def _markers_of(event: Event) -> dict[str, str]:
 
 
 def _edits_folder() -> str:
-    return fs.join(folders.xdg("CACHE"), "edits")
+    return fs.join(system.xdg("CACHE"), "edits")
 
 
 def _checksum(path: str) -> bytes:

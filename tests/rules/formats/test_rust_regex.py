@@ -5,7 +5,7 @@ import pytest
 import regex
 
 from nudges.engine.matching.patterns import match_places
-from nudges.engine.prefilter import flatten, fold, present
+from nudges.front.literals import flatten, fold, present
 from nudges.model.area import Place
 from nudges.model.rule import Trigger
 from nudges.rules.formats.attune import rust_glob

@@ -22,7 +22,7 @@ TOOLS = {
     "Edit": "swap file_path old_string new_string replace_all",
     "MultiEdit": "swap file_path old_string new_string replace_all",
     "NotebookEdit": "write notebook_path new_source",
-    "Grep": "search",
+    "Grep": "search path glob",
     "Glob": "search",
     "WebFetch": "fetch url",
     "Agent": "spawn prompt",
@@ -135,6 +135,10 @@ ADAPTER = Adapter(
     render=render,
     refine=refine,
     tools=TOOLS,
+    layout=dialect.LAYOUT._replace(
+        context=(*dialect.LAYOUT.context, "prompt_id", "cursor_version"),
+        special=("Monitor", "MultiEdit", "NotebookEdit"),
+    ),
     caller=caller,
     delivers={
         "session-start": "context note",

@@ -81,6 +81,9 @@ ADAPTER = Adapter(
     parse=parse,
     render=render,
     tools=TOOLS,
+    layout=dialect.LAYOUT._replace(
+        context=(*dialect.LAYOUT.context, "turn_id", "review_only"), special=("spawn_agent",)
+    ),
     refine=refine,
     delivers={
         "session-start": "context note",

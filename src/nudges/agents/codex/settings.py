@@ -1,4 +1,4 @@
-"""The settings of Codex, and reading which entries the person has trusted there. We never grant that trust."""
+"""The settings of Codex, and which entries the person has trusted there. We never grant that trust."""
 
 import hashlib
 import json

@@ -1,6 +1,6 @@
 """GitHub Copilot CLI, through its own entries or through those of Claude Code, which it also runs."""
 
-from nudges.agents.adapter import Adapter, for_the_model, is_continuation
+from nudges.agents.adapter import Adapter, Layout, for_the_model, is_continuation
 from nudges.agents.payloads import Payload, decoded, table, text, text_or_none, tool_input
 from nudges.agents.tools import changes, others, showing_lines, tool_event
 from nudges.model.event import Event, Kind
@@ -33,8 +33,8 @@ TOOLS = {
     "create": "write path file_text",
     "edit": "swap path old_str new_str",
     "apply_patch": "patch input",
-    "grep": "search",
-    "rg": "search",
+    "grep": "search paths glob",
+    "rg": "search paths glob",
     "glob": "search",
     "web_fetch": "fetch url",
     "task": "spawn prompt",
@@ -145,6 +145,15 @@ ADAPTER = Adapter(
     parse=parse,
     render=render,
     tools=TOOLS,
+    layout=Layout(
+        events={"preToolUse": False, "postToolUse": True, "postToolUseFailure": True},
+        session=("parentAgentId", "sessionId"),
+        context=("agentId", "cwd"),
+        tool=("toolName",),
+        arguments=("toolArgs",),
+        results=("toolResult", "error"),
+        special=tuple(OWN_TOOLS),
+    ),
     delivers={
         "session-start": "context",
         "prompt": "context block",

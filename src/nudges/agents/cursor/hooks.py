@@ -1,6 +1,6 @@
 """Cursor. It has not been run: this follows its documentation, and the runtime in its SDK 1.5.3."""
 
-from nudges.agents.adapter import Adapter, for_the_model, is_continuation
+from nudges.agents.adapter import Adapter, Layout, for_the_model, is_continuation
 from nudges.agents.payloads import Payload, decoded, result_text, text
 from nudges.agents.tools import changes, others, showing_lines, tool_event
 from nudges.model.event import STOPS, Event, Kind
@@ -123,6 +123,16 @@ ADAPTER = Adapter(
     render=render,
     refine=refine,
     tools=TOOLS,
+    layout=Layout(
+        events={"preToolUse": False, "postToolUse": True, "postToolUseFailure": True},
+        event=("hook_event_name",),
+        session=("parent_conversation_id", "conversation_id"),
+        context=("parent_tool_call_id", "workspace_roots", "cwd", "tool_input.working_directory"),
+        tool=("tool_name",),
+        arguments=("tool_input",),
+        results=("tool_output", "error_message"),
+        special=("Grep", "Write"),
+    ),
     delivers={
         "session-start": "context",
         "prompt": "context block",

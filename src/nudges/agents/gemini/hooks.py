@@ -1,6 +1,6 @@
 """Gemini CLI."""
 
-from nudges.agents.adapter import Adapter, is_continuation
+from nudges.agents.adapter import Adapter, Layout, is_continuation
 from nudges.agents.payloads import Payload, parse_json, result_text, table, text, text_or_none, tool_input
 from nudges.agents.tools import changes, others, showing_lines, tool_event
 from nudges.agents.transcripts.tail import backwards
@@ -22,7 +22,7 @@ TOOLS = {
     "read_file": "read file_path",
     "write_file": "write file_path content",
     "replace": "swap file_path old_string new_string allow_multiple",
-    "grep_search": "search",
+    "grep_search": "search dir_path include_pattern",
     "glob": "search",
     "list_directory": "search",
     "web_fetch": "fetch url",
@@ -151,6 +151,16 @@ ADAPTER = Adapter(
     render=render,
     refine=refine,
     tools=TOOLS,
+    layout=Layout(
+        events={"BeforeTool": False, "AfterTool": True},
+        event=("hook_event_name",),
+        session=("session_id",),
+        context=("cwd",),
+        tool=("tool_name",),
+        arguments=("tool_input",),
+        results=("tool_response",),
+        special=("complete_task", "web_fetch"),
+    ),
     delivers={
         "session-start": "context note",
         "prompt": "context block note",

@@ -6,7 +6,8 @@ from nudges.agents import dialect_settings, entries
 from nudges.agents.gemini.hooks import ADAPTER
 from nudges.agents.payloads import table
 from nudges.agents.settings import AgentSettings, Entry, OffSwitch
-from nudges.projects.project import Project, within
+from nudges.front.paths import within
+from nudges.projects.project import Project
 from nudges.system import fs
 
 

@@ -6,7 +6,7 @@ and for a subagent the `parent` session. The reply is what that hook returns to 
 
 import json
 
-from nudges.agents.adapter import Adapter, is_continuation
+from nudges.agents.adapter import Adapter, Layout, is_continuation
 from nudges.agents.payloads import Payload, result_text, table, tables, text, text_or_none
 from nudges.agents.tools import changes, others, tool_event
 from nudges.model.event import Event, Kind
@@ -172,6 +172,23 @@ ADAPTER = Adapter(
     parse=parse,
     render=render,
     tools=TOOLS,
+    layout=Layout(
+        events={"before_tool_call": False, "after_tool_call": True, "tool_result_middleware": True},
+        session=("parent", "ctx.sessionId"),
+        context=(
+            "ctx.sessionId",
+            "ctx.sessionKey",
+            "ctx.runId",
+            "ctx.workspaceDir",
+            "workspace",
+            "event.cwd",
+            "config",
+        ),
+        tool=("event.toolName",),
+        arguments=("event.params", "event.args"),
+        results=("event.result",),
+        special=("edit",),
+    ),
     source=source,
     delivers={
         "session-start": "context",

@@ -5,7 +5,7 @@ session, and for a stop the last `message` and whether the turn was `continued`.
 nothing, so the reply is in words of our own.
 """
 
-from nudges.agents.adapter import Adapter, is_continuation
+from nudges.agents.adapter import Adapter, Layout, is_continuation
 from nudges.agents.payloads import Payload, result_text, table, tables, text, text_or_none
 from nudges.agents.tools import changes, others, showing_lines, tool_event
 from nudges.model.event import Event, Kind
@@ -27,7 +27,7 @@ TOOLS = {
     "write": "write filePath content",
     "edit": "swap filePath oldString newString replaceAll",
     "apply_patch": "patch patchText",
-    "grep": "search",
+    "grep": "search path include",
     "glob": "search",
     "webfetch": "fetch url",
     "task": "spawn prompt",
@@ -100,6 +100,14 @@ ADAPTER = Adapter(
     parse=parse,
     render=render,
     tools=TOOLS,
+    layout=Layout(
+        events={"tool.execute.before": False, "tool.execute.after": True},
+        session=("parent", "input.sessionID"),
+        context=("input.sessionID", "directory"),
+        tool=("input.tool",),
+        arguments=("input.args", "output.args"),
+        results=("output.output", "output.content"),
+    ),
     # No `note`: only the terminal interface shows one, and a fault has to be told everywhere.
     delivers={
         "session-start": "context toast",

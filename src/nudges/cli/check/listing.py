@@ -10,7 +10,8 @@ from pathspec import GitIgnoreSpec
 
 from nudges.engine.facts import Unavailable
 from nudges.engine.matching import moves
-from nudges.projects.project import Project, within
+from nudges.front.paths import within
+from nudges.projects.project import Project
 from nudges.rules.formats.attune import rust_glob
 from nudges.rules.problems import ConfigError
 from nudges.system import fs

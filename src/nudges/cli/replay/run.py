@@ -14,10 +14,10 @@ from nudges.engine.context import Context
 from nudges.engine.decide import apply_actions, match_rules
 from nudges.engine.features import index
 from nudges.engine.matching.excerpts import clip
+from nudges.front.paths import spellings
 from nudges.model.event import Event
 from nudges.model.rule import Rule
 from nudges.model.verdict import Verdict, rule_of
-from nudges.projects.project import spellings
 from nudges.state.journal.tally import FIRED, Tally
 from nudges.system import fs
 

@@ -12,7 +12,8 @@ from nudges.agents.codex import transcripts as codex
 from nudges.agents.payloads import text
 from nudges.agents.transcripts.lines import Reading, lines, time_of
 from nudges.agents.transcripts.moments import Moment, Reader, Transcript
-from nudges.projects.project import Project, discover, spellings, within
+from nudges.front.paths import spellings, within
+from nudges.projects.project import Project, discover
 from nudges.system import fs
 
 FORMATS = {"claude": claude, "codex": codex}

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from nudges.engine.context import Context
 from nudges.engine.features import Action
+from nudges.engine.folders import commands_for
 from nudges.engine.hit import ROOM, Hit, fit
 from nudges.engine.matching.commands import LINE_KINDS, Found, Shell
 from nudges.engine.matching.excerpts import clip
-from nudges.engine.matching.folders import commands_for
 from nudges.engine.matching.patterns import scan
 from nudges.engine.memory import Session
-from nudges.engine.prefilter import flatten, fold
+from nudges.front.literals import flatten, fold
 from nudges.model.rule import Rule, Trigger, fill
 from nudges.model.verdict import Verdict
 from nudges.shell import rewrite as in_place

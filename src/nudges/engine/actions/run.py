@@ -17,7 +17,7 @@ from nudges.engine.hit import Hit
 from nudges.engine.matching.excerpts import clip, printable
 from nudges.engine.matching.output import readable
 from nudges.engine.memory import Session
-from nudges.engine.prefilter import AFTER
+from nudges.front.literals import AFTER
 from nudges.model.area import Area, Place
 from nudges.model.event import ENDINGS, GIT, OPENINGS, STOPS, Event
 from nudges.model.row import PASSED_FOR_COMMIT
@@ -77,11 +77,15 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
 
 
 def listens(rule: Rule) -> Iterator[Interest]:
-    """A program that is given the turn's files waits for edits of them, so it has to learn when those end."""
+    """A program that is given edited files waits for further edits of them, from their start to their end."""
     yield from pacing.listens(rule)
+    edited = list(rule.on("edit"))
     if rule.changed and rule.on(*STOPS) and _program(rule).placeholder:
-        for bucket, literals in features.by_patterns(rule, rule.changed._replace(on="edit")):
-            yield AFTER + bucket, literals
+        edited.append(rule.changed._replace(on="edit"))
+    for files in edited:
+        for _, literals in features.by_patterns(rule, files):
+            yield "edit", literals
+            yield f"{AFTER}edit", literals
 
 
 def limitation(rule: Rule, kind: str, can: Capabilities) -> str:

@@ -1,9 +1,9 @@
 """`branch`: the branch that is checked out where the call runs."""
 
+from nudges.engine import branches
 from nudges.engine.context import Context
 from nudges.engine.features import Condition
 from nudges.engine.hit import Hit
-from nudges.engine.matching import branches
 
 
 def judge(hit: Hit, context: Context) -> Hit | str:

@@ -9,8 +9,8 @@ from nudges.engine.features import Capabilities, Condition, Interest, by_pattern
 from nudges.engine.hit import Hit
 from nudges.engine.matching.excerpts import clip, printable
 from nudges.engine.memory import Session
-from nudges.engine.prefilter import AFTER
 from nudges.engine.wording import some_of
+from nudges.front.literals import AFTER
 from nudges.model.area import Place
 from nudges.model.event import GIT, STOPS
 from nudges.model.row import PASSED_FOR_COMMIT

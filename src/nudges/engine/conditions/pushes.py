@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from nudges.engine import branches
 from nudges.engine.context import Context
 from nudges.engine.facts import Repository
 from nudges.engine.features import Condition
 from nudges.engine.hit import Hit
-from nudges.engine.matching import branches
 from nudges.shell.layers import Layer
 
 HEADS = "refs/heads/"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nudges.engine.facts import Facts
 from nudges.engine.matching.operands import matching
 from nudges.engine.matching.patterns import Groups, choose, try_text
-from nudges.engine.prefilter import flatten, present
+from nudges.front.literals import flatten, present
 from nudges.model.rule import Pattern, Trigger
 from nudges.shell.commands import Command, Line, first_word, read
 from nudges.shell.words import locate, only_rehearses

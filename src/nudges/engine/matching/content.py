@@ -5,7 +5,7 @@ from itertools import islice
 
 from nudges.engine.facts import MOST_MATCHES, TOO_MANY, Facts, Match, Unavailable
 from nudges.engine.matching.patterns import scan
-from nudges.engine.prefilter import fold, present
+from nudges.front.literals import fold, present
 from nudges.model.rule import Adds, Checker, CodePattern, Finder, Query
 
 # How far a match's surroundings reach, so that many matches in one huge line stay cheap.

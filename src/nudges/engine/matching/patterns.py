@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from unicodedata import normalize
 
 from nudges.engine.facts import Match, Unavailable
-from nudges.engine.prefilter import fold, present
+from nudges.front.literals import fold, present
 from nudges.model.area import Place, is_absolute
 from nudges.model.rule import Pattern, Trigger
 

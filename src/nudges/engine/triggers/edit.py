@@ -3,20 +3,21 @@
 from collections.abc import Iterator, Mapping
 
 from nudges.engine import features
+from nudges.engine.additions import Additions
 from nudges.engine.context import Context
 from nudges.engine.facts import UNKNOWN, Unavailable
 from nudges.engine.features import Interest, TriggerKind, by_patterns
 from nudges.engine.hit import Hit, on_file
-from nudges.engine.matching.additions import Additions
+from nudges.engine.matching import waivers
 from nudges.engine.matching.commands import Shell
 from nudges.engine.matching.edits import Outcome, fragments, outcome
 from nudges.engine.matching.patterns import match_places
-from nudges.engine.prefilter import SHELL_WRITE
+from nudges.front.literals import ADDITION, SHELL_WRITE, Literals
 from nudges.model.area import Place
 from nudges.model.event import Edit, Event
 from nudges.model.fingerprint import digest
 from nudges.model.row import Row
-from nudges.model.rule import Rule, Trigger
+from nudges.model.rule import Adds, CodePattern, Pattern, Rule, Trigger
 from nudges.shell.writes import WRITE_MARKS
 
 FILES_SHOWN = 5
@@ -33,9 +34,19 @@ def concerns(_rule: Rule, _trigger: Trigger, event: Event) -> bool:
 
 
 def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
-    yield from by_patterns(rule, trigger)
+    for bucket, of_path in by_patterns(rule, trigger):
+        if rule.adds and (alternatives := _literals_of(rule.adds)):
+            yield from ((ADDITION, (*of_path, *literals)) for literals in alternatives)
+        else:
+            yield bucket, of_path
     if not features.is_after(rule, trigger):
         yield SHELL_WRITE, (WRITE_MARKS,)
+
+
+def _literals_of(adds: Adds) -> list[Literals]:
+    """A file in which the rule finds anything has one of these. The list is empty if that cannot be said."""
+    found = [finder.literals if isinstance(finder, Pattern | CodePattern) else () for finder in adds.finders]
+    return [*found, ((waivers.PHRASE,),)] if adds.counts == "new" and all(found) else []
 
 
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:

@@ -8,6 +8,7 @@ from nudges.engine.features import Interest, TriggerKind, by_patterns, in_packag
 from nudges.engine.hit import Hit, on_file
 from nudges.engine.matching.operands import meanings
 from nudges.engine.matching.patterns import match_places
+from nudges.front.literals import SHELL_READ
 from nudges.model.area import Place
 from nudges.model.event import Event
 from nudges.model.rule import Rule, Trigger
@@ -27,8 +28,8 @@ def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
     for pattern in trigger.including:
         # A regex's literals may span the parts of a path, which a line can give one by one.
         names = () if pattern.kind == "regex" else pattern.literals
-        yield "shell-read", (*names, *in_package(rule, pattern), READ_MARKS)
-        yield "shell-read", (GLOB_MARKS, READ_MARKS)
+        yield SHELL_READ, (*names, *in_package(rule, pattern), READ_MARKS)
+        yield SHELL_READ, (GLOB_MARKS, READ_MARKS)
 
 
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from nudges.engine.context import Context
 from nudges.engine.features import NO_MATCH, TriggerKind, action_of, by_patterns
+from nudges.engine.folders import commands_for
 from nudges.engine.hit import Hit
 from nudges.engine.matching.excerpts import clip
-from nudges.engine.matching.folders import commands_for
 from nudges.model.event import Event
 from nudges.model.rule import Rule, Trigger
 

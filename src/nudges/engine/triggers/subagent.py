@@ -5,7 +5,7 @@ Only instruction files have this trigger.
 
 from nudges.engine.features import TriggerKind
 from nudges.engine.hit import Hit
-from nudges.engine.prefilter import WORKER
+from nudges.front.literals import SUBAGENT
 from nudges.model.event import Event
 from nudges.model.rule import Rule, Trigger
 
@@ -19,6 +19,6 @@ def concerns(_rule: Rule, _trigger: Trigger, event: Event) -> bool:
 TRIGGER = TriggerKind(
     concerns,
     match=lambda rule, _trigger, _context: Hit(rule, {}),
-    listens=lambda _rule, _trigger: [(WORKER, ())],
+    listens=lambda _rule, _trigger: [(SUBAGENT, ())],
     example=lambda event, _subject, _options: event,
 )

@@ -8,7 +8,8 @@ from nudges.engine.hit import Hit
 from nudges.engine.matching import topics
 from nudges.engine.matching.errors import Output
 from nudges.engine.matching.excerpts import clip
-from nudges.engine.prefilter import FAILURE, LONGEST_OUTPUT, may_have_failed
+from nudges.engine.prefilter import LONGEST_OUTPUT, may_have_failed
+from nudges.front.literals import FAILURE
 from nudges.model.event import Event, is_persons_prompt
 from nudges.model.rule import Note, Rule, Trigger
 from nudges.shell.effects import is_reader

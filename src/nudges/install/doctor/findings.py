@@ -1,12 +1,13 @@
 """What the doctor says, in a form that is safe to paste into a bug report."""
 
-import os
 import re
 import time
+from contextlib import closing
 from typing import NamedTuple
 
 from nudges.engine.wording import plural
 from nudges.projects.project import Project
+from nudges.state.store import Store
 from nudges.system import fs
 
 UNITS = (("day", 86400), ("hour", 3600), ("minute", 60))
@@ -46,10 +47,11 @@ def scrubbed(finding: Finding) -> Finding:
 
 
 def last_heard(project: Project, name: str) -> Finding:
-    try:
-        age = time.time() - os.stat(project.heard_file(name)).st_mtime
-    except OSError:
+    with closing(Store()) as store:
+        seen = store.last_seen(project.root, name)
+    if seen is None:
         return note("Not heard from in this project yet.")
+    age = time.time() - seen
     counts = ((int(age // seconds), unit) for unit, seconds in UNITS if age >= seconds)
     ago = next((f"{plural(count, unit)} ago" for count, unit in counts), "just now")
     return fine(f"Last heard from {ago}.")

@@ -10,9 +10,10 @@ from pathlib import Path
 from nudges import system
 from nudges.agents import program
 from nudges.agents.settings import AgentSettings, Entry, flags
+from nudges.front.paths import within
 from nudges.install import lines
 from nudges.install.doctor.findings import Finding, fine, note, problem
-from nudges.projects.project import Project, within
+from nudges.projects.project import Project
 from nudges.system import fs, native
 
 COMMAND, ANSWER = "nudges-doctor", "The doctor's rule was reached."

@@ -67,8 +67,9 @@ def storable(value: object) -> object:
     return value
 
 
+def value_of(stored: Any) -> Any:
+    return stored.decode("utf-8", "surrogatepass") if isinstance(stored, bytes) else stored
+
+
 def row_of(values: Iterable[Any]) -> Row:
-    fields: list[Any] = [
-        one.decode("utf-8", "surrogatepass") if isinstance(one, bytes) else one for one in values
-    ]
-    return Row(*fields)
+    return Row._make(map(value_of, values))

@@ -64,6 +64,9 @@ class Journal(Memory):
             oldest = "SELECT id FROM rows WHERE id <= last_insert_rowid() - ? ORDER BY id LIMIT ?"
             self._query(f"DELETE FROM rows WHERE id IN ({oldest})", (MOST_ROWS, len(rows) + PRUNED_AT_ONCE))
 
+    def add_at_once(self, rows: Sequence[Row]) -> None:
+        self.record(lambda: Verdict(rows=tuple(rows)))
+
     def record(self, decide: Callable[[], Verdict]) -> Verdict:
         """CallProjects a verdict and add its rows, with no other process in between."""
         for _ in range(2):  # The second time with a new file, if the first turned out to be corrupt.

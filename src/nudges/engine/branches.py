@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from nudges.engine.context import Context
 from nudges.engine.facts import Facts
-from nudges.engine.matching.folders import commands_for
+from nudges.engine.folders import commands_for
 from nudges.engine.matching.patterns import Groups, choose, try_text
 from nudges.model.area import below
 from nudges.model.rule import Pattern, Rule, Trigger
