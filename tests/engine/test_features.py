@@ -12,9 +12,9 @@ CONTRIBUTING = Path(__file__).parents[2] / "docs/contributing.md"
 # Runs nudges with a further folder of actions, and with the row.
 EXTENDED = """
 import sys
-from nudges.config import keys
-from nudges.config.keys import *
-from nudges.core import actions
+from nudges.rules import keys
+from nudges.rules.keys import *
+from nudges.engine import actions
 actions.__path__.append(sys.argv.pop(1))
 keys.ACTIONS.update({%s})
 from nudges.__main__ import main
@@ -23,7 +23,7 @@ main()
 
 
 def test_every_action_has_both_its_module_and_its_row():
-    assert sorted(keys.ACTIONS) == sorted(features.action_names())
+    assert sorted(set(keys.ACTIONS) - {"run"}) == sorted(features.action_names())
 
 
 def test_the_action_in_the_contributors_guide_works_everywhere(scratch):

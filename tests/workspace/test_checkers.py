@@ -4,8 +4,8 @@ import pytest
 
 from nudges.engine.facts import Unavailable
 from nudges.model.area import Area
-from nudges.model.rule import Checker
 from nudges.projects.project import discover
+from nudges.rules import programs
 from nudges.workspace.facts import Workspace
 from tests.programs import require
 from tests.scratch import Scratch
@@ -49,8 +49,8 @@ def test_a_projects_checker_is_skipped_with_a_note_until_a_person_approves_it(wo
 
 def test_a_checker_that_is_missing_in_one_package_still_runs_in_another(scratch):
     scratch.write("a/keep"), scratch.write("b/lint", "#!/bin/sh\nexit 1\n").chmod(0o755)
-    checker = Checker(("./lint",))
-    workspace = Workspace(discover(str(scratch.root)), approved=[checker.argv])
+    checker = programs.checker(("./lint",))
+    workspace = Workspace(discover(str(scratch.root)), approved=[checker.invocation])
     with pytest.raises(Unavailable):
         workspace.in_area(Area(package="a")).check(checker, "x.py", "")
     assert workspace.in_area(Area(package="b")).check(checker, "x.py", "")
@@ -102,8 +102,8 @@ def test_a_checker_that_is_not_installed_is_named(work):
 
 @pytest.mark.parametrize("strict", [False, True])
 def test_a_workspace_starts_nothing_that_it_was_not_told_is_approved(work, strict):
-    checker, project = Checker(("sh", "lint.sh", "{file}"), 60, strict), discover()
+    checker, project = programs.checker(("sh", "lint.sh", "{file}"), 60, strict=strict), discover()
     with pytest.raises(Unavailable, match="not approved"):
         Workspace(project, approved={("sh", "other.sh")}).check(checker, "a.py", "bad")
     assert not (work.scratch.root / "../ran").exists()
-    assert Workspace(project, approved={checker.argv}).check(checker, "a.py", "bad")
+    assert Workspace(project, approved={checker.invocation}).check(checker, "a.py", "bad")

@@ -30,7 +30,7 @@ def summary(name: str, figures: Figures, rule: Rule | None) -> Summary:
     wants = bool(rule.wants if rule else figures.followed or figures.unprompted)
     return {
         "rule": name,
-        "action": rule.action if rule else figures.action or None,
+        "action": _action_of(rule) if rule else figures.action or None,
         "fired": figures.fired,
         "paced": figures.paced,
         "tokens": figures.tokens,
@@ -129,3 +129,7 @@ def nothing_yet(since: str) -> str:
 
 def local(at: float, form: str = "%Y-%m-%d %H:%M") -> str:
     return datetime.fromtimestamp(at).strftime(form)
+
+
+def _action_of(rule: Rule) -> str:
+    return "run" if rule.run else rule.action

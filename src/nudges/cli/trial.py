@@ -112,7 +112,7 @@ def attempt(
     event, facts = event_of(options)._replace(launch=cwd), DryRunWorkspace(project, cwd, approved, options)
     context = match_rules(event, rules, Memory(), facts)
     verdict = apply_actions(context, event.at)
-    hits, quiet = list(context.hits), dict(context.quiet)
+    hits, quiet = [*context.runs, *context.hits], dict(context.quiet)
     waiting = [rule for rule in rules if any(features.is_after(rule, trigger) for trigger in rule.triggers)]
     if event.kind == "shell" and "output" in options:  # A note may come with the failure.
         given = {row.rule for row in verdict.rows}
@@ -128,7 +128,7 @@ def attempt(
         )
         after = match_rules(ended, waiting, Memory(), facts)
         verdict = _joined(verdict, apply_actions(after, event.at))
-        hits, quiet = hits + after.hits, quiet | after.quiet
+        hits, quiet = hits + after.runs + after.hits, quiet | after.quiet
     return Trial(verdict, context, frozenset(hit.rule.name for hit in hits), quiet)
 
 
@@ -143,7 +143,7 @@ def failure(rule: Rule, example: Example, project: Project) -> str:
     rule = rule._replace(exists=(), **{field: Rule._field_defaults[field] for field in fields})
     if rule.run and "changed" not in options:  # Its `{files}` would be empty, and so it would not run.
         rule = rule._replace(run=rule.run._replace(placeholder=""))
-    programs = [checker.argv for checker in rule.checkers]
+    programs = [checker.invocation for checker in rule.checkers]
     trial = attempt(options, [rule], project, programs, fs.join(project.root, rule.area.package))
     if trial.verdict.faults and not trial.fired:
         return " ".join(trial.verdict.faults)

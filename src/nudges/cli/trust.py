@@ -1,4 +1,3 @@
-import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Annotated
@@ -69,6 +68,6 @@ def _describe(rule: Rule) -> None:
         occasions += [pattern.source for pattern in trigger.including] or [trigger.on]
     where = f" in {rule.area.package}" if rule.area.package else ""
     say(printable(f'{rule.file}:{rule.line}: rule "{rule.name}", on {", ".join(occasions)}, runs{where}'))
-    lines = rule.run.source.split("\n") if rule.run else [shlex.join(one.argv) for one in rule.checkers]
+    lines = rule.run.source.split("\n") if rule.run else [one.source for one in rule.checkers]
     for line in lines:
         say(f"    {printable(line)}", "yellow")

@@ -11,8 +11,8 @@ from nudges.desk.cap import Cap
 from nudges.desk.plan import Plan, pending, plan
 from nudges.desk.situation import Situation, Timer, Triage, Visit, terminal_of
 from nudges.desk.triggers import DAY, HOUR, MINUTE, Clock, Nudge
-from nudges.engine.actions.run import standard_input
 from nudges.engine.facts import Job, Ran
+from nudges.engine.programs import standard_input
 from nudges.model.event import Event, Kind
 from nudges.model.rule import Program, Rule
 from nudges.model.verdict import Verdict
@@ -131,5 +131,5 @@ def _run(rule: Rule, program: Program, nudge: Nudge) -> str:
     home = fs.expanduser("~")
     given = standard_input(Event(cast("Kind", nudge.moment), cwd=home, text=nudge.text), nudge.groups)
     workspace = Workspace(Project(home), approved=rule.programs, deadline=lambda: math.inf)
-    ran = workspace.run(Job(rule.name, program, rule.time_to_run, (), given)) or Ran()
+    ran = workspace.run(Job(rule.name, program, (), given)) or Ran()
     return ran.fault or "".join(f"it ended with status {failure.status}" for failure in ran.failures)

@@ -32,6 +32,7 @@ class Context:
         self._shared: dict[object, Any] = {}
 
         self.hits: list[Hit] = []
+        self.runs: list[Hit] = []  # Those whose programs were started, each with what came of it.
         self.observations: list[Observation] = []
         self.faults: list[str] = [event.fault] if event.fault else []
         self.quiet: dict[str, str] = {}  # By rule, why it had nothing to say.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from nudges.engine import allowances, features
+from nudges.engine import allowances, features, programs
 from nudges.engine.context import Context
 from nudges.engine.facts import Facts, Unavailable
 from nudges.engine.features import Stage
@@ -35,7 +35,10 @@ def match_rules(event: Event, rules: Sequence[Rule], memory: Memory, facts: Fact
     hits = [hit for rule in others for hit in _hits(rule, context.for_rule(rule))]
     for rule in rules:
         _observe(rule, context.for_rule(rule))
-    _prepare(hits, context)  # Last, so that no rule judges what a program writes.
+    _prepare([hit for hit in hits if not hit.rule.run], context)
+    _run_programs(
+        [hit for hit in hits if hit.rule.run], context
+    )  # Last, so that no rule judges what they write.
     if context.shell and context.shell.parsed and context.shell.parsed.too_deep:
         context.faults.append(TOO_DEEP)
     return context
@@ -43,7 +46,7 @@ def match_rules(event: Event, rules: Sequence[Rule], memory: Memory, facts: Fact
 
 def needs_journal(context: Context) -> bool:
     """Whether the second half may have anything to deliver or to record."""
-    return bool(context.hits or context.observations or _concerns_turns(context))
+    return bool(context.hits or context.runs or context.observations or _concerns_turns(context))
 
 
 def apply_actions(context: Context, now: float) -> Verdict:
@@ -57,6 +60,7 @@ def apply_actions(context: Context, now: float) -> Verdict:
     verdict = Verdict(faults=tuple(context.faults)).adding(notes=allowances.grant(session, context.rules))
     hits, allowed = _apart_from_allowed(context.hits, session)
     verdict = _deliver(features.REFUSING, hits, session, verdict)
+    verdict = programs.record(context.runs, session, verdict)
     if not verdict.refusal:  # Otherwise an allowance is kept for the next attempt.
         for observation in context.observations:
             observation(session)
@@ -95,12 +99,7 @@ def _hits(rule: Rule, context: Context) -> list[Hit]:
     try:
         outcome = _judge(rule, context)
         # A project's rewrite must not get a command past the person's own guard.
-        if (
-            isinstance(outcome, str)
-            and rule.personal
-            and features.action_of(rule).guards
-            and context.rewritten
-        ):
+        if isinstance(outcome, str) and rule.personal and features.guards(rule) and context.rewritten:
             original = _judge(rule, context.shared(Context.as_it_came))
             outcome = original if isinstance(original, Hit) else outcome
     except Unavailable as error:
@@ -128,10 +127,18 @@ def _judge(rule: Rule, context: Context) -> Hit | str:
 
 
 def _prepare(hits: Sequence[Hit], context: Context) -> None:
-    # Programs run last of all, when it is known whether another rule refuses the call.
-    for action, own in sorted(features.by_action(hits), key=lambda pair: pair[0].stage == "run"):
-        if action.stage != "run" or not would_be_refused(context):
+    for action, own in features.by_action(hits):
+        if not (action.is_costly and would_be_refused(context)):
             context.hits += action.prepare(own, context) if action.prepare else own
+
+
+def _run_programs(hits: Sequence[Hit], context: Context) -> None:
+    """In file order, and only for as long as nothing refuses the call."""
+    for hit in hits:
+        if would_be_refused(context, programs.outcomes(context)):
+            break
+        programs.run(hit, context)
+    context.hits += programs.outcomes(context)
 
 
 def _observe(rule: Rule, context: Context) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from nudges.model.area import WHOLE_PROJECT, Area, Place
 from nudges.model.fingerprint import digest
-from nudges.model.rule import Checker, CodePattern, Program, Query, Trigger
+from nudges.model.rule import CodePattern, Program, Query, Trigger
 
 # Checksums of a match's text, of its line, and of the lines above and below; then its line's number.
 Mark = tuple[int, int, int, int, int]
@@ -61,7 +61,6 @@ class Job(NamedTuple):
 
     rule: str
     program: Program
-    timeout: float  # For all of its runs together.
     files: tuple[Place, ...]
     event: Mapping[str, object]  # For its standard input. `files` is added for each run.
     may_edit: bool = False  # It follows an edit, so it is likely to change its files.
@@ -225,7 +224,7 @@ class Facts:
     def find_code(self, pattern: CodePattern, name: str, text: str) -> Sequence[Match]:
         raise Unavailable("ast-grep is not run here")
 
-    def check(self, checker: Checker, name: str, text: str) -> Sequence[Match]:
+    def check(self, checker: Program, name: str, text: str) -> Sequence[Match]:
         raise Unavailable("outside checkers are not run here")
 
     def optimize(self, request: str) -> str:

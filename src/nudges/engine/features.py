@@ -18,7 +18,7 @@ from nudges.model.event import Event
 from nudges.model.rule import Literals, Pattern, Rule, Trigger
 from nudges.model.verdict import Verdict
 
-Stage = Literal["refuse", "delay", "run", "transform", "advise"]
+Stage = Literal["refuse", "delay", "transform", "advise"]
 # A bucket of the prefilter, and the literals that an event in it has to contain.
 Interest = tuple[str, Literals]
 # For a kind of event, what an agent's reply to it can carry.
@@ -27,8 +27,7 @@ Capabilities = Callable[[str], frozenset[str]]
 # Actions are delivered in this order. The stages that may refuse come first:
 #   refuse      says no
 #   delay       says "not yet", a bounded number of times
-#   run         starts a program, so it is not even prepared for a call that an earlier stage refuses
-REFUSING: tuple[Stage, ...] = ("refuse", "delay", "run")
+REFUSING: tuple[Stage, ...] = ("refuse", "delay")
 # The others are delivered only if the call goes on:
 #   transform   changes the call, so it is matched first, and all other rules judge the result
 #   advise      adds text
@@ -51,6 +50,7 @@ CONDITIONS = {
     **dict.fromkeys(("changed", "unchanged"), "changed"),
     "adds": "adds",
     "instruction": "instruction",
+    "run": "run",
 }
 
 
@@ -92,7 +92,7 @@ class Action(NamedTuple):
 
     guards: bool = False  # It protects something, so it also judges what shell commands read and write.
     holds_back: bool = False  # It keeps something from going ahead, so a person can allow that.
-    follows_edits: bool = False  # With an edit trigger, it comes after the edit and not before.
+    is_costly: bool = False  # It is not even prepared for a call that is refused already.
     counts_as: Mapping[str, str] = {}  # Kinds of event that it takes for another kind.
     counts_turns: Callable[[Rule], bool] | None = None  # Whether it has to know where a turn begins.
     listens: Callable[[Rule], Iterable[Interest]] | None = None  # Beyond the rule's triggers.
@@ -135,7 +135,7 @@ def is_after(rule: Rule, trigger: Trigger) -> bool:
     if not any(trigger is own for own in rule.triggers):
         return False
     if trigger.on == "edit":
-        return action_of(rule).follows_edits
+        return rule.run is not None
     return any(condition.waits for condition in conditions_of(rule))
 
 
@@ -190,6 +190,11 @@ def watched(rule: Rule) -> list[Trigger]:
     return [*own, *further]
 
 
+def guards(rule: Rule) -> bool:
+    """A rule with a program does, whatever its failure leads to."""
+    return action_of(rule).guards or rule.run is not None
+
+
 def watches_tree(rule: Rule) -> bool:
     return bool(watched(rule))
 
@@ -221,7 +226,7 @@ def _sees_through_the_shell(rule: Rule) -> bool:
 
     Any other hint on every `cat` would only be noise.
     """
-    return action_of(rule).guards or rule.instruction is not None
+    return guards(rule) or rule.instruction is not None
 
 
 def meet_conditions(hit: Hit, context: Context) -> Hit | str:

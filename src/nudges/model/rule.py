@@ -64,23 +64,17 @@ class CodePattern(NamedTuple):
     literals: Literals = ()
 
 
-class Checker(NamedTuple):
-    """An outside program that reads the text and objects by its exit status."""
-
-    argv: Argv
-    timeout: float = 1.0  # 0 is none.
-    strict: bool = False  # Failing to start or to finish is an objection, not a fault.
-
-
 class Program(NamedTuple):
-    """What a `run` action starts."""
+    """What `run` starts. Under `adds` it is a checker, which reads a text and objects by failing."""
 
     invocation: Invocation
     source: str  # As it is shown to people and to the model.
+    timeout: float  # In seconds, for all of its runs at one event. For a checker, 0 is none.
     placeholder: str = ""  # "{file}" runs it once for each file, and "{files}" once for all.
+    strict: bool = False  # For a checker: failing to start or to finish is an objection, not a fault.
 
 
-Finder = Pattern | Query | CodePattern | Checker
+Finder = Pattern | Query | CodePattern | Program
 
 
 class Adds(NamedTuple):
@@ -138,7 +132,7 @@ class Example(NamedTuple):
 class Rule(NamedTuple):
     name: str
     triggers: tuple[Trigger, ...]
-    action: str
+    action: str  # With `run`, it is what a failure of the program leads to.
     texts: tuple[Template, ...]  # One, or a checklist's messages.
 
     branch: tuple[Trigger, ...] = ()  # Each must match.
@@ -168,7 +162,6 @@ class Rule(NamedTuple):
     options: tuple[OptionRow, ...] = ()  # For a rewrite: all that it can carry over. With none, any is kept.
     wrappers: tuple[str, ...] = ()  # The team's own, from all the rule files.
     run: Program | None = None
-    on_failure: str = ""  # The action that stands beside `run`. Its text is in `texts`.
     occasion: str = ""  # For `run`: a fingerprint of its triggers and conditions as they are written.
     text_file: str = ""  # Where a hint's text is, from the rule's folder.
     unchanged: Trigger | None = None
@@ -200,22 +193,22 @@ class Rule(NamedTuple):
         return self.own_name or self.name
 
     @property
-    def time_to_run(self) -> float:
-        """In seconds, for its program."""
-        return self.timeout or 60.0
+    def has_text(self) -> bool:
+        """A rule with `run` may have none, and then says only what its program does."""
+        return any(any(text) for text in self.texts)
 
     @property
     def paced(self) -> bool:
         return bool(self.every or self.max or self.wants)
 
     @property
-    def checkers(self) -> tuple[Checker, ...]:
-        return tuple(f for f in self.adds.finders if isinstance(f, Checker)) if self.adds else ()
+    def checkers(self) -> tuple[Program, ...]:
+        return tuple(f for f in self.adds.finders if isinstance(f, Program)) if self.adds else ()
 
     @property
     def programs(self) -> tuple[Invocation, ...]:
         """All that the rule may start. Only what is listed here can be approved, and so be started at all."""
-        return (self.run.invocation,) if self.run else tuple(checker.argv for checker in self.checkers)
+        return tuple(one.invocation for one in ((self.run,) if self.run else self.checkers))
 
 
 def fill(template: Template, groups: Mapping[str, str]) -> str:

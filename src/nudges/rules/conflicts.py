@@ -109,6 +109,6 @@ def timeout(rule: Rule) -> str:
 
 
 def pacing(rule: Rule) -> str:
-    if rule.run and rule.on_failure not in ("hint", "tell") and rule.on(*OPENINGS) != rule.triggers:
+    if rule.run and rule.action not in ("hint", "tell") and rule.on(*OPENINGS) != rule.triggers:
         return "pacing is for what a rule says, and this program runs every time. Remove it, or add a `hint`."
     return ""

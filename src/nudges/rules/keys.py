@@ -188,7 +188,7 @@ CONDITIONS = {
         kinds=STOPS,
     ),
 }
-# Each has a module of the same name in engine/actions.
+# Each has a module of the same name in engine/actions, except `run`, which leads to one of the others.
 ACTIONS = {
     "hint": Key(
         "Text for the model. The call goes on under the user's normal permissions.",

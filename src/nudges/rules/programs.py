@@ -3,11 +3,12 @@
 import re
 import shlex
 
-from nudges.model.rule import Program
+from nudges.model.rule import Argv, Program
 from nudges.rules import file_names, values
 from nudges.rules.document import Node
 from nudges.rules.problems import ConfigError
 
+TIMEOUT, CHECKER_TIMEOUT = 60.0, 1.0
 PARAMETERS = {"{file}": "${nudges_file}", "{files}": "$@"}
 # What changes the quoting of a shell line, and the placeholders. `${file}` is the user's own variable.
 PIECES = re.compile(r"""\$\{|\$\(|<<|\{files?\}|[\\'"`()#]""")
@@ -20,7 +21,7 @@ def read(node: Node) -> Program:
         file_names.check(_marked(source))
         if re.search(r"\{\{\s*files?\s*\}\}", source):
             raise ConfigError("in run, a file's name has single braces. Write {file} or {files}.")
-        return Program(line, source, _one_of(placeholders))
+        return Program(line, source, TIMEOUT, _one_of(placeholders))
     if any(isinstance(item.value, dict) for item in node.value):
         raise ConfigError('in a list, a word with braces needs quotes, as in [ruff, format, "{file}"].')
     argv = values.texts(node)
@@ -30,7 +31,11 @@ def read(node: Node) -> Program:
     if any("{files}" in word and word != "{files}" for word in argv):
         raise ConfigError("{files} stands for several arguments, so it has to be a word of its own.")
     shown = " ".join(word if word in PARAMETERS else shlex.quote(word) for word in argv)
-    return Program(argv, shown, _one_of({one for word in argv for one in _placeholders(word)}))
+    return Program(argv, shown, TIMEOUT, _one_of({one for word in argv for one in _placeholders(word)}))
+
+
+def checker(argv: Argv, timeout: float = CHECKER_TIMEOUT, *, strict: bool = False) -> Program:
+    return Program(argv, shlex.join(argv), timeout, strict=strict)
 
 
 def _placeholders(word: str) -> list[str]:

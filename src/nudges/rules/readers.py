@@ -8,7 +8,7 @@ from typing import Any
 
 from nudges.engine.matching import operands
 from nudges.model.event import DESK, ENDINGS, GIT
-from nudges.model.rule import Adds, Checker, CodePattern, Finder, Pattern, Query, Trigger
+from nudges.model.rule import Adds, CodePattern, Finder, Pattern, Query, Trigger
 from nudges.rules import commands, is_rule_file, literals, patterns, programs, values
 from nudges.rules.document import Node
 from nudges.rules.problems import ConfigError, at_line
@@ -223,7 +223,7 @@ def _finder(node: Node) -> Finder:
 def _checker(given: Mapping[str, Node]) -> Finder:
     if not isinstance(given["run"].value, list):
         raise ConfigError("run takes a list, as in [ruff, check, -]: no shell is involved.")
-    checker = Checker(values.texts(given["run"]))
+    checker = programs.checker(values.texts(given["run"]))
     return checker._replace(timeout=values.duration(given["timeout"])) if "timeout" in given else checker
 
 

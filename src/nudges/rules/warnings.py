@@ -55,8 +55,8 @@ def _about(rule: Rule, project: Project) -> Iterator[str]:
     yield from (too_general(line) for line in (rule.note.errors if rule.note else ()) if is_too_general(line))
     for checker in rule.checkers:
         # As `--stdin-filename NAME` or beside `-`, the name only tells the program what it is reading.
-        names_a_file = any("{file}" in word for word in checker.argv)
-        if names_a_file and not any(word == "-" or "stdin" in word for word in checker.argv):
+        names_a_file = any("{file}" in word for word in checker.invocation)
+        if names_a_file and not any(word == "-" or "stdin" in word for word in checker.invocation):
             yield (
                 "its checker gets the new text on standard input, and {file} is still the old file. "
                 "To run a program on the file after the edit, use the `run` action."

@@ -7,7 +7,7 @@ a rule that lapses in silence, so none is written in any doubt.
 import marshal
 import os
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -144,9 +144,9 @@ def _decisive_files(situation: Situation) -> set[str]:
     }
 
 
-def _rule_folders(decisive: Iterable[str]) -> list[str]:
+def _rule_folders(decisive: Mapping[str, bool]) -> list[str]:
     """Those in which any new file may be a rule file."""
-    tops = (path for path in decisive if fs.basename(path) == RULE_FOLDER)
+    tops = (path for path, exists in decisive.items() if exists and fs.basename(path) == RULE_FOLDER)
     return [folder for top in tops for folder, _, _ in os.walk(top)]
 
 

@@ -82,7 +82,7 @@ def _approval_hash(rule: Rule) -> str:
     parts = [
         rule.written_name,
         fingerprint(*files),
-        *(fingerprint(*checker.argv) for checker in rule.checkers),
+        *(fingerprint(*checker.invocation) for checker in rule.checkers),
     ]
     if rule.run:  # And so does all that decides when it runs.
         parts += "run", json.dumps(rule.run.invocation), rule.occasion

@@ -1,7 +1,6 @@
 """The facts of a real project. Each is fetched when a rule first asks for it."""
 
 import os
-import shlex
 from collections.abc import Callable, Container, Mapping, Sequence
 from typing import NamedTuple, Self
 
@@ -21,7 +20,7 @@ from nudges.engine.matching.patterns import match_places
 from nudges.front.paths import real, spellings, within
 from nudges.model.area import Area, Place
 from nudges.model.fingerprint import fingerprint
-from nudges.model.rule import Argv, Checker, CodePattern, Invocation, Query, Trigger
+from nudges.model.rule import Argv, CodePattern, Invocation, Program, Query, Trigger
 from nudges.projects.project import NESTED_GUARD, Project, git_root, ignores_case
 from nudges.system import fs
 from nudges.workspace import branches, conflicts, files, git, jobs, programs
@@ -88,7 +87,7 @@ class Workspace(Facts):
         self._branches: dict[str, str | None] = {}
         self._repositories: dict[str, Repository] = {}
         self.contents = contents or Contents()
-        self._given_up: dict[tuple[Checker, str], Unavailable] = {}  # With the folder that it ran in.
+        self._given_up: dict[tuple[Program, str], Unavailable] = {}  # With the folder that it ran in.
         # These are different in each area.
         self._ignores_case: bool | None = None
         self.area = Area(root=project.root)
@@ -247,12 +246,12 @@ class Workspace(Facts):
 
         return ast_grep.find(pattern, name, text)
 
-    def check(self, checker: Checker, name: str, text: str) -> Sequence[Match]:
-        about, key = {"checker": shlex.join(checker.argv)}, (checker, self.area.folder)
+    def check(self, checker: Program, name: str, text: str) -> Sequence[Match]:
+        about, key = {"checker": checker.source}, (checker, self.area.folder)
         try:
             if key in self._given_up:
                 raise self._given_up[key]
-            done = self.start(checker.argv, text, checker.timeout, files=(name,))
+            done = self.start(checker.invocation, text, checker.timeout, files=(name,))
         except NotApproved:
             raise
         except Unavailable as error:

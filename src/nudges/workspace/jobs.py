@@ -95,7 +95,7 @@ class _Runs(NamedTuple):
     def all(self, deadline: float) -> Ran:
         job, started, printed, fault = self.job, time.monotonic(), "", ""
         failures: list[Failure] = []
-        end = min(started + job.timeout, deadline)
+        end = min(started + job.program.timeout, deadline)
         shown = f"`{clip(job.program.source)}`"
         for names in _batches(job):
             try:
@@ -138,7 +138,8 @@ class _Runs(NamedTuple):
 def _too_slow(shown: str, job: Job, for_the_agent: bool) -> str:
     if for_the_agent:
         return f"{shown} could not finish before the agent gives up on the hook. See `nudges doctor`"
-    return f"{shown} was still running after {job.timeout:g} s, and was ended. Give it a longer `timeout`"
+    seconds = job.program.timeout
+    return f"{shown} was still running after {seconds:g} s, and was ended. Give it a longer `timeout`"
 
 
 def _batches(job: Job) -> Iterator[tuple[str, ...]]:

@@ -16,7 +16,7 @@ from nudges.engine.matching.excerpts import REMARKS_SHOWN, clip, excerpt, positi
 from nudges.engine.matching.marks import fresh, marks
 from nudges.engine.matching.patterns import match_places
 from nudges.model.area import below
-from nudges.model.rule import Adds, Checker, CodePattern, Query, Rule, Trigger, fill
+from nudges.model.rule import Adds, CodePattern, Program, Query, Rule, Trigger, fill
 from nudges.projects.project import Project, ignores_case
 from nudges.state import approvals
 from nudges.system import fs
@@ -168,7 +168,7 @@ class _Patient(Workspace):
     def find_code(self, pattern: CodePattern, name: str, text: str) -> Sequence[Match]:
         return ast_grep.find(pattern, name, text, PARSE_SECONDS)
 
-    def check(self, checker: Checker, name: str, text: str) -> Sequence[Match]:
+    def check(self, checker: Program, name: str, text: str) -> Sequence[Match]:
         # As an objection, a failure to start would be found in the old text too, and so pass as not new.
         return super().check(checker._replace(strict=False), name, text)
 

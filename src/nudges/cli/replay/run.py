@@ -121,5 +121,5 @@ def _event(moment: Moment, clock: float) -> Event | None:
 def _subject(name: str, context: Context) -> str:
     """What the rule fired on, in one line."""
     event = context.event
-    summary = next(hit.summary for hit in context.hits if hit.rule.name == name)
+    summary = next(hit.summary for hit in (*context.runs, *context.hits) if hit.rule.name == name)
     return summary or clip(event.text or event.tool or event.kind)

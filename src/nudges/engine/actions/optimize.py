@@ -144,4 +144,4 @@ def _signs(prompt: str) -> set[str]:
     return {fingerprint("start", text[:60]), fingerprint("end", text[-60:])} if text else set()
 
 
-ACTION = Action("run", deliver, prepare, needs="optimize", listens=listens, observe=observe)
+ACTION = Action("delay", deliver, prepare, needs="optimize", is_costly=True, listens=listens, observe=observe)

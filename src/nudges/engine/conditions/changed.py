@@ -85,7 +85,7 @@ def judge(hit: Hit, context: Context) -> Hit | str:
 
 
 def limitation(rule: Rule, kind: str, can: Capabilities) -> str:
-    if "if-harmless" in can(kind) and rule.changed and (rule.on_failure or rule.action) != "tell":
+    if "if-harmless" in can(kind) and rule.changed and rule.action != "tell":
         return "it has no effect here, where a turn that changed files cannot be held"
     return ""
 

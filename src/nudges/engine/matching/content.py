@@ -6,7 +6,7 @@ from itertools import islice
 from nudges.engine.facts import MOST_MATCHES, TOO_MANY, Facts, Match, Unavailable
 from nudges.engine.matching.patterns import scan
 from nudges.front.literals import fold, present
-from nudges.model.rule import Adds, Checker, CodePattern, Finder, Query
+from nudges.model.rule import Adds, CodePattern, Finder, Program, Query
 
 # How far a match's surroundings reach, so that many matches in one huge line stay cheap.
 REACH = 200
@@ -51,7 +51,7 @@ def may_match(adds: Adds, text: Text) -> bool:
     """Going by its literals alone."""
 
     def is_possible(finder: Finder) -> bool:
-        if isinstance(finder, Query | Checker):
+        if isinstance(finder, Query | Program):
             return True
         if isinstance(finder, CodePattern):
             return present(finder.literals, text.folded)
@@ -66,7 +66,7 @@ def _run(finder: Finder, text: Text, facts: Facts) -> Iterable[Match]:
     if isinstance(finder, CodePattern):
         is_possible = text.text and present(finder.literals, text.folded)
         return facts.find_code(finder, text.name, text.text) if is_possible else ()
-    if isinstance(finder, Checker):
+    if isinstance(finder, Program):
         return facts.check(finder, text.name, text.text)
     matches = scan(finder, text.text, "" if finder.kind == "text" else text.folded)
     return (_without_blank_lines(match, text.text) for match in matches)

@@ -101,7 +101,7 @@ class Files:
         lines = [hit.detail for hit in found[:FILES_SHOWN]]
         if len(found) > FILES_SHOWN:
             lines.append(f"… and {len(found) - FILES_SHOWN} more files")
-        if self.event.after and features.action_of(rule).guards:
+        if self.event.after and features.guards(rule):
             doubtful = {file.path for file in self.facts.written() if not file.is_certain}
             lines.append(IN_DOUBT if any(hit.files[0].path in doubtful for hit in found) else AFTERWARDS)
         return found[0]._replace(

@@ -56,7 +56,7 @@ class Checkup:
                 entries.timeout(self.agent, (at_prompt or others) if kind == "prompt" else others)
                 for kind in kinds
             )
-            if (seconds := rule.time_to_run) > limit - TIME_TO_REPLY:
+            if (seconds := rule.run.timeout) > limit - TIME_TO_REPLY:
                 text = f'Rule "{rule.name}" may run for {seconds:g} s, '
                 text += f"but the agent gives up on a hook after {limit:g} s."
                 yield problem(text, f"Run `{self._install()}`, or raise the entries' timeouts.")

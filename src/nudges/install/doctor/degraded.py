@@ -34,7 +34,7 @@ def limitations(rule: Rule, adapter: Adapter) -> Iterator[str]:
     action, can = features.action_of(rule), adapter.capabilities
     stated = [one.limitation for one in features.beyond_triggers(rule) if one.limitation]
     for kind in dict.fromkeys(trigger.on for trigger in rule.triggers if trigger.on in AGENT_KINDS):
-        if action.needs and action.needs not in can(kind):
+        if action.needs and action.needs not in can(kind) and not rule.run:
             falls_back = action.fallback and "block" in can(kind)
             yield action.fallback if falls_back else f"{rule.action} on {kind} has no effect here"
         elif own := [text for limitation in stated if (text := limitation(rule, kind, can))]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from nudges.engine import features
 from nudges.model.row import Row
 
-FIRED = (*features.action_names(), "report")
+FIRED = (*features.action_names(), "run", "report")
 CHARACTERS_PER_TOKEN = 4
 
 

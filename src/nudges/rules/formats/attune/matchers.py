@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from nudges.model.rule import Checker, Pattern, Query, Template
-from nudges.rules import values
+from nudges.model.rule import Pattern, Program, Query, Template
+from nudges.rules import programs, values
 from nudges.rules.document import Node
 from nudges.rules.formats.attune import rust_regex
 from nudges.rules.problems import ConfigError, at_line, unknown
@@ -23,7 +23,7 @@ CHECKER_MILLISECONDS = 5000
 
 
 class Matcher(NamedTuple):
-    finder: Pattern | Query | Checker
+    finder: Pattern | Query | Program
     names: Mapping[str, Template]  # What each `{{ $name }}` stands for.
     line: int = 0
     vague: bool = False  # See `rust_regex.Translation`.
@@ -158,7 +158,7 @@ def _external(given: Mapping[str, Node]) -> Matcher:
         if not re.fullmatch(r"[0-9]{1,12}", word := values.text(node)):
             raise ConfigError(f'timeout_ms takes a whole number, or 0 for none, not "{word}".', node.line)
         milliseconds = int(word)
-    checker = Checker(argv, milliseconds / 1000, strict=True)
+    checker = programs.checker(argv, milliseconds / 1000, strict=True)
     return Matcher(checker, groups({"command": "checker", "external_status": "status"}))
 
 

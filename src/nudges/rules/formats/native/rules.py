@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from nudges.engine.wording import one_or_another
-from nudges.model.event import DESK
+from nudges.model.event import DESK, OPENINGS
 from nudges.model.fingerprint import fingerprint
 from nudges.model.rule import CodePattern, Example, Pattern, Query, Rule, Trigger
 from nudges.rules import code_patterns, keys, patterns, values, version
@@ -94,11 +94,13 @@ def _with_action(rule: Rule, action: str, node: Node, names: set[str] | None) ->
 
 
 def _led_by(actions: list[str], rule: Rule) -> Rule:
-    if "run" not in actions:
+    if rule.run is None:
         return rule._replace(action=actions[0])
+    rule = rule._replace(run=rule.run._replace(timeout=rule.timeout or rule.run.timeout))
     if rule.on(*DESK):  # The desk decides when to notify, and the program only takes the notifier's place.
         return rule._replace(action="notify")
-    return rule._replace(action="run", on_failure=next((one for one in actions if one != "run"), ""))
+    usual = "hint" if rule.on(*OPENINGS) == rule.triggers else "block"
+    return rule._replace(action=next((one for one in actions if one != "run"), usual))
 
 
 def _written(node: Node) -> object:

@@ -1,25 +1,22 @@
-"""`run`: a program is started, and what it says is handed to another action.
+"""Running a rule's program, the last step of matching. What comes of it decides whether the rule fires.
 
-A failure goes to the action that stands beside `run`. Without one it goes to `block`, which after a call
-tells the model. At a session's start or a prompt it goes to `tell`, and there a success is a hint.
+A failure fires the action that stands beside `run`. With none, it is a `block`, which after a call tells the
+model. At a session's start or a prompt it is a `tell`, and there a success is a hint.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from nudges.engine import changes, features, pacing, run_messages
+from nudges.engine import changes, pacing, run_messages
 from nudges.engine.changes import Pass
 from nudges.engine.context import Context
-from nudges.engine.decide import would_be_refused
 from nudges.engine.facts import Failure, Job, Ran
-from nudges.engine.features import Action, Capabilities, Interest
 from nudges.engine.hit import Hit
 from nudges.engine.matching.excerpts import clip, printable
 from nudges.engine.matching.output import readable
 from nudges.engine.memory import Session
-from nudges.front.literals import AFTER
 from nudges.model.area import Area, Place
-from nudges.model.event import ENDINGS, GIT, OPENINGS, STOPS, Event
+from nudges.model.event import ENDINGS, GIT, OPENINGS, Event
 from nudges.model.row import PASSED_FOR_COMMIT
 from nudges.model.rule import Program, Rule
 from nudges.model.verdict import Fault, Verdict
@@ -38,18 +35,14 @@ class Outcome(NamedTuple):
     unchecked: tuple[str, ...] = ()  # Files that the commit or push has in another form than the program saw.
 
 
-def prepare(hits: Sequence[Hit], context: Context) -> list[Hit]:
-    """In file order, until one's failure refuses the call."""
-    done: list[Hit] = []
-    for hit in hits:
-        if would_be_refused(context, _handed_on(done, context)):
-            break
-        done += context.each([hit], _start)
-    return [*done, *_handed_on(done, context)]
+def run(hit: Hit, context: Context) -> None:
+    """Add the hit to the context's runs, unless there is no need to run its program."""
+    context.runs += context.each([hit], _start)
 
 
-def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
-    for hit in hits:
+def record(runs: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
+    """Add the runs to the journal, and to the verdict what there is to say of them besides their outcomes."""
+    for hit in {(hit.rule.written_name, hit.prepared): hit for hit in runs}.values():
         rule, ran = hit.rule, hit.prepared.ran
         if ran is None:
             session.add(rule.name, "run")
@@ -70,29 +63,10 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
                 faults=[Fault.of(rule.name, f"has nothing to say: `{clip(_program(rule).source)}` failed.")]
             )
         elif not ran.failures and hit.prepared.unchecked:
-            verdict = verdict.adding(faults=[_not_checked(rule, hit.prepared.unchecked)])
+            verdict = verdict.adding(faults=[not_checked(rule, hit.prepared.unchecked)])
         elif not ran.failures and rule.changed:
             _remember_pass(rule, hit.prepared, session)
     return verdict
-
-
-def listens(rule: Rule) -> Iterator[Interest]:
-    """A program that is given edited files waits for further edits of them, from their start to their end."""
-    yield from pacing.listens(rule)
-    edited = list(rule.on("edit"))
-    if rule.changed and rule.on(*STOPS) and _program(rule).placeholder:
-        edited.append(rule.changed._replace(on="edit"))
-    for files in edited:
-        for _, literals in features.by_patterns(rule, files):
-            yield "edit", literals
-            yield f"{AFTER}edit", literals
-
-
-def limitation(rule: Rule, kind: str, can: Capabilities) -> str:
-    if not rule.on_failure:
-        return "" if kind in OPENINGS or "block" in can(kind) else f"a failure cannot hold back {kind} here"
-    own = features.action_named(rule.on_failure).limitation
-    return own(rule, kind, can) if own else ""
 
 
 def standard_input(event: Event, groups: Mapping[str, str]) -> dict[str, object]:
@@ -120,13 +94,10 @@ def standard_input(event: Event, groups: Mapping[str, str]) -> dict[str, object]
 
 def _start(hit: Hit, context: Context) -> Hit | None:
     rule, event, facts, program = hit.rule, context.event, context.facts, _program(hit.rule)
-    files = _files(hit, context)
-    if program.placeholder and not files:
-        context.quiet[rule.name] = "no matching file is left to run it on"
-        if unchecked := _unchecked(hit, context):
-            context.faults.append(_not_checked(rule, unchecked))
+    files = files_of(hit, context)
+    if program.placeholder and not files:  # An earlier program has removed them.
         return None
-    if event.kind in OPENINGS and not rule.on_failure and not _is_wanted(rule, context):
+    if event.kind in OPENINGS and not rule.has_text and not _is_wanted(rule, context):
         return None
     if context.shell:
         event = event._replace(text=context.shell.text)
@@ -135,7 +106,6 @@ def _start(hit: Hit, context: Context) -> Hit | None:
     job = Job(
         rule.written_name,
         program,
-        rule.time_to_run,
         files,
         standard_input(event, hit.groups),
         may_edit=event.after and bool(hit.files),
@@ -144,11 +114,12 @@ def _start(hit: Hit, context: Context) -> Hit | None:
     ran = facts.run(job)
     summary = run_messages.command(rule, [place.name for place in files])
     return hit._replace(
-        summary=summary, prepared=Outcome(ran, rule.area, files, if_passed, key, _unchecked(hit, context))
+        summary=summary,
+        prepared=Outcome(ran, rule.area, files, if_passed, key, unchecked_files(hit, context)),
     )
 
 
-def _files(hit: Hit, context: Context) -> tuple[Place, ...]:
+def files_of(hit: Hit, context: Context) -> tuple[Place, ...]:
     """Those that matched and can be worked on; for another kind of trigger, those that the call names."""
     event, facts = context.event, context.facts
     if not hit.files:
@@ -168,12 +139,12 @@ def _files(hit: Hit, context: Context) -> tuple[Place, ...]:
     return tuple(dict.fromkeys(files))
 
 
-def _unchecked(hit: Hit, context: Context) -> tuple[str, ...]:
+def unchecked_files(hit: Hit, context: Context) -> tuple[str, ...]:
     unlike = set(context.facts.unlike_work_tree()) if hit.files else set()
     return tuple(place.name for place in hit.files if place.path in unlike)
 
 
-def _not_checked(rule: Rule, names: Sequence[str]) -> Fault:
+def not_checked(rule: Rule, names: Sequence[str]) -> Fault:
     return Fault.of(
         rule.name, f"saw only the work tree, which differs from Git's in {run_messages.listing(rule, names)}."
     )
@@ -210,10 +181,10 @@ def _remember_pass(rule: Rule, outcome: Outcome, session: Session) -> None:
         changes.note_pass(rule, session, outcome.if_passed)
 
 
-def _handed_on(done: Sequence[Hit], context: Context) -> list[Hit]:
-    """What the programs have to say, as hits of other actions. They share the room of one reply."""
+def outcomes(context: Context) -> list[Hit]:
+    """The hits that come of the runs so far. They share the room of one reply."""
     is_opening = context.event.kind in OPENINGS
-    ended = [(hit, ran) for hit in done if (ran := hit.prepared.ran)]
+    ended = [(hit, ran) for hit in context.runs if (ran := hit.prepared.ran)]
     handed = []
     if context.event.kind == "pre-commit":
         handed += [refusal for hit, ran in ended if (refusal := _to_stage(hit, ran))]
@@ -221,7 +192,9 @@ def _handed_on(done: Sequence[Hit], context: Context) -> list[Hit]:
     for hit, ran in speaking:
         hit, room = hit._replace(prepared=None), ROOM // len(speaking)
         if ran.failures:
-            action = hit.rule.on_failure or ("tell" if is_opening else "block")
+            action = hit.rule.action
+            if not hit.rule.has_text:
+                action = "tell" if is_opening else "block"
             handed.append(_failed(hit, ran.failures, action, room))
         else:
             handed.append(hit.saying(readable(ran.printed, room)).handed_to("hint"))
@@ -231,7 +204,7 @@ def _handed_on(done: Sequence[Hit], context: Context) -> list[Hit]:
 def _to_stage(hit: Hit, ran: Ran) -> Hit | None:
     """A commit is refused if it would lack what the program has just changed."""
     unstaged = [name for name in ran.changed if name in hit.prepared.unchecked]
-    if not unstaged or hit.rule.on_failure == "tell":
+    if not unstaged or hit.rule.action == "tell":
         return None
     text = f"Its program changed {run_messages.listing(hit.rule, unstaged)}. Stage that, and commit again."
     return hit.saying(text)._replace(detail="", prepared=None).handed_to("block")
@@ -242,7 +215,7 @@ def _failed(hit: Hit, failures: Sequence[Failure], action: str, room: int) -> Hi
     if action == "tell":
         room = min(room, ROOM_IN_A_NOTE)
     text = "\n".join(run_messages.accounts(rule, failures, room))
-    if rule.on_failure:
+    if rule.has_text:
         if "file" in hit.groups and failures[0].names:
             failed = run_messages.labels(rule, failures[0].names)[0]
             hit = hit._replace(groups={**hit.groups, "file": printable(failed)})
@@ -254,22 +227,9 @@ def _failed(hit: Hit, failures: Sequence[Failure], action: str, room: int) -> Hi
 
 def _is_unheard(rule: Rule, event: Event) -> bool:
     """Whether a failure's note has no way to the user, who did not choose that by writing `tell`."""
-    return event.kind in OPENINGS and not rule.on_failure and "note" not in event.can
+    return event.kind in OPENINGS and not rule.has_text and "note" not in event.can
 
 
 def _program(rule: Rule) -> Program:
     assert rule.run
     return rule.run
-
-
-ACTION = Action(
-    "run",
-    deliver,
-    prepare,
-    limitation=limitation,
-    guards=True,
-    follows_edits=True,
-    listens=listens,
-    observe=pacing.observe,
-    counts_turns=pacing.counts_turns,
-)
