@@ -9,7 +9,7 @@ demo: $(VENV)/installed
 	@$(BIN)/python examples/demo.py
 
 test: check
-	$(BIN)/pytest -q -n auto --ignore tests/agents --ignore tests/packaging
+	$(BIN)/pytest -q -n auto --ignore tests/agents --ignore tests/packaging $(OPTIONS)
 
 check: $(VENV)/ready
 	$(BIN)/ruff check .
@@ -25,7 +25,7 @@ test-smoke: $(VENV)/ready
 	$(BIN)/pytest -q -n 2 -m smoke tests/agents tests/packaging
 
 test-all: demo test test-agents test-packaging test-windows
-	$(MAKE) demo test test-agents PYTHON=python3.15 VENV=.venv-3.15
+	$(MAKE) demo test test-agents PYTHON=python3.15 VENV=.venv-3.15 OPTIONS=--without-front
 
 # One agent alone: make test-agents AGENT=codex
 test-agents: $(VENV)/ready

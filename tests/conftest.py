@@ -9,6 +9,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--without-front", action="store_true", help="send every hook on to the engine")
+
+
+def pytest_configure(config):
+    Scratch.has_front = not config.getoption("--without-front")
+
+
 @pytest.fixture
 def scratch(tmp_path):
     """An empty Git repository on `main`, with a home of its own."""

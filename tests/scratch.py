@@ -6,6 +6,7 @@ import pty
 import subprocess
 import sys
 import textwrap
+from contextlib import contextmanager
 from pathlib import Path
 
 from tests import forked
@@ -37,6 +38,8 @@ def _text(data):
 
 
 class Scratch:
+    has_front = True  # If not, every skip list is removed before a hook.
+
     def __init__(self, root, home, *, git=True):
         self.root, self.home = Path(root), Path(home)
         self.env = environment(home)
@@ -99,7 +102,25 @@ class Scratch:
 
     def hook(self, payload, *arguments, **options):
         """The reply of `nudges hook ARGUMENTS`, which has to exit 0 and not to crash."""
+        if not self.has_front:
+            for path in self.home.glob(".cache/nudges/skip-lists/*/skip-*"):
+                path.unlink(missing_ok=True)
         done = self.nudges("hook", *arguments, stdin=json.dumps(payload), check=True, **options)
         log = self.home / ".local/state/nudges/faults.log"
         assert not log.exists(), log.read_text()
         return json.loads(done.stdout or "{}")
+
+    @contextmanager
+    def counting_the_front(self):
+        """Gives a list, which gets an item if the front ends the hook in this block.
+
+        Behind the front, every hook writes to the store when it was last seen.
+        """
+
+        def stored():
+            return [path.read_bytes() for path in self.home.glob(".cache/nudges/*.sqlite")]
+
+        before, ended = stored(), []
+        yield ended
+        if stored() == before:
+            ended.append(True)

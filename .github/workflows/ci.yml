@@ -16,7 +16,7 @@ jobs:
       matrix:
         targets:
           - demo test
-          - demo test PYTHON=python3.15 VENV=.venv-3.15
+          - demo test PYTHON=python3.15 VENV=.venv-3.15 OPTIONS=--without-front
           - test-agents
           - test-agents PYTHON=python3.15 VENV=.venv-3.15
           - test-packaging

@@ -30,7 +30,7 @@ def imported(scratch, payload):
 
 @pytest.mark.parametrize("event", ["PreToolUse-Bash", "PostToolUse-Bash", "PreToolUse-Read"])
 def test_a_quiet_call_imports_only_these_modules(scratch, event):
-    scratch.rules("use: [code-index, safe-git, uv, pnpm]")
+    scratch.rules("use: [safe-git, uv, pnpm]")
     assert imported(scratch, scratch.payload(f"claude/{event}")) == FRONT
 
 

@@ -13,7 +13,7 @@ THEIRS = settings(Stop="./notify.sh")
 # Dies without any clean-up just before its n-th step on the settings, or on their lock.
 MORTAL = """
 import itertools, os, sys
-from nudges.project import discover
+from nudges.projects.project import discover
 from nudges.install import changes
 from nudges.install import targets
 

@@ -30,7 +30,7 @@ class Judge:
         self.scratch, self.rules = scratch, load(discover()).rules
 
     def __call__(self, kind, **fields):
-        event = Event(kind, cwd=str(self.scratch.root), **fields)
+        event = Event(kind, **fields)._replace(cwd=str(self.scratch.root))
         chosen = candidates(event, self.rules, lambda path: spellings(path, event.cwd))
         verdict = decide(event, self.rules, facts=Workspace(discover()))
         assert decide(event, chosen, facts=Workspace(discover())) == verdict, (

@@ -98,7 +98,7 @@ def test_a_line_only_reads_if_running_it_changes_nothing(scratch, line):
 
 @pytest.mark.parametrize("line", MAY_WRITE)
 def test_a_line_that_runs_something_unknown_may_write(line):
-    assert not effects.line_only_reads(read(line)) and not effects.shows_all_writes(read(line))
+    assert not effects.only_reads(read(line)) and not effects.shows_all_writes(read(line))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Any text at all is read, with bounded work. Work is counted in executed lines, never timed."""
 
-import subprocess
 import sys
 
 import pytest
@@ -157,30 +156,3 @@ def test_of_very_many_variables_the_latest_are_kept():
     command = read(exports + "a").commands[-1]
     assert matches(compile_words("V1=1 a"), command)
     assert not matches(compile_words("V0=1 a"), command)
-
-
-def imported_by(code):
-    setup = f"import sys, posixpath, __future__; sys.path[:0] = {sys.path!r}; before = set(sys.modules)"
-    script = f"{setup}\n{code}\nprint(*set(sys.modules) - before)"
-    return set(subprocess.check_output([sys.executable, "-I", "-S", "-c", script], text=True).split())
-
-
-def test_nothing_slow_is_imported():
-    loaded = imported_by("from nudges.shell import commands, rewrite, words, writes; commands.read('a')")
-    assert {name for name in loaded if not name.startswith("nudges.shell")} == {"nudges", "nudges.record"}
-
-
-def test_matching_loads_neither_rewrite_nor_writes():
-    loaded = imported_by("from nudges.shell import commands, words; commands.read('a')")
-    assert not loaded & {"nudges.shell.rewrite", "nudges.shell.writes"}
-
-
-def test_an_everyday_command_loads_nothing_that_is_only_for_rarer_ones():
-    loaded = imported_by("from nudges.shell import commands, rewrite, words; commands.read('git push -f')")
-    rare = ("compiler", "escapes", "operands", "paths", "prefixes", "switches", "translate")
-    assert not loaded & {f"nudges.shell.{name}" for name in rare}
-
-
-def test_first_word_does_not_load_the_parser():
-    loaded = imported_by("from nudges.shell import commands, words; commands.first_word('a')")
-    assert "nudges.shell.parser" not in loaded

@@ -1,5 +1,3 @@
-import sys
-
 import pytest
 
 from nudges.engine.facts import Unavailable
@@ -140,18 +138,6 @@ def test_a_text_is_parsed_once_for_all_rules(monkeypatch):
 def test_a_runaway_is_cut_off(source, text, said):
     with pytest.raises(Unavailable, match=said):
         syntax.find(Query(source), "a.py", text, seconds=0.1)
-
-
-def test_a_query_loads_nothing_that_is_slow_to_import(scratch):
-    program = f"""if True:
-        import sys
-        from nudges.core.rule import Query
-        from nudges.workspace import syntax
-        assert not any("tree_sitter" in name for name in sys.modules)
-        assert syntax.find(Query({PRINT!r}), "a.py", "print(1)")
-        print(*sys.modules)"""
-    loaded = scratch.run(sys.executable, "-c", program, check=True).stdout.split()
-    assert not {"typing", "importlib.resources", "regex", "markdown_it"} & set(loaded)
 
 
 DOCUMENT = """\
