@@ -49,13 +49,18 @@ def assert_degraded(scratch, bash, says, env=None):
 
 
 def test_64_hooks_on_a_new_journal_give_one_hint_and_lose_no_row(scratch, journal):
-    payload = json.dumps(scratch.payload("claude/PreToolUse-Bash", tool_input={"command": "ls"}))
+    # Each has a turn of its own, or else a hook that starts late could rightly skip the silenced hint.
+    call = scratch.payload("claude/PreToolUse-Bash", tool_input={"command": "ls"})
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     hooks = [
         subprocess.Popen([NUDGES, "hook", "claude"], env=scratch.env, text=True, **pipes) for _ in range(64)
     ]
     with ThreadPoolExecutor(64) as pool:
-        outputs = list(pool.map(lambda hook: "".join(hook.communicate(payload)), hooks))
+        outputs = list(
+            pool.map(
+                lambda hook: "".join(hook.communicate(json.dumps(call | {"prompt_id": str(hook.pid)}))), hooks
+            )
+        )
     assert [list(json.loads(output)) for output in outputs if output] == [["hookSpecificOutput"]]
     assert query(journal, "SELECT what, count(*) FROM rows GROUP BY what") == [("hint", 1), ("paced", 63)]
 
