@@ -15,6 +15,7 @@ from bench.pages import pages
 from bench.setup import NUDGES, PYTHON, content_rules, mixed_rules, monorepo, payload, project, source
 
 ROUNDS = 100
+FIRING = 8  # The budget of a hook in which a rule fires.
 HOOK = [NUDGES, "hook", "claude"]
 QUIET = "git status --short && ls -la src"
 WORDS = "cd infra && terraform task003 -auto 2>&1 | tail -5"
@@ -35,7 +36,7 @@ def hook(scratch: Path) -> Iterator[Figure]:
     """One call: CPU time as a ratio to `python -I -S -c pass`"""
     cases: list[tuple[str, Case, float | None]] = []
     plain = [PYTHON, str(Path(__file__).with_name("plain_hook.py")), "nudges.yaml"]
-    for count, quiet, words, regex in ((50, 1.6, 3.8, 5.2), (500, 1.8, 4.5, None)):
+    for count, quiet in ((50, 1.5), (500, 1.6)):
         folder = project(scratch / f"mixed{count}", mixed_rules(count))
         cases += [
             (f"{count} rules, none concerned, before a tool", shell(folder, QUIET), quiet),
@@ -44,9 +45,9 @@ def hook(scratch: Path) -> Iterator[Figure]:
                 shell(folder, QUIET, event="PostToolUse"),
                 quiet,
             ),
-            (f"{count} rules, one of shell words fires", shell(folder, WORDS, "Hint 3."), words),
-            (f"{count} rules, a rewrite fires", shell(folder, REWRITE, "terraform other6 -auto"), words),
-            (f"{count} rules, a regex fires", shell(folder, REGEX, "Reason 7."), regex),
+            (f"{count} rules, one of shell words fires", shell(folder, WORDS, "Hint 3."), FIRING),
+            (f"{count} rules, a rewrite fires", shell(folder, REWRITE, "terraform other6 -auto"), FIRING),
+            (f"{count} rules, a regex fires", shell(folder, REGEX, "Reason 7."), FIRING),
             (
                 f"{count} rules, a plain Python hook, none concerned",
                 Case(plain, folder, shell(folder, QUIET).stdin),

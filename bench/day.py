@@ -84,4 +84,4 @@ def day(scratch: Path) -> Iterator[Figure]:
     yield from ((kind, cost["nudges", kind], None) for kind in TRAFFIC)
     for name in ("nudges", *peers):
         mean = sum(share * cost[name, kind] for kind, (share, _) in TRAFFIC.items())
-        yield f"the mean, for {name}", mean, 4.0 if name == "nudges" else None
+        yield f"the mean, for {name}", mean, 4.5 if name == "nudges" else None

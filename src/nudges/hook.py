@@ -21,6 +21,7 @@ from nudges.runtime.respond import Caller, respond
 from nudges.state.session import SessionState
 from nudges.state.store import Store
 from nudges.system import fs, native
+from nudges.workspace.watch import Baseline
 
 LARGEST_PAYLOAD = 32 << 20
 SCOPES = ("--local", "--user")
@@ -63,6 +64,7 @@ class Hook:
         self.event = Event("unknown", can=frozenset({"note"}))
         self.project: Project | None = None
         self.verdict: Verdict | None = None
+        self.baselines: list[Baseline] = []
 
     def answer(self, start: bytes, stdin: BinaryIO) -> Payload:
         try:
@@ -110,7 +112,7 @@ class Hook:
             if as_sent.session and (state.has_changed or not is_plain_call):
                 store.remove_skip_lists(as_sent.session)
             if is_plain_call and self.adapter is self.entry:
-                situation = skip_lists.Situation(as_sent, projects, rule_sets, state)
+                situation = skip_lists.Situation(as_sent, projects, rule_sets, state, self.baselines)
                 skip_lists.renew(self.adapter, self.event_name, self.payload, situation)
 
     def _projects(self, state: SessionState, launched: Project) -> CallProjects:
@@ -140,7 +142,14 @@ class Hook:
         event = self.event if projects.with_journal.sources else self.event._replace(fault="")
         found = in_force.follow(event, state, projects, rule_sets)
         rules, problems = in_force.rules_for(event, state, projects, rule_sets)
-        caller = Caller(self.adapter.nested, timeout, projects=projects, faults=found, store=state.store)
+        caller = Caller(
+            self.adapter.nested,
+            timeout,
+            projects=projects,
+            faults=found,
+            store=state.store,
+            baselines=self.baselines,
+        )
         verdict = respond(event, rules, projects.home, caller, problems)
         in_force.mute(event, state, verdict, rule_sets[projects.with_journal])
         return verdict

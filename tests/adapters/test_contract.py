@@ -72,7 +72,7 @@ def calls_of_kind(scratch, name, kind):
     return list(found.values())
 
 
-@pytest.mark.parametrize(("name", "case"), product(registry.NAMES, CASES))
+@pytest.mark.parametrize(("name", "case"), list(product(registry.NAMES, CASES)))
 def test_each_trigger_fires_from_each_agents_payloads(scratch, name, case):
     key, _, moment = case.partition(": ")
     kind, value = TRIGGERS.get(key, (moment, lambda _: moment))

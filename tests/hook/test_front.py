@@ -65,6 +65,7 @@ FILES = ["a.py", "a.py", "b.py", "c.txt", "uv.lock", ".env", "packages/a/d.py", 
 FAR_FILES = ["../tree/a.py", "nested/f.txt", "link.py"]
 COMMANDS = [
     *("ls", "ls -la packages 2>/dev/null | sort", "cat a.py", "cat .env", "cat c.txt", "git status", "true"),
+    *("make -v", "sh -c 'eval \"$0\"' 'echo 1 >> a.py'", "sh -c 'eval \"$0\"' 'echo 1 >> uv.lock'"),
     *("deploy", "old", "echo 'print(1)' >> b.py", "sed -n 1p c.txt", "echo frobnicator is cold; false"),
     *(
         "cd packages/a && ls",
@@ -204,6 +205,29 @@ def test_an_edit_that_the_front_ends_still_counts_at_the_stop_and_for_blame(twin
     twin.send("PostToolUse-Bash", **call)
     assert not twin.stop(session_id="other").refusal
     assert "Changed: a.py" in twin.stop().refusal
+
+
+@pytest.mark.parametrize(
+    ("script", "is_quiet"),
+    [
+        ("", True),
+        ("echo 1 >> c.txt", True),  # No rule watches it, and it differed from HEAD already.
+        ("echo 1 >> uv.lock", False),
+        ("echo 'print(1)' >> a.py", False),
+        ("echo 'print(1)' >> b.py; git commit -qam Hidden", False),
+        ("echo 'print(1)' > new.py", False),
+    ],
+)
+def test_the_end_of_a_command_goes_on_only_if_a_watched_file_may_have_changed(twins, script, is_quiet):
+    for twin in twins:
+        warmed(twin)
+        twin.scratch.write("a.py", "x = 'differs from HEAD'\n")
+        twin.program("build", script)
+        ended = twin.ended_by_front
+        assert bool(twin.shell("build").context) != is_quiet
+        assert twin.ended_by_front == ended + (is_quiet and twin.scratch.has_front)
+        assert not list(twin.scratch.root.glob(".git/nudges/watch/running-*"))
+    assert twins[0].replies == twins[1].replies
 
 
 def test_it_counts_for_the_rules_that_were_in_force_when_it_was_made(twins):

@@ -22,6 +22,7 @@ class Layout(NamedTuple):
     tool: tuple[str, ...]
     arguments: tuple[str, ...]
     results: tuple[str, ...]  # All that may have a command's output.
+    call: tuple[str, ...] = ()  # The call's id, if there is one.
     event: tuple[str, ...] = ()  # The event's name, unless it is on the command line.
     special: tuple[str, ...] = ()  # Endings of the names of tools that `parse` reads in a way of their own.
 

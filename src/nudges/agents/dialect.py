@@ -27,6 +27,7 @@ LAYOUT = Layout(
     context=("agent_id", "cwd"),
     tool=("tool_name",),
     arguments=("tool_input",),
+    call=("tool_use_id",),
     results=("tool_response", "error"),
 )
 ORIGINS = {"resume": "resumed", "fork": "resumed", "compact": "compacted"}

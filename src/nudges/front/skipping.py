@@ -8,8 +8,8 @@ import time
 import jiter
 
 from nudges import system
-from nudges.front import edits, paths
-from nudges.front.literals import SHELL_WRITE, WATCHED_EDIT, Call, present
+from nudges.front import changes, paths
+from nudges.front.literals import AFTER, SHELL_WRITE, WATCHED_EDIT, Call, present
 from nudges.front.reading import plainly_only_reads
 from nudges.system import fs
 
@@ -25,13 +25,16 @@ PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "**
 def has_nothing_to_do(agent: str, event: str, data: bytes) -> bool:
     """`event` is the name on the command line, if there is one. Any exception means that the call goes on."""
     payload = Payload(jiter.from_json(data), _load(layout_file(agent)), event)
-    skip = current(payload.list_file(agent))
+    list_file = payload.list_file(agent)
+    skip = current(list_file)
     call = payload.call(skip["cwd"])
     if not all(_is_known(folder, skip) for folder in payload.folders):
         return False
     if call.kind == "edit":
         return _passes_over_edit(call, payload, skip)
-    if _woken(call, skip):
+    if (woken := _woken(call, skip)) == [AFTER + SHELL_WRITE]:
+        return changes.ends_unchanged(payload.baseline_file(list_file), skip["written"])
+    if woken:
         return False
     if call.kind == "shell" and not call.is_after and payload.may_move:
         # If the line's end needs the engine, the engine has to learn now where the line starts.
@@ -67,6 +70,10 @@ class Payload:
         folder = self.values[1:] if self.role in self._layout["languages"] else []
         context = agent, fields, folder, variables, os.getcwd(), __file__, sys.hexversion
         return fs.join(session_folder(self.session), PREFIX + paths.short_hash(repr(context)))
+
+    def baseline_file(self, list_file: str) -> str:
+        """For a command. It has what the checkout was like when this one began."""
+        return f"{list_file}-{paths.short_hash(repr((self._first(self._layout['call']), self.values[:1])))}"
 
     @property
     def may_move(self) -> bool:
@@ -166,11 +173,11 @@ def _passes_over_edit(call: Call, payload: Payload, skip: "dict[str, Any]") -> b
         return not _woken(call, skip)
     (path,) = call.paths  # A link would make two.
     texts = [_text(value) for value in payload.values[1 : 2 if payload.role == "write" else 3]]
-    before, after = edits.before_and_after(path, payload.role, texts, payload.values[3:] == [True])
+    before, after = changes.before_and_after(path, payload.role, texts, payload.values[3:] == [True])
     call.content = after
     woken = _woken(call, skip)
     if woken == [WATCHED_EDIT]:
-        edits.record(path, before, after, skip["edits"], session_folder(payload.session))
+        changes.record(path, before, after, skip["edits"], session_folder(payload.session))
         return True
     return not woken
 

@@ -23,6 +23,7 @@ from nudges.workspace import calls, jobs, writers
 from nudges.workspace.contents import Contents
 from nudges.workspace.facts import Workspace
 from nudges.workspace.git_action import GitAction
+from nudges.workspace.watch import Baseline
 
 STALE_SECONDS = 7 * 86400
 TIME_TO_REPLY = 3.0  # Of the agent's timeout, programs leave this much.
@@ -37,6 +38,7 @@ class Caller(NamedTuple):
     projects: CallProjects | None = None  # Without this, the event concerns only the project itself.
     faults: Sequence[str] = ()  # What the caller has found, for the user to hear of.
     store: Store | None = None  # If the caller has it open.
+    baselines: list[Baseline] | None = None  # It gets that of a command which begins.
 
 
 def respond(
@@ -99,7 +101,8 @@ def _decide(
             _share_passes(verdict, caller.projects)
         watching.record_rewritten(event, workspace)
         if watched and not (event.after or verdict.refusal):
-            faults += watching.before(context, watched, workspace, checkouts)
+            baselines = [] if caller.baselines is None else caller.baselines
+            faults += watching.before(context, watched, workspace, checkouts, baselines)
     taking_turns.after_rules(event, rules, verdict)
     return verdict._replace(
         hints=(*waited.hints, *verdict.hints), faults=(*faults, *waited.faults, *verdict.faults)

@@ -27,6 +27,7 @@ from nudges.state import approvals
 from nudges.state.session import MOVES, SessionState
 from nudges.system import folders, fs
 from nudges.workspace import jobs
+from nudges.workspace.watch import Baseline
 
 LIFE = 300.0  # Seconds. It bounds the effect of whatever a list does not watch, and dates "last heard from".
 # The front has nothing to say of other roles, such as a spawn or a question.
@@ -53,23 +54,26 @@ class Situation(NamedTuple):
     projects: CallProjects
     rule_sets: Mapping[Project, CompiledRules]
     state: SessionState
+    baselines: list[Baseline]  # If a command begins, and one checkout is watched for it.
 
 
 def renew(adapter: Adapter, event_name: str, payload: Payload, situation: Situation) -> None:
     """Write the list for calls like this one, unless there is a current one."""
-    layout, store = layout_for_the_front(adapter), situation.state.store
+    layout = layout_for_the_front(adapter)
     try:
         call = skipping.Payload(payload, layout, event_name)
         path = call.list_file(adapter.name)
     except (LookupError, ValueError, AttributeError, OSError):  # The front would not get this far either.
         return
-    if call.session != situation.event.session or jobs.is_nested() or _is_current(path):
+    if call.session != situation.event.session or jobs.is_nested():
         return
-    with store.locked(), suppress(OSError):
-        situation.state.read()
-        if store.is_lasting and (skip := _made(situation)):
-            folders.write_whole(skipping.layout_file(adapter.name), marshal.dumps(layout))
-            folders.write_whole(path, marshal.dumps(skip._asdict()))
+    with suppress(OSError):
+        folders.write_whole(skipping.layout_file(adapter.name), marshal.dumps(layout))
+        folders.discard(call.baseline_file(path))
+        skip = _current(path) or _write(path, situation)
+        if skip and len(skip.roots) == 1 and situation.baselines:
+            baseline: Any = tuple(situation.baselines[0]), skip.written
+            folders.write_whole(call.baseline_file(path), marshal.dumps(baseline))
 
 
 def layout_for_the_front(adapter: Adapter) -> dict[str, Any]:
@@ -81,11 +85,22 @@ def layout_for_the_front(adapter: Adapter) -> dict[str, Any]:
     }
 
 
-def _is_current(path: str) -> bool:
+def _current(path: str) -> SkipList | None:
     try:
-        return bool(skipping.current(path))
+        return SkipList(**skipping.current(path))
     except (OSError, ValueError, EOFError, TypeError, LookupError):
-        return False
+        return None
+
+
+def _write(path: str, situation: Situation) -> SkipList | None:
+    """With the store locked, so that no list comes after another hook has removed the outdated ones."""
+    store = situation.state.store
+    with store.locked():
+        situation.state.read()
+        skip = _made(situation) if store.is_lasting else None
+        if skip:
+            folders.write_whole(path, marshal.dumps(skip._asdict()))
+    return skip
 
 
 def _made(situation: Situation) -> SkipList | None:

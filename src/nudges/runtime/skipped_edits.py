@@ -14,7 +14,8 @@ from typing import NamedTuple
 from nudges.engine import changes, features
 from nudges.engine.conditions import changed
 from nudges.engine.memory import Session
-from nudges.front import edits, skipping
+from nudges.front import skipping
+from nudges.front.changes import PREFIX
 from nudges.model.event import Event
 from nudges.model.row import Row
 from nudges.model.rule import Rule
@@ -76,7 +77,7 @@ def take_in(session: str, store: Store) -> None:
 
 def _names(folder: str) -> list[str]:
     try:
-        return sorted(name for name in os.listdir(folder) if name.startswith(edits.PREFIX))
+        return sorted(name for name in os.listdir(folder) if name.startswith(PREFIX))
     except OSError:
         return []
 

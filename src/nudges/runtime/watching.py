@@ -17,15 +17,22 @@ from nudges.shell.effects import line_only_reads, shows_all_writes
 from nudges.workspace import calls, files
 from nudges.workspace.facts import ShellChanges, Workspace
 from nudges.workspace.snapshot import Followed
-from nudges.workspace.watch import Watch
+from nudges.workspace.watch import Baseline, Watch
 
 NOT_WATCHED = "files that shell commands change are not watched: {}."
 
 
 def before(
-    context: Context, rules: Sequence[Rule], workspace: Workspace, checkouts: Sequence[str]
+    context: Context,
+    rules: Sequence[Rule],
+    workspace: Workspace,
+    checkouts: Sequence[str],
+    baselines: list[Baseline],
 ) -> list[str]:
-    """For an event that goes on, and is not the end of a call. Returns its faults."""
+    """For an event that goes on, and is not the end of a call. Returns its faults.
+
+    If the end of a command may need no engine, `baselines` gets what the front needs to tell.
+    """
     event, shell = context.event, context.shell
     if event.kind == "edit":
         _record_edits(event, workspace)
@@ -40,7 +47,9 @@ def before(
     call, faults = _call(shell, rules, workspace), []
     for watch in watches:
         try:
-            watch.begin(call)
+            baseline = watch.begin(call)
+            if len(checkouts) == 1 and not call.shows:
+                baselines.append(baseline)
         except Unavailable as error:
             faults.append(NOT_WATCHED.format(error))
     return faults

@@ -10,7 +10,7 @@ from typing import Any
 
 from nudges import system
 from nudges.engine.blame import Call, RecordedEdit
-from nudges.front import edits
+from nudges.front import changes
 from nudges.model.event import Event
 from nudges.model.fingerprint import fingerprint
 from nudges.projects.project import Project, git_root
@@ -33,6 +33,10 @@ class Calls:
     def begin(self, call: Call, snapshot: dict[str, Any]) -> None:
         self.leave()
         folders.write_whole(self._path(RUNNING), marshal.dumps(call._asdict()) + marshal.dumps(snapshot))
+
+    def files(self) -> tuple[str, str]:
+        """This call's file while it runs, and what that becomes if the call ends with no change."""
+        return self._path(RUNNING), self._latest
 
     def leave(self, *, whole_session: bool = False) -> None:
         """The agent has gone on. Its earlier calls were refused or interrupted, or run in the background."""
@@ -118,7 +122,7 @@ def record_edit(path: str, made: RecordedEdit) -> None:
     if checkout := git_root(fs.dirname(path)):
         with suppress(OSError):  # A command that runs meanwhile may then be blamed.
             record = made.at, made.editor, made.before, made.after, made.is_done
-            edits.append(fs.join(edits_folder(checkout), fingerprint(path)), record)
+            changes.append(fs.join(edits_folder(checkout), fingerprint(path)), record)
 
 
 def edits_folder(checkout: str) -> str:

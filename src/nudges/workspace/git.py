@@ -11,23 +11,24 @@ from nudges.engine.facts import Unavailable
 from nudges.projects.project import git_dir_of, small_text
 from nudges.system import fs
 
+STATUS = (
+    *("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames"),
+    *("--ignore-submodules", "-uall", "-z"),
+)
+
+
+def command(folder: str, *arguments: str) -> list[str]:
+    # By its bare name, Windows would look for it in the project first.
+    if not (program := system.find_program("git")):
+        raise Unavailable("git cannot be run (No such file or directory)")
+    return [program, "--no-optional-locks", "-c", "i18n.logOutputEncoding=UTF-8", "-C", folder, *arguments]
+
 
 class Process:
     """Git at work."""
 
     def __init__(self, folder: str, *arguments: str) -> None:
-        # By its bare name, Windows would look for it in the project first.
-        if not (program := system.find_program("git")):
-            raise Unavailable("git cannot be run (No such file or directory)")
-        argv = [
-            program,
-            "--no-optional-locks",
-            "-c",
-            "i18n.logOutputEncoding=UTF-8",
-            "-C",
-            folder,
-            *arguments,
-        ]
+        argv = command(folder, *arguments)
         pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
         try:
             self._process = subprocess.Popen(
@@ -90,10 +91,13 @@ class FileStatus(NamedTuple):
 
 def status(root: str) -> tuple[str, dict[str, FileStatus]]:
     """HEAD, which is empty before the first commit, and the files that differ from it."""
-    options = ("--branch", "--no-ahead-behind", "--no-renames", "--ignore-submodules", "-uall", "-z")
+    return parse_status(git(root, *STATUS))
+
+
+def parse_status(output: bytes) -> tuple[str, dict[str, FileStatus]]:
     head = ""
     entries: dict[str, FileStatus] = {}
-    for line in os.fsdecode(git(root, "status", "--porcelain=v2", *options)).split("\0"):
+    for line in os.fsdecode(output).split("\0"):
         if line.startswith("# branch.oid ") and "(" not in line:
             head = line.split()[2]
         elif line.startswith("? "):

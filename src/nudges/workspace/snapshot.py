@@ -78,8 +78,9 @@ class Followed:
         return any(rule.adds for rule in rules) and not files.is_large_binary(self.path(name))
 
 
-def take(followed: Followed, cwd: str, latest: Snapshot | None) -> Snapshot:
-    head, entries = git.status(followed.checkout)
+def take(followed: Followed, cwd: str, latest: Snapshot | None, status: bytes) -> Snapshot:
+    """`status` is what `git.STATUS` has just printed."""
+    head, entries = git.parse_status(status)
     known, deadline = latest.dirty if latest else {}, time.monotonic() + MARKING_SECONDS
     dirty: dict[str, DirtyFile] = {}
     room = MOST_MARKS

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from nudges import system
 from nudges.engine import blame
@@ -20,6 +21,16 @@ from nudges.workspace.git_changes import without_gits_work
 from nudges.workspace.snapshot import Followed, Snapshot
 
 
+class Baseline(NamedTuple):
+    """What the front needs in order to see that a command has changed nothing."""
+
+    argv: list[str]  # Of `git status`.
+    status: bytes  # What that printed before the command.
+    stamps: dict[str, tuple[int, ...]]  # Of the watched files that differed from HEAD already.
+    running: str  # The file that shows the command to be running,
+    ended: str  # and what that file is renamed to at its end.
+
+
 class Watch:
     def __init__(self, event: Event, followed: Followed, contents: Contents) -> None:
         self._event = event
@@ -28,13 +39,15 @@ class Watch:
         self._root = followed.checkout
         self._calls = Calls(followed.checkout, event)
 
-    def begin(self, call: Call) -> None:
-        latest = self._calls.latest_snapshot()
-        taken = snapshot.take(self._followed, self._event.cwd, Snapshot(**latest) if latest else None)
+    def begin(self, call: Call) -> Baseline:
+        latest, status = self._calls.latest_snapshot(), git.git(self._root, *git.STATUS)
+        taken = snapshot.take(self._followed, self._event.cwd, Snapshot(**latest) if latest else None, status)
         try:
             self._calls.begin(call, taken._asdict())
         except OSError as error:
             raise Unavailable(f"its snapshot cannot be saved ({error.strerror})") from None
+        stamps = {self._followed.path(name): file[0] for name, file in taken.dirty.items()}
+        return Baseline(git.command(self._root, *git.STATUS), status, stamps, *self._calls.files())
 
     def beginning(self) -> tuple[Call, Snapshot] | None:
         """None if it was not seen."""

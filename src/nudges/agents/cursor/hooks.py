@@ -130,6 +130,7 @@ ADAPTER = Adapter(
         context=("parent_tool_call_id", "workspace_roots", "cwd", "tool_input.working_directory"),
         tool=("tool_name",),
         arguments=("tool_input",),
+        call=("tool_use_id",),
         results=("tool_output", "error_message"),
         special=("Grep", "Write"),
     ),

@@ -186,6 +186,7 @@ ADAPTER = Adapter(
         ),
         tool=("event.toolName",),
         arguments=("event.params", "event.args"),
+        call=("event.toolCallId",),
         results=("event.result",),
         special=("edit",),
     ),

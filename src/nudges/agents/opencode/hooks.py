@@ -106,6 +106,7 @@ ADAPTER = Adapter(
         context=("input.sessionID", "directory"),
         tool=("input.tool",),
         arguments=("input.args", "output.args"),
+        call=("input.callID",),
         results=("output.output", "output.content"),
     ),
     # No `note`: only the terminal interface shows one, and a fault has to be told everywhere.

@@ -1,4 +1,4 @@
-"""Recording an edit that no rule has to judge, for the rules that follow what changes."""
+"""For the rules that follow changes: recording an edit, and seeing that a command has changed nothing."""
 
 import marshal
 import os
@@ -53,3 +53,23 @@ def append(path: str, fields: tuple[int, str, str, str, bool]) -> None:
         if file.tell() > LARGEST_RECORDS:
             file.truncate(0)
         file.write(marshal.dumps(fields))
+
+
+def ends_unchanged(baseline_file: str, written: float) -> bool:
+    """If the checkout is as it was when a command began, that command is marked as over.
+
+    The file has a `Baseline`, and the time at which the skip list that goes with it was written.
+    """
+    with open(baseline_file, "rb") as file:
+        (argv, status, stamps, running, ended), list_written = marshal.load(file)
+    if list_written != written or any(system.stamp(path) != stamp for path, stamp in stamps.items()):
+        return False
+    import subprocess  # noqa: PLC0415 - Only a call that gets here pays for it.
+
+    nothing = subprocess.DEVNULL
+    now = subprocess.check_output(argv, stdin=nothing, stderr=nothing, creationflags=system.NO_WINDOW)
+    if now != status:
+        return False
+    os.replace(running, ended)
+    os.unlink(baseline_file)
+    return True
