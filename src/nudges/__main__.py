@@ -31,8 +31,8 @@ def _front(arguments: list[str]) -> bytes:
 
         agent, event, *_ = (*(word for word in arguments if not word.startswith("--")), "")
         if not sys.stdin.isatty():
-            data = sys.stdin.buffer.read(skipping.LARGEST_PAYLOAD)
-        if len(data) < skipping.LARGEST_PAYLOAD and skipping.has_nothing_to_do(agent, event, data):
+            data = sys.stdin.buffer.read(skipping.MOST_READ)
+        if len(data) < skipping.MOST_READ and skipping.has_nothing_to_do(agent, event, data):
             os._exit(0)  # Tearing the interpreter down would take a fifth of the call's time.
     except Exception:  # Whatever the front cannot make sense of is for the engine.
         pass

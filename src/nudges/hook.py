@@ -139,7 +139,7 @@ class Hook:
             return active_entries.timeout(*entry, self.payload, launched)
 
         # Where there are no rules, a call that cannot be read is no loss.
-        event = self.event if projects.with_journal.sources else self.event._replace(fault="")
+        event = self.event if projects.journal_project.sources else self.event._replace(fault="")
         found = in_force.follow(event, state, projects, rule_sets)
         rules, problems = in_force.rules_for(event, state, projects, rule_sets)
         caller = Caller(
@@ -151,7 +151,7 @@ class Hook:
             baselines=self.baselines,
         )
         verdict = respond(event, rules, projects.home, caller, problems)
-        in_force.mute(event, state, verdict, rule_sets[projects.with_journal])
+        in_force.mute(event, state, verdict, rule_sets[projects.journal_project])
         return verdict
 
 

@@ -230,6 +230,37 @@ def test_the_end_of_a_command_goes_on_only_if_a_watched_file_may_have_changed(tw
     assert twins[0].replies == twins[1].replies
 
 
+def test_a_line_that_ends_by_leaving_a_repository_is_judged_by_that_repositorys_rules(tmp_path):
+    outer = Scratch(tmp_path / "work", tmp_path / "home", git=False)
+    for name, rules in (
+        ("web", "use: [safe-git]"),
+        ("api", "rules: {r: {edit: a.py, adds: print(, block: No.}}"),
+    ):
+        Scratch(outer.root / name, outer.home).rules(rules)
+    outer.write("api/gen.sh", "echo 'print(1)' >> a.py")
+    time.sleep(0.025)
+
+    def call(event, command, folder):
+        payload = outer.payload(f"claude/{event}-Bash", tool_input={"command": command}, tool_use_id=command)
+        return outer.hook(payload | {"cwd": str(outer.root / folder)}, "claude")
+
+    for command in ("ls web api", "ls", "ls"):
+        call("PreToolUse", command, ""), call("PostToolUse", command, "")
+    call("PreToolUse", "sh gen.sh && cd ..", "api")
+    outer.run("sh", "gen.sh", cwd="api")
+    assert "No." in str(call("PostToolUse", "sh gen.sh && cd ..", ""))
+
+
+def test_a_muted_hint_still_asks_about_a_new_waiver(twins):
+    for twin in twins:
+        twin.change_rules("nudges.yaml", "rules: {r: {edit: '*.py', adds: print(, hint: No., every: turn}}")
+        time.sleep(0.025)
+        for number in range(5):
+            twin.write(f"{number}.py", "print(1)\n")
+        waiver = {"file_path": "new.py", "content": "print(1)  # nudges: allow r\n"}
+        assert twin.send("PreToolUse-Write", tool_input=waiver).asks
+
+
 def test_it_counts_for_the_rules_that_were_in_force_when_it_was_made(twins):
     twin, _ = twins
     warmed(twin)

@@ -8,7 +8,7 @@ import pickle
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from nudges.front.literals import SHELL_WRITE, Call, Literals, present
+from nudges.front.literals import SHELL_WRITE, Literals, Subjects, present
 from nudges.model.event import Event
 from nudges.model.rule import Rule
 from nudges.shell.effects import line_only_reads
@@ -78,8 +78,8 @@ def may_have_failed(event: Event) -> bool:
     return is_command and (not event.succeeded or any(mark in event.text for mark in "|;\n"))
 
 
-def _call(event: Event, spellings: Callable[[str], Sequence[str]], folders: Sequence[str]) -> Call:
-    call = Call(event.kind, event.tool, is_after=event.after, in_subagent=bool(event.subagent_id))
+def _call(event: Event, spellings: Callable[[str], Sequence[str]], folders: Sequence[str]) -> Subjects:
+    call = Subjects(event.kind, event.tool, is_after=event.after, in_subagent=bool(event.subagent_id))
     call.text, call.language = "\n".join((event.text, *event.targets)), event.language
     if event.kind == "shell":
         call.folders = [*folders, *spellings("."), *spellings("~/")]

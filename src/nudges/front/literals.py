@@ -18,8 +18,8 @@ SUBAGENT = "subagent"  # For a subagent's start and all of its calls.
 SHARED_BUCKET = {"subagent-stop": "stop", "exit-plan-mode": "stop", "subagent-start": "spawn"}
 
 
-class Call:
-    """As much of an event as the literals are looked for in."""
+class Subjects:
+    """The texts of an event in which literals are looked for."""
 
     def __init__(self, kind: str, tool: str, *, is_after: bool, in_subagent: bool) -> None:
         self.kind, self.tool, self.is_after, self.in_subagent = kind, tool, is_after, in_subagent

@@ -9,7 +9,7 @@ import jiter
 
 from nudges import system
 from nudges.front import changes, paths
-from nudges.front.literals import AFTER, SHELL_WRITE, WATCHED_EDIT, Call, present
+from nudges.front.literals import AFTER, SHELL_WRITE, WATCHED_EDIT, Subjects, present
 from nudges.front.reading import plainly_only_reads
 from nudges.system import fs
 
@@ -17,19 +17,21 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-LARGEST_PAYLOAD = 1 << 20
+MOST_READ = 1 << 20  # A larger payload goes on unread.
 PREFIX = "skip-"  # Of the lists in a session's folder.
 PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 
 def has_nothing_to_do(agent: str, event: str, data: bytes) -> bool:
     """`event` is the name on the command line, if there is one. Any exception means that the call goes on."""
-    payload = Payload(jiter.from_json(data), _load(layout_file(agent)), event)
+    payload = ToolPayload(jiter.from_json(data), _load(layout_file(agent)), event)
     list_file = payload.list_file(agent)
     skip = current(list_file)
     call = payload.call(skip["cwd"])
     if not all(_is_known(folder, skip) for folder in payload.folders):
         return False
+    if call.kind == "shell" and call.is_after and payload.may_move and skip["has_visited"]:
+        return False  # The line may have started in another project than the one where it has ended.
     if call.kind == "edit":
         return _passes_over_edit(call, payload, skip)
     if (woken := _woken(call, skip)) == [AFTER + SHELL_WRITE]:
@@ -43,7 +45,7 @@ def has_nothing_to_do(agent: str, event: str, data: bytes) -> bool:
     return True
 
 
-class Payload:
+class ToolPayload:
     """A call of a tool, read by its agent's `Layout`. Raises an exception for any other payload."""
 
     def __init__(self, fields: "Any", layout: "dict[str, Any]", event: str) -> None:
@@ -79,11 +81,10 @@ class Payload:
     def may_move(self) -> bool:
         return any(word in _text(self.values[0]).lower() for word in self._layout["moves"])
 
-    def call(self, cwd: str) -> Call:
+    def call(self, cwd: str) -> Subjects:
         kind = self._layout["kinds"][self.role]
-        call = Call(
-            kind, self.tool, is_after=self.is_after, in_subagent=True
-        )  # Only their lists have the bucket.
+        # A list has the bucket for subagents only if it is for one.
+        call = Subjects(kind, self.tool, is_after=self.is_after, in_subagent=True)
         named: list[str] = []
         if kind == "shell":
             call.text, call.language = _text(self.values[0]), self._layout["languages"][self.role]
@@ -152,7 +153,7 @@ def _load(path: str) -> "dict[str, Any]":
     return loaded
 
 
-def _woken(call: Call, skip: "dict[str, Any]") -> list[str]:
+def _woken(call: Subjects, skip: "dict[str, Any]") -> list[str]:
     """The buckets that have a rule which the call may concern."""
     woken = []
     for bucket in call.buckets():
@@ -166,7 +167,7 @@ def _woken(call: Call, skip: "dict[str, Any]") -> list[str]:
     return woken
 
 
-def _passes_over_edit(call: Call, payload: Payload, skip: "dict[str, Any]") -> bool:
+def _passes_over_edit(call: Subjects, payload: ToolPayload, skip: "dict[str, Any]") -> bool:
     if skip["edits"] is None or not all(paths.within(path, skip["roots"][0]) for path in call.paths):
         return False
     if call.is_after:

@@ -120,15 +120,15 @@ class _Layout:
 
     def _with_unique_name(self, rule: Rule, identity: Identity, project: Project) -> Rule:
         """The journal knows a rule by its name, so no two in one area may have the same."""
-        with_journal = self._call.with_journal
+        journal_project = self._call.journal_project
         has_namesake = (
             _is_guard(rule)
-            and identity not in self._rules[with_journal]
-            and rule.name in self._names[with_journal]
+            and identity not in self._rules[journal_project]
+            and rule.name in self._names[journal_project]
         )
-        if self._are_twins(project, with_journal) and not has_namesake:
+        if self._are_twins(project, journal_project) and not has_namesake:
             return rule
-        return rule.known_as(f"{_label(project, with_journal)}:{rule.name}")
+        return rule.known_as(f"{_label(project, journal_project)}:{rule.name}")
 
     def _are_twins(self, one: Project, other: Project) -> bool:
         """Whether they are one project, in the same checkout or in two worktrees of it."""

@@ -28,9 +28,9 @@ class CallProjects:
         self.touched = list(self.all)  # All but those that only earlier calls have reached.
         # A session that starts where there are no rules keeps its journal in the first project that has some.
         earlier = (self._add(root) for root, has_rules in visited.items() if has_rules)
-        # `earlier` is lazy, so those projects are taken in only until a with_journal is found.
+        # `earlier` is lazy, so those projects are taken in only until one with rules is found.
         candidates = (one for some in (self.own, earlier, self.touched) for one in some)
-        self.with_journal = next((one for one in candidates if one.has_rules), home)
+        self.journal_project = next((one for one in candidates if one.has_rules), home)
         if not event.tool:  # A prompt or a stop is about all the work of a turn.
             for root in visited:
                 self._add(root)

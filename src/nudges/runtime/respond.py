@@ -52,8 +52,8 @@ def respond(
     event, caller = event._replace(at=time.time()), caller or Caller()
     with ExitStack() as stack:
         store = caller.store or stack.enter_context(closing(Store()))
-        with_journal = caller.projects.with_journal if caller.projects else project
-        journal = stack.enter_context(closing(Journal(with_journal.state_dir)))
+        journal_project = caller.projects.journal_project if caller.projects else project
+        journal = stack.enter_context(closing(Journal(journal_project.state_dir)))
         verdict = _decide(event, rules, project, caller, journal)
         verdict = verdict._replace(faults=(*caller.faults, *verdict.faults, *journal.faults))
         verdict = once(verdict, event, project, journal, store, [Fault(*problem) for problem in problems])
@@ -146,7 +146,7 @@ def _share_passes(verdict: Verdict, projects: CallProjects) -> None:
     """A commit in another checkout looks for runs that have passed in that checkout's own journal."""
     if not (passes := [row for row in verdict.rows if row.what in FOR_ALL]):
         return
-    for folder in {one.state_dir for one in projects.all} - {projects.with_journal.state_dir}:
+    for folder in {one.state_dir for one in projects.all} - {projects.journal_project.state_dir}:
         journal = Journal(folder)
         journal.add(passes)
         journal.close()

@@ -35,11 +35,12 @@ PLAIN_ROLES = (*LANGUAGES, "read", "search", "fetch", "write", "swap", "patch", 
 
 
 class SkipList(NamedTuple):
-    written: float
-    expires: float
+    written: float  # It is used only from this time
+    expires: float  # until this one.
     stamps: Mapping[str, tuple[int, ...] | None]  # Of all that the rules were built from.
     exists: dict[str, bool]  # For the files whose coming or going would change the answer.
-    cwd: str
+    cwd: str  # The real folder from which the calls' paths start.
+    has_visited: bool  # Whether the session has worked in other projects than its own.
     roots: list[str]  # Of the projects whose rules are in the list.
     inside: list[str]  # The names that show another project in a folder below one of the roots,
     outside: list[str]  # and in any other folder.
@@ -61,19 +62,19 @@ def renew(adapter: Adapter, event_name: str, payload: Payload, situation: Situat
     """Write the list for calls like this one, unless there is a current one."""
     layout = layout_for_the_front(adapter)
     try:
-        call = skipping.Payload(payload, layout, event_name)
-        path = call.list_file(adapter.name)
+        read = skipping.ToolPayload(payload, layout, event_name)
+        path = read.list_file(adapter.name)
     except (LookupError, ValueError, AttributeError, OSError):  # The front would not get this far either.
         return
-    if call.session != situation.event.session or jobs.is_nested():
+    if read.session != situation.event.session or jobs.is_nested():
         return
     with suppress(OSError):
         folders.write_whole(skipping.layout_file(adapter.name), marshal.dumps(layout))
-        folders.discard(call.baseline_file(path))
+        folders.discard(read.baseline_file(path))
         skip = _current(path) or _write(path, situation)
         if skip and len(skip.roots) == 1 and situation.baselines:
             baseline: Any = tuple(situation.baselines[0]), skip.written
-            folders.write_whole(call.baseline_file(path), marshal.dumps(baseline))
+            folders.write_whole(read.baseline_file(path), marshal.dumps(baseline))
 
 
 def layout_for_the_front(adapter: Adapter) -> dict[str, Any]:
@@ -126,10 +127,11 @@ def _made(situation: Situation) -> SkipList | None:
         stamps=stamps,
         exists=exists,
         cwd=event.cwd,
+        has_visited=bool(state.visited),
         roots=[project.root for project in rule_sets],
         inside=[".git"] if all(project.has_rules for project in rule_sets) else list(SIGNS),
         outside=list(SIGNS),
-        buckets=_buckets(rule_sets, projects.with_journal, muted, event),
+        buckets=_buckets(rule_sets, projects.journal_project, muted, event),
         edits=_edits(event, rule_sets, state),
     )
 
@@ -167,14 +169,14 @@ def _rule_folders(decisive: Mapping[str, bool]) -> list[str]:
 
 def _buckets(
     rule_sets: Mapping[Project, CompiledRules],
-    with_journal: Project,
+    journal_project: Project,
     muted: Mapping[bytes, float],
     event: Event,
 ) -> dict[str, bytes]:
     found: dict[str, list[Literals]] = {}
     for project, rules in rule_sets.items():
         # Another project's rule has a pace of its own, even if it is written alike.
-        is_paced_here = project.identity == with_journal.identity
+        is_paced_here = project.identity == journal_project.identity
         for name in rules.buckets:
             for entry in rules.bucket(name):
                 if not (entry.fires and is_paced_here and rules.identities[entry.position][1] in muted):

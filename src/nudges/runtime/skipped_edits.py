@@ -32,9 +32,8 @@ Orders = tuple[str, str, bytes]
 
 class Followers(NamedTuple):
     project: Project
-    rows: list[
-        tuple[Rule, Row]
-    ]  # For each rule, its row of a change but for the time, the file and its digest.
+    # For each rule, its row of a change, which still lacks the time, the file and the digest.
+    rows: list[tuple[Rule, Row]]
 
 
 def orders(event: Event, project: Project, watching: Sequence[Rule]) -> Orders | None:

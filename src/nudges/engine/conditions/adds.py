@@ -3,10 +3,14 @@
 On a file, `adds` decides what the edit trigger matches, so it is in triggers/edit.py.
 """
 
+from collections.abc import Iterator
+
 from nudges.engine.context import Context
-from nudges.engine.features import Condition
+from nudges.engine.features import Condition, Interest, by_patterns
 from nudges.engine.hit import Hit
-from nudges.engine.matching import content
+from nudges.engine.matching import content, waivers
+from nudges.front.literals import ADDITION
+from nudges.model.rule import Rule
 
 
 def judge(hit: Hit, context: Context) -> Hit | str:
@@ -18,4 +22,11 @@ def judge(hit: Hit, context: Context) -> Hit | str:
     return hit.with_groups(matches[0].groups) if matches else "`adds` finds nothing in it"
 
 
-CONDITION = Condition(judge)
+def listens(rule: Rule) -> Iterator[Interest]:
+    """A new waiver is a question for the user, even while the rule's own hint is muted."""
+    for trigger in rule.on("edit"):
+        for _, of_path in by_patterns(rule, trigger):
+            yield ADDITION, (*of_path, (waivers.PHRASE,))
+
+
+CONDITION = Condition(judge, listens)

@@ -8,7 +8,6 @@ from nudges.engine.context import Context
 from nudges.engine.facts import UNKNOWN, Unavailable
 from nudges.engine.features import Interest, TriggerKind, by_patterns
 from nudges.engine.hit import Hit, on_file
-from nudges.engine.matching import waivers
 from nudges.engine.matching.commands import Shell
 from nudges.engine.matching.edits import Outcome, fragments, outcome
 from nudges.engine.matching.patterns import match_places
@@ -46,7 +45,7 @@ def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
 def _literals_of(adds: Adds) -> list[Literals]:
     """A file in which the rule finds anything has one of these. The list is empty if that cannot be said."""
     found = [finder.literals if isinstance(finder, Pattern | CodePattern) else () for finder in adds.finders]
-    return [*found, ((waivers.PHRASE,),)] if adds.counts == "new" and all(found) else []
+    return found if adds.counts == "new" and all(found) else []
 
 
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
