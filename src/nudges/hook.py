@@ -136,11 +136,12 @@ class Call:
         if needs_engine:
             from nudges.runtime import engine
 
-            system.exit_when_signalled()
             caller = engine.Caller(
                 self.harness.nested, lambda: self._patience(launched), reach=reach, faults=faults
             )
             rules, problems = _in_force(reach, books, chosen, trail.edited if event.kind in STOPS else ())
+            if any(rule.run for rule in rules):
+                system.exit_when_signalled()
             self.verdict = engine.respond(event, rules, reach.home, caller, problems)
             trail.note_told(vanished)
             _note_rests(trail, event, self.verdict, books[reach.keeper])

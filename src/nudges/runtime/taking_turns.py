@@ -9,6 +9,7 @@ from nudges.core.prefilter import only_reads
 from nudges.core.rule import Rule
 from nudges.core.verdict import Verdict
 from nudges.project import Project, spellings
+from nudges.system import fs
 from nudges.workspace import jobs, writers
 
 STILL_RUNNING = "nudges: a rule's program is still writing files that this call may change. Try it again."
@@ -26,6 +27,8 @@ def before_rules(event: Event, projects: Sequence[Project], deadline: Callable[[
     if event.after:
         overwritten = writers.finish_edit(event, projects, deadline)
         return verdict.adding(hints=[OVERWRITTEN.format(projects[0].label(path)) for path in overwritten])
+    if not any(fs.exists(project.program_file) for project in projects):
+        return verdict
     if event.kind == "edit":
         names = (name for edit in event.edits for name in (edit.path, edit.moved_from) if name)
         paths = [spellings(name, event.cwd)[-1] for name in names]

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-import re
-
 from nudges.project import git_root
 from nudges.system import fs
 from nudges.workspace import files, git
 
-MARKER = re.compile(r"^(?:<{7,}|>{7,})(?: |$)", re.MULTILINE)
+MARKER = r"(?m)^(?:<{7,}|>{7,})(?: |$)"
 
 
 def has_markers(path: str) -> bool:
-    return MARKER.search(files.read(path) or "") is not None
+    text = files.read(path) or ""
+    if "<" * 7 not in text and ">" * 7 not in text:
+        return False
+    import re  # Nearly every hook is spared this slow import.
+
+    return re.search(MARKER, text) is not None
 
 
 def is_open(path: str) -> bool:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from nudges import folders
 from nudges.core.fingerprint import fingerprint
 from nudges.project import Project
+from nudges.record import Record
 from nudges.system import fs
 from nudges.wording import some_of
 from nudges.workspace.files import LARGEST
@@ -16,7 +16,7 @@ from nudges.workspace.files import LARGEST
 NAMES_SHOWN = 5
 
 
-class Copies(NamedTuple):
+class Copies(Record):
     contents: dict[str, bytes]  # By real path.
 
     @staticmethod
@@ -51,7 +51,8 @@ class Copies(NamedTuple):
         try:
             for path in paths:
                 if content := content_of(path):
-                    kept = f", and what was there instead is in {_keep(path, content, project)}"
+                    _keep(path, content, project)
+                    kept = f", and what was there instead is in {project.label(project.kept_dir)}"
                 with open(path, "wb") as file:
                     file.write(self.contents[path])
         except OSError as error:
@@ -62,9 +63,11 @@ class Copies(NamedTuple):
         if not paths:
             return ""
         try:
-            (folder,) = {_keep(path, self.contents[path], project) for path in paths}
+            for path in paths:
+                _keep(path, self.contents[path], project)
         except OSError as error:
             return f"The earlier content of {_listing(paths, project)} could not be kept ({error.strerror})"
+        folder = project.label(project.kept_dir)
         return f"In case {_listing(paths, project)} is damaged, the earlier content is in {folder}"
 
 
@@ -84,11 +87,9 @@ def _has_grown(old: bytes, new: bytes) -> bool:
     return len(new) >= len(old) and last_line in new
 
 
-def _keep(path: str, content: bytes, project: Project) -> str:
-    """Returns the folder, as it is shown to people."""
+def _keep(path: str, content: bytes, project: Project) -> None:
     name = f"{fingerprint(path, repr(content))[:8]}-{fs.basename(path)[-100:]}"
     folders.write_whole(fs.join(project.kept_dir, name), content)
-    return project.label(project.kept_dir)
 
 
 def _listing(paths: Sequence[str], project: Project) -> str:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import time
 from contextlib import AbstractContextManager, nullcontext
-from typing import NamedTuple
 
 from nudges import jsonio, system
 from nudges.core.facts import Failure, Ran, Unavailable
 from nudges.core.fingerprint import digest, fingerprint
 from nudges.core.matching.excerpts import clip
 from nudges.project import real
+from nudges.record import Record
 from nudges.system import fs
 from nudges.workspace import conflicts, files, git, writers
 from nudges.workspace.copies import Copies
@@ -71,7 +71,7 @@ def _state(job: Job, workspace: Workspace) -> dict[str, object]:
     return {workspace.area.place(path).name: system.stamp(path) for path in paths}
 
 
-class _Runs(NamedTuple):
+class _Runs(Record):
     """The runs of one job."""
 
     job: Job

@@ -43,8 +43,8 @@ def exclusive(
         copies = Copies.of(paths)
         _record(project, awaited, copies)
         yield copies
-        for path in copies.changed():
-            for marker in pending.get(path, ()):
+        for path in copies.only(pending).changed():
+            for marker in pending[path]:
                 with suppress(OSError):
                     folders.write_whole(marker, _checksum(path))
                     os.utime(marker, (OVERDUE, OVERDUE))
@@ -94,6 +94,8 @@ def announce_edit(event: Event) -> None:
 def finish_edit(event: Event, projects: Sequence[Project], deadline: Callable[[], float]) -> list[str]:
     """The files where a program that could not wait for this edit has had the last word."""
     markers = {path: marker for path, marker in _markers_of(event).items() if fs.exists(marker)}
+    if not markers:
+        return []
     for marker in markers.values():
         with suppress(OSError):
             os.utime(marker, (LANDED, LANDED))
