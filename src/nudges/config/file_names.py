@@ -9,7 +9,7 @@ from itertools import pairwise
 from nudges.config.problems import ConfigError
 from nudges.shell.commands import MAX_DEPTH, read
 from nudges.shell.cursor import Budget
-from nudges.shell.layers import Layer
+from nudges.shell.layers import Layer, peel
 from nudges.shell.parser import Parser
 from nudges.shell.programs import POWERSHELLS
 from nudges.shell.syntax import Compound, Pipeline, Script, Simple, Source, Word
@@ -159,7 +159,7 @@ def _code_on_input(pipeline: Pipeline) -> Iterator[Word]:
     for stage in pipeline.stages:
         if not (isinstance(stage, Simple) and stage.words):
             continue
-        layer = read(stage.source.text[stage.words[0].start : stage.words[-1].end]).commands[0].innermost
+        layer = peel(stage.words, {}, None, Budget(MAX_DEPTH))[-1]
         if layer.scope in ("echo", "printf"):
             sent = stage.words
         elif layer.reads_script or _runs_its_input(layer):

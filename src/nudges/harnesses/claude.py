@@ -117,18 +117,16 @@ def _tool(event: Event, payload: Payload) -> Event:
         event = showing_lines(event, given.get("path"), text(given, "glob"))
     if event.tool == "Monitor":  # It returns when its command starts, and may watch a socket instead.
         return event.replace(kind="tool", fault="") if given and "command" not in given else event
-    return event.replace(succeeded=_succeeded(payload)) if event.after else event
+    return event.replace(succeeded=_succeeded(payload, given)) if event.after else event
 
 
-def _succeeded(payload: Payload) -> bool | None:
+def _succeeded(payload: Payload, given: Payload) -> bool | None:
     response = table(payload, "tool_response")
     # Exit 1 from `test`, `grep` or `diff` is reported as a success, with what it means.
     if payload.get("hook_event_name") == "PostToolUseFailure" or response.get("returnCodeInterpretation"):
         return False
     # A command sent to the background is reported when it starts.
-    unfinished = tool_input(payload, "tool_input").get("run_in_background") or response.get(
-        "backgroundTaskId"
-    )
+    unfinished = given.get("run_in_background") or response.get("backgroundTaskId")
     return None if unfinished or response.get("interrupted") else True
 
 

@@ -134,10 +134,10 @@ def _in_own_words(payload: Payload) -> Payload:
 
 def _tool(event: Event, payload: Payload) -> Event:
     tool = text(payload, "toolName")
-    tool, given = OWN_TOOLS.get(tool, tool), tool_input(payload, "toolArgs")  # It is text up to 1.0.80.
-    patch = decoded(payload.get("toolArgs"))
-    if tool in ("edit", "apply_patch") and isinstance(patch, str):
-        tool, given = "apply_patch", {"input": patch}
+    tool, sent = OWN_TOOLS.get(tool, tool), decoded(payload.get("toolArgs"))  # It is text up to 1.0.80.
+    given = sent if isinstance(sent, dict) else {}
+    if tool in ("edit", "apply_patch") and isinstance(sent, str):
+        tool, given = "apply_patch", {"input": sent}
     event = tool_event(event.replace(tool=tool), TOOLS, given)
     if tool in ("grep", "rg") and given.get("output_mode") == "content":
         event = showing_lines(event, given.get("paths"), text(given, "glob"))
