@@ -34,7 +34,7 @@ def play(wired, session, *entries):
     assert not broken, "\n".join(broken)
 
 
-SMOKE = ("work", "programs")  # Between them they have every kind of tool, action and stop.
+SMOKE = ("work", "programs")  # The sessions that the quick run plays.
 
 
 @pytest.mark.parametrize(
