@@ -48,7 +48,8 @@ class Copies(NamedTuple):
         try:
             for path in paths:
                 if content := content_of(path):
-                    kept = f", and what was there instead is in {_keep(path, content, project)}"
+                    _keep(path, content, project)
+                    kept = f", and what was there instead is in {project.label(project.kept_dir)}"
                 with open(path, "wb") as file:
                     file.write(self.contents[path])
         except OSError as error:
@@ -59,9 +60,11 @@ class Copies(NamedTuple):
         if not paths:
             return ""
         try:
-            (folder,) = {_keep(path, self.contents[path], project) for path in paths}
+            for path in paths:
+                _keep(path, self.contents[path], project)
         except OSError as error:
             return f"The earlier content of {_listing(paths, project)} could not be kept ({error.strerror})"
+        folder = project.label(project.kept_dir)
         return f"In case {_listing(paths, project)} is damaged, the earlier content is in {folder}"
 
 
@@ -81,11 +84,9 @@ def _has_grown(old: bytes, new: bytes) -> bool:
     return len(new) >= len(old) and last_line in new
 
 
-def _keep(path: str, content: bytes, project: Project) -> str:
-    """Returns the folder, as it is shown to people."""
+def _keep(path: str, content: bytes, project: Project) -> None:
     name = f"{fingerprint(path, repr(content))[:8]}-{fs.basename(path)[-100:]}"
     folders.write_whole(fs.join(project.kept_dir, name), content)
-    return project.label(project.kept_dir)
 
 
 def _listing(paths: Sequence[str], project: Project) -> str:
