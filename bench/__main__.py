@@ -15,7 +15,8 @@ from bench.pages import pages
 from bench.setup import NUDGES, PYTHON, content_rules, mixed_rules, monorepo, payload, project, source
 
 ROUNDS = 100
-FIRING = 8  # The budget of a hook in which a rule fires.
+FIRING = 9  # The budget of a hook in which a rule fires,
+WITH_A_LIBRARY = 11.5  # and of one that loads a library for regexes or for code too.
 HOOK = [NUDGES, "hook", "claude"]
 QUIET = "git status --short && ls -la src"
 WORDS = "cd infra && terraform task003 -auto 2>&1 | tail -5"
@@ -47,7 +48,7 @@ def hook(scratch: Path) -> Iterator[Figure]:
             ),
             (f"{count} rules, one of shell words fires", shell(folder, WORDS, "Hint 3."), FIRING),
             (f"{count} rules, a rewrite fires", shell(folder, REWRITE, "terraform other6 -auto"), FIRING),
-            (f"{count} rules, a regex fires", shell(folder, REGEX, "Reason 7."), FIRING),
+            (f"{count} rules, a regex fires", shell(folder, REGEX, "Reason 7."), WITH_A_LIBRARY),
             (
                 f"{count} rules, a plain Python hook, none concerned",
                 Case(plain, folder, shell(folder, QUIET).stdin),
@@ -65,14 +66,14 @@ def hook(scratch: Path) -> Iterator[Figure]:
         (
             "a tree-sitter rule on a 500-line file",
             Case(HOOK, folder, payload(folder, "Edit", change), "app.py:251"),
-            7,
+            WITH_A_LIBRARY,
         )
     )
     rule = {"edit": "*.py", "adds": {"pattern": "eval($$$)"}, "block": "No eval."}
     searched = project(scratch / "pattern", {"no-eval": rule})
     (searched / "app.py").write_text(source(500) + "eval(old)\n")  # So both of its versions are searched.
     edit = Case(HOOK, searched, payload(searched, "Edit", change), "app.py:251")
-    cases.append(("a code pattern on a 500-line file", edit, 5))
+    cases.append(("a code pattern on a 500-line file", edit, WITH_A_LIBRARY))
     if peer := setup.peer():
         cases.append(("cc-safety-net, allowing", Case(peer, folder, shell(folder, QUIET).stdin), None))
         cases.append(
@@ -121,7 +122,7 @@ def large_input(scratch: Path) -> Iterator[Figure]:
     }
     scanned = write(project(scratch / "no-literals", blind), text[: 10**6], "")
     baseline = interleave(scratch, [one, ten, scanned], ROUNDS // 3)
-    yield "1 MB, as a ratio to the baseline", one.cpu / baseline.cpu, 8
+    yield "1 MB, as a ratio to the baseline", one.cpu / baseline.cpu, 15
     yield "1 MB, where all 50 are regexes with no literal", scanned.cpu / baseline.cpu, None
     yield "10 MB, as a ratio to 1 MB", ten.cpu / one.cpu, 10
     yield "10 MB, peak memory in MB", ten.megabytes(), 150

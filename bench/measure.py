@@ -30,6 +30,7 @@ class Case:
     folder: Path
     stdin: str = ""
     reply: str | None = ""  # What its output has to hold; if empty, there has to be none. None is anything.
+    is_new_session: bool = False  # Each run is then the first call of a session.
     cpu_times: list[float] = field(default_factory=list)
     wall_times: list[float] = field(default_factory=list)
 
@@ -43,7 +44,8 @@ class Case:
 
     def run(self) -> tuple[float, float]:
         with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output:
-            given.write(self.stdin.encode())
+            session = f'"{time.time_ns()}"' if self.is_new_session else '"bench"'
+            given.write(self.stdin.replace('"bench"', session).encode())
             given.seek(0)
             started = time.perf_counter()
             process = subprocess.Popen(self.argv, stdin=given, stdout=output, stderr=output, **self._where())

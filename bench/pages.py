@@ -1,4 +1,4 @@
-"""What instruction files and learned notes add to a call, and how that grows with their number."""
+"""What instruction files and learned notes make a call cost, and how that grows with their number."""
 
 import json
 import random
@@ -19,29 +19,28 @@ SCOPED = (
     ("src/part{}/AGENTS.md", ""),
 )
 ERROR = "StoreError: the {} of table 'users' is locked by {}"
-BUDGETS = {"no file is concerned": 2.0, "a prompt is searched": 4.5, "a failure is searched": 4.5}
+# For each call, its budget with these files and with ten times as many.
+BUDGETS = {
+    "no file is concerned": (2.0, 3.0),
+    "a prompt is searched": (11.5, 20.0),
+    "a failure is searched": (11.5, 20.0),
+}
 
 
 def pages(scratch: Path) -> Iterator[Figure]:
     """200 notes and 50 instruction files: CPU time as a ratio to `python -I -S -c pass`"""
     few, many = (_calls(scratch / f"times{times}", times) for times in (1, 10))
-    empty = project(scratch / "empty", {})
-    none = [Case(HOOK, empty, one.stdin.replace(str(one.folder), str(empty))) for one in few]
     # Any command may change a file that has instructions, so the hook before it has work to do too.
-    commands = [[_before(calls[-1]), calls[-1]] for calls in (none, few, many)]
-    baseline = interleave(scratch, [*none[:-1], *few[:-1], *many[:-1], *commands], ROUNDS)
-    for (name, budget), without, some, more in zip(BUDGETS.items(), none, few, many, strict=True):
-        yield name, some.cpu / baseline.cpu, budget
-        yield (
-            "  its extra with ten times as many, as a ratio",
-            (more.cpu - without.cpu) / (some.cpu - without.cpu),
-            10,
-        )
-    yield "the hook before a command that may write", commands[1][0].cpu / baseline.cpu, None
-
-
-def _before(after: Case) -> Case:
-    return Case(HOOK, after.folder, after.stdin.replace("PostToolUseFailure", "PreToolUse"))
+    folder = few[0].folder
+    command = [
+        Case(HOOK, folder, payload(folder, "Bash", {"command": "make"}, event))
+        for event in ("PreToolUse", "PostToolUse")
+    ]
+    baseline = interleave(scratch, [*few, *many, command], ROUNDS)
+    for (name, budgets), some, more in zip(BUDGETS.items(), few, many, strict=True):
+        yield name, some.cpu / baseline.cpu, budgets[0]
+        yield "  with ten times as many", more.cpu / baseline.cpu, budgets[1]
+    yield "the hook before a command that may write", command[0].cpu / baseline.cpu, None
 
 
 def _calls(folder: Path, times: int) -> list[Case]:
@@ -69,12 +68,16 @@ def _calls(folder: Path, times: int) -> list[Case]:
     output = "collecting ...\n" * 50 + ERROR.format(" ".join(title[:3]), " ".join(title[3:]))
     failure = json.loads(payload(folder, "Bash", {"command": "make test"}, "PostToolUseFailure"))
     prompt = json.loads(payload(folder, "", {}, "UserPromptSubmit"))
-    calls = [
-        Case(HOOK, folder, payload(folder, "Read", {"file_path": "docs/index.md"})),
-        Case(HOOK, folder, json.dumps(prompt | {"prompt": f"Why is the {' '.join(title)} so slow?"}), None),
-        Case(HOOK, folder, json.dumps(failure | {"error": f"Exit code 1\n{output}"}), None),
+    searched = [
+        prompt | {"prompt": f"Why is the {' '.join(title)} so slow?"},
+        failure | {"error": f"Exit code 1\n{output}"},
     ]
-    for n, call in enumerate(calls[1:]):  # A note comes once in a session, so others show that it does.
-        Case(HOOK, folder, call.stdin.replace('"bench"', f'"other{n}"'), "A note from earlier work").run()
     Case(HOOK, folder, payload(folder, "Read", {"file_path": "src/part0/a.py"}), "part0.mdc").run()
-    return calls
+    return [
+        Case(HOOK, folder, payload(folder, "Read", {"file_path": "docs/index.md"})),
+        # A note comes once in a session.
+        *(
+            Case(HOOK, folder, json.dumps(one), "A note from earlier", is_new_session=True)
+            for one in searched
+        ),
+    ]

@@ -57,9 +57,9 @@ class Hooked:
     def read(self, path):
         return self.send("PreToolUse-Read", tool_input={"file_path": str(self.scratch.root / path)})
 
-    def intend(self, command):
+    def intend(self, command, **fields):
         """The reply before a command, which is then not run."""
-        return self.send("PreToolUse-Bash", tool_input={"command": command})
+        return self.send("PreToolUse-Bash", tool_input={"command": command}, **fields)
 
     def shell(self, command, **fields):
         call = {"tool_input": {"command": command}, "tool_use_id": str(next(self._calls)), **fields}

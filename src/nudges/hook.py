@@ -21,7 +21,7 @@ from nudges.runtime.respond import Caller, respond
 from nudges.state.session import SessionState
 from nudges.state.store import Store
 from nudges.system import fs, native
-from nudges.workspace.watch import Baseline
+from nudges.workspace.calls import Baseline
 
 LARGEST_PAYLOAD = 32 << 20
 SCOPES = ("--local", "--user")

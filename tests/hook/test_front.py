@@ -251,6 +251,21 @@ def test_a_line_that_ends_by_leaving_a_repository_is_judged_by_that_repositorys_
     assert "No." in str(call("PostToolUse", "sh gen.sh && cd ..", ""))
 
 
+@pytest.mark.parametrize(
+    ("every", "moment"),
+    [("turn", "UserPromptSubmit"), ("session", "PostCompact-manual"), ("session", "SessionStart-compact")],
+)
+def test_a_muted_hint_comes_back_after_a_prompt_or_a_compaction(twins, every, moment):
+    twin, _ = twins
+    twin.change_rules("nudges.yaml", f"rules: {{r: {{shell: ls, hint: Again., every: {every}}}}}")
+    time.sleep(0.025)
+    # Without an id for the prompt, nothing in a call shows that a new turn has begun.
+    heard = [twin.intend("ls", prompt_id=None).context for _ in range(6)]
+    assert heard == ["Again.", "", "", "", "", ""] and twin.ended_by_front
+    twin.send(moment, prompt_id=None)
+    assert twin.intend("ls", prompt_id=None).context == "Again."
+
+
 def test_a_muted_hint_still_asks_about_a_new_waiver(twins):
     for twin in twins:
         twin.change_rules("nudges.yaml", "rules: {r: {edit: '*.py', adds: print(, hint: No., every: turn}}")
@@ -318,57 +333,10 @@ def test_a_deleted_cache_loses_no_rule(twins):
 
 
 WORDS = [
-    *(
-        "ls",
-        "cat",
-        "git",
-        "diff",
-        "stash",
-        "sed",
-        "-n",
-        "-i",
-        "1p",
-        "w",
-        "find",
-        "-exec",
-        "-delete",
-        "sort",
-        "-o",
-    ),
-    *(
-        "rg",
-        "--pre",
-        "rm",
-        "xargs",
-        "a",
-        "*",
-        "A=1",
-        "PATH=.",
-        "'a b'",
-        "'$a'",
-        '"a\\|b"',
-        '"$a"',
-        '"',
-        "'",
-        "\\",
-    ),
-    *(
-        "|",
-        "&&",
-        ";",
-        "\n",
-        "&",
-        ">",
-        ">>",
-        "2>&1",
-        "2>/dev/null",
-        ">/dev/null",
-        ">/dev/nullx",
-        "$(",
-        ")",
-        "#",
-        "{",
-    ),
+    *("ls", "cat", "git", "diff", "stash", "sed", "-n", "-i", "1p", "w", "find", "-exec", "-delete"),
+    *("sort", "-o", "rg", "--pre", "rm", "xargs", "a", "*", "A=1", "PATH=."),
+    *("|", "&&", ";", "&", ">", ">>", "2>&1", "2>/dev/null", ">/dev/null", ">/dev/nullx"),
+    *("$(", ")", "#", "{", "'a b'", "'$a'", '"a\\|b"', '"$a"', '"', "'", "\\", "\n"),
 ]
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from nudges.agents import jsontext
 from nudges.agents.payloads import parse_json, table, tables, text
 from nudges.agents.settings import AgentSettings, Entry
 from nudges.front import ATTUNES, ONE_MOMENT
@@ -88,6 +87,8 @@ def load(path: str, *, comments: bool = True) -> object:
     except ValueError:
         if not comments:
             return None
+    from nudges.agents import jsontext  # noqa: PLC0415 - It is slow to import, and few files need it.
+
     try:
         return jsontext.parse(data.decode("utf-8", "replace")).value
     except jsontext.BadJson:

@@ -13,17 +13,17 @@ from nudges.model.rule import Argv, Invocation, Rule
 from nudges.model.verdict import Fault, Verdict
 from nudges.projects.call import CallProjects
 from nudges.projects.project import Project
-from nudges.runtime import outbox, taking_turns, watching
+from nudges.runtime import outbox, taking_turns
 from nudges.runtime.faults import once, with_way_past
 from nudges.state import approvals
 from nudges.state.journal.store import Journal
 from nudges.state.store import Store
 from nudges.system import folders
 from nudges.workspace import calls, jobs, writers
+from nudges.workspace.calls import Baseline
 from nudges.workspace.contents import Contents
 from nudges.workspace.facts import Workspace
 from nudges.workspace.git_action import GitAction
-from nudges.workspace.watch import Baseline
 
 STALE_SECONDS = 7 * 86400
 TIME_TO_REPLY = 3.0  # Of the agent's timeout, programs leave this much.
@@ -75,7 +75,10 @@ def _decide(
     if waited.refusal:
         return waited
     watched = [rule for rule in rules if features.watches_tree(rule)]
-    checkouts = _checkouts(event, project, caller) if watched else []
+    if watched:
+        from nudges.runtime import watching  # noqa: PLC0415 - Like a feature, it is loaded when a rule needs it.
+
+        checkouts = _checkouts(event, project, caller)
     with closing(Contents()) as contents:
         by_shell = None
         if watched and event.after and event.kind == "shell":
@@ -99,7 +102,7 @@ def _decide(
             verdict = Verdict(faults=tuple(context.faults))
         if caller.projects:
             _share_passes(verdict, caller.projects)
-        watching.record_rewritten(event, workspace)
+        taking_turns.record_rewritten(event, workspace)
         if watched and not (event.after or verdict.refusal):
             baselines = [] if caller.baselines is None else caller.baselines
             faults += watching.before(context, watched, workspace, checkouts, baselines)

@@ -27,7 +27,7 @@ from nudges.state import approvals
 from nudges.state.session import MOVES, SessionState
 from nudges.system import folders, fs
 from nudges.workspace import jobs
-from nudges.workspace.watch import Baseline
+from nudges.workspace.calls import Baseline
 
 LIFE = 300.0  # Seconds. It bounds the effect of whatever a list does not watch, and dates "last heard from".
 # The front has nothing to say of other roles, such as a spawn or a question.

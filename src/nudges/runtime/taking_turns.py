@@ -1,15 +1,19 @@
 """An agent's call and the programs of rules take turns at the files; see `workspace.writers`."""
 
+import time
 from collections.abc import Callable, Sequence
 
-from nudges.front.paths import spellings
+from nudges.engine.blame import RecordedEdit
+from nudges.engine.facts import UNKNOWN
+from nudges.front.paths import real, spellings
 from nudges.model.event import STOPS, Event
 from nudges.model.rule import Rule
 from nudges.model.verdict import Verdict
 from nudges.projects.project import Project
 from nudges.shell.effects import line_only_reads
 from nudges.system import fs
-from nudges.workspace import jobs, writers
+from nudges.workspace import calls, jobs, writers
+from nudges.workspace.facts import Workspace
 
 STILL_RUNNING = "nudges: a rule's program is still writing files that this call may change. Try it again."
 OVERWRITTEN = (
@@ -43,6 +47,15 @@ def before_rules(event: Event, projects: Sequence[Project], deadline: Callable[[
 def after_rules(event: Event, rules: Sequence[Rule], verdict: Verdict) -> None:
     if event.kind == "edit" and not (event.after or verdict.refusal) and any(map(_is_given_edits, rules)):
         writers.announce_edit(event)
+
+
+def record_rewritten(event: Event, workspace: Workspace) -> None:
+    """What a rule's program has written is blamed on nobody."""
+    for path, before in workspace.rewritten.items():
+        after = UNKNOWN if before == UNKNOWN else workspace.digest_of(path)
+        calls.record_edit(
+            real(path), RecordedEdit(time.time_ns(), calls.editor_of(event), before, after, is_done=True)
+        )
 
 
 def _is_given_edits(rule: Rule) -> bool:

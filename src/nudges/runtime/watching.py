@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from nudges.engine import blame
 from nudges.engine.blame import Call, RecordedEdit
 from nudges.engine.context import Context
-from nudges.engine.facts import UNKNOWN, Unavailable
+from nudges.engine.facts import Unavailable
 from nudges.engine.matching.commands import Shell
 from nudges.engine.matching.edits import outcome
-from nudges.front.paths import real
 from nudges.model.event import Event
 from nudges.model.fingerprint import digest, fingerprint
 from nudges.model.rule import Rule
 from nudges.shell.effects import line_only_reads, shows_all_writes
 from nudges.workspace import calls, files
+from nudges.workspace.calls import Baseline
 from nudges.workspace.facts import ShellChanges, Workspace
 from nudges.workspace.snapshot import Followed
-from nudges.workspace.watch import Baseline, Watch
+from nudges.workspace.watch import Watch
 
 NOT_WATCHED = "files that shell commands change are not watched: {}."
 
@@ -73,15 +73,6 @@ def after(
         except Unavailable as error:
             faults.append(NOT_WATCHED.format(error))
     return changes, faults
-
-
-def record_rewritten(event: Event, workspace: Workspace) -> None:
-    """What a rule's program has written is blamed on nobody."""
-    for path, before in workspace.rewritten.items():
-        after = UNKNOWN if before == UNKNOWN else workspace.digest_of(path)
-        calls.record_edit(
-            real(path), RecordedEdit(time.time_ns(), calls.editor_of(event), before, after, is_done=True)
-        )
 
 
 def _watches(

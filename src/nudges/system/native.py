@@ -4,11 +4,11 @@ import signal
 import sys
 
 if sys.platform == "win32":
-    from nudges.system.windows import copy_access, lock, resident_bytes, run, shell
+    from nudges.system.windows import copy_access, lock, resident_bytes, shell
 else:
-    from nudges.system.posix import copy_access, lock, resident_bytes, run, shell
+    from nudges.system.posix import copy_access, lock, resident_bytes, shell
 
-__all__ = ["copy_access", "exit_when_signalled", "lock", "resident_bytes", "run", "shell"]
+__all__ = ["copy_access", "exit_when_signalled", "lock", "resident_bytes", "shell"]
 
 
 def exit_when_signalled() -> None:

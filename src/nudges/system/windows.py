@@ -1,4 +1,4 @@
-"""Windows. `posix` explains the functions."""
+"""Windows. `posix` and `posix_programs` explain the functions."""
 
 import ctypes
 import os

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from nudges import system
 from nudges.engine.blame import Call, RecordedEdit
@@ -21,6 +21,16 @@ RUNNING, LEFT, ENDED = "running", "left", "ended"
 # Seconds after which a call or an edit whose end was never seen is taken not to be going on.
 LONGEST_CALL, LONGEST_LEFT = 3600, 600
 KEPT_ENDED = 60  # Seconds, for a call that is just beginning and has no file yet.
+
+
+class Baseline(NamedTuple):
+    """What the front needs in order to see that a command has changed nothing."""
+
+    argv: list[str]  # Of `git status`.
+    status: bytes  # What that printed before the command.
+    stamps: dict[str, tuple[int, ...]]  # Of the watched files that differed from HEAD already.
+    running: str  # The file that shows the command to be running,
+    ended: str  # and what that file is renamed to at its end.
 
 
 class Calls:

@@ -1,7 +1,6 @@
 """Asking Git. Nothing here writes to the repository, not even to refresh its index."""
 
 import os
-import subprocess
 from contextlib import suppress
 from io import BufferedReader
 from typing import NamedTuple, cast
@@ -28,6 +27,8 @@ class Process:
     """Git at work."""
 
     def __init__(self, folder: str, *arguments: str) -> None:
+        import subprocess  # noqa: PLC0415 - It is slow to import, and most hooks start no process.
+
         argv = command(folder, *arguments)
         pipe, nothing = subprocess.PIPE, subprocess.DEVNULL
         try:

@@ -75,8 +75,6 @@ def _block(token: Token, opening: int, breaks: Sequence[tuple[int, int]]) -> Blo
 
 @cache
 def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt  # noqa: PLC0415
-
     def keep_time(state: StateBlock, *_: object) -> bool:
         if process_time() > state.env["deadline"]:
             raise TimeoutError

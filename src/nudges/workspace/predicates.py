@@ -7,7 +7,6 @@ predicate that it does not know.
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-import regex
 from tree_sitter import Node
 
 from nudges.engine.facts import Unavailable
@@ -135,6 +134,8 @@ def is_met(
 
 
 def _search(expression: str, text: str) -> bool:
+    import regex  # noqa: PLC0415 - It is slow to import, and few queries have a regex.
+
     try:
         return regex.search(expression, text, timeout=REGEX_SECONDS) is not None
     except (TimeoutError, MemoryError):

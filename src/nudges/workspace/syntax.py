@@ -12,7 +12,7 @@ import tree_sitter
 from nudges.engine.facts import MOST_MATCHES, TOO_MANY, Match, Unavailable
 from nudges.engine.matching.patterns import regex_flaw
 from nudges.model.rule import Query
-from nudges.workspace import grammars, markdown, predicates
+from nudges.workspace import grammars, predicates
 from nudges.workspace.grammars import BY_NAME, BY_SUFFIX, LONGEST_GROUP, MARKDOWN, NAMES, OTHER_SUFFIXES
 
 Captures = Mapping[str, Sequence[tree_sitter.Node]]
@@ -113,6 +113,8 @@ def _grammar(query: Query, suffix: str) -> str | None:
 
 
 def _find_in_fences(query: Query, text: str, seconds: float) -> Iterator[Match]:
+    from nudges.workspace import markdown  # noqa: PLC0415 - Its parser is slow to import.
+
     blocks = markdown.blocks(text, seconds)
     deadline = process_time() + seconds
     for block in blocks:

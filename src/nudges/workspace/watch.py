@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from nudges import system
 from nudges.engine import blame
@@ -14,21 +13,11 @@ from nudges.model.fingerprint import digest, fingerprint
 from nudges.shell.commands import read
 from nudges.system import fs
 from nudges.workspace import git, snapshot
-from nudges.workspace.calls import Calls
+from nudges.workspace.calls import Baseline, Calls
 from nudges.workspace.contents import Contents
 from nudges.workspace.facts import ShellChanges
 from nudges.workspace.git_changes import without_gits_work
 from nudges.workspace.snapshot import Followed, Snapshot
-
-
-class Baseline(NamedTuple):
-    """What the front needs in order to see that a command has changed nothing."""
-
-    argv: list[str]  # Of `git status`.
-    status: bytes  # What that printed before the command.
-    stamps: dict[str, tuple[int, ...]]  # Of the watched files that differed from HEAD already.
-    running: str  # The file that shows the command to be running,
-    ended: str  # and what that file is renamed to at its end.
 
 
 class Watch:
