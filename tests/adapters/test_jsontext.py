@@ -87,11 +87,11 @@ def test_a_comment_is_kept_or_the_change_is_refused(text, wanted):
     st.sampled_from(["project", "user"]),
 )
 def test_uninstall_undoes_install_to_the_byte(text, name, scope):
-    wire = partial(settings.wire, AGENTS[name], scope)
+    wire = partial(settings.add_entries, AGENTS[name], scope)
     wired = edited(text, wire, comments=True)
     assert set(AGENTS[name].events) <= set(jsontext.parse(wired).value["hooks"])
     assert edited(wired, wire, comments=True) == wired
-    assert edited(wired, partial(settings.unwire, AGENTS[name], [scope]), comments=True) == text
+    assert edited(wired, partial(settings.remove_entries, AGENTS[name], [scope]), comments=True) == text
 
 
 def test_what_is_added_follows_the_style_of_the_file():

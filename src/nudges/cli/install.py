@@ -52,7 +52,7 @@ def uninstall(
         changed = carry_out(plan, project, quiet=True)
     if not changed:
         say("There was nothing of ours to remove.")
-    if scope != "user" and not words and (left := targets.wired(project, "user")):
+    if scope != "user" and not words and (left := targets.installed(project, "user")):
         names = ", ".join(agent.name for agent in left)
         say(f"Still wired for every project: {names}. Undo that with `nudges uninstall --user`.")
 

@@ -10,7 +10,7 @@ from nudges.cli.figures import Since, duration, history_of, local, nothing_yet, 
 from nudges.cli.output import Json, fail, print_json, say, say_wrapped, stream, width
 from nudges.engine.changes import NO_PASS
 from nudges.engine.matching.excerpts import printable
-from nudges.model.row import Row
+from nudges.model.row import CHANGED_AFTER_RUN, CHANGED_DURING_RUN, Row
 from nudges.projects.project import discover
 from nudges.rules.load import load
 from nudges.rules.problems import unknown
@@ -27,8 +27,8 @@ MEANINGS = {
     "rearmed": "after a compaction",
     "hidden": "exit status not seen",
     "elsewhere": "run in another folder",
-    "disturbed": "files changed during the run",
-    "overtaken": "files may have changed after the run",
+    CHANGED_DURING_RUN: "files changed during the run",
+    CHANGED_AFTER_RUN: "files may have changed after the run",
 }
 WAYS = {
     "once": "once, from a terminal",

@@ -13,10 +13,11 @@ from nudges.engine.memory import Session
 from nudges.model.area import Place
 from nudges.model.event import GIT
 from nudges.model.fingerprint import digest, fingerprint
-from nudges.model.row import Row
+from nudges.model.row import CHANGED_AFTER_RUN, CHANGED_DURING_RUN, Row
 from nudges.model.rule import Rule, Trigger
 
-NO_PASS = ("failed", "overtaken", "disturbed", "hidden", "elsewhere")  # How a needed run may fail to count.
+# How a needed run may fail to count.
+NO_PASS = ("failed", CHANGED_AFTER_RUN, CHANGED_DURING_RUN, "hidden", "elsewhere")
 KINDS = ("changed", "merged", "started", "passed", *NO_PASS)
 
 

@@ -36,9 +36,8 @@ def match_rules(event: Event, rules: Sequence[Rule], memory: Memory, facts: Fact
     for rule in rules:
         _observe(rule, context.for_rule(rule))
     _prepare([hit for hit in hits if not hit.rule.run], context)
-    _run_programs(
-        [hit for hit in hits if hit.rule.run], context
-    )  # Last, so that no rule judges what they write.
+    # Last, so that no rule judges what they write.
+    _run_programs([hit for hit in hits if hit.rule.run], context)
     if context.shell and context.shell.parsed and context.shell.parsed.too_deep:
         context.faults.append(TOO_DEEP)
     return context

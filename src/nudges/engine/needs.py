@@ -10,6 +10,7 @@ from nudges.engine.folders import needed_runs
 from nudges.engine.matching.commands import Found, Shell
 from nudges.engine.matching.patterns import match_places
 from nudges.model.fingerprint import fingerprint
+from nudges.model.row import CHANGED_AFTER_RUN, CHANGED_DURING_RUN
 from nudges.model.rule import Rule, Trigger
 from nudges.shell import effects
 from nudges.shell.commands import Command
@@ -59,17 +60,17 @@ def _with_pass(
 
     written = changes.matching(rule.changed, (one.path for one in own), facts)
     why = _not_before(rule.changed, shell, runs[-1], facts) if written else ""
-    if why == "overtaken":
+    if why == CHANGED_AFTER_RUN:
         return [passed, *own, Seen(why)]
     # A file that changes during one run after another is that run's own output, and could never be tested.
-    outputs = {row.subject for row in rows if row.what == "disturbed"}
+    outputs = {row.subject for row in rows if row.what == CHANGED_DURING_RUN}
     if why and not all(place.path in outputs for place in written):
         return [passed, *own, *(Seen(why, place.path) for place in written)]
 
     still_open = [one for one in own if one.path in meanwhile or one.path in unchecked]
     seen: list[Seen | Pass] = [*own, passed, *still_open]
     if not paths.isdisjoint(meanwhile) or any(row.what == "changed" for row in rows[began:]):
-        seen.append(Seen("disturbed"))
+        seen.append(Seen(CHANGED_DURING_RUN))
     return seen
 
 
@@ -123,11 +124,11 @@ def _not_before(changed: Trigger, shell: Shell, run: Command | None, facts: Fact
         return ""
     writers = [one.command for one in shell.targets if match_places(changed, facts.places(one.path))]
     if writers:
-        return "overtaken" if any(writer.place > run.place for writer in writers) else ""
+        return CHANGED_AFTER_RUN if any(writer.place > run.place for writer in writers) else ""
     later = (command.innermost for command in shell.line.commands if command.place > run.place)
     if not all(layer.scope in ONLOOKERS or layer.prints_files for layer in later):
-        return "overtaken"
+        return CHANGED_AFTER_RUN
     earlier = (command for command in shell.line.commands if command.place < run.place)
     redirected = (one for one in shell.line.redirections if one.command.place < run.place)
     may_write = not all(map(effects.is_reader, earlier)) or effects.any_to_a_file(redirected)
-    return "" if may_write else "disturbed"
+    return "" if may_write else CHANGED_DURING_RUN

@@ -15,7 +15,7 @@ RIVAL = re.compile(r"""(^|[/\s])nudge['"]?\s+(claude|codex|cursor)\s+hook\b""")
 
 
 def remaining(agent: AgentSettings, scope: str, project: Project) -> Iterator[str]:
-    """What the person still has to do for an agent that has just been wired."""
+    """What the person still has to do for an agent whose entries have just been written."""
     title, path = agent.title, agent.path(scope, project.root)
     listed = entries.read(agent, path)
     if path not in (read := active_entries.files(agent, scope, project.root, project)):

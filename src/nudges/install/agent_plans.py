@@ -1,4 +1,4 @@
-"""Plans that wire one agent, or unwire it, whatever its shape."""
+"""Plans that install nudges in one agent, or uninstall it, whatever the shape of its settings."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -40,12 +40,12 @@ def scope_for(agent: AgentSettings, wanted: str) -> str:
 def install(agent: AgentSettings, scope: str, project: Project, moment: str = "") -> Plan:
     if agent.shape == "plugin":
         return Plan(bridges.place_plugin(agent), (f"Restart {agent.title}'s gateway if it is running.",))
-    plan = _wire(agent, scope, project.root, project, moment)
+    plan = _install_in(agent, scope, project.root, project, moment)
     if moment:
         return plan
     for own_scope, folder in _for_subfolders(agent, scope, project):
         try:
-            plan += _wire(agent, own_scope, folder, project)
+            plan += _install_in(agent, own_scope, folder, project)
         except Refused as refusal:  # Nobody asked for this one by name.
             plan += Plan(notes=(refusal.told(project),))
     return plan
@@ -56,7 +56,7 @@ def uninstall(agent: AgentSettings, scopes: Sequence[str], project: Project, mom
         return Plan(bridges.remove_plugin(agent))
     further = [] if moment else [folder for _, folder in _for_subfolders(agent, scopes[0], project)]
     folders = dict.fromkeys((project.root, *further))
-    return Plan.of(_unwire(agent, scopes, folder, project, moment) for folder in folders)
+    return Plan.of(_uninstall_from(agent, scopes, folder, project, moment) for folder in folders)
 
 
 def package_folders(project: Project) -> list[str]:
@@ -64,7 +64,7 @@ def package_folders(project: Project) -> list[str]:
 
 
 def _for_subfolders(agent: AgentSettings, scope: str, project: Project) -> list[tuple[str, str]]:
-    """The further scopes and folders to wire, for an agent that would miss ours when started in a package."""
+    """The further scopes and folders for entries, if an agent would miss ours when started in a package."""
     if agent.reads.get(scope) != "launch" or not (folders := package_folders(project)):
         return []
     if agent.reads["local"] != "launch":  # One untracked file then serves every folder.
@@ -72,15 +72,15 @@ def _for_subfolders(agent: AgentSettings, scope: str, project: Project) -> list[
     return [(scope, folder) for folder in folders]
 
 
-def _wire(agent: AgentSettings, scope: str, folder: str, project: Project, moment: str = "") -> Plan:
+def _install_in(agent: AgentSettings, scope: str, folder: str, project: Project, moment: str = "") -> Plan:
     path = agent.path(scope, folder)
     if scope == "local":
         exclude.require_untracked(project, path, "Use --user instead.")
     if agent.shape == "script":
         change = Change(path, partial(bridges.place_script, agent, scope))
     else:
-        wire = partial(settings.wire, agent, scope, moment=moment)
-        change = Change(path, partial(edited, change=wire, comments=agent.comments))
+        add = partial(settings.add_entries, agent, scope, moment=moment)
+        change = Change(path, partial(edited, change=add, comments=agent.comments))
     plan = exclude.plan(project, path, hide=scope == "local") + Plan((change,))
     if agent.distrusts_edits and settings.would_change(agent, scope, path, moment):
         plan += Plan(
@@ -89,15 +89,17 @@ def _wire(agent: AgentSettings, scope: str, folder: str, project: Project, momen
     return plan
 
 
-def _unwire(agent: AgentSettings, scopes: Sequence[str], folder: str, project: Project, moment: str) -> Plan:
+def _uninstall_from(
+    agent: AgentSettings, scopes: Sequence[str], folder: str, project: Project, moment: str
+) -> Plan:
     plan = Plan()
     keep = fs.dirname(agent.folder) if "user" in scopes else folder
     for path in dict.fromkeys(agent.path(scope, folder) for scope in scopes):
         if agent.shape == "script":
             change = Change(path, bridges.remove_script)
         else:
-            unwire = partial(settings.unwire, agent, scopes, moment=moment)
-            change = Change(path, partial(edited, change=unwire, comments=agent.comments), hollow="{}\n")
+            remove = partial(settings.remove_entries, agent, scopes, moment=moment)
+            change = Change(path, partial(edited, change=remove, comments=agent.comments), hollow="{}\n")
         plan += Plan((change._replace(tidy_to=keep),))
     if "local" in scopes and not moment:
         plan += exclude.plan(project, agent.path("local", folder), hide=False)

@@ -95,7 +95,7 @@ def _calls_besides_blocks(project: Project, path: str, hook: str) -> int:
     return count + (lefthook.calls(project, hook) if lefthook.RUNS_LEFTHOOK.search(text) else 0)
 
 
-def wired(project: Project) -> list[str]:
+def installed(project: Project) -> list[str]:
     return [hook for hook in GIT if project.git_root and calls(project, in_force(project, hook), hook)]
 
 

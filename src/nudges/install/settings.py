@@ -30,13 +30,13 @@ QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*\"""")
 PLUMBING = re.compile(r".*\bnudges\b|\s*(\{|then|else)?\s*(true|exit|echo|printf|cd|fi|[:}]|$)")
 
 
-def wire(agent: AgentSettings, scope: str, settings: Settings, moment: str = "") -> None:
+def add_entries(agent: AgentSettings, scope: str, settings: Settings, moment: str = "") -> None:
     """Every entry, or with `moment` just the one of that target."""
     _refuse_obsolete(agent, settings)
     if agent.shape == "flat":
         settings.setdefault("version", 1)
     if moment:
-        _wire_moment(agent, scope, settings, moment)
+        _add_moment(agent, scope, settings, moment)
         return
     events = (*agent.events, *agent.desk_events)
     wanted = [_entry(agent, scope, event, matcher=agent.matchers.get(event, "")) for event in events]
@@ -44,19 +44,19 @@ def wire(agent: AgentSettings, scope: str, settings: Settings, moment: str = "")
 
 
 def would_change(agent: AgentSettings, scope: str, path: str, moment: str = "") -> bool:
-    """Whether that file has entries of ours, and they are not as `wire` leaves them."""
+    """Whether that file has entries of ours, and they are not as `add_entries` leaves them."""
     present = entries.load(path, comments=agent.comments)
     if not isinstance(present, dict) or not _ours(agent, present):
         return False
-    wired = copy.deepcopy(present)
+    renewed = copy.deepcopy(present)
     try:
-        wire(agent, scope, wired, moment)
+        add_entries(agent, scope, renewed, moment)
     except Refused:
         return True
-    return wired != present
+    return renewed != present
 
 
-def _wire_moment(agent: AgentSettings, scope: str, settings: Settings, moment: str) -> None:
+def _add_moment(agent: AgentSettings, scope: str, settings: Settings, moment: str) -> None:
     one = _moment_entry(agent, scope, moment)
     present = [entry for entry in _ours(agent, settings) if entry.event == one.event and _is_call(entry)]
     general = [entry for entry in present if entry.verb == "hook"]
@@ -66,17 +66,17 @@ def _wire_moment(agent: AgentSettings, scope: str, settings: Settings, moment: s
         _settle(agent, settings, [one], lambda entry: _serves(entry, one))
 
 
-def unwire(agent: AgentSettings, scopes: Sequence[str], settings: Settings, moment: str = "") -> None:
+def remove_entries(agent: AgentSettings, scopes: Sequence[str], settings: Settings, moment: str = "") -> None:
     if moment:
         for scope in scopes:
-            _unwire_moment(agent, scope, settings, moment)
+            _remove_moment(agent, scope, settings, moment)
     else:
         _settle(agent, settings, [], lambda entry: entry.scope in scopes)
     if agent.shape == "flat" and list(settings) == ["version"]:
         settings.clear()
 
 
-def _unwire_moment(agent: AgentSettings, scope: str, settings: Settings, moment: str) -> None:
+def _remove_moment(agent: AgentSettings, scope: str, settings: Settings, moment: str) -> None:
     one = _moment_entry(agent, scope, moment)
     ours = (entry for entry in _ours(agent, settings) if (entry.scope, entry.event) == (scope, one.event))
     general = [entry.command for entry in ours if entry.verb == "hook"]

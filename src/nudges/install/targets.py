@@ -45,7 +45,9 @@ def install(target: str, operands: Sequence[str], scope: str, project: Project) 
     if target == "direnv":
         return direnv.install(project)
     if target == "skill":
-        agents = [AGENTS[name] for name in operands] or wired(project, scope) or agent_plans.detect(project)
+        agents = (
+            [AGENTS[name] for name in operands] or installed(project, scope) or agent_plans.detect(project)
+        )
         if scope == "local" or not agents:
             raise Refused("say whose skill, as in `nudges install skill claude`, with or without --user.")
         return Plan.of(skill.install(one, agent_plans.scope_for(one, scope), project) for one in agents)
@@ -68,8 +70,8 @@ def uninstall(target: str, operands: Sequence[str], scope: str, project: Project
         return Plan.of(skill.uninstall(one, agent_plans.scope_for(one, scope), project) for one in agents)
     if target in MOMENTS:
         return Plan.of(agent_plans.uninstall(AGENTS[name], scopes, project, target) for name in operands)
-    unwired = agent_plans.uninstall(AGENTS[target], scopes, project)
-    return unwired + uninstall("skill", [target], scope, project)
+    plan = agent_plans.uninstall(AGENTS[target], scopes, project)
+    return plan + uninstall("skill", [target], scope, project)
 
 
 def everything(scope: str, project: Project) -> list[str]:
@@ -82,7 +84,7 @@ def everything(scope: str, project: Project) -> list[str]:
     return [*names, "skill"]
 
 
-def wired(project: Project, scope: str) -> list[AgentSettings]:
+def installed(project: Project, scope: str) -> list[AgentSettings]:
     return [agent for agent in _having(scope) if entries.read(agent, agent.path(scope, project.root))]
 
 

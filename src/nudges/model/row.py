@@ -13,7 +13,7 @@ class Row(NamedTuple):
     merged                            that file's untested change has gone on to another checkout
     started                           a run that `needs` names; `value` stands for its call
     passed, and `changes.NO_PASS`     how it ended
-    vouched                           a pass that counts for a commit; `key` is the content that passed
+    PASSED_FOR_COMMIT                 a pass that counts for a commit; `key` is the content that passed
     run                               a program; `value` is passed, failed or fault, and empty if not started
     report                            a shell write that broke a rule
     blamed                            a guarded file that it changed; `value` is its old digest, `key` its new
@@ -40,6 +40,9 @@ class Row(NamedTuple):
     seconds: float = 0  # How long a program ran, or a hint is muted.
 
 
+# These names differ from their values, which journals have stored.
 PASSED_FOR_COMMIT = "vouched"
+CHANGED_AFTER_RUN = "overtaken"
+CHANGED_DURING_RUN = "disturbed"
 # Rows of these kinds belong to no session. They are about a checkout, and Git's hooks there look for them.
 FOR_ALL = (PASSED_FOR_COMMIT,)

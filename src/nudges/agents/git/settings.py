@@ -1,4 +1,4 @@
-"""Recognising how Git is wired: by a block of ours in a hook, or by jobs of ours in lefthook."""
+"""Recognising how Git calls nudges: by a block of ours in a hook, or by jobs of ours in lefthook."""
 
 from nudges.projects.project import Project, git_dir_of, small_text
 from nudges.system import fs

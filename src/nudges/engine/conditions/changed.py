@@ -13,14 +13,16 @@ from nudges.engine.wording import some_of
 from nudges.front.literals import AFTER
 from nudges.model.area import Place
 from nudges.model.event import GIT, STOPS
-from nudges.model.row import PASSED_FOR_COMMIT
+from nudges.model.row import CHANGED_AFTER_RUN, CHANGED_DURING_RUN, PASSED_FOR_COMMIT
 from nudges.model.rule import Rule, Trigger
 
 NAMES_SHOWN = 5
 LAST_RUN = {
     "failed": "The last run failed.",
-    "overtaken": "They may have changed after the last run, in the same line. Run it last, or by itself.",
-    "disturbed": "They changed while the last run was going on. Run it again.",
+    CHANGED_AFTER_RUN: (
+        "They may have changed after the last run, in the same line. Run it last, or by itself."
+    ),
+    CHANGED_DURING_RUN: "They changed while the last run was going on. Run it again.",
     "elsewhere": "The last run does not count, because it was in another folder or checkout.",
     "hidden": (
         "The last run does not count, because its exit status was hidden. "

@@ -18,16 +18,16 @@ def examine(project: Project, launch: str) -> dict[str, list[Finding]]:
     """By subject. `launch` is the folder in which an agent would be started."""
     loaded = load(project)
     report = {"Rules": _rules(project, loaded)}
-    wired = []
+    installed = []
     for row in AGENTS.values():
         adapter, checkup = registry.adapter(row.name), agent.Checkup(row, project, launch)
         report[adapter.title] = list(checkup.findings())
         if checkup.listed:
-            wired.append(row)
+            installed.append(row)
             report[adapter.title] += degraded.findings(loaded.rules, adapter)
             report[adapter.title] += checkup.too_slow(loaded.rules)
-    report["Git"] = list(git_hooks.findings(project, loaded.rules, wired))
-    if not (wired or git.wired(project)):
+    report["Git"] = list(git_hooks.findings(project, loaded.rules, installed))
+    if not (installed or git.installed(project)):
         report["Rules"].append(problem("Nothing calls nudges here.", "Run `nudges init`."))
     if advice.shadow(project):
         text = "node_modules/.bin/nudges is another program, and comes first under npm, husky and direnv."

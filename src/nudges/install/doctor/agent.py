@@ -112,7 +112,7 @@ class Checkup:
         approved = active_entries.approved(self.agent, self.active, self.launch, self.project)
         if waiting := [entry for entry in self.active if entry not in approved]:
             some = f" for {_events(waiting)}" if approved else ""
-            # A team wires agents that not every member has.
+            # A team has entries for agents that not every member has.
             level = problem if agent_plans.is_present(self.agent) else note
             yield level(f"{self._files(waiting)} is untrusted{some}, and is skipped.", self.agent.approval)
         elif self.agent.approval and any(entry.scope != "user" for entry in approved):

@@ -17,20 +17,20 @@ AGAIN = "nudges install git"
 
 
 def findings(project: Project, rules: Sequence[Rule], agents: Sequence[AgentSettings]) -> Iterator[Finding]:
-    """`agents` are those that are wired."""
+    """`agents` are those that have entries of ours."""
     needed = [hook for hook in GIT if any(rule.on(hook) for rule in rules)]
     if not project.git_root:
         if needed:
             yield problem("There are rules for Git, but no repository.", "Run `git init`.")
         return
-    wired = git.wired(project)
-    yield from (_of_hook(project, hook, hook in wired, hook in needed) for hook in GIT)
-    for hook in (hook for hook in needed if hook in wired):
+    installed = git.installed(project)
+    yield from (_of_hook(project, hook, hook in installed, hook in needed) for hook in GIT)
+    for hook in (hook for hook in needed if hook in installed):
         if settings := lefthook.skipping(project, hook):
             text = f"{project.label(settings)} has `skip` or `only` for {hook}, which leaves out nudges too."
             yield note(text, "Move that to the jobs that it is meant for.")
-    if wired:
-        yield _reached(project, wired[0])
+    if installed:
+        yield _reached(project, installed[0])
         yield last_heard(project, "git")
     if needed and project.root != project.git_root:
         text = "Git runs hooks at the top of the repository, where these rules are not found."
@@ -41,9 +41,9 @@ def findings(project: Project, rules: Sequence[Rule], agents: Sequence[AgentSett
             yield note(text, "For its commits, put the rule on `shell: git commit`.")
 
 
-def _of_hook(project: Project, hook: str, is_wired: bool, is_needed: bool) -> Finding:
+def _of_hook(project: Project, hook: str, is_installed: bool, is_needed: bool) -> Finding:
     path = git.in_force(project, hook)
-    if not is_wired:
+    if not is_installed:
         level = problem if is_needed else note
         return level(f"{project.label(path)} does not call nudges.", f"Run `{AGAIN}`.")
     if git.calls(project, path, hook) > 1:
