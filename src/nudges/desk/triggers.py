@@ -48,7 +48,9 @@ def nudges(situation: Situation, rules: Sequence[Rule], clock: Clock) -> list[Nu
     """Those of the past, the present and the future, by the time that they are due."""
     found = []
     for moment, (occasions, usual_delay) in MOMENTS.items():
-        for hit in match_rules(Event(moment, at=clock.now), rules, Memory(), Facts()).hits:
+        # These facts start no program. A rule's program takes the notifier's place when the nudge is due.
+        matched = match_rules(Event(moment, at=clock.now), rules, Memory(), Facts())
+        for hit in (*matched.hits, *matched.runs):
             for nudge in occasions(situation, hit.rule.after or usual_delay, clock):
                 text = hit._replace(groups=nudge.groups).message
                 if nudge.due < nudge.stale:
