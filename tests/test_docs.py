@@ -116,7 +116,9 @@ def test_a_wheel_has_every_page_that_the_docs_command_prints():
 def test_the_architecture_names_every_part():
     text = (REPOSITORY / "docs/architecture.md").read_text()
     parts = [
-        path for path in (REPOSITORY / "src/nudges").glob("[!_]*") if path.is_dir() or path.suffix == ".py"
+        path
+        for path in (REPOSITORY / "src/nudges").glob("[!_]*")
+        if (path / "__init__.py").exists() or path.suffix == ".py"
     ]
     assert [part.name for part in parts if f"`{part.name}{'/' * part.is_dir()}`" not in text] == []
 

@@ -47,6 +47,7 @@ def resting(scratch):
 
 
 def test_a_spent_hint_stops_waking_the_engine_but_still_hears_what_it_wants(resting, scratch):
+    scratch.has_front = True  # A call that goes on to the engine is counted.
     assert not wakes_the_engine(scratch, "PreToolUse-Read")
     resting.intend("index")
     (figures,) = json.loads(scratch.nudges("stats", "--json").stdout)["rules"]

@@ -51,8 +51,8 @@ class ToolPayload:
     def __init__(self, fields: "Any", layout: "dict[str, Any]", event: str) -> None:
         self._fields, self._layout = fields, layout
         self.is_after: bool = layout["events"][self._first(layout["event"]) or event]
-        self.session: str = self._first(layout["session"])
-        self.tool: str = self._first(layout["tool"])
+        self.session = _text(self._first(layout["session"]))
+        self.tool = _text(self._first(layout["tool"]))
         self._arguments = self._first(layout["arguments"]) or {}
         if self.tool.endswith(layout["special"]) or not (self.session and self.tool):
             raise ValueError("the engine has to see this call")

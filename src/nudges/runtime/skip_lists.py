@@ -64,8 +64,8 @@ def renew(adapter: Adapter, event_name: str, payload: Payload, situation: Situat
     try:
         read = skipping.ToolPayload(payload, layout, event_name)
         path = read.list_file(adapter.name)
-    except (LookupError, ValueError, AttributeError, OSError):  # The front would not get this far either.
-        return
+    except (LookupError, TypeError, ValueError, AttributeError, OSError):
+        return  # The front would not get this far either.
     if read.session != situation.event.session or jobs.is_nested():
         return
     with suppress(OSError):
