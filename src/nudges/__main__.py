@@ -27,12 +27,14 @@ def _front(arguments: list[str]) -> bytes:
     """Exits if there is nothing to do. Otherwise it returns as much of the payload as it has read."""
     data = b""
     try:
+        import jiter  # Here, so that the engine, which shares the front's modules, works without it.
+
         from nudges.front import skipping
 
         agent, event, *_ = (*(word for word in arguments if not word.startswith("--")), "")
         if not sys.stdin.isatty():
             data = sys.stdin.buffer.read(skipping.MOST_READ)
-        if len(data) < skipping.MOST_READ and skipping.has_nothing_to_do(agent, event, data):
+        if len(data) < skipping.MOST_READ and skipping.has_nothing_to_do(agent, event, jiter.from_json(data)):
             os._exit(0)  # Tearing the interpreter down would take a fifth of the call's time.
     except Exception:  # Whatever the front cannot make sense of is for the engine.
         pass

@@ -5,8 +5,6 @@ import os
 import sys
 import time
 
-import jiter
-
 from nudges import system
 from nudges.front import changes, paths
 from nudges.front.literals import AFTER, SHELL_WRITE, WATCHED_EDIT, Subjects, present
@@ -22,9 +20,9 @@ PREFIX = "skip-"  # Of the lists in a session's folder.
 PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 
-def has_nothing_to_do(agent: str, event: str, data: bytes) -> bool:
+def has_nothing_to_do(agent: str, event: str, fields: object) -> bool:
     """`event` is the name on the command line, if there is one. Any exception means that the call goes on."""
-    payload = ToolPayload(jiter.from_json(data), _load(layout_file(agent)), event)
+    payload = ToolPayload(fields, _load(layout_file(agent)), event)
     list_file = payload.list_file(agent)
     skip = current(list_file)
     call = payload.call(skip["cwd"])
