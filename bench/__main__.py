@@ -15,8 +15,8 @@ from bench.pages import pages
 from bench.setup import NUDGES, PYTHON, content_rules, mixed_rules, monorepo, payload, project, source
 
 ROUNDS = 100
-FIRING = 9  # The budget of a hook in which a rule fires,
-WITH_A_LIBRARY = 11.5  # and of one that loads a library for regexes or for code too.
+FIRING = 8  # The budget of a hook in which a rule fires,
+WITH_A_LIBRARY = 11.5  # and of one that also loads a library to search code.
 HOOK = [NUDGES, "hook", "claude"]
 QUIET = "git status --short && ls -la src"
 WORDS = "cd infra && terraform task003 -auto 2>&1 | tail -5"
@@ -48,7 +48,7 @@ def hook(scratch: Path) -> Iterator[Figure]:
             ),
             (f"{count} rules, one of shell words fires", shell(folder, WORDS, "Hint 3."), FIRING),
             (f"{count} rules, a rewrite fires", shell(folder, REWRITE, "terraform other6 -auto"), FIRING),
-            (f"{count} rules, a regex fires", shell(folder, REGEX, "Reason 7."), WITH_A_LIBRARY),
+            (f"{count} rules, a regex fires", shell(folder, REGEX, "Reason 7."), FIRING),
             (
                 f"{count} rules, a plain Python hook, none concerned",
                 Case(plain, folder, shell(folder, QUIET).stdin),
