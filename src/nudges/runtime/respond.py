@@ -75,10 +75,9 @@ def _decide(
     if waited.refusal:
         return waited
     watched = [rule for rule in rules if features.watches_tree(rule)]
+    checkouts = _checkouts(event, project, caller) if watched else []
     if watched:
         from nudges.runtime import watching  # noqa: PLC0415 - Like a feature, it is loaded when a rule needs it.
-
-        checkouts = _checkouts(event, project, caller)
     with closing(Contents()) as contents:
         by_shell = None
         if watched and event.after and event.kind == "shell":

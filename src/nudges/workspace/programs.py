@@ -1,7 +1,6 @@
 """Running a program that we did not write, in bounded time and memory."""
 
 import os
-import sys
 from collections.abc import Mapping, Sequence
 
 from nudges import system
@@ -34,17 +33,13 @@ def run(argv: Sequence[str], given: str, cwd: str, timeout: float, env: Mapping[
 
     A timeout of 0 is none, and a variable that `env` sets to None is removed.
     """
-    # Like all that starts a process, these are slow to import.
-    if sys.platform == "win32":
-        from nudges.system.windows import run as run_natively  # noqa: PLC0415
-    else:
-        from nudges.system.posix_programs import run as run_natively  # noqa: PLC0415
+    from nudges.system import programs  # noqa: PLC0415 - Like all that starts a process, it is slow to import.
 
     name = fs.basename(argv[0])
     variables = {key: value for key, value in {**os.environ, **env}.items() if value is not None}
     try:
         _require_program(argv[0], cwd)
-        status, *outputs = run_natively(
+        status, *outputs = programs.run(
             argv,
             given.encode("utf-8", "replace"),
             cwd,
