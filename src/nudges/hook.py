@@ -149,6 +149,7 @@ class Hook:
             faults=found,
             store=state.store,
             baselines=self.baselines,
+            undo={one.git_root: rules.undo for one, rules in rule_sets.items() if rules.undo is not None},
         )
         verdict = respond(event, rules, projects.home, caller, problems)
         in_force.mute(event, state, verdict, rule_sets[projects.journal_project])

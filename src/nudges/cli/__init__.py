@@ -1,6 +1,7 @@
 """The command line, one module for each command. A hook never imports it."""
 
 import importlib
+import os
 import sys
 from typing import Any
 
@@ -8,6 +9,10 @@ import typer
 from typer.core import TyperGroup
 
 from nudges import __version__, system
+from nudges.cli.output import warn
+from nudges.projects.project import Project, git_root
+from nudges.system import fs
+from nudges.workspace import nesting, writers
 
 # By the heading that `--help` shows them under, each command's module and function. "" hides a command.
 COMMANDS: dict[str, dict[str, str]] = {
@@ -33,6 +38,7 @@ COMMANDS: dict[str, dict[str, str]] = {
         "event": "event.event",
         "check": "check.command.check",
         "allow": "allow.allow",
+        "undo": "undo.undo",
         "status": "checklists.status",
         "reset": "checklists.reset",
     },
@@ -98,7 +104,17 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    warn(f"nudges: {fault}" for fault in _recovered())
     build(sys.argv[1] if sys.argv[1:] else "")(prog_name="nudges")
+
+
+def _recovered() -> list[str]:
+    """Whatever the command is, it first brings back uncommitted changes that a killed hook had set aside."""
+    try:
+        checkout = git_root(fs.realpath(os.getcwd()))
+    except OSError:  # The folder has been removed.
+        return []
+    return writers.recover(Project.at(checkout)) if checkout and not nesting.is_nested() else []
 
 
 def _show_version(wanted: bool) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from nudges.engine.context import Context
-from nudges.engine.facts import UNKNOWN, UNREAD, Mark, Match, Unavailable, Written
+from nudges.engine.facts import UNREAD, Match, Unavailable, Written
 from nudges.engine.hit import Hit, on_file
 from nudges.engine.matching import content, moves, waivers
 from nudges.engine.matching.content import Text
@@ -17,7 +17,7 @@ from nudges.model.rule import Adds, Rule
 from nudges.model.verdict import Fault
 
 NAMES_SHOWN = 5
-TOO_MUCH = "there was too much to read after one command. Run `nudges check` on it"
+TOO_MUCH = "there was too much to read, or no earlier content was kept. Run `nudges check` on it"
 NEW_WAIVER = "This adds a comment that lets code past the rule. Only the user can decide that."
 UNAPPROVED = "Only the user can let code past this rule, so this comment counts for nothing. Remove it."
 
@@ -39,21 +39,13 @@ class Additions:
         self._ruled_out: dict[str, set[Adds]] = {}
         self._sketches: dict[str, tuple[int, ...]] = {}
 
-    def of(
-        self,
-        rule: Rule,
-        place: Place,
-        groups: Groups,
-        result: Outcome,
-        old: Sequence[Mark] | None = None,
-    ) -> Iterator[Hit]:
-        """`old` are the earlier matches, where the earlier text is not at hand."""
+    def of(self, rule: Rule, place: Place, groups: Groups, result: Outcome) -> Iterator[Hit]:
         after = result.after or ""
         # With nothing old to tell them from, a few matches are as good as all.
-        most = None if result.before or old or rule.checkers else SHOWN + 1
+        most = None if result.before or rule.checkers else SHOWN + 1
         found = new = self._find(rule, place, after, most)
-        if found and (result.before or old):
-            old = old or marks(result.before, self._find(rule, place, result.before, None))
+        if found and result.before:
+            old = marks(result.before, self._find(rule, place, result.before, None))
             new = fresh(after, found, old) if old else found
         new_waivers = [one for one in new if one.is_waiver]
         matches = [one for one in new if not one.is_waiver]
@@ -101,15 +93,11 @@ class Additions:
         after = _whole(UNREAD if facts.is_late() else facts.read(place.path))
         if is_binary(after) or not self._may_match(adds, place, after):
             return
-        known = past.marks.get(rule.version)
-        if known is None and past.text is None:
-            if not (rule.checkers or self._find(rule, place, after, 1)):  # Then its past does not matter.
-                return
-            if not past.blob and (past.marks or past.digest == UNKNOWN):
-                raise _LeftOut
-            if not past.blob:  # Where nothing is known of what was in it, nothing in it can be called new.
-                return
-        yield from self.of(rule, place, groups, Outcome(_whole(facts.earlier_text(past)), after), known)
+        if past.text is None and not (rule.checkers or self._find(rule, place, after, 1)):
+            return  # Its past does not matter.
+        if (before := facts.earlier_text(past)) is None:
+            raise _LeftOut
+        yield from self.of(rule, place, groups, Outcome(_whole(before), after))
 
     def _may_match(self, adds: Adds, place: Place, text: str) -> bool:
         """While a file is at hand, all rules look for their literals, so that few read it again."""
@@ -129,8 +117,8 @@ class Additions:
         for path in (*gone, *new):
             if path in self._sketches or self._facts.is_late():
                 continue
-            text = self._facts.earlier_text(gone[path]) if path in gone else self._facts.read(path) or ""
-            self._sketches[path] = gone[path].sketch if text is None else moves.sketch(text)
+            text = self._facts.earlier_text(gone[path]) if path in gone else self._facts.read(path)
+            self._sketches[path] = moves.sketch(text or "")
         old, now = ({path: self._sketches.get(path, ()) for path in paths} for paths in (gone, new))
         return {path: gone[origin] for path, origin in moves.origins(old, now).items()}
 

@@ -15,6 +15,7 @@ Share = Literal["own", "doubtful", "others"]
 # How good a call's claim to a change is.
 NONE, POSSIBLE, LIKELY = range(3)
 COARSE_CLOCK = 20_000_000  # Nanoseconds by which a file's times may lag behind the clock.
+COMMITTED = "committed"  # In place of the digest of a file that was clean.
 
 
 class Call(NamedTuple):
@@ -31,13 +32,14 @@ class Call(NamedTuple):
 
 
 class RecordedEdit(NamedTuple):
-    """A write by an edit tool or a formatter, with the file's digests if they are known."""
+    """A write to a file, with its digests if they are known."""
 
     at: int
     editor: str  # Stands for the session and the subagent.
     before: str = UNKNOWN
     after: str = UNKNOWN
     is_done: bool = False  # It is known to have happened. An edit is claimed beforehand, and may fail.
+    by_command: bool = False  # If not, an edit tool or a formatter made it. Only those explain a change.
 
 
 class Change(NamedTuple):

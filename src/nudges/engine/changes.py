@@ -1,4 +1,6 @@
-"""The journal's record of the files that changed in a turn, and of the runs that have passed since.
+"""The journal's record of the files that have changed since a rule was last judged, and of the runs since.
+
+Each turn has a record. A stop that passes closes it, and one that is still open goes on into the next turn.
 
 A file's row has its digest from before the change, so a change that is undone stops counting.
 """
@@ -7,10 +9,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from nudges.engine.context import Context
-from nudges.engine.facts import Facts
+from nudges.engine.facts import Facts, Written
 from nudges.engine.matching.patterns import match_places
 from nudges.engine.memory import Session
-from nudges.model.area import Place
+from nudges.model.area import Area, Place
 from nudges.model.event import GIT
 from nudges.model.fingerprint import digest, fingerprint
 from nudges.model.row import CHANGED_AFTER_RUN, CHANGED_DURING_RUN, Row
@@ -18,7 +20,7 @@ from nudges.model.rule import Rule, Trigger
 
 # How a needed run may fail to count.
 NO_PASS = ("failed", CHANGED_AFTER_RUN, CHANGED_DURING_RUN, "hidden", "elsewhere")
-KINDS = ("changed", "merged", "started", "passed", *NO_PASS)
+KINDS = ("changed", "judged", "merged", "started", "passed", *NO_PASS)
 
 
 class Seen(NamedTuple):
@@ -46,10 +48,8 @@ def followed(rule: Rule) -> list[Trigger]:
 def of_event(rule: Rule, context: Context) -> Iterator[Seen]:
     """The changes that this event adds to the rule's record."""
     facts, event = context.facts, context.event
+    yield from written(rule, facts.written(), facts)
     for files in followed(rule):
-        for file in facts.written():
-            for place in matching(files, [file.path], facts):
-                yield Seen("changed", place.path, file.digest)
         # An edit is recorded before it happens. If it never does, the file still has this digest at the stop.
         for place in matching(files, (edit.path for edit in event.edits if not event.after), facts):
             yield Seen("changed", place.path, facts.digest_of(place.path))
@@ -57,8 +57,28 @@ def of_event(rule: Rule, context: Context) -> Iterator[Seen]:
         yield from _merged(rule, context)
 
 
+def written(rule: Rule, files: Iterable[Written], facts: Facts) -> Iterator[Seen]:
+    for file in files:
+        for place in (place for one in followed(rule) for place in matching(one, [file.path], facts)):
+            yield Seen("changed", place.path, file.digest)
+
+
 def record(rule: Rule, session: Session) -> list[Row]:
-    return session.find(rule.name, *KINDS, key=record_key(rule, session))
+    return _open(session.find(rule.name, *KINDS, key=record_key(rule, session)))
+
+
+def close(rule: Rule, session: Session) -> None:
+    if record(rule, session):
+        session.add(rule.name, "judged", record_key(rule, session))
+
+
+def carry_over(rule: Rule, area: Area, session: Session) -> None:
+    """At a prompt. A turn that was interrupted has had no stop, so its changes are still to be judged."""
+    key = record_key(rule, session)
+    latest = [row.key for row in session.find(rule.name, "changed") if area.covers(row.subject)][-1:]
+    if latest and latest != [key]:
+        rows = _open(session.find(rule.name, *KINDS, key=latest[0]))
+        session.added += [row._replace(at=session.event.at, key=key) for row in rows]
 
 
 def record_key(rule: Rule, session: Session) -> str:
@@ -67,15 +87,20 @@ def record_key(rule: Rule, session: Session) -> str:
 
 
 def since_last_pass(rows: list[Row]) -> list[Row]:
-    start = max((n + 1 for n, row in enumerate(rows) if row.what == "passed"), default=0)
+    start = max((n + 1 for n, row in enumerate(rows) if row.what in ("passed", "judged")), default=0)
     merged = {row.subject: n for n, row in enumerate(rows) if row.what == "merged"}
     return [row for n, row in enumerate(rows) if n >= start and n > merged.get(row.subject, -1)]
 
 
 def differing(rows: list[Row], facts: Facts) -> list[str]:
     """The paths that are not as they were before the first of these rows."""
-    first = _digests(reversed(rows))
+    first = first_digests(rows)
     return [path for path in _digests(rows) if not facts.has_digest(path, first[path])]
+
+
+def first_digests(rows: list[Row]) -> Mapping[str, str]:
+    """By path, the digest from before the first of these rows."""
+    return _digests(reversed(rows))
 
 
 def matching(files: Trigger, paths: Iterable[str], facts: Facts) -> list[Place]:
@@ -87,7 +112,7 @@ def pending(rows: list[Row], facts: Facts) -> dict[str, str]:
 
     It may have been put aside, as by `git stash`, or be an edit that still waits for approval.
     """
-    earlier = (*_digests(reversed(rows)).items(), *_digests(rows).items())
+    earlier = (*first_digests(rows).items(), *_digests(rows).items())
     return {path: was for path, was in earlier if facts.has_digest(path, was)}
 
 
@@ -138,6 +163,10 @@ def _merged(rule: Rule, context: Context) -> Iterator[Seen]:
                 yield Seen("changed", file.path, before)
                 if facts.digest_of(row.subject) == facts.digest_of(file.path):
                     yield Seen("merged", row.subject, key=row.key)
+
+
+def _open(rows: list[Row]) -> list[Row]:
+    return rows[max((n + 1 for n, row in enumerate(rows) if row.what == "judged"), default=0) :]
 
 
 def _key_in(root: str, session: Session) -> str:

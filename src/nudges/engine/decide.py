@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from nudges.engine import allowances, features, programs
+from nudges.engine import allowances, features
 from nudges.engine.context import Context
 from nudges.engine.facts import Facts, Unavailable
 from nudges.engine.features import Stage
@@ -59,7 +59,10 @@ def apply_actions(context: Context, now: float) -> Verdict:
     verdict = Verdict(faults=tuple(context.faults)).adding(notes=allowances.grant(session, context.rules))
     hits, allowed = _apart_from_allowed(context.hits, session)
     verdict = _deliver(features.REFUSING, hits, session, verdict)
-    verdict = programs.record(context.runs, session, verdict)
+    if context.runs:
+        from nudges.engine import programs  # noqa: PLC0415 - Like a feature, it is loaded when a rule needs it.
+
+        verdict = programs.record(context.runs, session, verdict)
     if not verdict.refusal:  # Otherwise an allowance is kept for the next attempt.
         for observation in context.observations:
             observation(session)
@@ -133,6 +136,10 @@ def _prepare(hits: Sequence[Hit], context: Context) -> None:
 
 def _run_programs(hits: Sequence[Hit], context: Context) -> None:
     """In file order, and only for as long as nothing refuses the call."""
+    if not hits:
+        return
+    from nudges.engine import programs  # noqa: PLC0415 - Like a feature, it is loaded when a rule needs it.
+
     for hit in hits:
         if would_be_refused(context, programs.outcomes(context)):
             break

@@ -5,19 +5,25 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 from nudges.model.area import WHOLE_PROJECT, Area, Place
+from nudges.model.event import Event
 from nudges.model.fingerprint import digest
 from nudges.model.rule import CodePattern, Program, Query, Trigger
 
-# Checksums of a match's text, of its line, and of the lines above and below; then its line's number.
-Mark = tuple[int, int, int, int, int]
 MOST_MATCHES = 40_000  # Of one rule in one text. They are all held in memory, to tell the new from the old.
 TOO_MANY = f"it matches a file in over {MOST_MATCHES:,} places. Leave that file out with a ! glob"
 UNKNOWN = "?"  # A digest that no content has.
 UNREAD = "\0unread "  # Begins what stands for a text that is too large, and so makes that a binary one.
+COPY_MARK = "_nudges_copy"  # In the name of each file that nudges puts into the work tree for a moment.
 
 
 class Unavailable(Exception):
     """A rule cannot be judged this time. The message says why, and quotes nothing of the call."""
+
+
+class TimedOut(Unavailable):
+    def __init__(self, message: str, output: str) -> None:
+        super().__init__(message)
+        self.output = output  # What the program had printed by then.
 
 
 class Match(NamedTuple):
@@ -43,9 +49,7 @@ class Written(NamedTuple):
     path: str
     digest: str  # It is empty for a new file, and UNKNOWN for one that was not read.
     text: str | None = None  # If it is at hand.
-    # Where Git did not have it: its matches, by the rule's version, and a sketch of its lines.
-    marks: Mapping[str, Sequence[Mark] | None] = {}
-    sketch: tuple[int, ...] = ()
+    key: str = ""  # Where a snapshot has it.
     blob: str = ""  # Where Git had it.
     is_certain: bool = True  # If not, another call that ran at the same time may have made the change.
 
@@ -54,6 +58,24 @@ class Repository(NamedTuple):
     branches: tuple[str, ...] = ()
     defaults: tuple[str, ...] = ()  # Its default branch, or those that may be.
     settings: tuple[tuple[str, str], ...] = ()  # Those that decide where a push goes.
+
+
+class Version(NamedTuple):
+    """What a commit contains, or one of the refs of a push."""
+
+    name: str
+    is_checked_out: bool
+    changed: Sequence[str]  # The paths that it changes.
+    # By path, the mode and the blob of each tracked file that the work tree has otherwise. Mode 0 is no file.
+    unlike: Mapping[str, tuple[int, str]]
+
+
+class Shown(NamedTuple):
+    """What a program is to find at a path, in place of what is there."""
+
+    path: str
+    data: bytes | None  # None is no file.
+    mode: int
 
 
 class Job(NamedTuple):
@@ -65,6 +87,7 @@ class Job(NamedTuple):
     event: Mapping[str, object]  # For its standard input. `files` is added for each run.
     may_edit: bool = False  # It follows an edit, so it is likely to change its files.
     in_git: bool = False  # It runs in one of Git's hooks, and so perhaps in the midst of an agent's command.
+    shown: tuple[Shown, ...] = ()
 
 
 class Finished(NamedTuple):
@@ -94,6 +117,11 @@ class Ran(NamedTuple):
     fault: str = ""  # Why it did not start or did not finish. That is neither a pass nor a failure.
     # The digests of its files from before it ran, if it follows an edit.
     earlier: tuple[tuple[str, str], ...] = ()
+    said: str = ""  # What it had printed by the time of its fault.
+    is_too_slow: bool = False  # The fault is that it has used up its own time.
+    refusal: str = ""  # Why it could not be given the right content. That must not pass.
+    # The names of the files that changed while they were shown. They have their own content back.
+    displaced: tuple[str, ...] = ()
 
 
 class Facts:
@@ -197,12 +225,24 @@ class Facts:
         """The paths that a commit or a push changes. With None, the journal knows a turn's changes."""
         return None
 
-    def unlike_work_tree(self) -> Sequence[str]:
-        """The paths that the commit or the push has in another form than the work tree does, just now."""
+    def versions(self) -> Sequence[Version]:
+        """What the commit or the push contains. It is empty unless one is really being made."""
         return ()
 
-    def content_id(self, files: Trigger) -> str:
-        """A fingerprint of all the matching files as they are now. It is empty if none can be made."""
+    def blob(self, path: str, blob: str) -> bytes:
+        """What Git would write to that path for it."""
+        raise Unavailable("there is no repository here")
+
+    def digest_before(self, path: str, edit: Event) -> str:
+        """That of a file before the edit that has just ended. It is empty if that is not known."""
+        return ""
+
+    def earlier_content(self, path: str, digest: str) -> bytes | None:
+        """What the file had when it had that digest, if that is still known."""
+        return None
+
+    def content_id(self, files: Trigger | None) -> str:
+        """A fingerprint of the matching files as they are now, or of all. It is empty if none can be made."""
         return ""
 
     def own_text(self, name: str) -> str:

@@ -40,6 +40,8 @@ class CompiledRules(NamedTuple):
     identities: tuple[tuple[str, bytes], ...] = ()
     # By path, the stamps of all that they were built from. None is for a file that has only just changed.
     stamps: Mapping[str, tuple[int, ...] | None] = {}
+    # Whether snapshots keep content. With True, they are taken even for a call that concerns no rule.
+    undo: bool | None = None
 
     def bucket(self, name: str) -> list[Entry]:
         return list(map(Entry._make, marshal.loads(self.buckets[name]))) if name in self.buckets else []

@@ -7,23 +7,27 @@ model. At a session's start or a prompt it is a `tell`, and there a success is a
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from nudges.engine import changes, pacing, run_messages
+from nudges.engine import changes, commits, known, pacing, run_messages, stops
 from nudges.engine.changes import Pass
 from nudges.engine.context import Context
-from nudges.engine.facts import Failure, Job, Ran
+from nudges.engine.facts import Job, Ran
 from nudges.engine.hit import Hit
+from nudges.engine.known import Sorted
 from nudges.engine.matching.excerpts import clip, printable
 from nudges.engine.matching.output import readable
 from nudges.engine.memory import Session
+from nudges.engine.wording import plural
 from nudges.model.area import Area, Place
-from nudges.model.event import ENDINGS, GIT, OPENINGS, Event
-from nudges.model.row import PASSED_FOR_COMMIT
+from nudges.model.event import ENDINGS, GIT, OPENINGS, STOPS, Event
+from nudges.model.fingerprint import fingerprint
+from nudges.model.row import PASSED_FOR_COMMIT, TOO_SLOW
 from nudges.model.rule import Program, Rule
 from nudges.model.verdict import Fault, Verdict
 
 INPUT_VERSION = 1
 # Bytes for all that the programs of one event printed; for the user, for what one of them printed.
 ROOM, ROOM_IN_A_NOTE = 8000, 1200
+STAGE_IT_WHOLE = "Stage the whole file or stash the rest of it, and commit again."
 
 
 class Outcome(NamedTuple):
@@ -32,7 +36,8 @@ class Outcome(NamedTuple):
     files: tuple[Place, ...] = ()
     if_passed: Pass | None = None  # For the record of the rule's changes.
     pass_key: str = ""
-    unchecked: tuple[str, ...] = ()  # Files that the commit or push has in another form than the program saw.
+    unstaged: tuple[str, ...] = ()  # Files of the commit that the program has changed.
+    sorted: Sorted = Sorted(())
 
 
 def run(hit: Hit, context: Context) -> None:
@@ -49,23 +54,54 @@ def record(runs: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
             verdict = verdict._replace(would_run=(*verdict.would_run, hit.summary))
             continue
         hint = run_messages.read_again(rule, ran.changed)
-        result = "fault" if ran.fault else "failed" if ran.failures else "passed"
+        result = "fault" if ran.fault else "failed" if ran.failures or ran.refusal else "passed"
         session.add(rule.name, "run", value=result, size=len(hint), seconds=ran.seconds)
         if hint:
             verdict = verdict.adding(hints=[hint])
+        known.record(rule, hit.prepared.sorted.found, session)
+        verdict = _with_remarks(rule, hit.prepared, session.event, verdict)
         if ran.fault:
-            fault = Fault.of(rule.name, f"was skipped: {ran.fault}.")
-            # Each turn that ends unchecked is news, though a fault is told only once in a session.
-            each_time = session.event.kind in ENDINGS and "note" in session.event.can
-            verdict = verdict.adding(notes=[fault]) if each_time else verdict.adding(faults=[fault])
+            verdict = _with_fault(rule, ran, session, verdict)
         elif ran.failures and _is_unheard(rule, session.event):
             verdict = verdict.adding(
                 faults=[Fault.of(rule.name, f"has nothing to say: `{clip(_program(rule).source)}` failed.")]
             )
-        elif not ran.failures and hit.prepared.unchecked:
-            verdict = verdict.adding(faults=[not_checked(rule, hit.prepared.unchecked)])
-        elif not ran.failures and rule.changed:
+        elif rule.changed and not (ran.failures or ran.refusal or ran.displaced or hit.prepared.unstaged):
             _remember_pass(rule, hit.prepared, session)
+    return verdict
+
+
+def slowness_key(rule: Rule) -> str:
+    """With a longer timeout or another command, a program is tried again."""
+    return fingerprint(_program(rule).source, repr(_program(rule).timeout))
+
+
+def _with_fault(rule: Rule, ran: Ran, session: Session, verdict: Verdict) -> Verdict:
+    event, text = session.event, f"was skipped: {ran.fault}."
+    if ran.is_too_slow and event.kind in ENDINGS and session.remembers():
+        session.add(rule.name, TOO_SLOW, slowness_key(rule))
+        text += " Until then it is not tried again in this session."
+    # Each turn that ends unchecked is news, though a fault is told only once in a session.
+    each_time = event.kind in ENDINGS and "note" in event.can
+    fault = Fault.of(rule.name, text)
+    verdict = verdict.adding(notes=[fault]) if each_time else verdict.adding(faults=[fault])
+    if not (said := readable(ran.said, ROOM_IN_A_NOTE)):
+        return verdict
+    # Not as a fault, since the journal keeps those.
+    printed = f'the program of rule "{rule.name}" did not finish. It had printed:\n{said}'
+    is_heard = event.after and "context" in event.can and rule.action != "tell"
+    return verdict.adding(hints=[f"nudges: {printed}"] if is_heard else [], notes=[printed])
+
+
+def _with_remarks(rule: Rule, outcome: Outcome, event: Event, verdict: Verdict) -> Verdict:
+    """What the user has to know of a run that holds nothing back."""
+    if outcome.sorted.known and not (outcome.sorted.new or verdict.refusal):
+        line = run_messages.still_failing(rule, outcome.sorted.known)
+        return verdict.adding(notes=[line]) if event.kind in STOPS else verdict.adding(faults=[line])
+    if outcome.ran and outcome.ran.displaced and event.kind == "pre-push":
+        return verdict.adding(
+            notes=[f'rule "{rule.name}": {run_messages.displaced(rule, outcome.ran.displaced)}']
+        )
     return verdict
 
 
@@ -95,7 +131,8 @@ def standard_input(event: Event, groups: Mapping[str, str]) -> dict[str, object]
 def _start(hit: Hit, context: Context) -> Hit | None:
     rule, event, facts, program = hit.rule, context.event, context.facts, _program(hit.rule)
     files = files_of(hit, context)
-    if program.placeholder and not files:  # An earlier program has removed them.
+    in_git = bool(facts.versions())
+    if program.placeholder and not (files or in_git):  # An earlier program has removed them.
         return None
     if event.kind in OPENINGS and not rule.has_text and not _is_wanted(rule, context):
         return None
@@ -111,12 +148,15 @@ def _start(hit: Hit, context: Context) -> Hit | None:
         may_edit=event.after and bool(hit.files),
         in_git=event.kind in GIT,
     )
-    ran = facts.run(job)
-    summary = run_messages.command(rule, [place.name for place in files])
-    return hit._replace(
-        summary=summary,
-        prepared=Outcome(ran, rule.area, files, if_passed, key, unchecked_files(hit, context)),
-    )
+    ran = commits.run(job, rule, context) if in_git else facts.run(job)
+    outcome = Outcome(ran, rule.area, files, if_passed, key, sorted=Sorted(ran.failures if ran else ()))
+    if ran and event.kind == "pre-commit":
+        outcome = outcome._replace(unstaged=_unstaged(hit, ran, context))
+    if ran and known.applies(rule, event):
+        outcome = outcome._replace(sorted=known.sort(rule, job, ran, context))
+    if outcome.sorted.new and event.kind in STOPS:
+        hit = hit._replace(grounds=stops.grounds(hit, context, outcome.sorted.reason))
+    return hit._replace(summary=run_messages.command(rule, [place.name for place in files]), prepared=outcome)
 
 
 def files_of(hit: Hit, context: Context) -> tuple[Place, ...]:
@@ -139,15 +179,11 @@ def files_of(hit: Hit, context: Context) -> tuple[Place, ...]:
     return tuple(dict.fromkeys(files))
 
 
-def unchecked_files(hit: Hit, context: Context) -> tuple[str, ...]:
-    unlike = set(context.facts.unlike_work_tree()) if hit.files else set()
-    return tuple(place.name for place in hit.files if place.path in unlike)
-
-
-def not_checked(rule: Rule, names: Sequence[str]) -> Fault:
-    return Fault.of(
-        rule.name, f"saw only the work tree, which differs from Git's in {run_messages.listing(rule, names)}."
+def _unstaged(hit: Hit, ran: Ran, context: Context) -> tuple[str, ...]:
+    unlike = (
+        {path for version in context.facts.versions() for path in version.unlike} if ran.changed else set()
     )
+    return tuple(place.name for place in hit.files if place.name in ran.changed and place.path in unlike)
 
 
 def _is_wanted(rule: Rule, context: Context) -> bool:
@@ -188,14 +224,19 @@ def outcomes(context: Context) -> list[Hit]:
     handed = []
     if context.event.kind == "pre-commit":
         handed += [refusal for hit, ran in ended if (refusal := _to_stage(hit, ran))]
-    speaking = [(hit, ran) for hit, ran in ended if ran.failures or (is_opening and ran.printed.strip())]
+    handed += [
+        hit.saying(ran.refusal)._replace(detail="", prepared=None) for hit, ran in ended if ran.refusal
+    ]
+    speaking = [
+        (hit, ran) for hit, ran in ended if hit.prepared.sorted.new or (is_opening and ran.printed.strip())
+    ]
     for hit, ran in speaking:
-        hit, room = hit._replace(prepared=None), ROOM // len(speaking)
-        if ran.failures:
+        found, hit, room = hit.prepared.sorted, hit._replace(prepared=None), ROOM // len(speaking)
+        if found.new:
             action = hit.rule.action
             if not hit.rule.has_text:
                 action = "tell" if is_opening else "block"
-            handed.append(_failed(hit, ran.failures, action, room))
+            handed.append(_failed(hit, found, action, room))
         else:
             handed.append(hit.saying(readable(ran.printed, room)).handed_to("hint"))
     return handed
@@ -203,18 +244,26 @@ def outcomes(context: Context) -> list[Hit]:
 
 def _to_stage(hit: Hit, ran: Ran) -> Hit | None:
     """A commit is refused if it would lack what the program has just changed."""
-    unstaged = [name for name in ran.changed if name in hit.prepared.unchecked]
-    if not unstaged or hit.rule.action == "tell":
+    rule, texts = hit.rule, []
+    if unstaged := hit.prepared.unstaged:
+        texts.append(
+            f"Its program changed {run_messages.listing(rule, unstaged)}. Stage that, and commit again."
+        )
+    if ran.displaced:
+        texts.append(f"{run_messages.displaced(rule, ran.displaced)} {STAGE_IT_WHOLE}")
+    if not texts or rule.action == "tell":
         return None
-    text = f"Its program changed {run_messages.listing(hit.rule, unstaged)}. Stage that, and commit again."
+    text = " ".join(texts)
     return hit.saying(text)._replace(detail="", prepared=None).handed_to("block")
 
 
-def _failed(hit: Hit, failures: Sequence[Failure], action: str, room: int) -> Hit:
-    rule = hit.rule
+def _failed(hit: Hit, found: Sorted, action: str, room: int) -> Hit:
+    rule, failures = hit.rule, found.new
     if action == "tell":
         room = min(room, ROOM_IN_A_NOTE)
     text = "\n".join(run_messages.accounts(rule, failures, room))
+    if earlier := found.known + found.old:
+        text += f"\nLeft out: {plural(earlier, 'finding')} from before. Mend only what is shown."
     if rule.has_text:
         if "file" in hit.groups and failures[0].names:
             failed = run_messages.labels(rule, failures[0].names)[0]

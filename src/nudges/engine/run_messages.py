@@ -7,8 +7,9 @@ from nudges.engine.facts import Failure
 from nudges.engine.hit import size
 from nudges.engine.matching.excerpts import clip, printable
 from nudges.engine.matching.output import readable
-from nudges.engine.wording import some_of
+from nudges.engine.wording import plural, some_of
 from nudges.model.rule import Rule
+from nudges.model.verdict import Fault
 
 NAMES_SHOWN = FAILURES_SHOWN = 5
 
@@ -30,6 +31,19 @@ def read_again(rule: Rule, names: Sequence[str]) -> str:
     which = "it" if len(names) == 1 else "them"
     advice = f"Read {which} again before you edit {which}."
     return f"nudges ({rule.name}) changed {listing(rule, names)} after your edit. {advice}"
+
+
+def still_failing(rule: Rule, known: int) -> Fault:
+    return Fault.of(
+        rule.name, f"does not pass. It has {plural(known, 'known finding')}, which may hide more."
+    )
+
+
+def displaced(rule: Rule, names: Sequence[str]) -> str:
+    return (
+        f"While its uncommitted changes were set aside, {listing(rule, names)} was written. "
+        "The changes are back, and `nudges undo PATH` has what was written."
+    )
 
 
 def command(rule: Rule, names: Sequence[str]) -> str:

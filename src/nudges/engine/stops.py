@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from nudges.engine.context import Context
 from nudges.engine.hit import Hit
 from nudges.engine.memory import Session
 from nudges.model.event import ENDINGS
@@ -41,3 +42,21 @@ def earlier_holds(session: Session) -> list[Row]:
 def note_hold(session: Session, action: str) -> None:
     if stop := identity(session):
         session.add("", "held", stop, action)
+
+
+def grounds(hit: Hit, context: Context, reason: str) -> str:
+    """A rule with no `changed` does not say which files matter, so any does."""
+    facts = context.facts
+    if hit.rule.changed:
+        return fingerprint(reason, *(fingerprint(one.path, facts.digest_of(one.path)) for one in hit.files))
+    return fingerprint(reason, facts.content_id(None))
+
+
+def key_of(hit: Hit, session: Session) -> str:
+    """For the row of a hold."""
+    return hit.grounds and fingerprint(identity(session), hit.grounds)
+
+
+def is_news(hit: Hit, session: Session) -> bool:
+    """Whether the rule has yet to hold this stop on these grounds. If it has, the agent has had its say."""
+    return not (hit.grounds and session.own(hit.rule.name, "block", key=key_of(hit, session)))

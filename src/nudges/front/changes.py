@@ -8,8 +8,9 @@ from nudges import system
 from nudges.system import fs
 
 LARGEST_FILE = 1 << 20
-LARGEST_RECORDS = 8000  # Bytes, for the edits of one file.
+LARGEST_RECORDS = 64_000  # Bytes, for the edits of one file.
 PREFIX = "edit-"  # Of the files in a session's folder that the engine has yet to take into the journal.
+TOOL_ENDED = "tool-ended"  # A file there, whose time is that at which a tool of unknown effect last ended.
 
 
 def before_and_after(path: str, role: str, values: list[str], is_everywhere: bool) -> tuple[str | None, str]:
@@ -47,12 +48,18 @@ def record(path: str, before: str | None, after: str, orders: tuple[str, str, by
         os.replace(draft, fs.join(folder, PREFIX + name))
 
 
-def append(path: str, fields: tuple[int, str, str, str, bool]) -> None:
+def append(path: str, fields: tuple[int | str, ...]) -> None:
     """Add the fields of a `RecordedEdit` to those of one file."""
     with open(path, "ab", 0) as file:
         if file.tell() > LARGEST_RECORDS:
             file.truncate(0)
         file.write(marshal.dumps(fields))
+
+
+def note_tool(folder: str) -> None:
+    """`folder` is the session's."""
+    with open(fs.join(folder, TOOL_ENDED), "wb") as file:
+        file.write(b".")
 
 
 def ends_unchanged(baseline_file: str, written: float) -> bool:
@@ -61,7 +68,7 @@ def ends_unchanged(baseline_file: str, written: float) -> bool:
     The file has a `Baseline`, and the time at which the skip list that goes with it was written.
     """
     with open(baseline_file, "rb") as file:
-        (argv, status, stamps, running, ended), list_written = marshal.load(file)
+        (argv, status, stamps, running), list_written = marshal.load(file)
     if list_written != written or any(system.stamp(path) != stamp for path, stamp in stamps.items()):
         return False
     import subprocess  # noqa: PLC0415 - Only a call that gets here pays for it.
@@ -70,6 +77,6 @@ def ends_unchanged(baseline_file: str, written: float) -> bool:
     now = subprocess.check_output(argv, stdin=nothing, stderr=nothing, creationflags=system.NO_WINDOW)
     if now != status:
         return False
-    os.replace(running, ended)
+    os.unlink(running)
     os.unlink(baseline_file)
     return True

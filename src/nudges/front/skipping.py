@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 MOST_READ = 1 << 20  # A larger payload goes on unread.
+BLANK = 2  # Bytes in a file that may have been emptied. `echo > FILE` leaves a line end.
 PREFIX = "skip-"  # Of the lists in a session's folder.
 PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
@@ -30,6 +31,8 @@ def has_nothing_to_do(agent: str, event: str, fields: object) -> bool:
         return False
     if call.kind == "shell" and call.is_after and payload.may_move and skip["has_visited"]:
         return False  # The line may have started in another project than the one where it has ended.
+    if call.kind == "tool" and call.is_after and WATCHED_EDIT in skip["buckets"]:
+        changes.note_tool(session_folder(payload.session))
     if call.kind == "edit":
         return _passes_over_edit(call, payload, skip)
     if (woken := _woken(call, skip)) == [AFTER + SHELL_WRITE]:
@@ -169,10 +172,13 @@ def _passes_over_edit(call: Subjects, payload: ToolPayload, skip: "dict[str, Any
     if skip["edits"] is None or not all(paths.within(path, skip["roots"][0]) for path in call.paths):
         return False
     if call.is_after:
-        return not _woken(call, skip)
+        # The engine has to see whether a file that has been removed or emptied was someone's work.
+        return not _woken(call, skip) and all(system.stamp(path)[:1] > (BLANK,) for path in call.paths)
     (path,) = call.paths  # A link would make two.
     texts = [_text(value) for value in payload.values[1 : 2 if payload.role == "write" else 3]]
     before, after = changes.before_and_after(path, payload.role, texts, payload.values[3:] == [True])
+    if before and not after.strip():
+        return False
     call.content = after
     woken = _woken(call, skip)
     if woken == [WATCHED_EDIT]:

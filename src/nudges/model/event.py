@@ -90,6 +90,7 @@ class Event(NamedTuple):
     loads: tuple[tuple[str, str], ...] = ()
 
     language: str = "bash"  # That of a command: "bash" or "powershell".
+    in_background: bool = False  # At a stop: a command of the agent's is still running.
 
     def replace(self, **changes: Any) -> "Event":
         """The API's name for `_replace`."""

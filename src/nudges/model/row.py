@@ -11,10 +11,13 @@ class Row(NamedTuple):
     turn                              a prompt; `value` is the turn that it begins or continues
     changed                           a file that `changed` follows; `value` is its earlier digest
     merged                            that file's untested change has gone on to another checkout
+    judged                            a stop has passed, so the changes before it are done with
     started                           a run that `needs` names; `value` stands for its call
     passed, and `changes.NO_PASS`     how it ended
     PASSED_FOR_COMMIT                 a pass that counts for a commit; `key` is the content that passed
     run                               a program; `value` is passed, failed or fault, and empty if not started
+    FOUND, KNOWN                      the hashes of its findings in a file; a stop that has passed with them
+    TOO_SLOW                          it has run out of time at a stop; `key` is its command and timeout
     report                            a shell write that broke a rule
     blamed                            a guarded file that it changed; `value` is its old digest, `key` its new
     held, released                    a stop held back by any rule; one let through at our bound
@@ -44,5 +47,6 @@ class Row(NamedTuple):
 PASSED_FOR_COMMIT = "vouched"
 CHANGED_AFTER_RUN = "overtaken"
 CHANGED_DURING_RUN = "disturbed"
+FOUND, KNOWN, TOO_SLOW = "found", "known", "too-slow"
 # Rows of these kinds belong to no session. They are about a checkout, and Git's hooks there look for them.
 FOR_ALL = (PASSED_FOR_COMMIT,)

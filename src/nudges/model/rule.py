@@ -181,6 +181,8 @@ class Rule(NamedTuple):
     redact: bool = False
     # A notification's own cap, which may be infinite. With none, it shares the usual one.
     per_hour: float = 0
+    per_file: bool = False  # Its program judges each file by itself.
+    strict: bool = False  # Every failure of its program counts, known or not.
 
     def on(self, *kinds: str) -> tuple[Trigger, ...]:
         return tuple(trigger for trigger in self.triggers if trigger.on in kinds)

@@ -92,9 +92,17 @@ class Project(NamedTuple):
         return fs.join(self.state_dir, f"program-{short_hash(self.lock_folder)}")
 
     @property
-    def kept_dir(self) -> str:
-        """For content that a program which was cut short may have cost the person."""
-        return fs.join(self.state_dir, "kept")
+    def snapshots_dir(self) -> str:
+        """Each checkout has its own, even if they all share the journal's folder."""
+        is_shared = os.environ.get("NUDGE_STATE_DIR")
+        return fs.join(
+            self.state_dir, f"snapshots-{short_hash(self.lock_folder)}" if is_shared else "snapshots"
+        )
+
+    @property
+    def aside_dir(self) -> str:
+        """It is there while a program is shown other content, and has the work tree's own files."""
+        return fs.join(self.snapshots_dir, "aside")
 
     @property
     def note_folders(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from nudges.agents import registry
 from nudges.engine.matching.patterns import match_text
-from nudges.model.event import DESK, GIT, OPENINGS
+from nudges.model.event import DESK, GIT, OPENINGS, STOPS
 from nudges.model.rule import Rule
 from nudges.rules import values
 
@@ -97,6 +97,20 @@ def run(rule: Rule) -> str:
     if rule.run and rule.run.placeholder and not has_files:
         return f"nothing here fills {rule.run.placeholder}. It needs an edit or read trigger, or `changed`."
     return ""
+
+
+def per_file(rule: Rule) -> str:
+    if not (rule.per_file and rule.run):
+        return ""
+    if not rule.run.placeholder:
+        return "per-file runs the program on copies of the files. Give it {file} or {files}, or remove this."
+    if not rule.on("edit", *STOPS):
+        return "per-file is for a stop or an edit. Anywhere else every failure counts, so remove it."
+    return (
+        "with strict every failure counts, and with per-file only new ones. Choose one."
+        if rule.strict
+        else ""
+    )
 
 
 def timeout(rule: Rule) -> str:

@@ -268,6 +268,19 @@ OPTIONS = {
         actions=("wrap", "run"),
         conflict=conflicts.timeout,
     ),
+    "per-file": Key(
+        "For `run`: the program judges each file by itself, so what a file had before holds nothing back.",
+        readers.flag,
+        FLAG,
+        actions=("run",),
+        conflict=conflicts.per_file,
+    ),
+    "strict": Key(
+        "For `run`: every failure holds a stop, even one that is known from an earlier stop.",
+        readers.flag,
+        FLAG,
+        actions=("run",),
+    ),
     "options": Key(
         "For `rewrite`: the options that it keeps or translates. A command with any other is blocked.",
         commands.options,

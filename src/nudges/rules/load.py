@@ -11,7 +11,7 @@ from nudges.rules import cache, instructions, is_rule_file, notes, packages, wra
 from nudges.rules.files import RuleFiles
 from nudges.rules.formats import native
 from nudges.rules.pages import Pages
-from nudges.rules.problems import Loaded, Problem
+from nudges.rules.problems import Loaded, Problem, undo_of
 from nudges.system import fs
 from nudges.workspace import ast_grep
 
@@ -62,6 +62,7 @@ def _compiled(loaded: Loaded, sources: list[Source]) -> CompiledRules:
         problems=tuple((str(problem), problem.rule) for problem in loaded.problems),
         files=tuple(source.path for source in sources if source.text is None),
         identities=tuple(map(cache.identity, loaded.rules)),
+        undo=True if loaded.undo is None and any(map(features.watches_tree, loaded.rules)) else loaded.undo,
     )
 
 
@@ -88,6 +89,7 @@ def _assemble(project: Project, files: RuleFiles) -> tuple[Loaded, list[Source]]
         tuple(problems),
         files=tuple(files.paths),
         package_folders=tuple(folders),
+        undo=undo_of(part.undo for part in parts.values()),
     )
     return loaded, list(parts)
 

@@ -33,6 +33,7 @@ class Loaded(NamedTuple):
     package_folders: tuple[str, ...] = ()  # All that `packages` lists, with a rule file or without.
     instructions: tuple[str, ...] = ()  # The formats that it turns on.
     notes: tuple[str, ...] = ()  # Its further folders of notes, or that it turns them off.
+    undo: bool | None = None  # As the key of that name has it. `off` in any file wins.
 
 
 class ConfigError(Exception):
@@ -59,3 +60,8 @@ def unknown(what: str, word: str, known: Iterable[str]) -> str:
     shown = word if word.isascii() else ascii(word)[1:-1]
     advice = f'Did you mean "{close[0]}"?' if close else f"Choose from: {', '.join(choices)}."
     return f'unknown {what} "{shown}". {advice if choices else "There are none here."}'
+
+
+def undo_of(settings: Iterable[bool | None]) -> bool | None:
+    """What several files make of the key `undo` together."""
+    return min((one for one in settings if one is not None), default=None)

@@ -80,6 +80,11 @@ def choice(node: Node, what: str, known: Collection[str]) -> str:
     return word
 
 
+def switch(node: Node) -> bool:
+    word = node._replace(value=text(node).lower())
+    return choice(word, "value", ("on", "off", "true", "false")) in ("on", "true")
+
+
 def count(node: Node) -> int:
     if not re.fullmatch(r"0*[1-9]\d{0,8}", word := text(node), re.ASCII):
         raise ConfigError(f'"{word}" has to be a whole number from 1 up.', node.line)

@@ -1,12 +1,14 @@
 """One event, judged with the real journal and the real project."""
 
 import time
-from collections.abc import Callable, Container, Sequence
-from contextlib import ExitStack, closing
-from typing import NamedTuple
+from collections.abc import Callable, Container, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
+from typing import TYPE_CHECKING, NamedTuple
 
 from nudges.engine import features
 from nudges.engine.decide import apply_actions, match_rules, needs_journal
+from nudges.front import skipping
+from nudges.front.changes import note_tool
 from nudges.model.event import Event
 from nudges.model.row import FOR_ALL
 from nudges.model.rule import Argv, Invocation, Rule
@@ -15,15 +17,19 @@ from nudges.projects.call import CallProjects
 from nudges.projects.project import Project
 from nudges.runtime import outbox, taking_turns
 from nudges.runtime.faults import once, with_way_past
+from nudges.shell.effects import line_only_reads
 from nudges.state import approvals
 from nudges.state.journal.store import Journal
 from nudges.state.store import Store
-from nudges.system import folders
-from nudges.workspace import calls, jobs, writers
+from nudges.system import folders, fs
+from nudges.workspace import calls, nesting, writers
 from nudges.workspace.calls import Baseline
 from nudges.workspace.contents import Contents
 from nudges.workspace.facts import Workspace
 from nudges.workspace.git_action import GitAction
+
+if TYPE_CHECKING:
+    from nudges.runtime.watching import Watching
 
 STALE_SECONDS = 7 * 86400
 TIME_TO_REPLY = 3.0  # Of the agent's timeout, programs leave this much.
@@ -39,6 +45,7 @@ class Caller(NamedTuple):
     faults: Sequence[str] = ()  # What the caller has found, for the user to hear of.
     store: Store | None = None  # If the caller has it open.
     baselines: list[Baseline] | None = None  # It gets that of a command which begins.
+    undo: Mapping[str, bool] = {}  # The checkouts for which it is on or off.
 
 
 def respond(
@@ -61,6 +68,8 @@ def respond(
             verdict = with_way_past(verdict, event, project, store)
         if event.kind == "session-start":
             _tidy(project, store, event.at - STALE_SECONDS)
+        if event.kind in ("session-start", "stop") and not verdict.refusal:
+            _prune_snapshots(caller.projects.all if caller.projects else [project])
         return outbox.exchange(verdict, event, project, store)
 
 
@@ -74,23 +83,15 @@ def _decide(
     waited = taking_turns.before_rules(event, caller.projects.all if caller.projects else [project], deadline)
     if waited.refusal:
         return waited
-    watched = [rule for rule in rules if features.watches_tree(rule)]
-    checkouts = _checkouts(event, project, caller) if watched else []
-    if watched:
-        from nudges.runtime import watching  # noqa: PLC0415 - Like a feature, it is loaded when a rule needs it.
     with closing(Contents()) as contents:
-        by_shell = None
-        if watched and event.after and event.kind == "shell":
-            files = Workspace(project, event.cwd, contents=contents)
-            by_shell, found = watching.after(event, watched, files, checkouts)
-            faults += found
+        watching = _watching(event, rules, Workspace(project, event.cwd, contents=contents), caller, journal)
         workspace = Workspace(
             project,
             event.cwd,
             approved=approved,
             nested=caller.nested,
             deadline=deadline,
-            by_shell=by_shell,
+            by_shell=watching.before_rules() if watching else None,
             by_git=caller.git_action,
             contents=contents,
         )
@@ -102,13 +103,36 @@ def _decide(
         if caller.projects:
             _share_passes(verdict, caller.projects)
         taking_turns.record_rewritten(event, workspace)
-        if watched and not (event.after or verdict.refusal):
-            baselines = [] if caller.baselines is None else caller.baselines
-            faults += watching.before(context, watched, workspace, checkouts, baselines)
+        if watching and not (event.after or verdict.refusal):
+            watching.after_rules(context.shell)
     taking_turns.after_rules(event, rules, verdict)
-    return verdict._replace(
-        hints=(*waited.hints, *verdict.hints), faults=(*faults, *waited.faults, *verdict.faults)
+    said = (
+        waited.adding(watching.said.hints, watching.said.notes, watching.said.faults) if watching else waited
     )
+    return verdict._replace(
+        hints=(*said.hints, *verdict.hints),
+        notes=(*said.notes, *verdict.notes),
+        faults=(*faults, *said.faults, *verdict.faults),
+    )
+
+
+def _watching(
+    event: Event, rules: Sequence[Rule], workspace: Workspace, caller: Caller, journal: Journal
+) -> "Watching | None":
+    """None if neither a rule nor `nudges undo` has to learn what this event does to the files."""
+    watched = [rule for rule in rules if features.watches_tree(rule)]
+    is_for_undo = event.kind in ("edit", "prompt", "stop") or (
+        event.kind == "shell" and not line_only_reads(event.text, event.language)
+    )
+    if event.kind == "tool" and event.after and (caller.undo or watched):
+        with suppress(OSError):
+            note_tool(folders.private(skipping.session_folder(event.session)))
+    if not (watched or (is_for_undo and any(caller.undo.values()))):
+        return None
+    from nudges.runtime.watching import Watching  # noqa: PLC0415 - Like a feature, it is loaded when needed.
+
+    checkouts = _checkouts(event, workspace.project, caller)
+    return Watching(event, watched, workspace, checkouts, caller.undo, journal, caller.baselines)
 
 
 def _deadline(caller: Caller) -> Callable[[], float]:
@@ -130,10 +154,9 @@ def _approved(
 
 
 def _is_running(rule: Rule, project: Project) -> bool:
-    """A program may start an agent or a commit, whose hooks would start that program again."""
     if not rule.run:
         return False
-    return jobs.is_running(Workspace(project).in_area(rule.area).area.folder, rule.written_name)
+    return nesting.is_running(Workspace(project).in_area(rule.area).area.folder, rule.written_name)
 
 
 def _checkouts(event: Event, project: Project, caller: Caller) -> list[str]:
@@ -159,5 +182,12 @@ def _tidy(project: Project, store: Store, before: float) -> None:
     if project.git_root:
         calls.tidy(project.git_root, before)
     writers.tidy(before)
-    folders.sweep(project.kept_dir, before)
     store.prune()
+
+
+def _prune_snapshots(projects: Sequence[Project]) -> None:
+    for project in {one.snapshots_dir: one for one in projects}.values():
+        if fs.isdir(project.snapshots_dir):
+            from nudges.workspace.pruning import prune  # noqa: PLC0415 - Few hooks get here.
+
+            prune(project)

@@ -18,7 +18,7 @@ from nudges.agents.payloads import Payload
 from nudges.agents.tools import KIND_OF_ROLE, LANGUAGES
 from nudges.engine.prefilter import CompiledRules
 from nudges.front import paths, skipping
-from nudges.front.literals import SUBAGENT, WATCHED_EDIT, Literals
+from nudges.front.literals import AFTER, SHELL_WRITE, SUBAGENT, WATCHED_EDIT, Literals
 from nudges.model.event import Event
 from nudges.projects.call import CallProjects
 from nudges.projects.project import RULE_FOLDER, SIGNS, Project, ancestors, discover, personal_paths
@@ -26,7 +26,7 @@ from nudges.runtime import outbox, skipped_edits
 from nudges.state import approvals
 from nudges.state.session import MOVES, SessionState
 from nudges.system import folders, fs
-from nudges.workspace import jobs
+from nudges.workspace import nesting
 from nudges.workspace.calls import Baseline
 
 LIFE = 300.0  # Seconds. It bounds the effect of whatever a list does not watch, and dates "last heard from".
@@ -66,7 +66,7 @@ def renew(adapter: Adapter, event_name: str, payload: Payload, situation: Situat
         path = read.list_file(adapter.name)
     except (LookupError, TypeError, ValueError, AttributeError, OSError):
         return  # The front would not get this far either.
-    if read.session != situation.event.session or jobs.is_nested():
+    if read.session != situation.event.session or nesting.is_nested():
         return
     with suppress(OSError):
         folders.write_whole(skipping.layout_file(adapter.name), marshal.dumps(layout))
@@ -114,7 +114,7 @@ def _made(situation: Situation) -> SkipList | None:
     if discover(state.start, state.start) != home._replace(sources=in_files):
         return None
     projects = CallProjects(home, Event("tool", cwd=event.cwd, tool=event.tool), state.visited)
-    if not all(_is_settled(one, situation) and not exists[one.program_file] for one in projects.all):
+    if not all(_is_settled(one, situation) and not _is_busy(one, exists) for one in projects.all):
         return None
     rule_sets = {project: situation.rule_sets[project] for project in projects.all}
     stamps |= {path: stamp for rules in rule_sets.values() for path, stamp in rules.stamps.items()}
@@ -136,6 +136,11 @@ def _made(situation: Situation) -> SkipList | None:
     )
 
 
+def _is_busy(project: Project, exists: Mapping[str, bool]) -> bool:
+    """Whether a rule's program is at work on its files, or was when its hook was killed."""
+    return exists[project.program_file] or exists[project.aside_dir]
+
+
 def _is_settled(project: Project, situation: Situation) -> bool:
     """Whether a call that reaches it has nothing to tell of it, and nothing to record."""
     rules = situation.rule_sets.get(project)
@@ -155,7 +160,7 @@ def _decisive_files(situation: Situation) -> set[str]:
     return {
         *(fs.join(folder, name) for folder in searched for name in SIGNS),
         *(folder for project in situation.rule_sets for folder in project.note_folders),
-        *(project.program_file for project in situation.rule_sets),
+        *(path for project in situation.rule_sets for path in (project.program_file, project.aside_dir)),
         *personal_paths(),
         *state.rule_files,
     }
@@ -181,6 +186,9 @@ def _buckets(
             for entry in rules.bucket(name):
                 if not (entry.fires and is_paced_here and rules.identities[entry.position][1] in muted):
                     found.setdefault(name, []).append(entry.literals)
+        if rules.undo:  # Any write may lose someone's work, or make a file the agent's own.
+            for name in (SHELL_WRITE, AFTER + SHELL_WRITE, WATCHED_EDIT):
+                found.setdefault(name, []).insert(0, ())
     if not event.subagent_id:
         found.pop(SUBAGENT, None)
     return {name: marshal.dumps(list(dict.fromkeys(literals))) for name, literals in found.items()}
@@ -196,4 +204,4 @@ def _edits(
     watching = rules.rules(sorted({entry.position for entry in rules.bucket(WATCHED_EDIT)}))
     if approvals.review(project, watching).waiting:
         return None
-    return skipped_edits.orders(event, project, watching)
+    return skipped_edits.orders(event, project, watching, has_undo=bool(rules.undo))

@@ -36,7 +36,7 @@ class Followers(NamedTuple):
     rows: list[tuple[Rule, Row]]
 
 
-def orders(event: Event, project: Project, watching: Sequence[Rule]) -> Orders | None:
+def orders(event: Event, project: Project, watching: Sequence[Rule], *, has_undo: bool) -> Orders | None:
     """How the front is to record an edit for these rules. None if it cannot."""
     rules = [rule for rule in watching if changed.CONDITION in features.conditions_of(rule)]
     with closing(Journal(project.state_dir)) as journal:
@@ -47,7 +47,7 @@ def orders(event: Event, project: Project, watching: Sequence[Rule]) -> Orders |
         rows = [
             (rule, session.row(rule.name, "changed", changes.record_key(rule, session))) for rule in followed
         ]
-    records = calls.edits_folder(project.git_root) if project.git_root and watching else ""
+    records = calls.edits_folder(project.git_root) if project.git_root and (watching or has_undo) else ""
     return records, calls.editor_of(event), pickle.dumps(Followers(project, rows)) if rows else b""
 
 

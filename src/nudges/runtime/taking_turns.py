@@ -12,7 +12,7 @@ from nudges.model.verdict import Verdict
 from nudges.projects.project import Project
 from nudges.shell.effects import line_only_reads
 from nudges.system import fs
-from nudges.workspace import calls, jobs, writers
+from nudges.workspace import calls, nesting, writers
 from nudges.workspace.facts import Workspace
 
 STILL_RUNNING = "nudges: a rule's program is still writing files that this call may change. Try it again."
@@ -24,9 +24,12 @@ OVERWRITTEN = (
 
 def before_rules(event: Event, projects: Sequence[Project], deadline: Callable[[], float]) -> Verdict:
     """Wait until the call can have its files. The verdict has what there is to say of that."""
-    if jobs.is_nested():
+    if nesting.is_nested():
         return Verdict()
     verdict = Verdict(faults=tuple(fault for project in projects for fault in writers.recover(project)))
+    for project in projects:
+        if fs.exists(project.aside_dir):  # Until they are back, the files are not what a rule has to judge.
+            writers.wait_for_program(project, None, deadline)
     if event.after:
         overwritten = writers.finish_edit(event, projects, deadline)
         return verdict.adding(hints=[OVERWRITTEN.format(projects[0].label(path)) for path in overwritten])

@@ -16,7 +16,9 @@ def require_own(path: str) -> None:
 
 
 def private(folder: str) -> str:
-    """The folder, made if need be and closed to other users."""
+    """The folder, closed to other users. So are all that have to be made for it."""
+    if not fs.isdir(folder) and not fs.isdir(parent := fs.dirname(folder)) and parent != folder:
+        private(parent)
     os.makedirs(folder, 0o700, exist_ok=True)
     require_own(folder)
     return folder
@@ -28,16 +30,27 @@ def write_whole(path: str, data: bytes) -> None:
     replace_file(path, data, f"{path}.{os.getpid()}.tmp")
 
 
-def replace_file(path: str, data: bytes, draft: str, mode: int = 0o600, *, is_precious: bool = False) -> None:
+def replace_file(
+    path: str,
+    data: bytes,
+    draft: str,
+    mode: int = 0o600,
+    *,
+    is_precious: bool = False,
+    is_exact: bool = False,
+) -> None:
     """A reader sees the old file or the new one, even if we are killed halfway.
 
     A precious file keeps its owner and permissions, and reaches the disk before it replaces the old one.
+    With `is_exact`, the file gets that mode whatever the umask is.
     """
     discard(draft)
     try:
         with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL | system.BINARY, mode), "wb") as file:
             if is_precious and fs.exists(path):
                 native.copy_access(path, draft)
+            if is_exact:
+                os.chmod(draft, mode)
             file.write(data)
             if is_precious:
                 file.flush()
@@ -70,3 +83,12 @@ def sweep_folders(parent: str, before: float) -> None:
                 sweep(entry.path, before)
                 with suppress(OSError):
                     os.rmdir(entry.path)
+
+
+def newest_first(folder: str) -> list[str]:
+    """The paths of the files in one of our folders, without the drafts of `write_whole`."""
+    try:
+        paths = [fs.join(folder, name) for name in os.listdir(folder) if not name.endswith(".tmp")]
+    except OSError:
+        return []
+    return sorted(paths, key=lambda path: system.stamp(path)[1:2], reverse=True)

@@ -4,7 +4,7 @@ import marshal
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -28,9 +28,8 @@ class Baseline(NamedTuple):
 
     argv: list[str]  # Of `git status`.
     status: bytes  # What that printed before the command.
-    stamps: dict[str, tuple[int, ...]]  # Of the watched files that differed from HEAD already.
-    running: str  # The file that shows the command to be running,
-    ended: str  # and what that file is renamed to at its end.
+    stamps: dict[str, tuple[int, ...]]  # Of the files that differed from HEAD already.
+    running: str  # The file that shows the command to be running.
 
 
 class Calls:
@@ -38,15 +37,12 @@ class Calls:
         self._folder = folder_of(checkout)
         self._session, self._agent = fingerprint(event.session), editor_of(event)
         self._id = fingerprint(checkout, event.call or event.text)
-        self._latest = fs.join(self._folder, f"latest-{fingerprint(checkout)}")
 
-    def begin(self, call: Call, snapshot: dict[str, Any]) -> None:
+    def begin(self, call: Call, snapshot: dict[str, Any]) -> str:
+        """Returns the file that shows the call to be running."""
         self.leave()
         folders.write_whole(self._path(RUNNING), marshal.dumps(call._asdict()) + marshal.dumps(snapshot))
-
-    def files(self) -> tuple[str, str]:
-        """This call's file while it runs, and what that becomes if the call ends with no change."""
-        return self._path(RUNNING), self._latest
+        return self._path(RUNNING)
 
     def leave(self, *, whole_session: bool = False) -> None:
         """The agent has gone on. Its earlier calls were refused or interrupted, or run in the background."""
@@ -60,11 +56,6 @@ class Calls:
         """This call with its snapshot, if its beginning was seen."""
         return _call_and_snapshot(self._path(RUNNING)) or _call_and_snapshot(self._path(LEFT))
 
-    def latest_snapshot(self) -> Any:
-        """That of the last call to end. What it has worked out of unchanged files still stands."""
-        latest = _call_and_snapshot(self._latest)
-        return latest[1] if latest else None
-
     def end(self, call: Call) -> None:
         try:
             if call.changed:
@@ -74,7 +65,7 @@ class Calls:
         except OSError:
             pass  # Another call may then be blamed along with this one.
         for state in (LEFT, RUNNING):
-            _rename(self._path(state), self._latest)
+            folders.discard(self._path(state))
         if call.changed:
             self._forget_ended(call.ended)
 
@@ -88,9 +79,19 @@ class Calls:
             and (call.ended or _age(call.began, now) < (LONGEST_LEFT if call.is_left else LONGEST_CALL))
         ]
 
+    def of_other_sessions(self) -> list[Call]:
+        """Those that are running now."""
+        now, own = time.time_ns(), fs.join(self._folder, f"{RUNNING}-{self._session}-")
+        return [
+            call
+            for path, call in self._all().items()
+            if not (path.startswith(own) or call.ended or call.is_left)
+            and _age(call.began, now) < LONGEST_CALL
+        ]
+
     def recorded_edits(self, path: str, since: int) -> list[RecordedEdit]:
         """Another agent's edit from before that time counts too, since it may have waited for approval."""
-        claims = (RecordedEdit(*one) for one in _records(_edits_file(path)))
+        claims = (write for write in writes_of(path) if not write.by_command)
         return [
             claim
             for claim in claims
@@ -130,14 +131,30 @@ class Calls:
 def record_edit(path: str, made: RecordedEdit) -> None:
     """Record that an edit tool or a formatter writes the file at this real path."""
     if checkout := git_root(fs.dirname(path)):
-        with suppress(OSError):  # A command that runs meanwhile may then be blamed.
-            record = made.at, made.editor, made.before, made.after, made.is_done
-            changes.append(fs.join(edits_folder(checkout), fingerprint(path)), record)
+        record_writes(checkout, path, [made])
+
+
+def record_writes(checkout: str, path: str, writes: Iterable[RecordedEdit]) -> None:
+    with suppress(OSError):  # A command that runs meanwhile may then be blamed.
+        for write in writes:
+            changes.append(fs.join(edits_folder(checkout), fingerprint(path)), tuple(write))
+
+
+def writes_of(path: str) -> list[RecordedEdit]:
+    """All that are on record for the file at this real path, the oldest first."""
+    return [RecordedEdit(*one) for one in _records(_edits_file(path))]
+
+
+def snapshots(checkout: str) -> list[Any]:
+    """Those from before the calls that may still end."""
+    paths = folders.newest_first(folder_of(checkout)) if checkout else []
+    found = (_call_and_snapshot(path) for path in paths if fs.basename(path).startswith((RUNNING, LEFT)))
+    return [one[1] for one in found if one and _age(one[0].began, time.time_ns()) < LONGEST_CALL]
 
 
 def edits_folder(checkout: str) -> str:
     """It has a file for each file that was edited, and is made if need be."""
-    return folders.private(fs.join(folders.private(folder_of(checkout)), "edits"))
+    return folders.private(fs.join(folder_of(checkout), "edits"))
 
 
 def editor_of(event: Event) -> str:
@@ -145,7 +162,7 @@ def editor_of(event: Event) -> str:
 
 
 def folder_of(checkout: str) -> str:
-    return fs.join(Project.at(checkout).state_dir, "watch")
+    return fs.join(Project.at(checkout).snapshots_dir, "calls")
 
 
 def tidy(checkout: str, before: float) -> None:

@@ -1,14 +1,15 @@
 """Copies of the files that a program is given, so that one which is cut short loses nothing."""
 
 import os
-from collections.abc import Iterable, Sequence
+import stat
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from nudges.engine.wording import some_of
-from nudges.model.fingerprint import fingerprint
-from nudges.projects.project import Project
-from nudges.system import folders, fs
+from nudges.projects.project import Project, git_root
+from nudges.system import fs
 from nudges.workspace.files import LARGEST
+from nudges.workspace.objects import Content
 
 NAMES_SHOWN = 5
 
@@ -48,8 +49,8 @@ class Copies(NamedTuple):
         try:
             for path in paths:
                 if content := content_of(path):
-                    _keep(path, content, project)
-                    kept = f", and what was there instead is in {project.label(project.kept_dir)}"
+                    _keep({path: content}, project)
+                    kept = ". `nudges undo PATH` brings back what was there instead"
                 with open(path, "wb") as file:
                     file.write(self.contents[path])
         except OSError as error:
@@ -60,12 +61,10 @@ class Copies(NamedTuple):
         if not paths:
             return ""
         try:
-            for path in paths:
-                _keep(path, self.contents[path], project)
+            _keep(self.only(paths).contents, project)
         except OSError as error:
             return f"The earlier content of {_listing(paths, project)} could not be kept ({error.strerror})"
-        folder = project.label(project.kept_dir)
-        return f"In case {_listing(paths, project)} is damaged, the earlier content is in {folder}"
+        return f"If {_listing(paths, project)} is damaged, `nudges undo PATH` brings back the earlier content"
 
 
 def content_of(path: str) -> bytes | None:
@@ -84,9 +83,14 @@ def _has_grown(old: bytes, new: bytes) -> bool:
     return len(new) >= len(old) and last_line in new
 
 
-def _keep(path: str, content: bytes, project: Project) -> None:
-    name = f"{fingerprint(path, repr(content))[:8]}-{fs.basename(path)[-100:]}"
-    folders.write_whole(fs.join(project.kept_dir, name), content)
+def _keep(contents: Mapping[str, bytes], project: Project) -> None:
+    from nudges.workspace import undo  # noqa: PLC0415 - Few hooks get here.
+
+    for path, data in contents.items():
+        checkout = git_root(fs.dirname(path))
+        losses = undo.Losses(Project.at(checkout) if checkout else project)
+        mode = os.stat(path).st_mode if fs.exists(path) else stat.S_IFREG | 0o644
+        losses.keep(undo.OVERWRITTEN, {fs.relpath(path, losses.root): Content(data, mode)})
 
 
 def _listing(paths: Sequence[str], project: Project) -> str:

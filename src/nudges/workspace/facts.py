@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Container, Mapping, Sequence
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from nudges.engine.facts import (
     UNKNOWN,
@@ -14,19 +14,25 @@ from nudges.engine.facts import (
     Ran,
     Repository,
     Unavailable,
+    Version,
     Written,
 )
 from nudges.engine.matching.patterns import match_places
 from nudges.front.paths import real, spellings, within
 from nudges.model.area import Area, Place
+from nudges.model.event import Event
 from nudges.model.fingerprint import fingerprint
 from nudges.model.rule import Argv, CodePattern, Invocation, Program, Query, Trigger
 from nudges.projects.project import NESTED_GUARD, Project, git_root, ignores_case
 from nudges.system import fs
-from nudges.workspace import branches, conflicts, files, git, jobs, programs
+from nudges.workspace import branches, conflicts, files, git
 from nudges.workspace.contents import Contents
 from nudges.workspace.git import FileStatus
 from nudges.workspace.git_action import GitAction
+from nudges.workspace.objects import Objects
+
+if TYPE_CHECKING:
+    from nudges.workspace.earlier import Earlier
 
 STARTED_BY_GIT = ("GIT_PREFIX", "GIT_DIR", "GIT_INDEX_FILE")  # Any of these variables shows it.
 OPTIMISER_SECONDS = 100.0  # The prompt hook's own timeout is 120 s.
@@ -161,6 +167,9 @@ class Workspace(Facts):
         return self._by_shell.written_by_git if self._by_shell else ()
 
     def earlier_text(self, file: Written) -> str | None:
+        if file.key:
+            data = Objects(Project.at(git_root(fs.dirname(file.path)))).get(file.key)
+            return None if data is None else files.text_of(data)
         return self.contents.earlier_text(file.path, file.blob) if file.blob else file.text
 
     def sees_writes(self) -> bool:
@@ -202,17 +211,31 @@ class Workspace(Facts):
     def changes(self) -> Sequence[str] | None:
         return self._by_git.changed_paths if self._by_git else None
 
-    def unlike_work_tree(self) -> Sequence[str]:
-        return self._by_git.unlike_work_tree() if self._by_git else ()
+    def versions(self) -> Sequence[Version]:
+        return self._by_git.versions() if self._by_git else ()
 
-    def content_id(self, files: Trigger) -> str:
+    def blob(self, path: str, blob: str) -> bytes:
+        return git.checked_out(self.project.git_root, fs.relpath(path, self.project.git_root), blob)
+
+    def digest_before(self, path: str, edit: Event) -> str:
+        return self._earlier(path).digest_before(edit)
+
+    def earlier_content(self, path: str, digest: str) -> bytes | None:
+        return self._earlier(path).content(digest) if digest else None
+
+    def _earlier(self, path: str) -> "Earlier":
+        from nudges.workspace.earlier import Earlier  # noqa: PLC0415
+
+        return Earlier(real(path), self.project)
+
+    def content_id(self, files: Trigger | None) -> str:
         if not (checkout := self.project.git_root):
             return ""
         if checkout not in self._statuses:
             self._statuses[checkout] = git.status(checkout)
         head, entries = self._statuses[checkout]
         places = (self.place(fs.join(checkout, name)) for name in sorted(entries))
-        dirty = (place for place in places if match_places(files, [place]))
+        dirty = (place for place in places if files is None or match_places(files, [place]))
         return fingerprint(
             head, *(fingerprint(place.name, self.contents.digest(place.path)) for place in dirty)
         )
@@ -223,6 +246,8 @@ class Workspace(Facts):
     def run(self, job: Job) -> Ran | None:
         if self._deadline is None:
             return None
+        from nudges.workspace import jobs  # noqa: PLC0415
+
         ran = jobs.carry_out(job, self, self._deadline())
         self.contents.forget()
         self._statuses.clear()
@@ -289,6 +314,8 @@ class Workspace(Facts):
         """The one door through which a rule's program is started, so that no feature can forget to ask."""
         if invocation not in self._approved and invocation != self._nested:
             raise NotApproved("its program is not approved")
+        from nudges.workspace import programs  # noqa: PLC0415
+
         argv, folder = programs.argv_of(invocation, files), self.area.folder
         if not any(name in os.environ for name in STARTED_BY_GIT):
             return programs.run(argv, given, folder, timeout, env)

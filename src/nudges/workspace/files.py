@@ -3,6 +3,7 @@
 import codecs
 import os
 from hashlib import blake2b
+from io import BytesIO
 from typing import IO
 
 from nudges import system
@@ -57,6 +58,11 @@ def from_stream(
         if size <= LARGEST_UNICODE or largest > LARGEST_IN_A_HOOK or data.isascii():
             return decode(data)
     return f"{UNREAD}{size} {version}"
+
+
+def text_of(data: bytes) -> str:
+    """As `read` gives a file that has these bytes."""
+    return from_stream(BytesIO(data), len(data), "", exact=True)
 
 
 def is_small(path: str) -> bool:

@@ -6,7 +6,7 @@ from io import BufferedReader
 from typing import NamedTuple, cast
 
 from nudges import system
-from nudges.engine.facts import Unavailable
+from nudges.engine.facts import COPY_MARK, Unavailable
 from nudges.projects.project import git_dir_of, small_text
 from nudges.system import fs
 
@@ -101,7 +101,7 @@ def parse_status(output: bytes) -> tuple[str, dict[str, FileStatus]]:
     for line in os.fsdecode(output).split("\0"):
         if line.startswith("# branch.oid ") and "(" not in line:
             head = line.split()[2]
-        elif line.startswith("? "):
+        elif line.startswith("? ") and COPY_MARK not in line:
             entries.setdefault(line[2:], FileStatus())
         elif line.startswith("1 "):
             _, states, _, mode, staged_mode, _, blob, staged, name = line.split(" ", 8)
@@ -123,6 +123,11 @@ def changes(root: str, old: str, new: str) -> dict[str, tuple[str, str]]:
         old_mode, new_mode, old_blob, new_blob, _ = about[1:].split()
         found[name] = if_plain(old_mode, old_blob), if_plain(new_mode, new_blob)
     return found
+
+
+def checked_out(root: str, name: str, blob: str) -> bytes:
+    """What Git would write for that blob into a file of that name."""
+    return git(root, "cat-file", "--filters", f"--path={name}", "--end-of-options", blob)
 
 
 def empty_tree(root: str) -> str:

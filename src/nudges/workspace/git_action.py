@@ -4,11 +4,13 @@ import os
 from collections.abc import Sequence
 from functools import cached_property
 
-from nudges.projects.project import Project
+from nudges.engine.facts import Version
+from nudges.projects.project import Project, small_text
 from nudges.system import fs
 from nudges.workspace.git import answer, git
 
 NAMES = ("--name-only", "--no-renames", "--no-relative", "-z")
+RAW = ("--raw", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules", "-z")
 
 
 class GitAction:
@@ -17,31 +19,62 @@ class GitAction:
         self._is_commit = hook == "pre-commit"
         self._remote = arguments[0] if arguments else os.environ.get("PRE_COMMIT_REMOTE_NAME", "")
         self._root, self._start = project.git_root, start_of_hook(project)
+        self._git_dir = project.git_dir
         # Each line is: local ref, local id, remote ref, remote id. An id of zeros is a deleted or a new ref.
         lines = [line.split() for line in refs.splitlines() if len(line.split()) >= 4]
-        self._tips = [line[-3] for line in lines if line[-3].strip("0")]
+        # By the id of what is pushed, its name.
+        self._tips = {line[-3]: " ".join(line[:-3]) for line in lines if line[-3].strip("0")}
         self._known = [line[-1] for line in lines if line[-1].strip("0")]
         self.pushed = [line[-2] for line in lines]
         if not lines:  # A hook manager has read them itself.
             self.pushed = os.environ.get("PRE_COMMIT_REMOTE_BRANCH", "").split()
-            self._tips = [os.environ.get("PRE_COMMIT_TO_REF") or "HEAD"]
+            tip = os.environ.get("PRE_COMMIT_TO_REF") or "HEAD"
+            self._tips = {tip: os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or tip}
 
-    @cached_property
+    @property
     def changed_paths(self) -> list[str]:
         """The files that are staged, or that are changed by the commits which the remote does not have."""
+        return list(dict.fromkeys(path for paths in self._changes.values() for path in paths))
+
+    def versions(self) -> list[Version]:
+        """Each is compared with the work tree as that is now, since a program may have changed it."""
         if self._is_commit:
-            return self._paths("diff", *NAMES, "--cached")
-        if not self._tips:
-            return []
+            return [Version("the commit", True, self._changes[""], self._unlike())]
+        checked_out = self._tree_of("HEAD")
+        return [
+            Version(
+                name.removeprefix("refs/heads/"), tree == checked_out, self._changes[tip], self._unlike(tip)
+            )
+            for tip, name in self._tips.items()
+            if (tree := self._tree_of(tip))  # A tag may name a blob.
+        ]
+
+    def _tree_of(self, commit: str) -> str:
+        return answer(self._start, "rev-parse", "--verify", "--quiet", f"{commit}^{{tree}}")
+
+    @cached_property
+    def _changes(self) -> dict[str, list[str]]:
+        """By the id of what is pushed. A commit has none yet."""
+        if self._is_commit:
+            paths = self._paths("diff", *NAMES, "--cached")
+            for parent in small_text(fs.join(self._git_dir, "MERGE_HEAD")).split():
+                # What is as one of the parents has it was judged there.
+                differing = set(self._paths("diff", *NAMES, "--cached", parent, "--"))
+                paths = [path for path in paths if path in differing]
+            return {"": paths}
         is_named = self._remote in answer(self._start, "remote").split()
         theirs = (*self._known, f"--remotes={self._remote}" if is_named else "--remotes")
         options = ("--format=", "--no-show-signature", "--root", "--cc", "--ignore-missing")
-        return self._paths("log", *options, *NAMES, *self._tips, "--not", *theirs, "--")
+        return {tip: self._paths("log", *options, *NAMES, tip, "--not", *theirs, "--") for tip in self._tips}
 
-    def unlike_work_tree(self) -> list[str]:
-        if self._is_commit:
-            return self._paths("diff", *NAMES)
-        return [path for tip in self._tips for path in self._paths("diff", *NAMES, tip, "--")]
+    def _unlike(self, *commit: str) -> dict[str, tuple[int, str]]:
+        """Where the work tree differs from that commit, or else from the index."""
+        fields = os.fsdecode(git(self._start, "diff", *RAW, *commit, "--")).split("\0")
+        found = {}
+        for about, name in zip(fields[::2], fields[1::2], strict=False):
+            mode, _, blob, _, _ = about[1:].split()
+            found[fs.join(self._root, name)] = int(mode, 8), blob
+        return found
 
     def _paths(self, *arguments: str) -> list[str]:
         names = dict.fromkeys(os.fsdecode(git(self._start, *arguments)).split("\0"))

@@ -36,7 +36,7 @@ def without_gits_work(
     shown = {path for target in targets(line) for path in spellings(target.path, before.cwd)}
     through_index = git_effects.writes_through_index(line)
     past_index, only_brings = git_effects.writes_past_index(line), git_effects.only_brings(line)
-    brought, committed = _by_moves(root, line, before.head, head)
+    brought, committed = by_moves(root, line, before.head, head)
     left = {}
     for name, file in changed.items():
         entry, was_dirty = entries.get(name), name in before.dirty
@@ -61,7 +61,7 @@ def _on_top_of(blob: str, file: Written) -> Written:
     return Written(file.path, UNKNOWN if blob else "", blob=blob)
 
 
-def _by_moves(root: str, line: Line, old_head: str, head: str) -> tuple[dict[str, str], set[str]]:
+def by_moves(root: str, line: Line, old_head: str, head: str) -> tuple[dict[str, str], set[str]]:
     """By name, the blob that a checkout, a merge or the like put there; and what the agent committed."""
     brought: dict[str, str] = {}
     committed: set[str] = set()

@@ -1,28 +1,30 @@
 """Carrying out a `run` action: once or for each file, within its time, and one formatter after another."""
 
 import json
-import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple, Protocol
 
 from nudges import system
-from nudges.engine.facts import Failure, Finished, Job, Ran, Unavailable
+from nudges.engine.facts import Failure, Finished, Job, Ran, TimedOut, Unavailable
+from nudges.engine.matching import missing
 from nudges.engine.matching.excerpts import clip
 from nudges.front.paths import real
 from nudges.model.area import Area
-from nudges.model.fingerprint import digest, fingerprint
+from nudges.model.fingerprint import digest
 from nudges.model.rule import Invocation
 from nudges.projects.project import Project
 from nudges.system import fs
-from nudges.workspace import conflicts, files, git, writers
+from nudges.workspace import aside, conflicts, files, git, nesting, writers
 from nudges.workspace.copies import Copies
 
-# Lists the rules whose programs have started this process, so that none of them starts itself again.
-RUNNING = "NUDGES_RUNNING"
 CANNOT_START = {126: "is not executable", 127: "was not found. Install it, or put it on the agent's PATH"}
-MOST_OUTPUTS = 10  # Of failed runs. Only the first few are shown, and each may take two megabytes.
+CANNOT_SET_ASIDE = (
+    "Its program has to see what Git is about to take, and other changes cannot be set aside ({}). "
+    "Stage or stash them, and try again."
+)
+ROOM = 20 << 20  # Characters, for the output of all the failed runs.
 ARGUMENT_OVERHEAD = 16  # Bytes that a name takes on a command line, besides its own.
 
 
@@ -43,33 +45,32 @@ class Starter(Protocol):
     ) -> Finished: ...
 
 
-def is_nested() -> bool:
-    """Whether a rule's program has started this process."""
-    return bool(os.environ.get(RUNNING))
-
-
-def is_running(folder: str, rule: str) -> bool:
-    return fingerprint(folder, rule) in os.environ.get(RUNNING, "").split()
-
-
 def carry_out(job: Job, workspace: Starter, deadline: float) -> Ran:
     """`deadline`, on the monotonic clock, is when the agent is about to give up on the hook."""
     project, is_given_files = workspace.project, bool(job.program.placeholder)
     # A program that is given no file may format any, and so those with a conflict too.
     conflicted = conflicts.all_open(project.git_root) if job.files and not is_given_files else []
-    paths = [*(real(place.path) for place in job.files), *conflicted]
+    shown = dict.fromkeys(file.path for file in job.shown)
+    paths = [*(real(place.path) for place in job.files if place.path not in shown), *conflicted]
     # The program that has started this process may have the lock.
-    is_exclusive = bool(job.may_edit or is_given_files or conflicted) and not is_nested()
+    is_exclusive = bool(job.may_edit or is_given_files or conflicted or shown) and not nesting.is_nested()
     guard: AbstractContextManager[Copies]
     if is_exclusive:
-        guard = writers.exclusive(project, paths, may_write_others=not is_given_files, deadline=deadline)
+        guard = writers.exclusive(
+            project, paths, list(shown), may_write_others=not is_given_files, deadline=deadline
+        )
     else:
         guard = nullcontext(Copies.of(paths))
     with guard as copies:
         before = _state(job, workspace)
-        ran = _Runs(job, workspace, copies, is_exclusive).all(deadline)
+        ran = _Runs(job, workspace, copies, is_exclusive).on_shown_content(deadline)
         copies.put_back(list(filter(conflicts.has_markers, copies.only(conflicted).changed())), project)
-        changed = tuple(name for name, now in _state(job, workspace).items() if before.get(name) != now)
+        spared = {workspace.area.place(path).name for path in shown}
+        changed = tuple(
+            name
+            for name, now in _state(job, workspace).items()
+            if before.get(name) != now and name not in spared
+        )
     digests = tuple((name, was) for name, was in before.items() if isinstance(was, str))
     return ran._replace(changed=changed, earlier=digests)
 
@@ -92,37 +93,63 @@ class _Runs(NamedTuple):
     copies: Copies
     is_exclusive: bool  # No agent writes its files meanwhile.
 
-    def all(self, deadline: float) -> Ran:
-        job, started, printed, fault = self.job, time.monotonic(), "", ""
-        failures: list[Failure] = []
-        end = min(started + job.program.timeout, deadline)
-        shown = f"`{clip(job.program.source)}`"
+    def on_shown_content(self, deadline: float) -> Ran:
+        if not self.job.shown:
+            return self._all(deadline)
+        displaced: list[str] = []
+        try:
+            with aside.showing(self.workspace.project, self.job.shown, displaced):
+                ran = self._all(deadline)
+        except OSError as error:
+            return Ran(refusal=CANNOT_SET_ASIDE.format(error.strerror or error))
+        return ran._replace(displaced=tuple(self.workspace.area.place(path).name for path in displaced))
+
+    def _all(self, deadline: float) -> Ran:
+        job, started, ran = self.job, time.monotonic(), Ran()
+        end, room = min(started + job.program.timeout, deadline), ROOM
         for names in _batches(job):
             try:
                 done = self._start(names, end - time.monotonic())
-                if done.status in CANNOT_START:
-                    raise Unavailable(f"a program in {shown} {CANNOT_START[done.status]}")
             except Unavailable as error:
-                fault = str(error) if time.monotonic() < end else _too_slow(shown, job, end == deadline)
-                fault = ". ".join(filter(None, (fault, self._repair(names, was_cut_short=True))))
+                ran = self._unfinished(ran, names, error, end, deadline)
                 break
             except (SystemExit, KeyboardInterrupt):
                 self._repair(names, was_cut_short=True)
                 raise
-            if done.status:
-                repaired = self._repair(names, was_cut_short=done.was_signalled)
-                output = "\n".join(filter(None, (done.output.rstrip(), done.errors.rstrip(), repaired)))
-                failures.append(Failure(names, done.status, output if len(failures) < MOST_OUTPUTS else ""))
-            elif not job.program.placeholder:
-                printed = done.output
-        return Ran(time.monotonic() - started, printed, tuple(failures), fault=fault)
+            if not done.status:
+                ran = ran._replace(printed="" if job.program.placeholder else done.output)
+                continue
+            output = "\n".join(filter(None, (done.output.rstrip(), done.errors.rstrip())))
+            if fault := _not_started(job, done.status, output):
+                repaired = self._repair(names, was_cut_short=True)
+                # A shell's own complaint is one line, and the fault says as much.
+                said = output if done.status in CANNOT_START and "\n" in output.strip() else ""
+                ran = ran._replace(fault=". ".join(filter(None, (fault, repaired))), said=said)
+                break
+            output = "\n".join(filter(None, (output, self._repair(names, was_cut_short=done.was_signalled))))
+            room -= len(output)
+            ran = ran._replace(
+                failures=(*ran.failures, Failure(names, done.status, output if room > 0 else ""))
+            )
+        return ran._replace(seconds=time.monotonic() - started)
+
+    def _unfinished(
+        self, ran: Ran, names: Sequence[str], error: Unavailable, end: float, deadline: float
+    ) -> Ran:
+        is_late = time.monotonic() >= end
+        fault = _too_slow(self.job, for_the_agent=end == deadline) if is_late else str(error)
+        return ran._replace(
+            fault=". ".join(filter(None, (fault, self._repair(names, was_cut_short=True)))),
+            said=error.output if isinstance(error, TimedOut) else "",
+            is_too_slow=is_late and end != deadline,
+        )
 
     def _start(self, names: tuple[str, ...], seconds: float) -> Finished:
         if seconds <= 0:
             raise Unavailable("no time is left")
         job, folder = self.job, self.workspace.area.folder
         given = json.dumps({**job.event, "files": names}) + "\n"
-        env = {RUNNING: f"{os.environ.get(RUNNING, '')} {fingerprint(folder, job.rule)}".strip()}
+        env = nesting.variables_for(folder, job.rule)
         arguments = names if job.program.placeholder else ()
         return self.workspace.start(job.program.invocation, given, seconds, files=arguments, env=env)
 
@@ -135,7 +162,17 @@ class _Runs(NamedTuple):
         return copies.put_back(copies.emptied(), self.workspace.project)
 
 
-def _too_slow(shown: str, job: Job, for_the_agent: bool) -> str:
+def _not_started(job: Job, status: int, output: str) -> str:
+    """Why the exit status is no verdict, if it is none."""
+    start = f"a program in `{clip(job.program.source)}`"
+    if status in CANNOT_START:
+        return f"{start} {CANNOT_START[status]}"
+    tool = missing.tool(job.program.source, output)
+    return tool and f"{start}, {tool}, is not installed. Install it"
+
+
+def _too_slow(job: Job, *, for_the_agent: bool) -> str:
+    shown = f"`{clip(job.program.source)}`"
     if for_the_agent:
         return f"{shown} could not finish before the agent gives up on the hook. See `nudges doctor`"
     seconds = job.program.timeout

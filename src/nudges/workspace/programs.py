@@ -4,10 +4,10 @@ import os
 from collections.abc import Mapping, Sequence
 
 from nudges import system
-from nudges.engine.facts import Finished, Unavailable
+from nudges.engine.facts import Finished, TimedOut, Unavailable
 from nudges.model.rule import Invocation
 from nudges.shell.commands import read
-from nudges.system import fs, native
+from nudges.system import fs, native, programs
 
 KEPT_OF_START, KEPT_OF_END = 1 << 20, 1 << 16
 NO_SHELL = "its line needs sh, which comes with Git for Windows. Install that, or give the program as a list"
@@ -33,8 +33,6 @@ def run(argv: Sequence[str], given: str, cwd: str, timeout: float, env: Mapping[
 
     A timeout of 0 is none, and a variable that `env` sets to None is removed.
     """
-    from nudges.system import programs  # noqa: PLC0415 - Like all that starts a process, it is slow to import.
-
     name = fs.basename(argv[0])
     variables = {key: value for key, value in {**os.environ, **env}.items() if value is not None}
     try:
@@ -49,9 +47,10 @@ def run(argv: Sequence[str], given: str, cwd: str, timeout: float, env: Mapping[
         )
     except (OSError, ValueError) as error:
         raise Unavailable(f"{name} could not be started ({getattr(error, 'strerror', error)})") from None
+    output, errors = (one.decode("utf-8", "replace") for one in outputs)
     if status is None:
-        raise Unavailable(f"{name} was still running after {timeout:g} s, and was ended")
-    return Finished(status, *(one.decode("utf-8", "replace") for one in outputs))
+        raise TimedOut(f"{name} was still running after {timeout:g} s, and was ended", output + errors)
+    return Finished(status, output, errors)
 
 
 def _require_program(program: str, cwd: str) -> None:

@@ -29,16 +29,19 @@ LANDED, OVERDUE = 0, 1
 
 @contextmanager
 def exclusive(
-    project: Project, paths: Sequence[str], *, may_write_others: bool, deadline: float
+    project: Project, paths: Sequence[str], shown: Sequence[str], *, may_write_others: bool, deadline: float
 ) -> Iterator[Copies]:
-    """For a program that may write the files at these real paths. Gives copies of them."""
+    """For a program that may write the files at these real paths. Gives copies of them.
+
+    At the paths in `shown` it is to see other content, so edits of those wait too.
+    """
     release = native.lock(project.lock_folder, deadline - time.monotonic())
     if not release:
         raise Unavailable("another rule's program was still running when the agent gave up on the hook")
-    awaited = None if may_write_others else list(paths)
+    awaited = None if may_write_others else [*paths, *shown]
     try:
         _record(project, awaited, Copies({}))
-        pending = _wait_for_edits(paths)
+        pending = _wait_for_edits([*paths, *shown])
         copies = Copies.of(paths)
         _record(project, awaited, copies)
         yield copies
@@ -68,6 +71,15 @@ def wait_for_program(project: Project, paths: Collection[str] | None, deadline: 
 
 def recover(project: Project) -> list[str]:
     """Deal with the files of a program whose hook was killed outright. Returns what to tell the user."""
+    told = []
+    if fs.exists(project.aside_dir):
+        from nudges.workspace import aside  # noqa: PLC0415 - Few hooks get here.
+
+        told = aside.recover(project)
+    return told + _repair(project)
+
+
+def _repair(project: Project) -> list[str]:
     if not fs.exists(project.program_file):
         return []
     release = native.lock(project.lock_folder, 0)
@@ -86,7 +98,6 @@ def recover(project: Project) -> list[str]:
 def announce_edit(event: Event) -> None:
     for marker in _markers_of(event).values():
         with suppress(OSError):  # A program may then not wait for it.
-            folders.private(fs.dirname(fs.dirname(marker)))
             folders.write_whole(marker, b"")
 
 

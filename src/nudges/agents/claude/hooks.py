@@ -65,7 +65,8 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
     if "notification_type" in payload and payload["notification_type"] not in QUESTIONS:
         return None
     cap = os.environ.get("CLAUDE_CODE_STOP_HOOK_BLOCK_CAP", "")
-    return event._replace(holds=int(cap) if cap.isdecimal() else STOP_HOLDS)
+    in_background = any(task.get("status") == "running" for task in tables(payload, "background_tasks"))
+    return event._replace(holds=int(cap) if cap.isdecimal() else STOP_HOLDS, in_background=in_background)
 
 
 def refine(event: Event, payload: Payload) -> Event:

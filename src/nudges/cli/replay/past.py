@@ -12,7 +12,7 @@ from nudges.model.area import Place
 from nudges.model.event import Event
 from nudges.model.fingerprint import digest
 from nudges.model.row import Row
-from nudges.model.rule import Rule
+from nudges.model.rule import Rule, Trigger
 from nudges.projects.project import Project
 from nudges.shell import commands
 from nudges.shell.writes import targets
@@ -92,6 +92,9 @@ class ReplayWorkspace(Workspace):
         return digest(self.read(path))
 
     def checkout_of(self, path: str) -> str:
+        return ""
+
+    def content_id(self, files: Trigger | None) -> str:
         return ""
 
     def is_late(self) -> bool:

@@ -1,10 +1,12 @@
 """`changed`, `unchanged` and `needs`: the files that a turn, a commit or a push changes."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from nudges.engine import changes, needs
 from nudges.engine.changes import Pass, Seen
 from nudges.engine.context import Context, Observation
+from nudges.engine.facts import Unavailable
 from nudges.engine.features import Capabilities, Condition, Interest, by_patterns
 from nudges.engine.hit import Hit
 from nudges.engine.matching.excerpts import clip, printable
@@ -30,6 +32,11 @@ LAST_RUN = {
     ),
 }
 
+OTHER_CONTENT = (
+    "The last run does not count, because the work tree has other content than Git is about to take. "
+    "Stage or stash the rest, and run it again."
+)
+
 
 def watches(rule: Rule) -> list[Trigger]:
     """Git knows what a commit changes, so for that alone nothing has to be followed."""
@@ -47,6 +54,10 @@ def listens(rule: Rule) -> Iterator[Interest]:
 def observe(rule: Rule, context: Context) -> Observation | None:
     if not watches(rule):
         return None
+    if context.event.kind == "stop":
+        return partial(changes.close, rule)
+    if context.event.kind == "prompt":
+        return partial(changes.carry_over, rule, context.facts.area)
     own = list(changes.of_event(rule, context))
     seen: Sequence[Seen | Pass] = own
     key = ""
@@ -81,9 +92,16 @@ def judge(hit: Hit, context: Context) -> Hit | str:
     places = changes.matching(rule.changed, given or (), facts)
     if not places:
         return "no matching file is among the changes"
-    if (rule.run or rule.needs) and _has_passed(rule, context):
+    if (rule.run or rule.needs) and _has_passed(rule, context, context.event.cycle):
         return "it has already passed with these changes"
-    return _naming(hit, places)
+    hit = _naming(hit, places)
+    if (rule.run or rule.needs) and _has_passed(rule, context):
+        from nudges.engine import commits  # noqa: PLC0415 - Only Git's hooks get here.
+
+        if not commits.differing(rule, facts):
+            return "it has already passed with these changes"
+        return hit._replace(detail=f"{hit.detail}\n{OTHER_CONTENT}")
+    return hit
 
 
 def limitation(rule: Rule, kind: str, can: Capabilities) -> str:
@@ -94,6 +112,8 @@ def limitation(rule: Rule, kind: str, can: Capabilities) -> str:
 
 def _in_turn(hit: Hit, context: Context) -> Hit | str:
     rule, session, facts = hit.rule, context.session, context.facts
+    if not session.memory.usable():
+        raise Unavailable("the journal cannot be used, so it is not known which files have changed")
     rows = changes.record(rule, session)
     if session.subagent_id:
         rows = [row for row in rows if row.what != "changed" or row.subagent_id == session.subagent_id]
@@ -105,7 +125,7 @@ def _in_turn(hit: Hit, context: Context) -> Hit | str:
     since = changes.since_last_pass(rows)
     places = changes.matching(rule.changed, changes.differing(since, facts), facts)
     if not (places and changes.matching(rule.changed, in_turn, facts)):
-        return "no matching file has changed in this turn without a success since"
+        return "no matching file has changed since the last stop without a success since"
     last_run = [LAST_RUN[row.what] for row in since if row.what in LAST_RUN][-1:]
     hit = _naming(hit, places)
     return hit._replace(detail="\n".join([hit.detail, *last_run]))
@@ -116,12 +136,10 @@ def _also_changed(rule: Rule, paths: Sequence[str], context: Context) -> str:
     return f"{printable(places[0].label)} has changed too" if places else ""
 
 
-def _has_passed(rule: Rule, context: Context) -> bool:
-    """In the agent's turn, or at an earlier attempt at this same commit or push."""
-    keys = (changes.pass_key(rule, context.facts, *further) for further in ((), (context.event.cycle,)))
-    return any(
-        context.session.memory.find("", rule.written_name, (PASSED_FOR_COMMIT,), key) for key in keys if key
-    )
+def _has_passed(rule: Rule, context: Context, *cycle: str) -> bool:
+    """In the agent's turn or, with its cycle, at an earlier attempt at this commit or push."""
+    key = changes.pass_key(rule, context.facts, *cycle)
+    return bool(key and context.session.memory.find("", rule.written_name, (PASSED_FOR_COMMIT,), key))
 
 
 def _naming(hit: Hit, places: Sequence[Place]) -> Hit:

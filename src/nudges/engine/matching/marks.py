@@ -4,9 +4,12 @@ from collections.abc import Iterable, Sequence
 from operator import itemgetter
 from zlib import crc32
 
-from nudges.engine.facts import Mark, Match
+from nudges.engine.facts import Match
 from nudges.engine.matching.content import REACH
 from nudges.engine.matching.pairing import pair_off
+
+# Checksums of a match's text, of its line, and of the lines above and below; then its line's number.
+Mark = tuple[int, int, int, int, int]
 
 # Ever looser ways in which a match can be an old one, as the parts of its mark that must agree: it stayed
 # where it was, its line moved, or its line was edited in place.

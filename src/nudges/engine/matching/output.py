@@ -15,13 +15,18 @@ def without_escapes(output: str) -> str:
     return re.sub(ESCAPES, "", output)
 
 
+def plain(output: str) -> str:
+    """As a terminal would show it in the end, without colours."""
+    # A progress bar draws itself again after each carriage return, and only the last state was ever meant.
+    lines = (line.rstrip("\r").rpartition("\r")[2] for line in without_escapes(output).split("\n"))
+    return "\n".join(lines).translate(CONTROLS)
+
+
 def readable(output: str, room: int) -> str:
     """Without colour codes, and with only its start and its end if it has more than `room` bytes."""
     if len(output) > 2 * MOST_READ:
         output = output[:MOST_READ] + GAP + output[-MOST_READ:]
-    # A progress bar draws itself again after each carriage return, and only the last state was ever meant.
-    lines = (line.rstrip("\r").rpartition("\r")[2] for line in without_escapes(output).split("\n"))
-    data = "\n".join(lines).translate(CONTROLS).strip("\n").rstrip().encode("utf-8", "replace")
+    data = plain(output).strip("\n").rstrip().encode("utf-8", "replace")
     if len(data) <= room:
         return data.decode()
     half = max(1, (room - len(GAP.encode())) // 2)

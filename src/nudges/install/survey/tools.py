@@ -147,10 +147,12 @@ def _format(name: str, why: str, files: Sequence[str], run: str) -> Suggestion:
 
 def _lint(name: str, why: str, files: Sequence[str], run: str) -> Suggestion:
     """At the stop, since halfway through a change an import is rightly unused."""
-    return Suggestion(name, why, ("on: stop", f"changed: {json.dumps(files)}", f"run: {run}"))
+    return Suggestion(name, why, (*_at_the_stop(files, run), "per-file: true"))
 
 
 def _test(name: str, why: str, files: Sequence[str], run: str, needs: str = "") -> Suggestion:
-    return Suggestion(
-        name, why, (*_lint(name, why, files, run).keys, f"needs: {needs or run}", "timeout: 5m")
-    )
+    return Suggestion(name, why, (*_at_the_stop(files, run), f"needs: {needs or run}", "timeout: 5m"))
+
+
+def _at_the_stop(files: Sequence[str], run: str) -> tuple[str, ...]:
+    return "on: stop", f"changed: {json.dumps(files)}", f"run: {run}"

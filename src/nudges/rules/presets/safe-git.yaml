@@ -1,4 +1,5 @@
 # Stops Git commands that lose work or skip the project's checks.
+undo: on
 rules:
   no-force-push:
     shell: [git push --force, git push --mirror, git push +*]

@@ -1,4 +1,5 @@
 # Stops commands that destroy more than build output, and scripts that run straight from the network.
+undo: on
 rules:
   no-wide-deletion:
     shell:

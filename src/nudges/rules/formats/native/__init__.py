@@ -8,12 +8,12 @@ from nudges.model.rule import Rule
 from nudges.rules import document, instructions, keys, notes, packages, values, wrappers
 from nudges.rules.document import Node
 from nudges.rules.formats.native.rules import read_rule
-from nudges.rules.problems import ConfigError, Loaded, Problem, unknown
+from nudges.rules.problems import ConfigError, Loaded, Problem, undo_of, unknown
 from nudges.rules.shapes import FLAG
 
 # The person's notifications are built in: their own file can override them without `use`.
 BUILT_IN = "desk"
-SECTIONS = ("use", "packages", "wrappers", "instructions", "notes", "rules")
+SECTIONS = ("use", "packages", "wrappers", "instructions", "notes", "undo", "rules")
 # The keys whose lists add up over a file and all that it uses, each with its reader.
 LISTS = {"wrappers": wrappers.declared, "instructions": instructions.declared, "notes": notes.declared}
 PATH_STARTS = ("./", "../", "~/")
@@ -70,6 +70,7 @@ def read(text: str, file: str, personal: bool, open_shared: Callable[[str], Shar
         wrappers=tuple(reader.lists["wrappers"]),
         instructions=tuple(reader.lists["instructions"]),
         notes=tuple(reader.lists["notes"]),
+        undo=undo_of(reader.undo),
         packages=tuple(one for one in globs if not isinstance(one, ConfigError)),
     )
 
@@ -83,6 +84,7 @@ class _Reader:
         self.problems: list[Problem] = []
         self.lists: dict[str, list[str]] = {key: [] for key in LISTS}
         self.presets: dict[str, None] = {}
+        self.undo: list[bool] = []
 
     def complain(self, file: str, errors: Sequence[ConfigError], rule: str = "") -> None:
         self.problems += (Problem(file, error.line, error.message, rule) for error in errors)
@@ -95,6 +97,7 @@ class _Reader:
             declared = list(read_list(source.sections.get(key)))
             self.lists[key] += (one for one in declared if isinstance(one, str))
             self.complain(source.file, [one for one in declared if isinstance(one, ConfigError)])
+        self._read_undo(source.sections, source.file)
         inherited = self._inherited(source, users)
         rules = dict(inherited)
         for name, node in _rules_in(source.sections).items():
@@ -108,6 +111,13 @@ class _Reader:
             elif rule := self._rule(name, draft):  # A broken override leaves the used rule as it was.
                 rules[name] = rule, draft
         return rules
+
+    def _read_undo(self, sections: Mapping[str, Node], file: str) -> None:
+        try:
+            if "undo" in sections:
+                self.undo.append(values.switch(sections["undo"]))
+        except ConfigError as error:
+            self.complain(file, [ConfigError(f"undo: {error.message}", error.line)])
 
     def _rule(self, name: str, draft: Draft) -> Rule | None:
         base = Rule(name, (), "", (), file=draft.file, preset=draft.preset, personal=self._personal)
@@ -152,7 +162,10 @@ class _Reader:
 
     def _preset(self, preset: str, file: str, line: int) -> dict[str, tuple[Rule, Draft]]:
         self.presets[preset] = None
-        draft = {name: Draft(given, file, line, preset) for name, given in preset_rules(preset).items()}
+        sections = sections_of(presets()[preset])
+        self._read_undo(sections, file)
+        given = {name: values.mapping(node) for name, node in _rules_in(sections).items()}
+        draft = {name: Draft(keys_given, file, line, preset) for name, keys_given in given.items()}
         return {name: (rule, one) for name, one in draft.items() if (rule := self._rule(name, one))}
 
 
