@@ -179,6 +179,24 @@ def tree(scratch: Path) -> Iterator[Figure]:
     yield "check, 50,000 files, peak memory of a process in MB", checks[1].megabytes(), 300
 
 
+def snapshots(scratch: Path) -> Iterator[Figure]:
+    """A snapshot of 100,000 files, of which 5,000 are changed"""
+    folder = project(scratch / "snapshots", {}, 100_000, use=["safe-git"])
+    for n in range(0, 100_000, 20):
+        (folder / f"src/part{n // 100}/module{n}.py").write_text(f"# Changed {n}\n{source(40)}")
+    time.sleep(1.1)  # Git reads in full every file that is as new as its index.
+    Case(["git", "status", "--porcelain"], folder, reply="module0.py").run()
+    status = Case(["git", "--no-optional-locks", "status", "--porcelain"], folder, reply="module0.py")
+    hook, firing = shell(folder, "make build"), shell(folder, "git push -f", "no-force-push")
+    first, _ = hook.run()
+    interleave(scratch, [status, hook, firing], ROUNDS // 5)
+    yield "one git status, in ms", status.cpu * 1000, None
+    yield "the hook that takes the first snapshot, in ms", first * 1000, None
+    yield "a later snapshot, as a ratio to git status", (hook.cpu - firing.cpu) / status.cpu, 1.25
+    yield "peak memory in MB", hook.megabytes(), 100
+    yield "stored contents", len(list(folder.glob(".git/nudges/snapshots/objects/*"))), 5000
+
+
 PARTS = {
     "day": day,
     "hook": hook,
@@ -187,6 +205,7 @@ PARTS = {
     "input": large_input,
     "journal": journal,
     "tree": tree,
+    "snapshot": snapshots,
 }
 
 

@@ -57,6 +57,13 @@ class Agent:
             self.hook("PostToolUse", **call)
             show("saved", self.last_line())
 
+    def shell(self, command: str) -> None:
+        print(f"\nThe agent runs: {command}")
+        call = {"tool_name": "Bash", "tool_input": {"command": command}}
+        if self.hook("PreToolUse", **call):
+            self.run("sh", "-c", command)
+            self.hook("PostToolUse", **call)
+
     def last_line(self) -> str:
         return (self.project / MODELS).read_text().splitlines()[-1].strip()
 
@@ -76,3 +83,9 @@ with tempfile.TemporaryDirectory() as scratch:
     agent.stop()
     agent.edit("return sum(prices)")
     agent.stop()
+    print("\nYou write notes.md, and do not commit it.")
+    (agent.project / "notes.md").write_text("My ideas\n")
+    agent.shell("python -c \"import os; os.remove('notes.md')\"")
+    print("\nYou run: nudges undo")
+    show("undone", agent.run(NUDGES, "undo"))
+    show("saved", (agent.project / "notes.md").read_text())

@@ -82,10 +82,13 @@ class Scratch:
         os.close(theirs)
         return done
 
-    def on_a_full_disk(self, *arguments):
+    def on_a_full_disk(self, *arguments, blocks=1, stdin=""):
+        """No file can grow past that many blocks of 512 bytes."""
         # Python would leave its own bytecode cut short, and break every later test.
         env = {"PYTHONDONTWRITEBYTECODE": "1"}
-        return self.run("sh", "-c", 'ulimit -f 1; exec "$@"', "sh", NUDGES, *arguments, env=env)
+        return self.run(
+            "sh", "-c", f'ulimit -f {blocks}; exec "$@"', "sh", NUDGES, *arguments, env=env, stdin=stdin
+        )
 
     def git(self, *arguments, check=True, **options):
         return self.run("git", *arguments, check=check, **options)

@@ -92,7 +92,7 @@ def test_side_effects(agent):
     unpushed = agent.stop()
     assert "The work was not pushed." in unpushed.shown and not unpushed.refusal + unpushed.context
     assert "checkpoint" in scratch.git("stash", "list").stdout
-    agent.with_remote()
+    agent.with_remote(), agent.prompt(), agent.write("more.txt")
     assert not agent.stop().shown
     assert "Work in progress" in scratch.git("log", "-1", "origin/agent/one").stdout
 

@@ -92,8 +92,14 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_tutorial_works(tmp_path):
+    sessions = []
+
     def agent(scratch, prompt):
-        session = Hooked(scratch, (scratch.root / "nudges.yaml").read_text())
+        if "draft.md" in prompt:
+            sessions[0].prompt(prompt)
+            assert "draft.md" in sessions[0].shell(tutorial.DELETION).shown
+            return
+        sessions.append(session := Hooked(scratch, (scratch.root / "nudges.yaml").read_text()))
         session.prompt(prompt)
         assert [bool(session.write("hello.py", text).refusal) for text in tutorial.ATTEMPTS] == [True, False]
 
@@ -128,5 +134,17 @@ def test_the_demo_shows_the_readmes_rules_at_work(scratch):
     assert f"```yaml\n{rules}```" in PAGES[0].read_text()
     output = scratch.run(BIN / "python", REPOSITORY / "examples/demo.py", check=True).stdout
     labels = re.findall(r"^  (blocked|told|note|saved|passes)", output, re.MULTILINE)
-    assert labels == ["blocked", "note", "told", "saved", "blocked", "saved", "passes"]
+    assert labels == [
+        "blocked",
+        "note",
+        "told",
+        "saved",
+        "blocked",
+        "saved",
+        "passes",
+        "told",
+        "note",
+        "saved",
+    ]
+    assert "lost during the last call: notes.md" in output and "saved    My ideas" in output
     assert "saved    return sum(prices[1:])" in output and "assert 20 == 30" in output

@@ -9,10 +9,11 @@ from tests.scratch import Scratch
 
 PAGE = Path(__file__).parent.parent / "docs/tutorial.md"
 ATTEMPTS = ("print('Hello')\n", "import logging\nlogging.info( 'Hello' )\n")
+DELETION = "python -c \"import os; os.remove('draft.md')\""
 
 
 def follow(folder, home, agent):
-    """`agent` is given the project and the prompt, and has the model write each of ATTEMPTS in turn."""
+    """`agent` is given the project and the prompt. It writes each of ATTEMPTS in turn, or runs DELETION."""
     scratch = Scratch(folder, home, git=False)
     for fence in (token for token in MarkdownIt().parse(PAGE.read_text()) if token.type == "fence"):
         if fence.info == "yaml":

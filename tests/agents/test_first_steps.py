@@ -33,13 +33,45 @@ def test_the_readmes_three_rules_steer_the_agent(agent, project, home):
     assert wired.scratch.git("diff", "--name-only").stdout == ""
 
 
+OLD_FINDINGS = """
+rules:
+  lint: {on: stop, changed: "*.py", run: "ruff check --no-cache --select F {files}", per-file: true}
+  tests: {on: stop, changed: "*.py", run: python -B -m pytest -q -p no:cacheprovider}
+"""
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"], indirect=True)
+def test_an_agent_answers_for_its_own_failures_and_a_draft_comes_back(agent, project, home):
+    wired, draft = Wired(agent, project, home), b"My draft\r\n\xff"
+    scratch = wired.scratch
+    scratch.write("app.py", "import os\nimport sys\n\nSIZE = 1\nNAME = 'a'\n")
+    scratch.write("test_app.py", "import app\n\n\ndef test_size():\n    assert app.SIZE == 1\n")
+    scratch.write("tidy.py", "import shutil\n\nshutil.rmtree('notes')\n")
+    scratch.rules(OLD_FINDINGS), wired.init(), scratch.nudges("trust", "--yes", check=True), scratch.commit()
+    scratch.write("notes/draft.md", draft)
+
+    clean = wired.play("Rename it.", [edit("app.py", "NAME = 'a'", "NAME = 'b'"), say("Finished.")])
+    assert "NAME = 'b'" in (project / "app.py").read_text() and "nudges (" not in clean.main[-1]
+
+    breaking = [edit("app.py", "SIZE = 1", "SIZE = 2"), say("Finished."), say("Should the test change too?")]
+    told = wired.play("Change the size.", breaking).main[-1]
+    assert told.count("nudges (tests)") == 1 and "assert 2 == 1" in told and "nudges (lint)" not in told
+
+    told = wired.play("Tidy up.", [shell("python tidy.py")]).main[-1]
+    assert "notes/draft.md" in told and "`nudges undo`" in told and not (project / "notes").exists()
+    scratch.nudges("undo", check=True)
+    assert (project / "notes/draft.md").read_bytes() == draft
+
+
 @pytest.mark.parametrize("agent", ["claude"], indirect=True)
 def test_the_tutorial_works(agent, tmp_path):
     def run(scratch, prompt):
         agent.prepare(scratch.home, scratch.root)
-        script = [write("hello.py", text) for text in tutorial.ATTEMPTS]
+        script, told = [write("hello.py", text) for text in tutorial.ATTEMPTS], "Use logging.info instead."
+        if "draft.md" in prompt:
+            script, told = [shell(tutorial.DELETION)], "`nudges undo` brings it back"
         seen = agent.run(scratch.root, prompt, script, home=scratch.home, path=[BIN]).seen()
-        assert "Use logging.info instead." in seen
+        assert told in seen
 
     tutorial.follow(tmp_path.resolve() / "work", tmp_path / "home", run)
 

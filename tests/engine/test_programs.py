@@ -133,14 +133,12 @@ def test_a_briefing_that_fails_is_a_note_and_holds_nothing_back(scratch):
     assert "`brief` failed" in scratch.hook(payload, "copilot", "userPromptSubmitted")["additionalContext"]
 
 
-def test_a_check_holds_a_stop_three_times_and_a_failure_is_never_remembered(scratch):
+def test_a_check_that_has_failed_runs_again_at_the_next_attempt(scratch):
     agent = hooked(scratch, CHECK, check="echo FAILING; exit 1")
     assert not agent.stop().refusal and not agent.runs()
     agent.write("a.py")
-    stops = [agent.stop() for _ in range(4)]
-    assert ["FAILING" in stop.refusal for stop in stops] == [True, True, True, False]
-    assert "still not met" in stops[3].shown
-    assert len(agent.runs()) == 4
+    assert "FAILING" in agent.stop().refusal and "still not met" in agent.stop().shown
+    assert len(agent.runs()) == 2
 
 
 def test_a_pass_is_remembered_by_content_also_for_the_commit(scratch):
@@ -157,7 +155,7 @@ def test_a_pass_is_remembered_by_content_also_for_the_commit(scratch):
 def test_a_pass_is_remembered_even_if_a_later_rule_holds_the_stop(scratch):
     agent = hooked(scratch, CHECK[:-1] + ", other: {on: stop, run: 'false'}}", check="")
     agent.write("a.py")
-    assert agent.stop().refusal and agent.stop().refusal
+    assert agent.stop().refusal and not agent.stop().refusal
     assert len(agent.runs()) == 1
 
 

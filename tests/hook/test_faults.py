@@ -77,7 +77,7 @@ def test_a_crash_is_told_once_and_logged_without_the_call(scratch):
     assert "hunter2" not in log + first.stdout
 
 
-def test_nothing_private_is_kept(scratch, bash):
+def test_nothing_private_is_kept_but_a_snapshots_copy_of_an_uncommitted_file(scratch, bash):
     scratch.rules("""
         use: [delegate]
         rules:
@@ -99,6 +99,6 @@ def test_nothing_private_is_kept(scratch, bash):
         for path in folder.rglob("*")
         if path.is_file()
     ]
-    assert any(path.parent.name == "watch" for path in kept)
-    assert not [path for path in kept if b"hunter2" in path.read_bytes() + bytes(path)]
+    (copy,) = [path for path in kept if b"hunter2" in path.read_bytes() + bytes(path)]
+    assert copy.parent.name == "objects" and copy.read_text() == "hunter2 = 1\n"
     assert (scratch.root / ".git/nudges").stat().st_mode & 0o077 == 0

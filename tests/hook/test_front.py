@@ -211,22 +211,22 @@ def test_an_edit_that_the_front_ends_still_counts_at_the_stop_and_for_blame(twin
     ("script", "is_quiet"),
     [
         ("", True),
-        ("echo 1 >> c.txt", True),  # No rule watches it, and it differed from HEAD already.
+        ("echo 1 >> c.txt", True),  # No rule watches it, but undo has to learn whose work that is.
         ("echo 1 >> uv.lock", False),
         ("echo 'print(1)' >> a.py", False),
         ("echo 'print(1)' >> b.py; git commit -qam Hidden", False),
         ("echo 'print(1)' > new.py", False),
     ],
 )
-def test_the_end_of_a_command_goes_on_only_if_a_watched_file_may_have_changed(twins, script, is_quiet):
+def test_the_end_of_a_command_goes_on_only_if_a_file_may_have_changed(twins, script, is_quiet):
     for twin in twins:
         warmed(twin)
         twin.scratch.write("a.py", "x = 'differs from HEAD'\n")
         twin.program("build", script)
         ended = twin.ended_by_front
         assert bool(twin.shell("build").context) != is_quiet
-        assert twin.ended_by_front == ended + (is_quiet and twin.scratch.has_front)
-        assert not list(twin.scratch.root.glob(".git/nudges/watch/running-*"))
+        assert twin.ended_by_front == ended + (not script and twin.scratch.has_front)
+        assert not list(twin.scratch.root.glob(".git/nudges/snapshots/calls/running-*"))
     assert twins[0].replies == twins[1].replies
 
 

@@ -206,7 +206,7 @@ def test_untested_changes_follow_the_session_and_only_a_run_there_counts(scratch
         agent.write(other / "a.py")
     assert f"{other.name}/a.py" in agent.stop().refusal
     if where != SUBMODULE:
-        agent.shell("pytest")
+        agent.prompt(), agent.shell("pytest")
         assert agent.stop().refusal
     agent.shell(f"cd '{other}' && pytest")
     assert not agent.stop().refusal

@@ -171,7 +171,7 @@ def test_on_a_full_disk_the_commit_is_refused_and_the_draft_stays(scratch):
     checking(scratch)
     stage(scratch, "good\n" * 1000, DRAFT)
     before = work_tree(scratch)
-    done = scratch.on_a_full_disk("hook", "git", "pre-commit")
+    done = scratch.on_a_full_disk("event", "pre-commit")
     assert done.returncode == 1 and "cannot be set aside" in done.stderr and work_tree(scratch) == before
 
 

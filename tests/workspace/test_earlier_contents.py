@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from nudges.engine.matching import moves
-from nudges.workspace import contents, files
+from nudges.workspace import contents, files, snapshot
 from tests.programs import require
 from tests.scratch import NUDGES
 from tests.story import Work
@@ -136,8 +136,8 @@ def test_a_large_file_is_not_read_for_a_rule_on_its_path(inside, monkeypatch):
     inside.rules("rules: {r: {edit: data/**, block: Leave it.}}")
     inside.write("data/old", "x" * (files.SMALL + 1)), inside.commit()
     read, work = [], Work(inside)
-    monkeypatch.setattr(files, "from_stream", lambda _, size, *rest: read.append(size) or "")
-    script = f"[open(f'data/{{n}}', 'a').write('x' * {files.SMALL + 1}) for n in ('old', 'new')]"
+    monkeypatch.setattr(files, "from_stream", lambda _, size, *rest, **more: read.append(size) or "")
+    script = f"[open(f'data/{{n}}', 'a').write('x' * {snapshot.LARGEST_FILE + 1}) for n in ('old', 'new')]"
     for _ in range(2):
         assert "data/new\ndata/old" in work.shell(f'python3 -c "{script}"').context
     assert not work.shell("make --version").hints and not read
@@ -162,7 +162,7 @@ def test_large_files_are_held_one_at_a_time(scratch):
             with (scratch.root / f"{n}.py").open("a") as file:
                 file.write("x = 1  # a line\n" * 600_000 + "print(1)\n")
         reply, peak = hook_and_megabytes(scratch, "PostToolUse-Bash", **call)
-        assert "5.py:" in reply or "1 more files" in reply
+        assert "5.py:" in reply or "1 more" in reply
         assert max(*peaks, peak) < 150
 
 

@@ -197,7 +197,7 @@ def test_the_journal_keeps_no_text_of_a_finding(scratch):
 def test_inits_lint_rule_does_not_hold_a_clean_edit_of_a_file_with_old_findings(scratch):
     old = "".join(f"import module_{n:02}\n" for n in range(40))
     scratch.write("pyproject.toml", "[tool.ruff.lint]\nselect = ['F']\n"), scratch.write("app.py", old)
-    scratch.nudges("init", "--claude", check=True)
+    scratch.typing("y", "init", "--claude")
     agent = Hooked(scratch, (scratch.root / "nudges.yaml").read_text())
     agent.prompt(), agent.write("app.py", old + "\nSIZE = 1\n")
     assert not agent.stop().refusal

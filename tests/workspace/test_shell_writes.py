@@ -227,7 +227,7 @@ def test_what_a_stash_brings_is_not_blamed(work):
 def test_the_repository_is_left_exactly_as_it_was(work):
     def state():
         files = (path for path in (work.scratch.root / ".git").rglob("*") if path.is_file())
-        return {path: path.read_bytes() for path in files if "nudges" not in path.parts[-3:]}
+        return {path: path.read_bytes() for path in files if ".git/nudges/" not in str(path)}
 
     os.utime(work.scratch.root / "uv.lock", (1, 1))  # A plain `git status` would now refresh the index.
     before = state()
@@ -278,4 +278,4 @@ def test_outside_git_the_user_hears_once_what_is_unavailable(inside, tmp_path):
 def test_a_project_with_only_hints_on_paths_is_not_watched(inside):
     inside.rules("rules: {r: {edit: '*.sql', hint: Add a migration.}}")
     Work(inside).shell("ls")
-    assert not (inside.root / ".git/nudges/watch").exists()
+    assert not (inside.root / ".git/nudges/snapshots").exists()

@@ -11,7 +11,6 @@ import pytest
 from nudges.projects.project import Project
 from nudges.workspace import pruning, snapshot
 from tests.hooked import Hooked
-from tests.scratch import NUDGES
 
 DRAFT = b"\xef\xbb\xbfmy draft\r\nwith \xff in it\r\nand no line end"
 EDITED = b"committed\nand a line of mine\n"
@@ -229,7 +228,7 @@ def test_links_and_odd_names_come_back_as_they_were(scratch):
 
 def test_snapshots_are_private_store_a_content_once_and_leave_git_and_ignored_files_alone(scratch):
     def of_git():
-        paths = (path for path in scratch.root.glob(".git/**/*") if "nudges" not in path.parts[-5:])
+        paths = (path for path in scratch.root.glob(".git/**/*") if ".git/nudges/" not in str(path))
         return {path: path.read_bytes() for path in paths if path.is_file()}
 
     agent = at_work(scratch)
@@ -268,13 +267,18 @@ def test_a_lost_file_that_was_too_large_is_named_as_such(scratch):
     assert "No snapshot has large.bin" in heard and "brings it back" not in heard
 
 
-def test_on_a_full_disk_the_snapshots_failure_is_told_and_a_restore_leaves_the_file_whole(scratch):
+@pytest.mark.parametrize(("blocks", "hook"), [(1, "Stop"), (1000, "PreToolUse-Bash")])
+def test_a_snapshot_that_finds_no_room_is_told(scratch, blocks, hook):
+    at_work(scratch), scratch.write("long.md", b"x" * 2_000_000)
+    payload = scratch.payload(f"claude/{hook}", tool_input={"command": "make"}, session_id="s")
+    done = scratch.on_a_full_disk("hook", "claude", stdin=json.dumps(payload), blocks=blocks)
+    assert "snapshot" in json.loads(done.stdout)["systemMessage"]
+    assert sorted(stored(scratch)) == sorted([DRAFT, EDITED])
+
+
+def test_on_a_full_disk_a_restore_leaves_the_file_whole(scratch):
     agent, long = at_work(scratch), b"a long draft\n" * 1000
     scratch.write("long.md", long)
-    payload = scratch.payload("claude/PreToolUse-Bash", tool_input={"command": "make"}, session_id="s")
-    limited = ("sh", "-c", 'ulimit -f 1; exec "$@"', "sh", NUDGES, "hook", "claude")
-    done = scratch.run(*limited, stdin=json.dumps(payload), env={"PYTHONDONTWRITEBYTECODE": "1"}, check=True)
-    assert "snapshot" in json.loads(done.stdout)["systemMessage"]
     assert "long.md" in agent.shell("echo > long.md").context
     assert "was not restored" in scratch.on_a_full_disk("undo").stderr
     assert content(scratch, "long.md") == b"\n" and not list(scratch.root.glob(".*_nudges_copy"))

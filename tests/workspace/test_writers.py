@@ -141,8 +141,9 @@ def test_that_holds_at_a_stop_and_a_commit_too(scratch, moment, run):
 def test_what_the_person_saves_meanwhile_is_not_lost_either(scratch, script, in_place, kept):
     heard = formatting(scratch, f"{script}; sleep 600", timeout="1s").write("a.txt", BEFORE)
     assert (scratch.root / "a.txt").read_text() == in_place
-    assert ".git/nudges/kept" in heard.shown
-    assert [file.read_text() for file in (scratch.root / ".git/nudges/kept").iterdir()] == [kept]
+    assert "`nudges undo PATH`" in heard.shown
+    scratch.nudges("undo", "a.txt", check=True)
+    assert (scratch.root / "a.txt").read_text() == kept
 
 
 @pytest.mark.parametrize(("script", "after"), [(': > "$1"', ""), ('echo one > "$1"; exit 1', "one\n")])

@@ -13,6 +13,8 @@ PAGES = (
     "shell",
     "files",
     "programs",
+    "checks",
+    "undo",
     "presets",
     "projects",
     "instructions",

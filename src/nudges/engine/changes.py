@@ -67,9 +67,12 @@ def record(rule: Rule, session: Session) -> list[Row]:
     return _open(session.find(rule.name, *KINDS, key=record_key(rule, session)))
 
 
-def close(rule: Rule, session: Session) -> None:
-    if record(rule, session):
+def close(rule: Rule, rows_before: int, session: Session) -> None:
+    """At a stop that passes. What has been changed since it began to be judged stays open."""
+    if rows := record(rule, session):
         session.add(rule.name, "judged", record_key(rule, session))
+        later = (row for row in rows[rows_before:] if row.what == "changed")
+        session.added += [row._replace(at=session.event.at) for row in later]
 
 
 def carry_over(rule: Rule, area: Area, session: Session) -> None:

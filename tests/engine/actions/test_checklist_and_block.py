@@ -66,11 +66,11 @@ def test_the_last_hold_that_a_harness_honours_carries_every_message_left():
     assert delivered == [*(f"{n}/10" for n in range(1, 8)), "8/10 9/10 10/10 1/1", ""]
 
 
-def test_a_stop_is_blocked_three_times_a_turn_and_then_the_user_is_told_once():
+def test_without_news_a_stop_is_blocked_once_a_turn_and_then_the_user_is_told_once():
     story = Story("rules: {a: {on: stop, block: A.}, b: {on: stop, block: B.}}")
-    verdicts = [story.stop(turn="1") for _ in range(5)]
-    assert [bool(one.refusal) for one in verdicts] == [True] * 3 + [False] * 2
-    assert [len(one.notes) for one in verdicts] == [0, 0, 0, 2, 0]
+    verdicts = [story.stop(turn="1") for _ in range(3)]
+    assert [bool(one.refusal) for one in verdicts] == [True, False, False]
+    assert [len(one.notes) for one in verdicts] == [0, 2, 0]
     assert story.stop(turn="2").refusal
 
 
@@ -79,7 +79,7 @@ def test_a_wrappers_stop_is_bounded_too():
     for _ in range(5):
         story.now += 1
         held.append(bool(story.stop(session="", cycle="one").refusal))
-    assert held == [True] * 3 + [False] * 2
+    assert held == [True] + [False] * 4
 
 
 def test_a_stop_rule_lets_a_read_pass():

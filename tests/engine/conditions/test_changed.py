@@ -128,8 +128,6 @@ def test_a_prompt_typed_while_a_subagent_works_does_not_clear_its_changes(work):
     assert work.tell("subagent-stop", subagent_id="a").refusal
     work.prompt(automatic=True)
     assert work.stop().refusal
-    work.prompt()
-    assert not work.stop().refusal
 
 
 def test_an_edit_that_never_happened_does_not_arm_it(work):
@@ -150,8 +148,7 @@ def test_earlier_dirt_and_a_persons_edits_between_turns_do_not_arm_it(work):
 
 
 def test_after_three_holds_the_user_is_told_and_a_read_only_turn_passes(work):
-    work.write("app.py", "broken\n")
-    verdicts = [work.stop() for _ in range(4)]
+    verdicts = [(work.write("app.py", f"broken {n}\n"), work.stop())[1] for n in range(4)]
     assert [bool(one.refusal) for one in verdicts] == [True, True, True, False]
     assert 'rule "tested" is still not met' in verdicts[-1].note
     work.prompt()

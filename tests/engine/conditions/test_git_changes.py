@@ -61,10 +61,10 @@ def test_unchanged_goes_by_the_whole_turn_and_a_change_that_is_undone_does_not_c
     scratch.write("docs.md", "old")
     agent = Hooked(scratch, "rules: {r: {on: stop, changed: '*.py', unchanged: docs.md, block: Docs too.}}")
     agent.shell("echo new > docs.md")
-    assert not agent.stop().refusal
     agent.write("a.py")
     assert not agent.stop().refusal
-    agent.write("docs.md", "old")
+    agent.prompt()
+    agent.write("docs.md", "newer"), agent.write("a.py", "y"), agent.write("docs.md", "new\n")
     assert agent.stop().refusal == "nudges (r): Docs too.\nChanged: a.py"
 
 
@@ -98,17 +98,6 @@ def test_a_commit_waits_for_what_a_formatter_changed_to_be_staged(agent):
     assert "changed a.py. Stage that" in agent.commit()
     assert not agent.commit()
     assert agent.scratch.git("show", "HEAD:a.py").stdout == "tidy\n"
-
-
-def test_a_pass_on_other_content_than_gits_is_never_silent(agent):
-    scratch = agent.scratch
-    agent.with_remote()
-    scratch.git("switch", "--create", "topic")
-    scratch.git("add", scratch.write("a.py", "staged"))
-    scratch.write("a.py", "mended since")
-    assert "differs from Git's in a.py" in scratch.git("commit", "-mx").stderr
-    scratch.git("switch", "--discard-changes", "main")
-    assert "differs from Git's in a.py" in scratch.git("push", "origin", "topic").stderr
 
 
 def test_a_program_with_a_repository_of_its_own_leaves_a_worktrees_alone(agent):

@@ -55,7 +55,7 @@ def observe(rule: Rule, context: Context) -> Observation | None:
     if not watches(rule):
         return None
     if context.event.kind == "stop":
-        return partial(changes.close, rule)
+        return partial(changes.close, rule, len(changes.record(rule, context.session)))
     if context.event.kind == "prompt":
         return partial(changes.carry_over, rule, context.facts.area)
     own = list(changes.of_event(rule, context))

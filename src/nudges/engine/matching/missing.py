@@ -13,7 +13,7 @@ COMPLAINTS = (
     r'Command "([^"]+)" not found',  # pnpm, and Yarn 1
     r'''Couldn't find a script named "([^"]+)"''',  # Later versions of Yarn
     r'^error: Script not found "([^"]+)"',  # Bun
-    r"^error: Failed to spawn: `([^`]+)`",  # uv
+    r"^error: Failed to spawn: `?([^`\s]+)",  # uv
     r"^Command not found: (\S+)",  # Poetry
     r"^error: no such command: `([^`]+)`",  # Cargo
 )
