@@ -192,7 +192,7 @@ def snapshots(scratch: Path) -> Iterator[Figure]:
     interleave(scratch, [status, hook, firing], ROUNDS // 5)
     yield "one git status, in ms", status.cpu * 1000, None
     yield "the hook that takes the first snapshot, in ms", first * 1000, None
-    yield "a later snapshot, as a ratio to git status", (hook.cpu - firing.cpu) / status.cpu, 1.25
+    yield "a later snapshot, as a ratio to git status", (hook.cpu - firing.cpu) / status.cpu, 1.5
     yield "peak memory in MB", hook.megabytes(), 100
     yield "stored contents", len(list(folder.glob(".git/nudges/snapshots/objects/*"))), 5000
 

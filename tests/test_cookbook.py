@@ -83,6 +83,18 @@ def test_verifying(agent):
     assert agent.runs() == [["make", "build"]]
 
 
+@recipe("Lint a project that has old findings")
+def test_linting(agent):
+    agent.program("npx", 'shift 2; ! grep -Hn "error" "$@"')
+    for name, old, new in (("a.py", "import os\n", "absent\n"), ("a.js", "error old\n", "error absent\n")):
+        agent.scratch.write(name, old), agent.scratch.commit(), agent.prompt()
+        agent.write(name, old + "\nSIZE = 1\n")
+        assert not agent.stop().refusal
+        agent.prompt(), agent.write(name, old + new)
+        assert "absent" in agent.stop().refusal
+        agent.write(name, "")
+
+
 @recipe("Do something and tell nobody")
 def test_side_effects(agent):
     scratch = agent.scratch

@@ -96,12 +96,15 @@ def test_the_openings_take_text_and_a_prompt_can_be_refused(send):
 
 @pytest.mark.parametrize("entry", ["cursor", "claude"])
 @pytest.mark.parametrize("event", ["stop", "subagentStop"])
-def test_a_stop_is_held_three_times_a_turn_though_each_reason_comes_back_as_a_prompt(send, entry, event):
+def test_a_stop_is_held_three_times_a_turn_though_each_reason_comes_back_as_a_prompt(
+    scratch, send, entry, event
+):
     for _ in ("one turn", "the next"):
         send("beforeSubmitPrompt", [entry])
         for count in range(3):
             reason = send(event, [entry], loop_count=count, generation_id=f"g{count}")["followup_message"]
             send("beforeSubmitPrompt", [entry], prompt=reason, generation_id=f"g{count + 1}")
+            scratch.write("attempt", str(count))
         assert "followup_message" not in send(event, [entry], loop_count=3)
 
 

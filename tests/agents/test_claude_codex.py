@@ -80,9 +80,10 @@ def test_every_message_of_a_long_checklist_arrives(wired):
 
 @both
 def test_a_stop_that_can_never_pass_ends_after_three_holds(wired):
-    run = wired("rules: {never: {on: stop, block: NOT_YET}}", "go", [])
+    attempts = [step for n in range(5) for step in (shell(f"touch {n}"), say("Now?"))]
+    run = wired("rules: {never: {on: stop, block: NOT_YET}}", "go", attempts)
     assert "NOT_YET" in run.seen()
-    assert len(run.bodies()) == 4
+    assert len(run.bodies()) == 8
 
 
 @both

@@ -54,8 +54,8 @@ def test_an_agent_answers_for_its_own_failures_and_a_draft_comes_back(agent, pro
     assert "NAME = 'b'" in (project / "app.py").read_text() and "nudges (" not in clean.main[-1]
 
     breaking = [edit("app.py", "SIZE = 1", "SIZE = 2"), say("Finished."), say("Should the test change too?")]
-    told = wired.play("Change the size.", breaking).main[-1]
-    assert told.count("nudges (tests)") == 1 and "assert 2 == 1" in told and "nudges (lint)" not in told
+    *earlier, told = wired.play("Change the size.", breaking).main
+    assert "assert 2 == 1" in told and "nudges (lint)" not in told and "nudges (tests)" not in earlier[-1]
 
     told = wired.play("Tidy up.", [shell("python tidy.py")]).main[-1]
     assert "notes/draft.md" in told and "`nudges undo`" in told and not (project / "notes").exists()

@@ -136,7 +136,7 @@ def killed_at(step, work):
 
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_a_kill_at_any_step_of_setting_aside_or_of_recovering_loses_nothing(inside):
-    inside.write("a.py", DRAFT).chmod(0o750), inside.write("unstaged.py", "mine\n")
+    inside.write("a.py", DRAFT).chmod(0o750), inside.write("unstaged.py", "")
     (inside.root / "link.py").symlink_to("a.py")
     contents = {"a.py": b"staged\n", "unstaged.py": None, "gone/deep/c.py": b"c\n", "link.py": b"plain\n"}
     shown = [Shown(str(inside.root / name), data, 0o100644) for name, data in contents.items()]

@@ -160,9 +160,9 @@ def test_a_finding_that_has_gone_is_forgotten_and_another_session_knows_none(scr
     agent.write("app.py", check.shifted()), agent.stop(), agent.stop()
     agent.write("app.py", check.shifted(2), session_id="other")
     assert check.old in agent.stop(session_id="other").refusal
-    agent.prompt(), agent.write("app.py", "")
-    assert not agent.stop().shown
-    agent.prompt(), agent.write("app.py", check.shifted())
+    agent.prompt(), agent.write("app.py", check.beside[0])
+    assert check.beside[1] in agent.stop().refusal
+    agent.write("app.py", check.shifted())
     assert check.old in agent.stop().refusal
 
 

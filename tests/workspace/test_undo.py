@@ -26,7 +26,7 @@ def at_work(scratch, rules="undo: on"):
     scratch.write("src/app.txt", "committed\n")
     scratch.write(".gitignore", "build/\n.env\n")
     agent = Hooked(scratch, rules)
-    scratch.write("notes/draft.md", DRAFT).chmod(0o751)
+    scratch.write("notes/draft.md", DRAFT).chmod(0o771)
     scratch.write("src/app.txt", EDITED)
     agent.prompt()
     return agent

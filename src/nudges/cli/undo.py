@@ -29,7 +29,7 @@ HOW = {
 def undo(
     paths: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[PATH]...", help="Files or folders. Default: the last loss."),
+        typer.Argument(metavar="PATH", help="Files or folders. Default: the last loss."),
     ] = None,
     listing: Annotated[
         bool, typer.Option("--list", help="Show what can come back, and change nothing.")
