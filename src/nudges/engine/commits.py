@@ -1,5 +1,7 @@
 """At a commit or a push, a program sees what is committed or pushed, whatever the work tree has."""
 
+import stat
+
 from nudges.engine import changes, copies
 from nudges.engine.context import Context
 from nudges.engine.facts import Facts, Job, Ran, Shown, Version
@@ -10,8 +12,6 @@ from nudges.model.rule import Rule
 NOT_CHECKED_OUT = (
     "Its program can judge only what is checked out, and {0} is not. Check it out, and push again."
 )
-PLAIN = 0o100000  # The part of a mode that says so.
-KIND = 0o170000
 
 
 def run(job: Job, rule: Rule, context: Context) -> Ran | None:
@@ -59,7 +59,7 @@ def _unlike(version: Version, rule: Rule, facts: Facts) -> list[str]:
 def _is_plain_file(place: Place, version: Version, facts: Facts) -> bool:
     if place.path in version.unlike:
         mode, _ = version.unlike[place.path]
-        return mode & KIND == PLAIN
+        return stat.S_ISREG(mode)
     return facts.is_file(place.path) and not facts.is_link(place.path)
 
 

@@ -13,6 +13,7 @@ MOST_MATCHES = 40_000  # Of one rule in one text. They are all held in memory, t
 TOO_MANY = f"it matches a file in over {MOST_MATCHES:,} places. Leave that file out with a ! glob"
 UNKNOWN = "?"  # A digest that no content has.
 UNREAD = "\0unread "  # Begins what stands for a text that is too large, and so makes that a binary one.
+KEPT_OF_START, KEPT_OF_END = 1 << 20, 1 << 16  # Bytes of what a program prints.
 COPY_MARK = "_nudges_copy"  # In the name of each file that nudges puts into the work tree for a moment.
 
 

@@ -21,9 +21,8 @@ class Hit(NamedTuple):
     blames: tuple[tuple[str, str, str], ...] = ()
     prepared: Any = None  # What the action's `prepare` leaves for its `deliver`.
     score: float = 0  # For a learned note that was searched for: how well it fits.
-    grounds: str = (
-        ""  # At a stop: a fingerprint of its reason and of the files, to tell whether either is new.
-    )
+    # At a stop: a fingerprint of its reason and of the files, to tell whether either is new.
+    grounds: str = ""
 
     def handed_to(self, action: str) -> "Hit":
         """The same hit, to be delivered by another action."""

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from nudges.engine import changes, copies
 from nudges.engine.context import Context
-from nudges.engine.facts import Failure, Job, Ran
+from nudges.engine.facts import KEPT_OF_START, Failure, Job, Ran
 from nudges.engine.matching import findings, moves
 from nudges.engine.matching.findings import Finding
 from nudges.engine.memory import Session
@@ -22,7 +22,6 @@ from nudges.model.row import FOUND, KNOWN
 from nudges.model.rule import Rule
 
 HASH_SIZE = 12
-LONGEST_OUTPUT = 1 << 20  # The middle of a longer one has been dropped, and a new finding may be there.
 
 # The hashes of findings, by the file that they are about. A run on other files says nothing of those.
 Found = dict[str, Counter[str]]
@@ -32,9 +31,8 @@ class Sorted(NamedTuple):
     """What a run has found."""
 
     new: tuple[Failure, ...]  # With only their new findings in their output.
-    found: tuple[
-        tuple[str, str], ...
-    ] = ()  # For the journal: by file, the hashes that differ from last time.
+    # For the journal: by file, the hashes that differ from last time.
+    found: tuple[tuple[str, str], ...] = ()
     known: int = 0  # Findings that were left at an earlier stop.
     old: int = 0  # Findings that the files had before.
     reason: str = ""  # A fingerprint of all of them.
@@ -73,15 +71,17 @@ def sort(rule: Rule, job: Job, ran: Ran, context: Context) -> Sorted:
 def record(rule: Rule, found: Iterable[tuple[str, str]], session: Session) -> None:
     if session.remembers():
         for file, hashes in found:
-            session.add(
-                rule.name, FOUND, rule.area.root and fingerprint(rule.area.root), hashes, subject=file
-            )
+            session.add(rule.name, FOUND, _checkout_key(rule), hashes, subject=file)
+
+
+def _checkout_key(rule: Rule) -> str:
+    return rule.area.root and fingerprint(rule.area.root)
 
 
 def _history(rule: Rule, session: Session) -> tuple[Found, Found]:
     """What the latest runs have found, and how much of that is known to this agent."""
     latest, known = Found(), Found()
-    key = rule.area.root and fingerprint(rule.area.root)
+    key = _checkout_key(rule)
     for row in session.find(rule.name, FOUND, KNOWN) if session.remembers() else ():
         if row.what == FOUND and row.key == key:
             latest[row.subject] = Counter(row.value.split())
@@ -92,7 +92,8 @@ def _history(rule: Rule, session: Session) -> tuple[Found, Found]:
 
 
 def _items(failure: Failure, job: Job) -> list[_Item]:
-    if failure.status < 0 or len(failure.output) >= LONGEST_OUTPUT:
+    # A new finding may be in the part of a long output that has been dropped.
+    if failure.status < 0 or len(failure.output) >= KEPT_OF_START:
         return []
     given = {_file(name) for name in failure.names} if job.program.placeholder else set()
     items = []

@@ -91,6 +91,11 @@ class Project(NamedTuple):
         """It is there while such a program runs, and has copies of its files."""
         return fs.join(self.state_dir, f"program-{short_hash(self.lock_folder)}")
 
+    def snapshot_owner(self, path: str) -> "Project":
+        """The project whose snapshots have this file: that of its checkout, or outside Git this one."""
+        checkout = git_root(fs.dirname(path))
+        return Project.at(checkout) if checkout else self
+
     @property
     def snapshots_dir(self) -> str:
         """Each checkout has its own, even if they all share the journal's folder."""

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from nudges import system
-from nudges.engine.facts import Finished, Match, Unavailable
+from nudges.engine.facts import KEPT_OF_START, Finished, Match, Unavailable
 from nudges.model.rule import CodePattern, Form
 from nudges.system import fs
 from nudges.workspace import grammars, languages, programs
@@ -40,7 +40,7 @@ def search(form: Form, text: str, seconds: float = SECONDS) -> list[Match]:
     done = run(form.language, form.source, [*selector, "--json=stream"], text, seconds)
     if done.status not in (0, 1):  # 1 is no match.
         raise Unavailable(f"ast-grep failed with status {done.status}. Check that it is up to date")
-    if len(done.output.encode()) >= programs.KEPT_OF_START:
+    if len(done.output.encode()) >= KEPT_OF_START:
         raise Unavailable("it matches a file in too many places. Leave that file out with a ! glob")
     data = text.encode("utf-8", "replace")
     return [_match(json.loads(line), data) for line in done.output.split("\n") if line]

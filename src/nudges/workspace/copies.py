@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from nudges.engine.wording import some_of
-from nudges.projects.project import Project, git_root
+from nudges.projects.project import Project
 from nudges.system import fs
 from nudges.workspace.files import LARGEST
 from nudges.workspace.objects import Content
@@ -87,8 +87,7 @@ def _keep(contents: Mapping[str, bytes], project: Project) -> None:
     from nudges.workspace import undo  # noqa: PLC0415 - Few hooks get here.
 
     for path, data in contents.items():
-        checkout = git_root(fs.dirname(path))
-        losses = undo.Losses(Project.at(checkout) if checkout else project)
+        losses = undo.Losses(project.snapshot_owner(path))
         mode = os.stat(path).st_mode if fs.exists(path) else stat.S_IFREG | 0o644
         losses.keep(undo.OVERWRITTEN, {fs.relpath(path, losses.root): Content(data, mode)})
 

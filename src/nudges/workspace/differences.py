@@ -22,12 +22,8 @@ from nudges.workspace.watch import Watch
 
 class Differences:
     def __init__(self, watch: Watch, before: Snapshot, taken: Taken, contents: Contents) -> None:
-        self._event, self._followed, self._calls, self._root = (
-            watch.event,
-            watch.followed,
-            watch.calls,
-            watch.root,
-        )
+        self._event, self._followed = watch.event, watch.followed
+        self._calls, self._root = watch.calls, watch.root
         self._before, self._after, self._entries = before, taken.snapshot, taken.entries
         self._contents = contents
 

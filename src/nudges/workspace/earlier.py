@@ -18,11 +18,9 @@ OBJECT, BLOB = "object ", "blob "
 
 
 class Earlier:
-    """For the checkout that has this file, or else for the project."""
-
     def __init__(self, path: str, project: Project) -> None:
         self._path, self._checkout = path, git_root(fs.dirname(path))
-        owner = Project.at(self._checkout) if self._checkout else project
+        owner = project.snapshot_owner(path)
         self._folder, self._objects = folder_of(owner), Objects(owner)
 
     def remember(self, file: Written) -> None:

@@ -168,7 +168,7 @@ class Workspace(Facts):
 
     def earlier_text(self, file: Written) -> str | None:
         if file.key:
-            data = Objects(Project.at(git_root(fs.dirname(file.path)))).get(file.key)
+            data = Objects(self.project.snapshot_owner(file.path)).get(file.key)
             return None if data is None else files.text_of(data)
         return self.contents.earlier_text(file.path, file.blob) if file.blob else file.text
 

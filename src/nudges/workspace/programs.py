@@ -4,12 +4,11 @@ import os
 from collections.abc import Mapping, Sequence
 
 from nudges import system
-from nudges.engine.facts import Finished, TimedOut, Unavailable
+from nudges.engine.facts import KEPT_OF_END, KEPT_OF_START, Finished, TimedOut, Unavailable
 from nudges.model.rule import Invocation
 from nudges.shell.commands import read
 from nudges.system import fs, native, programs
 
-KEPT_OF_START, KEPT_OF_END = 1 << 20, 1 << 16
 NO_SHELL = "its line needs sh, which comes with Git for Windows. Install that, or give the program as a list"
 
 
