@@ -15,13 +15,15 @@ PAYLOADS = Path(__file__).parent / "payloads"
 RECORDED_PROJECT = "/home/dev/project"
 BIN = Path(sys.executable).parent
 NUDGES = str(BIN / "nudges")
+# The tools that pip installed for the tests are in BIN, which is on PATH only in an activated environment.
+SEARCH_PATH = f"{BIN}{os.pathsep}{os.environ['PATH']}"
 
 
 def environment(home):
     """Built from nothing, so that no test depends on who or what runs it."""
     return {
         "HOME": str(home),
-        "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+        "PATH": SEARCH_PATH,
         "LANG": "C.UTF-8",
         "GIT_CONFIG_NOSYSTEM": "1",
         **{f"GIT_{who}_NAME": "Test" for who in ("AUTHOR", "COMMITTER")},
