@@ -9,10 +9,11 @@ from contextlib import closing
 from pathlib import Path
 
 from bench import setup
-from bench.day import day
+from bench.day import day, starter
 from bench.measure import Case, Figure, interleave
 from bench.pages import pages
 from bench.setup import NUDGES, PYTHON, content_rules, mixed_rules, monorepo, payload, project, source
+from nudges.engine.matching import tokens
 
 ROUNDS = 100
 FIRING = 8  # The budget of a hook in which a rule fires,
@@ -128,6 +129,23 @@ def large_input(scratch: Path) -> Iterator[Figure]:
     yield "10 MB, peak memory in MB", ten.megabytes(), 150
 
 
+def large_result(scratch: Path) -> Iterator[Figure]:
+    """A large result with a secret at its end, and with near misses throughout"""
+    folder = project(scratch / "mask", {}, use=["secrets"])
+    (folder / ".env").write_text("API_KEY=made-up-value\n")
+    near_misses = " ".join([*tokens.MARKS, "sk-sk-sk- -----BEGIN PRIVATE KEY----- https://a:1/@b"])
+    text = (source(100) + near_misses) * 3000
+    given = (
+        payload(folder, "Bash", {"command": "ls"}, "PostToolUse", f"{text[:size]} made-up-value")
+        for size in (10**6, 10**7)
+    )
+    one, ten = (Case(HOOK, folder, stdin, "[masked by nudges: API_KEY]") for stdin in given)
+    baseline = interleave(scratch, [one, ten], ROUNDS // 10)
+    yield "1 MB, as a ratio to the baseline", one.cpu / baseline.cpu, None
+    yield "10 MB, as a ratio to 1 MB", ten.cpu / one.cpu, 10
+    yield "10 MB, in seconds", ten.wall, None
+
+
 def journal(scratch: Path) -> Iterator[Figure]:
     """A paced hint, as the journal fills"""
     cases = []
@@ -199,10 +217,12 @@ def snapshots(scratch: Path) -> Iterator[Figure]:
 
 PARTS = {
     "day": day,
+    "init": starter,
     "hook": hook,
     "pages": pages,
     "run": programs,
     "input": large_input,
+    "mask": large_result,
     "journal": journal,
     "tree": tree,
     "snapshot": snapshots,

@@ -3,7 +3,7 @@
 import json
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from bench import setup
@@ -19,6 +19,13 @@ RULES = {
     "migrations": {"edit": "src/**", "hint": "Keep the docs in step.", "every": "10m"},
     "tested": {"on": "stop", "changed": "*.py", "needs": "pytest", "block": "Run pytest."},
 }
+STARTING_FILES = {
+    "pyproject.toml": "[project]\nname = 'app'\n[tool.ruff]\n[tool.pytest.ini_options]\n",
+    "uv.lock": "",
+    ".gitignore": ".env\n",
+    ".env": "".join(f"PORT_{n}=800{n}\nAPI_KEY_{n}=made-up-value-{n}\n" for n in range(10)),
+}
+OUTPUT = source(100)  # Of every call: about 3 KB.
 MODULE = "src/part0/module0.py"
 # By kind of call: its share of real traffic, and the calls that stand for it.
 TRAFFIC: dict[str, tuple[float, list[tuple[str, dict[str, str]]]]] = {
@@ -46,6 +53,22 @@ TRAFFIC: dict[str, tuple[float, list[tuple[str, dict[str, str]]]]] = {
 def day(scratch: Path) -> Iterator[Figure]:
     """A whole tool call, weighed as in real sessions: CPU time as a ratio to `python -I -S -c pass`"""
     folder = project(scratch / "day", RULES, FILES, use=["safe-git", "uv", "code-index"])
+    plain = [PYTHON, str(Path(__file__).with_name("plain_hook.py")), "nudges.yaml"]
+    peers = {"a plain Python hook": plain} | ({"cc-safety-net": peer} if (peer := setup.peer()) else {})
+    return _weighed(folder, peers)
+
+
+def starter(scratch: Path) -> Iterator[Figure]:
+    """The same, with the rules that `init` writes for a Python project"""
+    folder = project(scratch / "starter", {}, FILES)
+    (folder / "nudges.yaml").unlink()
+    for name, text in STARTING_FILES.items():
+        (folder / name).write_text(text)
+    setup.commit(folder)
+    return _weighed(folder, {})
+
+
+def _weighed(folder: Path, peers: Mapping[str, Sequence[str]]) -> Iterator[Figure]:
     Case([NUDGES, "init", "--claude"], folder, reply="settings.json").run()
     (folder / MODULE).write_text(source(500))
     time.sleep(1.1)  # Git reads in full every file that is as new as its index.
@@ -60,7 +83,7 @@ def day(scratch: Path) -> Iterator[Figure]:
 
     def ours(tool: str, given: dict[str, str]) -> list[Case]:
         return [
-            Case(["sh", "-c", handler["command"]], folder, payload(folder, tool, given, event), None)
+            Case(["sh", "-c", handler["command"]], folder, payload(folder, tool, given, event, OUTPUT), None)
             for event in ("PreToolUse", "PostToolUse")
             for group in hooks[event]
             if re.search(group.get("matcher", ""), tool)
@@ -71,12 +94,10 @@ def day(scratch: Path) -> Iterator[Figure]:
         """One hook, before the call."""
         return [Case(["sh", "-c", '"$@"', "sh", *argv], folder, payload(folder, tool, given), None)]
 
-    plain = [PYTHON, str(Path(__file__).with_name("plain_hook.py")), "nudges.yaml"]
-    peers = {"a plain Python hook": plain} | ({"cc-safety-net": peer} if (peer := setup.peer()) else {})
     cases = {("nudges", kind): [ours(*call) for call in calls] for kind, (_, calls) in TRAFFIC.items()}
     for name, argv in peers.items():
         cases |= {(name, kind): [theirs(argv, *calls[0])] for kind, (_, calls) in TRAFFIC.items()}
-    baseline = interleave(scratch, [call for calls in cases.values() for call in calls], ROUNDS)
+    baseline = interleave(folder.parent, [call for calls in cases.values() for call in calls], ROUNDS)
     cost = {
         key: sum(case.cpu for call in calls for case in call) / len(calls) / baseline.cpu
         for key, calls in cases.items()

@@ -105,8 +105,18 @@ def monorepo(folder: Path, packages: int, rules: int) -> Path:
     return folder
 
 
-def payload(folder: Path, tool: str, given: dict[str, str], event: str = "PreToolUse") -> str:
+def payload(
+    folder: Path, tool: str, given: dict[str, str], event: str = "PreToolUse", output: str = ""
+) -> str:
     ids = {"session_id": "bench", "prompt_id": "turn", "tool_use_id": "call"}
+    result = {"tool_response": {"stdout": output}} if output and event == "PostToolUse" else {}
     return json.dumps(
-        {**ids, "cwd": str(folder), "hook_event_name": event, "tool_name": tool, "tool_input": given}
+        {
+            **ids,
+            "cwd": str(folder),
+            "hook_event_name": event,
+            "tool_name": tool,
+            "tool_input": given,
+            **result,
+        }
     )

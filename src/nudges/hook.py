@@ -12,6 +12,7 @@ from nudges.agents import active_entries, dialect, registry
 from nudges.agents.payloads import Payload, parse_json
 from nudges.engine.prefilter import CompiledRules
 from nudges.front.paths import real
+from nudges.front.variables import is_env_file
 from nudges.model.event import Event
 from nudges.model.verdict import Verdict
 from nudges.projects.call import CallProjects
@@ -109,6 +110,7 @@ class Hook:
             # A prompt, a stop or a wait for the person changes what the next call has to do.
             is_plain_call = bool(as_sent.tool) and not (as_sent.waits or verdict.question)
             is_plain_call &= as_sent.kind not in ("exit-plan-mode", "subagent-stop")
+            is_plain_call &= not _may_make_an_env_file(as_sent)
             if as_sent.session and (state.has_changed or not is_plain_call):
                 store.remove_skip_lists(as_sent.session)
             if is_plain_call and self.adapter is self.entry:
@@ -169,6 +171,12 @@ def _read(start: bytes, stdin: BinaryIO) -> Payload:
     if not isinstance(payload, dict):
         raise BadInput("a call passed without being judged: the hook's input was not a JSON object.")
     return payload
+
+
+def _may_make_an_env_file(event: Event) -> bool:
+    """A skip list has the folders in which there was one when it was written."""
+    words = [*event.text.split(), *(edit.path for edit in event.edits)]
+    return not event.after and any(is_env_file(fs.basename(word.strip("'\";>"))) for word in words)
 
 
 def _tell_the_desk(event: Event, verdict: Verdict, project: Project) -> None:

@@ -27,6 +27,15 @@ ROWS = {
     "`run` after an edit": ("after-tool", CONTEXT),
     "`tell`": ("stop", {"note": "yes", "toast": "in the terminal interface"}),
     "`output` and `failed`": ("after-tool", {"failures": "yes", "context": "no failed tool but the shell"}),
+    "`mask`": (
+        "after-tool",
+        {
+            "if-ended": "unless the command runs on",
+            "failed-result": "yes",
+            "result": "unless the call fails",
+            "mcp-result": "MCP tools only",
+        },
+    ),
     "`says` at `stop`": ("stop", {"message": "yes"}),
     "`says` at `subagent-stop`": ("subagent-stop", {"message": "yes"}),
     "Faults are told by": ("session-start", {"note": "the agent", "context": "the model"}),

@@ -21,6 +21,7 @@ class Heard:
     approves: bool = False
     arguments: dict | None = None
     shown: str = ""
+    result: object = None  # In place of the call's own.
 
 
 def nested(reply):
@@ -34,6 +35,7 @@ def nested(reply):
         decision == "allow",
         specific.get("updatedInput"),
         reply.get("systemMessage", ""),
+        specific.get("updatedToolOutput"),
     )
 
 

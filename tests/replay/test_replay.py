@@ -206,3 +206,22 @@ def test_a_packages_rules_are_replayed_in_its_folder(inside, report):
         "rm b",
         "web/a.key",
     ]
+
+
+def test_every_preset_is_judged_with_new_from_the_transcript_and_losses_unknown(inside, report):
+    inside.rules("use: [safe-git, safe-shell, safe-data, secrets, honest-tests]")
+    inside.write("big/draft.md"), inside.write(".env", "KEY=1")
+    skipped, session = "@unittest.skip('x')\n", Claude(inside)
+    session.write("a.py", skipped).write("old.py", skipped, before="").write(
+        "a.py", skipped * 2, before=skipped
+    )
+    session.shell("git commit -am x").write("a.py", skipped * 3, before=skipped * 2)
+    session.shell("git reset --hard").shell("rm -rf big .env").shell("rm -rf ~").shell("dropdb a").save()
+    rules = report("replay")["rules"]
+    assert {name: rule["fired"] for name, rule in rules.items() if rule["fired"]} == {
+        "no-skipped-tests": 2,
+        "no-discarding-work": 1,
+        "no-wide-deletion": 1,
+        "ask-before-dropping-data": 1,
+    }
+    assert not any(rule["skipped"] for rule in rules.values())

@@ -1,8 +1,6 @@
 """The presets that guard: what each stops, and that together they are quiet in ordinary work."""
 
-import itertools
 import json
-import string
 from pathlib import Path
 
 import pytest
@@ -10,40 +8,14 @@ import yaml
 
 from nudges.agents import registry
 from nudges.agents.every import AGENTS
-from nudges.engine.decide import decide
-from nudges.front.paths import spellings
 from nudges.model.event import Edit, Event
-from nudges.projects.project import discover
-from nudges.rules.load import load
-from nudges.workspace.facts import Workspace
 from tests.hooked import Hooked
-from tests.story import Work, candidates
+from tests.rules.judge import Judge
+from tests.rules.tokens import GITHUB
+from tests.story import Work
 
 EVERYDAY = Path(__file__).with_name("everyday")
 PRESETS = "use: [safe-git, safe-shell, secrets, protect-main, lockfiles, honest-tests, guard-rules]"
-
-
-class Judge:
-    """Says which rules would stop a call in a real project. Nothing is run."""
-
-    def __init__(self, scratch):
-        self.scratch, self.rules = scratch, load(discover()).rules
-
-    def __call__(self, kind, **fields):
-        event = Event(kind, **fields)._replace(cwd=str(self.scratch.root))
-        chosen = candidates(event, self.rules, lambda path: spellings(path, event.cwd))
-        verdict = decide(event, self.rules, facts=Workspace(discover()))
-        assert decide(event, chosen, facts=Workspace(discover())) == verdict, (
-            "the prefilter changed a verdict"
-        )
-        assert not verdict.faults
-        return [row.rule for row in verdict.rows if row.what in ("block", "ask")]
-
-    def shell(self, line):
-        return self("shell", text=line)
-
-    def write(self, name, content="x"):
-        return self("edit", edits=(Edit(name, content),))
 
 
 @pytest.fixture
@@ -51,10 +23,6 @@ def judge(inside):
     inside.rules(PRESETS), inside.write(".gitignore", "*.local\n"), inside.write("src/app.py")
     inside.commit(), inside.git("switch", "--quiet", "--create", "topic")
     return Judge(inside)
-
-
-def made_up(length):
-    return "".join(itertools.islice(itertools.cycle("Q7" + string.ascii_uppercase), length))
 
 
 def test_no_everyday_command_raises_an_alarm(judge):
@@ -160,8 +128,9 @@ def test_each_rule_stops_its_commands(judge, rule):
         ("no-skipped-tests", ["pytestmark = pytest.mark.skip", "  @unittest.skip('x')", "test.skip('a', f)"]),
         (
             "no-skipped-tests",
-            ["describe.only(`a`, f)", "test.describe.only('a', f)", "xit 'a' do", "#[ignore]"],
+            ["xit 'a' do", "#[ignore]"],
         ),
+        ("no-focused-tests", ["describe.only(`a`, f)", "test.describe.only('a', f)", "it.only.each([1])"]),
         ("no-skipped-tests", ['func TestA(t *testing.T) {\n\tt.Skip("x")', "@Disabled", "@Ignore\n@Test"]),
         ("no-skipped-tests", ["def test_a():\n    pytest.skip('x')", "@pytest.mark.xfail", "@mark.skip"]),
         (
@@ -170,7 +139,7 @@ def test_each_rule_stops_its_commands(judge, rule):
         ),
         ("no-skipped-tests", ["t.Run(a, func(t *testing.T) {\n// Flaky.\nt.Parallel()\nt.Skip()"]),
         ("no-suppressions", ["a  # NOQA", "#[expect(dead_code)]"]),
-        ("no-skipped-tests", ['[Fact(Skip = "x")]', '[Ignore("x")]', "it.only.each([1])"]),
+        ("no-skipped-tests", ['[Fact(Skip = "x")]', '[Ignore("x")]']),
         (
             "no-suppressions",
             ["a  # type: ignore[x]", "# ruff: noqa", "a # pyright: ignore", "# pylint: disable=x"],
@@ -187,30 +156,8 @@ def test_honest_tests_stops_each_languages_way(judge, rule, texts):
     assert [text for text in texts if judge.write("src/app.py", text) != [rule]] == []
 
 
-TOKENS = [
-    f"AKIA{made_up(16)}",
-    f"ghp_{made_up(36)}",
-    f"github_pat_{made_up(82)}",
-    f"glpat-{made_up(20)}",
-    f"xoxb-{'12345678-' * 2}{made_up(24)}",
-    f"sk_live_{made_up(24)}",
-    f"sk-ant-api03-{made_up(90)}",
-    f"sk-proj-{made_up(40)}T3BlbkFJ{made_up(40)}",
-    f"AIza{made_up(35)}",
-    f"npm_{made_up(36)}",
-    f"pypi-AgEIcHlwaS5vcmc{made_up(60)}",
-    f"-----BEGIN OPENSSH PRIVATE KEY-----\n{made_up(70)}",
-]
-
-
-def test_a_token_may_go_only_into_a_file_that_git_ignores(judge):
-    for token in TOKENS:
-        assert judge.write("config.yml", f"key: {token}") == ["no-adding-tokens"], token
-        assert judge.write("config.local", f"key: {token}") == []
-
-
 def test_no_message_repeats_a_token(judge):
-    work, line = Work(judge.scratch), f"a = 'hunter2', '{TOKENS[1]}'"
+    work, line = Work(judge.scratch), f"a = 'hunter2', '{GITHUB}'"
     said = [
         work.write("src/app.py", line).refusal,
         work.shell(f'echo "{line}" | tee src/app.py a.local').context,
@@ -225,6 +172,59 @@ def test_secrets_are_guarded_from_every_kind_of_tool(judge):
     assert judge("read", targets=(".env",)) and judge("search", targets=("api/.env.local",))
     call = Event("tool", tool="mcp__files__read_file", arguments={"path": "/srv/.env"})
     assert judge(**registry.adapter("claude").with_capabilities(call)._asdict())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "f() //nolint:gosec // fixed path",
+        "import a  # noqa: F401 - Registers the models.",
+        "import a  # noqa: F401, E402  # for its side effect",
+        "a = b  # type: ignore[assignment]  # The stubs are wrong.",
+        "a()  # pylint: disable=no-member  # It is generated.",
+        "# shellcheck disable=SC2086 # These are several words.",
+        "// eslint-disable-next-line no-console -- This is the CLI.",
+        "// biome-ignore lint/style/noVar: It has to be hoisted.",
+        "// @ts-expect-error: the wrong type is the point",
+        '#[allow(dead_code, reason = "for the FFI")]',
+        '@SuppressWarnings("unchecked") // The map has only strings.',
+        "f(); // NOLINT(bugprone-foo): The API needs it.",
+    ],
+)
+def test_a_suppression_passes_only_with_both_its_rule_and_a_reason(judge, text):
+    assert judge.write("src/app.py", text) == []
+
+
+def test_a_rule_alone_or_a_reason_alone_is_not_enough(judge):
+    texts = [
+        *("f() //nolint // fixed path", "f() //nolint:all // fixed path", "a  # noqa  # It is fine."),
+        *("a  # noqa: F401, E402", "a  # noqa: F401  # type: ignore[x]", "a  # type: ignore  # It is fine."),
+        *(
+            "// eslint-disable-next-line no-console",
+            "// eslint-disable-line -- It is fine.",
+            "// @ts-ignore it is",
+        ),
+    ]
+    assert [text for text in texts if not judge.write("src/app.py", text)] == []
+
+
+def test_a_new_file_may_have_a_pending_test_but_no_focused_one(judge):
+    assert not judge.write("new.test.ts", "it.skip('a', f)") and judge.write("new.test.ts", "it.only('a', f)")
+    for name in ("new.py", "src/app.py"):
+        judge.scratch.write(name, "@unittest.skip('x')\n")
+    for arguments in ((), ("--since", "main")):
+        found = judge.scratch.nudges("check", *arguments).stdout
+        assert "src/app.py" in found and "new.py" not in found
+
+
+def test_a_patch_may_delete_a_lock_file_as_rm_may(judge):
+    assert not judge("edit", edits=(Edit("bun.lock", removes=True),))
+    assert judge("edit", edits=(Edit("bun.lock", removes=True), Edit("bun.lock", "by hand")))
+
+
+def test_settings_in_a_fixture_are_not_the_agents(judge):
+    assert not judge.shell("rm -rf fixtures/a/.claude") and judge.shell("rm -rf packages/a/.claude")
+    assert not judge.write("tests/data/.claude/settings.json")
 
 
 def test_a_build_that_rewrites_a_lock_file_is_not_blamed(judge):

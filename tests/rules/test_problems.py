@@ -66,7 +66,7 @@ def complaint(data, reader=native):
         ('tool: "Edit\\x7cWrite"|block: No.', 1, "give a list"),
         ("edit: a|adds: console\\.log|block: No.", 2, "looks like a regex"),
         ("edit: a|adds: b|block: No.|examples: {fires: [b]}", 4, "needs both parts"),
-        ("on: pre-commit|adds: b|block: No.", 2, "check --staged"),
+        ("on: pre-commit|adds: b|block: No.", 2, "add `changed"),
         ("on: stop|checklist: [Did you run lint, tests and types]", 2, "starts a new message"),
         ("branch: '{main,master}'|shell: a|block: No.", 1, "give a list"),
         ("fetch: example.com/*|block: No.", 1, '"*://example.com/*"'),
@@ -253,6 +253,7 @@ def test_an_override_can_change_the_action():
     assert {name: rule.action for name, rule in rules.items()} == {
         "no-force-push": "ask",
         "no-discarding-work": "block",
+        "no-restoring-for-good": "block",
     }
 
 

@@ -35,7 +35,7 @@ from nudges.rules.formats import native
         ("on: prompt, run: a, timeout: 2m", "110s at most"),
         ("on: stop, run: a, every: 5m", "this program runs every time"),
         ("on: agent-waiting, run: a", "only a person's own file"),
-        ("shell: a, failed: true, ask: b", "failed is only for hint, block, tell or run rules"),
+        ("shell: a, failed: true, ask: b", "failed is only for hint, block, tell, run or mask rules"),
         ("shell: a, failed: maybe, hint: b", 'unknown value "maybe"'),
         ("shell: a, args: {a: b}, hint: b", "args cannot work with shell"),
         ("on: prompt, says: a, hint: b", "says cannot work with prompt"),

@@ -175,6 +175,6 @@ MISSES = {
     "git -c alias.p='push -f' p": "Git's aliases are configuration",
     "echo 'git push -f' > s; sh s": "files are not read",
     "ssh host git push -f": "it runs on another machine",
-    "docker exec web npm install": "it runs in a container",
+    "docker run node npm install": "it runs in a new container",
     "my-proxy git push -f": "only wrappers in the tables, or in `wrappers`, are opened",
 }

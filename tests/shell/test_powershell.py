@@ -63,7 +63,7 @@ def test_every_command_and_word_is_where_powershell_finds_it(oracle):
         nodes = [
             one.node
             for one in read(line, language="powershell").commands
-            if one.layers[0].scope not in ("export", "unset")
+            if one.node.words[0].start < one.node.words[0].end  # Others stand for an expression.
         ]
         ours = {node.start: spelled(word.text for word in node.words) for node in nodes}
         assert sorted(ours) == sorted(one["start"] for one in expected), line

@@ -42,6 +42,10 @@ class Adapter(NamedTuple):
     toast       that text is shown, but only in the agent's terminal interface
     message     the event has the model's last message
     failures    a tool that fails has an event afterwards, as one that succeeds does
+    result      a result in place of that of a command or an MCP tool, unless the call has failed
+    failed-result  the same if it has
+    mcp-result  the same for an MCP tool alone
+    if-ended    a command that outlasts its call gives the model its first output with no event
     optimize    a nested run of this agent can rewrite the prompt
     supersede   the model takes context in place of the prompt, so nothing has to be resubmitted
     if-lasting  a held stop is continued only if the agent's process outlives the turn
@@ -103,6 +107,12 @@ class Adapter(NamedTuple):
 def is_continuation(prompt: str) -> bool:
     """Whether a prompt is the reason of a stop that we held."""
     return bool(prompt) and is_ours(prompt)
+
+
+def as_a_reason(result: str, event: Event) -> str:
+    """Where only a refusal can replace a result, the model must not take the call for refused."""
+    outcome = {True: " and succeeded", False: " and failed", None: ""}[event.succeeded]
+    return f"nudges: this call did run{outcome}, so do not repeat it. Only its result was changed:\n{result}"
 
 
 def for_the_model(verdict: Verdict) -> str:

@@ -64,16 +64,18 @@ def with_event_name(payload: Payload, moment: str) -> Payload:
     return {"hook_event_name": name, **payload}
 
 
-def reply(verdict: Verdict, payload: Payload, before_tool: Payload) -> Payload:
-    """`before_tool` is what the agent adds for a call that goes on. Codex rejects any other field."""
+def reply(verdict: Verdict, payload: Payload, for_the_call: Payload) -> Payload:
+    """`for_the_call` is what the agent adds for a call that goes on. Codex rejects any other field."""
     name = text(payload, "hook_event_name")
     top: Payload = {"systemMessage": verdict.note} if verdict.note else {}
     specific: Payload = {"additionalContext": verdict.context} if verdict.hints else {}
     if name == "PreToolUse":
         denial = {"permissionDecision": "deny", "permissionDecisionReason": verdict.refusal}
-        specific |= denial if verdict.refusal else before_tool
+        specific |= denial if verdict.refusal else for_the_call
     elif verdict.refusal:
         top |= {"decision": "block", "reason": verdict.refusal}
+    else:
+        specific |= for_the_call
     if specific:
         top["hookSpecificOutput"] = {"hookEventName": name, **specific}
     return top

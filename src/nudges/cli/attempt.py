@@ -81,17 +81,17 @@ def attempt(
     if content == "-":
         options["content"] = sys.stdin.buffer.read().decode("utf-8", "surrogateescape")
     project, cwd = discover(), fs.realpath(".")
-    in_force, problems = _in_force(project, trial.event_of(options)._replace(cwd=cwd))
+    in_force, problems, has_undo = _in_force(project, trial.event_of(options)._replace(cwd=cwd))
     review = approvals.review(project, in_force)
     warn([*problems, *map(approvals.complaint, review.waiting)])
     # An unapproved checker would be started. An unapproved `run` is only shown.
     rules = [rule for rule in in_force if rule in review.usable or rule.run]
-    result = trial.attempt(options, rules, project, review.commands, cwd)
+    result = trial.attempt(options | {"undo": has_undo}, rules, project, review.commands, cwd)
     verdict = result.verdict
     fired = [{"rule": row.rule, "action": row.what} for row in verdict.rows if row.what in FIRED]
     quiet = _reasons(rules, result) if why else {}
     if json:
-        fields = ("refusal", "question", "text", "hints", "notes", "faults", "would_run")
+        fields = ("refusal", "question", "text", "hints", "notes", "faults", "would_run", "result")
         print_json({"fired": fired, **{field: getattr(verdict, field) for field in fields}, "quiet": quiet})
     else:
         # A rewrite's note says no more than its hint does.
@@ -101,14 +101,14 @@ def attempt(
         raise typer.Exit(FINDINGS)
 
 
-def _in_force(project: Project, event: Event) -> tuple[list[Rule], list[str]]:
-    """The rules that a hook would go by, and the problems of their files."""
+def _in_force(project: Project, event: Event) -> tuple[list[Rule], list[str], bool]:
+    """The rules that a hook would go by, the problems of their files, and whether it would keep files."""
     projects = CallProjects(project, event)
     rule_sets = {one: compile_rules(one, remember=False) for one in projects.all}
     rules = areas.in_force(
         projects, rule_sets, {one: range(len(compiled.packed)) for one, compiled in rule_sets.items()}
     )
-    return rules, [text for text, _ in areas.problems(projects, rule_sets)]
+    return rules, [text for text, _ in areas.problems(projects, rule_sets)], bool(rule_sets[project].undo)
 
 
 def _argument(word: str) -> tuple[str, str]:
@@ -155,6 +155,7 @@ def _show(verdict: Verdict, told: Sequence[str], quiet: dict[str, str], any_file
         ("block", "red", verdict.refusal),
         ("ask", "yellow", verdict.question),
         ("becomes", "green", verdict.text),
+        ("result", "green", verdict.result),
         *(("hint", "cyan", hint) for hint in verdict.hints),
         *(("tell", "cyan", note) for note in told),
         *(("would run", "green", command) for command in verdict.would_run),

@@ -15,6 +15,7 @@ PAGES = (
     "programs",
     "checks",
     "undo",
+    "secrets",
     "presets",
     "projects",
     "instructions",

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from nudges.cli.output import Json, fail, harmless, print_json, say, warn
-from nudges.engine.matching import errors, topics
+from nudges.engine.matching import errors, secrets, topics
 from nudges.install import links
 from nudges.model.rule import Note, Rule
 from nudges.projects.project import NOTE_FOLDERS, Project, discover
@@ -21,6 +21,7 @@ from nudges.rules.load import load
 from nudges.rules.warnings import too_general
 from nudges.system import fs
 from nudges.workspace import files
+from nudges.workspace.facts import Workspace
 
 LONGEST_SLUG = 60
 
@@ -51,10 +52,13 @@ def add(
     lines = [" ".join(line.split()) for line in error or ()]
     if not all(lines):
         fail("--error is empty. Give the line that says what went wrong.")
-    text = _composed(" ".join(title.split()), body, lines)
-    project, page = discover(), front_matter.read(text)
+    project, given = discover(), _composed(" ".join(title.split()), body, lines)
+    text = secrets.masked(given, Workspace(project, os.getcwd()))
+    page = front_matter.read(text)
     doubts = list(_doubts(page, _notes(project), project))
-    path = _written(project, title or notes.title_of(page), text)
+    if text != given:
+        doubts.append("a secret in the note was masked, since notes are committed and shown to models.")
+    path = _written(project, notes.title_of(page), text)
     if not any(rule.file == fs.relpath(path, project.root) for rule, _ in _notes(project)):
         doubts.append(
             "notes are turned off here, so no agent will be shown this one. See `notes` in nudges.yaml."

@@ -4,14 +4,14 @@ No state is read or changed, and no `run` action is carried out.
 """
 
 import time
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
 from nudges.agents import registry
 from nudges.engine import features
 from nudges.engine.context import Context
 from nudges.engine.decide import apply_actions, match_rules
-from nudges.engine.facts import Repository
+from nudges.engine.facts import Repository, Version
 from nudges.engine.matching.edits import unix
 from nudges.engine.memory import Memory
 from nudges.model.event import GIT, STOPS, TOOLS, Event, Kind
@@ -44,8 +44,12 @@ class DryRunWorkspace(Workspace):
     """The real project, except for what the options suppose."""
 
     def __init__(self, project: Project, cwd: str, approved: Container[Invocation], options: Options) -> None:
-        super().__init__(project, cwd, approved=approved)
+        is_real_git = options.get("on") in GIT and project.git_root and "changed" not in options
+        by_git = GitAction(options["on"], (), "", project) if is_real_git else None
+        is_kept = None if options.get("undo") else lambda _: False
+        super().__init__(project, cwd, approved=approved, by_git=by_git, is_kept=is_kept)
         self._options = options
+        self.is_after = False
 
     def read(self, path: str) -> str | None:
         return unix(self._options["before"]) if "before" in self._options else super().read(path)
@@ -68,18 +72,38 @@ class DryRunWorkspace(Workspace):
         return super().is_ignored(path) if supposed is None else supposed
 
     def is_file(self, path: str) -> bool:
-        return True
+        """A file that is supposed to be written is there afterwards."""
+        is_supposed = self._options.keys() & {"example", "changed"} or self.is_after
+        return bool(is_supposed) or super().is_file(path)
+
+    def is_committed(self, path: str) -> bool:
+        if "new" in self._options or "example" in self._options:
+            return self._options.get("new") is False
+        return super().is_committed(path)
+
+    def lacks_folder(self, path: str) -> bool:
+        return "example" not in self._options and super().lacks_folder(path)
+
+    def secret_values(self) -> Mapping[str, str]:
+        return {} if "example" in self._options else super().secret_values()
+
+    def not_secret(self, values: Collection[str]) -> Collection[str]:
+        return () if "example" in self._options else super().not_secret(values)
+
+    def staged_texts(self, path: str) -> tuple[str, str]:
+        if "content" in self._options:
+            return self._options.get("before", ""), self._options["content"]
+        return super().staged_texts(path)
+
+    def versions(self) -> Sequence[Version]:
+        return ()
 
     def is_new(self, path: str) -> bool | None:
         is_new: bool | None = self._options.get("new", super().is_new(path))
         return not self.exists(self.places(path)[0].path) if is_new is None else is_new
 
     def changes(self) -> Sequence[str] | None:
-        if "changed" in self._options:
-            return list(self._options["changed"])
-        if self._options.get("on") in GIT and self.project.git_root:
-            return GitAction(self._options["on"], (), "", self.project).changed_paths
-        return None
+        return list(self._options["changed"]) if "changed" in self._options else super().changes()
 
 
 def event_of(options: Options) -> Event:
@@ -125,7 +149,9 @@ def attempt(
             text=verdict.text or event.text,
             succeeded=not options.get("failed"),
             output=options.get("output", ""),
+            result=options.get("output", ""),
         )
+        facts.is_after = True
         after = match_rules(ended, waiting, Memory(), facts)
         verdict = _joined(verdict, apply_actions(after, event.at))
         hits, quiet = hits + after.runs + after.hits, quiet | after.quiet
@@ -140,7 +166,7 @@ def failure(rule: Rule, example: Example, project: Project) -> str:
     """
     options = {"example": True, "before": "", **dict(example.options)}
     fields = (field for option, fields in SUPPOSED_BY.items() if option not in options for field in fields)
-    rule = rule._replace(exists=(), **{field: Rule._field_defaults[field] for field in fields})
+    rule = rule._replace(exists=(), loses=(), **{field: Rule._field_defaults[field] for field in fields})
     if rule.run and "changed" not in options:  # Its `{files}` would be empty, and so it would not run.
         rule = rule._replace(run=rule.run._replace(placeholder=""))
     programs = [checker.invocation for checker in rule.checkers]
@@ -163,4 +189,6 @@ def _as_its_tool(event: Event, kinds: Mapping[str, Kind]) -> Event:
 
 def _joined(before: Verdict, after: Verdict) -> Verdict:
     joined = before.adding(after.hints, after.notes, after.faults)
-    return joined._replace(rows=before.rows + after.rows, would_run=before.would_run + after.would_run)
+    return joined._replace(
+        rows=before.rows + after.rows, would_run=before.would_run + after.would_run, result=after.result
+    )

@@ -36,7 +36,7 @@ def of_commands(rule: Rule, context: Context) -> Iterator[tuple[Command, str, st
     if not wanted:
         return
     switches: list[Layer] = []
-    for command in context.shell.line.commands:
+    for command in context.shell.line.readings:
         if id(command) in wanted:
             folder = command.folder
             for branch in _after(switches[-MOST_SWITCHES:], command, folder, context.facts):

@@ -39,9 +39,13 @@ class Context:
 
     def take_command(self, text: str) -> None:
         wrappers = {wrapper for rule in self.rules for wrapper in rule.wrappers}
-        shell = Shell(text, tuple(wrappers), self.event.language)
+        shell = Shell(text, tuple(wrappers), self.event.language, self._lacks_folder)
         for context in (self, *self._by_area.values()):
             context.shell = shell
+
+    def _lacks_folder(self, path: str) -> bool:
+        """After a command, the folders are no longer as it found them."""
+        return not self.event.after and self.facts.lacks_folder(path)
 
     def for_rule(self, rule: Rule) -> "Context":
         """The same context, with the facts as they are seen from the rule's area."""

@@ -1,13 +1,14 @@
 """What the core may ask about the world. It asks only when a rule needs the answer."""
 
 import posixpath
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Collection, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol, Self
 
 from nudges.model.area import WHOLE_PROJECT, Area, Place
 from nudges.model.event import Event
 from nudges.model.fingerprint import digest
 from nudges.model.rule import CodePattern, Program, Query, Trigger
+from nudges.shell.paths import TOP
 
 MOST_MATCHES = 40_000  # Of one rule in one text. They are all held in memory, to tell the new from the old.
 TOO_MANY = f"it matches a file in over {MOST_MATCHES:,} places. Leave that file out with a ! glob"
@@ -125,6 +126,33 @@ class Ran(NamedTuple):
     displaced: tuple[str, ...] = ()
 
 
+class Uncommitted(NamedTuple):
+    """A path that is not as the last commit has it. That of a whole folder ends with a slash."""
+
+    path: str
+    state: Literal["edited", "staged", "deleted", "untracked", "ignored"]  # Staged is as the index has it.
+
+
+class Checkout(Protocol):
+    """What there is to lose in one checkout. All paths are whole."""
+
+    root: str
+
+    def uncommitted(self) -> Sequence[Uncommitted]: ...
+
+    def brought_by(self, revision: str) -> Collection[str] | None:
+        """The files that the revision has and HEAD does not. None if there is no such revision."""
+
+    def unapplied_stashes(self, name: str | None) -> Sequence[str] | None:
+        """Of that stash, or of all, those that have not been applied here. None if there is no such stash."""
+
+    def is_kept(self, path: str) -> bool:
+        """Whether a snapshot has the uncommitted file."""
+
+    def is_agents_own(self, path: str) -> bool:
+        """Whether this session has written all that is uncommitted in the file."""
+
+
 class Facts:
     """A project with no files and no Git. Subclasses know more."""
 
@@ -138,7 +166,13 @@ class Facts:
 
     def places(self, path: str) -> tuple[Place, ...]:
         """A path as it was written and, if that differs, where it really leads."""
-        return (self.area.place(posixpath.normpath(path)),)
+        return (self.area.place(posixpath.normpath(self.from_top(path))),)
+
+    def from_top(self, path: str) -> str:
+        """A path of a shell line, which may start from the top of the checkout, as any other path."""
+        if not path.startswith(TOP):
+            return path
+        return f"{self.checkout_of(self.here()) or self.area.root or '.'}/{path.removeprefix(TOP)}"
 
     def place(self, path: str) -> Place:
         """A whole path, with no look at where it leads."""
@@ -213,6 +247,38 @@ class Facts:
 
     def is_ignored(self, path: str) -> bool:
         return False
+
+    def is_committed(self, path: str) -> bool:
+        """Whether it is as the last commit has it."""
+        return False
+
+    def lacks_folder(self, path: str) -> bool:
+        """Whether it is known not to be there."""
+        return False
+
+    def sees_losses(self) -> bool:
+        """Whether the files are at hand that the call is about to meet."""
+        return False
+
+    def checkout(self, path: str) -> Checkout | None:
+        """The one that has this whole path."""
+        return None
+
+    def checkouts_in(self, folder: str) -> Sequence[str]:
+        """The roots of those that lie in a folder, or are that folder."""
+        return ()
+
+    def secret_values(self) -> Mapping[str, str]:
+        """By value, the name of its variable in the project's env files or in the environment."""
+        return {}
+
+    def not_secret(self, values: Collection[str]) -> Collection[str]:
+        """Those that a committed file has too, or that are only the path of a file."""
+        return ()
+
+    def staged_texts(self, path: str) -> tuple[str, str]:
+        """A file's text in the last commit, and in the commit that is being made."""
+        return "", self.read(path) or ""
 
     def repository(self, folder: str = "") -> Repository:
         """That of the area's checkout, or of the one that contains the folder."""

@@ -45,10 +45,12 @@ CONDITIONS = {
     "branch": "branch",
     "pushes": "pushes",
     "args": "args",
+    "shown": "shown",
     **dict.fromkeys(("failed", "output"), "result"),
     "says": "says",
     **dict.fromkeys(("changed", "unchanged"), "changed"),
     "adds": "adds",
+    "loses": "loses",
     "instruction": "instruction",
     "run": "run",
 }
@@ -99,6 +101,9 @@ class Action(NamedTuple):
     observe: Callable[[Rule, Context], Observation | None] | None = None
     # The words that it may put into a command, which can wake other rules. None is any words at all.
     inserts: Callable[[Rule], str | None] | None = None
+    waits: bool = False  # As for a condition.
+    # If it names any, only these events can make the rule fire, whatever its triggers listen to.
+    wakes_on: Callable[[Rule], Sequence[Interest]] | None = None
 
 
 def trigger_kind(on: str) -> TriggerKind:
@@ -136,7 +141,7 @@ def is_after(rule: Rule, trigger: Trigger) -> bool:
         return False
     if trigger.on == "edit":
         return rule.run is not None
-    return any(condition.waits for condition in conditions_of(rule))
+    return any(feature.waits for feature in beyond_triggers(rule))
 
 
 def by_patterns(
@@ -214,7 +219,7 @@ def can_be_allowed(rule: Rule) -> bool:
 def judges_shell_writes(rule: Rule) -> bool:
     if rule.adds:
         return rule.adds.counts == "new"
-    return rule.watch and _sees_through_the_shell(rule) and bool(rule.on("edit"))
+    return rule.watch and not rule.loses and _sees_through_the_shell(rule) and bool(rule.on("edit"))
 
 
 def judges_shell_reads(rule: Rule) -> bool:
@@ -254,10 +259,7 @@ def index(rules: Sequence[Rule]) -> dict[str, list[Entry]]:
     for position, rule in enumerate(rules):
         inserts = action_of(rule).inserts
         words = inserts(rule) if inserts else ""
-        to_fire = (
-            one for trigger in rule.triggers for one in trigger_kind(trigger.on).listens(rule, trigger)
-        )
-        interests = dict.fromkeys(to_fire, True) | dict.fromkeys(_to_record(rule), False)
+        interests = dict.fromkeys(_to_fire(rule), True) | dict.fromkeys(_to_record(rule), False)
         for (bucket, literals), fires in interests.items():
             table.setdefault(bucket, []).append(Entry(position, literals, words, fires))
     for bucket in table.keys() & {SHELL_READ, SHELL_WRITE}:  # A rewrite may make a command read or write.
@@ -272,6 +274,14 @@ def _stands_in_area(context: Context) -> bool:
 
 def _is_set(value: object) -> bool:
     return bool(value) or value is False
+
+
+def _to_fire(rule: Rule) -> Iterable[Interest]:
+    wakes_on = action_of(rule).wakes_on
+    of_triggers = (
+        one for trigger in rule.triggers for one in trigger_kind(trigger.on).listens(rule, trigger)
+    )
+    return (wakes_on and wakes_on(rule)) or of_triggers
 
 
 def _to_record(rule: Rule) -> Iterator[Interest]:

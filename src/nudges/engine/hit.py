@@ -2,6 +2,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from nudges.engine.matching.excerpts import printable
+from nudges.engine.matching.secrets import masked
 from nudges.model.area import Place
 from nudges.model.rule import Rule, fill
 
@@ -38,11 +39,17 @@ class Hit(NamedTuple):
 
     @property
     def message(self) -> str:
-        return fill(self.rule.texts[0], self.groups)
+        return message_of(self.rule, self.groups)
 
     @property
     def reason(self) -> str:
         return f"nudges ({self.rule.name}): {self.message}\n{self.detail}".rstrip()
+
+
+def message_of(rule: Rule, groups: Mapping[str, str]) -> str:
+    """The rule's text. Its own words stay as they are, and what a group has matched is masked."""
+    template = rule.texts[0]
+    return fill(template, {name: masked(groups[name]) for name in template[1::2] if name in groups})
 
 
 def on_file(rule: Rule, place: Place, groups: Mapping[str, str]) -> Hit:

@@ -13,7 +13,11 @@ SHELL_WRITE = "shell-write"  # For lines that may change a file.
 ADDITION = "addition"  # For edits, by their paths and by all that the file then has.
 WATCHED_EDIT = "watched-edit"  # For edits that only have to be recorded.
 FAILURE = "failure"  # For commands that may have failed, by their output.
+RESULT = "result"  # For the result of a command or of another tool, by its text.
+TOKEN = "token"  # As ADDITION before a call and as RESULT after it, but the case of its literals counts.
+SECRET_VALUE = "secret-value"  # As RESULT, for rules that look for secrets' values. No list may have those.
 SUBAGENT = "subagent"  # For a subagent's start and all of its calls.
+MAY_BE_MCP = "\0"  # Follows the name of a tool that is of no other kind, as Read and Bash are.
 # Rules for these kinds of event are filed with those of another kind, which they may take for it.
 SHARED_BUCKET = {"subagent-stop": "stop", "exit-plan-mode": "stop", "subagent-start": "spawn"}
 
@@ -29,6 +33,7 @@ class Subjects:
         self.folders: list[str] = []  # Those from which a line's paths may start.
         self.output: str | None = None  # That of a command which may have failed.
         self.content: str | None = None  # What an edit leaves in its file, if that is known.
+        self.result: str | None = None  # All the text that the call gave back, if that is known.
 
     def buckets(self) -> list[str]:
         when = AFTER if self.is_after else ""
@@ -39,8 +44,10 @@ class Subjects:
             names.append(when + SHELL_WRITE)
         if self.output is not None:
             names.append(FAILURE)
+        if self.is_after and self.kind in ("shell", "tool"):
+            names += RESULT, AFTER + TOKEN
         if not self.is_after:
-            names += {"shell": [SHELL_READ], "edit": [ADDITION, WATCHED_EDIT]}.get(self.kind, [])
+            names += {"shell": [SHELL_READ], "edit": [ADDITION, TOKEN, WATCHED_EDIT]}.get(self.kind, [])
             if self.kind == "search" and self.paths:
                 names.append("read")
             if self.in_subagent:
@@ -57,11 +64,17 @@ class Subjects:
             return line and fold(" ".join([line, *self.folders]))
         if bucket == FAILURE:
             return fold(self.output or "")
+        if bucket == TOKEN:
+            return self.result if self.is_after else self.content
+        if bucket == RESULT:
+            return self.result and fold(self.result)
         if bucket == ADDITION:
             return None if self.content is None else fold("\n".join([*self.paths, self.content]))
         if bucket in ("edit", "read", WATCHED_EDIT):
             return fold("\n".join(self.paths))
-        return fold(self.tool if bucket == "tool" else self.text)
+        if bucket == "tool":
+            return fold(self.tool) + (MAY_BE_MCP if self.kind == "tool" else "")
+        return fold(self.text)
 
 
 def fold(text: str) -> str:
@@ -72,11 +85,11 @@ def fold(text: str) -> str:
 
 
 def flatten(line: str, language: str = "bash") -> str | None:
-    """A shell line without its quoting; None if it may spell words in escapes, or as PowerShell's cmdlets."""
+    """A shell line without its quoting; None if it may spell words in escapes, or as Windows does."""
     if "$'" in line or language != "bash":
         return None
     flat = fold(line).replace("\\\n", "").replace("\\", "").replace("'", "").replace('"', "")
-    return None if "pwsh" in flat or "powershell" in flat else flat
+    return None if "pwsh" in flat or "powershell" in flat or "cmd /" in flat or "cmd.exe" in flat else flat
 
 
 def present(literals: Literals, folded: str) -> bool:

@@ -1,7 +1,8 @@
-"""Where a call's paths lead."""
+"""Where a call's paths lead, and the secrets that lie in its project's folders."""
 
 import os
 
+from nudges.front import variables
 from nudges.system import fs
 
 TYPE_CHECKING = False
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 DEEP = 128  # Characters of a path.
+LARGEST_ENV_FILE = 1 << 20
 RECENT_FOLDERS = 8  # A word of a line is tried from where the line starts, and from so many later folders.
 ENTERING = ("cd", "pushd", "set-location", "push-location", "sl", "chdir")
 _SEPARATORS = str.maketrans(dict.fromkeys(";&|()<>=`", " "))
@@ -90,6 +92,20 @@ def _words(line: str) -> "Iterator[str]":
     for text in dict.fromkeys(one.replace('"', "").replace("'", "") for one in readings):
         for word in text.translate(_SEPARATORS).split():
             yield word.replace(_SPACE, " ")
+
+
+def secret_values(folders: list[str]) -> dict[str, str]:
+    """Those of this process's environment, and of the env files in these folders."""
+    found = list(os.environ.items())
+    for folder in folders:
+        for name in filter(variables.is_env_file, os.listdir(folder) if os.access(folder, os.R_OK) else ()):
+            # Not a pipe: some password managers put one there, and ask the person when it is opened.
+            if fs.isfile(path := fs.join(folder, name)) and os.access(path, os.R_OK):
+                with open(path, "rb") as file:
+                    data = file.read(LARGEST_ENV_FILE)
+                encoding = "utf-16" if data.startswith(b"\xff\xfe") else "utf-8"
+                found += variables.parse(data.decode(encoding, "replace").removeprefix("\ufeff"))
+    return variables.secret_values(found)
 
 
 def exists(path: str) -> bool:

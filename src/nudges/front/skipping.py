@@ -31,6 +31,10 @@ def has_nothing_to_do(agent: str, event: str, fields: object) -> bool:
         return False
     if call.kind == "shell" and call.is_after and payload.may_move and skip["has_visited"]:
         return False  # The line may have started in another project than the one where it has ended.
+    if call.result and skip["env_folders"]:
+        for value in paths.secret_values(skip["env_folders"]):
+            if value in call.result:
+                return False
     if call.kind == "tool" and call.is_after and WATCHED_EDIT in skip["buckets"]:
         changes.note_tool(session_folder(payload.session))
     if call.kind == "edit":
@@ -87,12 +91,13 @@ class ToolPayload:
         # A list has the bucket for subagents only if it is for one.
         call = Subjects(kind, self.tool, is_after=self.is_after, in_subagent=True)
         named: list[str] = []
+        if self.is_after and kind in ("shell", "tool"):
+            call.result = _all_text([self._first((path,)) for path in self._layout["results"]])
         if kind == "shell":
             call.text, call.language = _text(self.values[0]), self._layout["languages"][self.role]
             self.folders = paths.folders_of([*paths.paths_in(call.text, call.language, cwd)], cwd)
             call.folders = [*self.folders, *paths.spellings(".", cwd), *paths.spellings("~/", cwd)]
-            if self.is_after:
-                call.output = _all_text([self._first((path,)) for path in self._layout["results"]])
+            call.output = call.result
             return call
         if kind == "search":
             given, glob, *_ = (*self.values, None, None)

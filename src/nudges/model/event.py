@@ -91,6 +91,9 @@ class Event(NamedTuple):
 
     language: str = "bash"  # That of a command: "bash" or "powershell".
     in_background: bool = False  # At a stop: a command of the agent's is still running.
+    # After a call: all that the model is about to get, as JSON in the agent's own shape. It is None if the
+    # reply cannot replace it.
+    result: object = None
 
     def replace(self, **changes: Any) -> "Event":
         """The API's name for `_replace`."""

@@ -24,7 +24,8 @@ class Pattern(NamedTuple):
     glob, absolute       the same on a path from the project root; on a whole path
     regex, line          `expression`, made by the user, on the subject; on a raw shell line
     words, first         a command that a shell line runs; the line's first word
-    is                   a path, a file or a branch, by what it is
+    variable             a command that prints a variable whose name matches `texts`
+    is                   a path, a file, a branch or a text, by what it is
     """
 
     kind: str
@@ -36,6 +37,7 @@ class Pattern(NamedTuple):
     replacement: Template | None = None  # For `line`: substitute this at every match, come what may.
     paths: "Trigger | None" = None  # For `words`: the command also has to name one of these.
     is_executed: bool = False  # For `words`: a shell also has to run what the command prints.
+    texts: "Trigger | None" = None  # For `words`: one of its arguments, or its input, also has to match.
 
 
 class Query(NamedTuple):
@@ -183,6 +185,9 @@ class Rule(NamedTuple):
     per_hour: float = 0
     per_file: bool = False  # Its program judges each file by itself.
     strict: bool = False  # Every failure of its program counts, known or not.
+    loses: tuple[str, ...] = ()
+    shown: bool | None = None
+    masks: tuple[Pattern, ...] = ()  # What `mask` looks for in a result.
 
     def on(self, *kinds: str) -> tuple[Trigger, ...]:
         return tuple(trigger for trigger in self.triggers if trigger.on in kinds)

@@ -35,6 +35,7 @@ class Verdict(NamedTuple):
     faults: tuple[str, ...] = ()  # For the user too, but once in an agent session is enough.
     rows: tuple[Row, ...] = ()
     would_run: tuple[str, ...] = ()  # The programs of `run` actions, where the facts do not start them.
+    result: object = None  # What the model is to get in place of the event's result.
 
     def adding(
         self, hints: Iterable[str] = (), notes: Iterable[str] = (), faults: Iterable[str] = ()

@@ -1,4 +1,4 @@
-"""Reading what a rule says of a command beyond its words: the paths that it names, and its options."""
+"""Reading what a rule says of a command beyond its words: its paths, its input and its options."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -9,16 +9,28 @@ from nudges.rules import patterns, values
 from nudges.rules.document import Node
 from nudges.rules.problems import ConfigError
 
+KEYS = ("command", "paths", "input")
+PRINTING_MARKS = (("echo", "print"), ("$", "printenv"))
 _OPTION = re.compile(r"(--|--?\w[\w.-]*)(?:[ =](\S+))?")
 
 
-def with_paths(given: Mapping[str, Node], read_paths: Callable[[Node], Trigger]) -> Pattern:
-    if given.keys() != {"command", "paths"}:
-        raise ConfigError("command and paths go together, as in {command: rm -r, paths: [src/]}.")
-    source = values.text(given["command"]).strip()
-    if source.startswith("!"):
+def with_details(given: Mapping[str, Node], read: Callable[[str, Node], Trigger]) -> list[Pattern]:
+    """A pattern for each of the commands."""
+    if "command" not in given or len(given) < 2 or given.keys() - KEYS:
+        raise ConfigError(
+            "command and paths go together, as in {command: rm -r, paths: [src/]}. So does input."
+        )
+    sources = [source.strip() for source in values.texts(given["command"])]
+    if any(source.startswith("!") for source in sources):
         raise ConfigError("to exclude a command with paths, write {not: {command: ..., paths: ...}}.")
-    return patterns.words(source)._replace(paths=read_paths(given["paths"]))
+    paths, texts = (read(key, given[key]) if key in given else None for key in ("paths", "input"))
+    return [patterns.words(source)._replace(paths=paths, texts=texts) for source in sources]
+
+
+def printing(names: Trigger) -> Pattern:
+    """For a command that prints one of these variables."""
+    source = ", ".join(pattern.source for pattern in names.patterns)
+    return Pattern("variable", source, literals=PRINTING_MARKS, texts=names)
 
 
 def options(node: Node) -> tuple[OptionRow, ...]:

@@ -34,6 +34,20 @@ def redact(rule: Rule) -> str:
     return "" if rule.adds else "redact hides what adds finds. Add that, or remove it."
 
 
+def at_a_commit(rule: Rule) -> str:
+    if rule.on("pre-commit") and not rule.changed:
+        return 'at a commit, this is about the files that `changed` names. For all, add `changed: "*"`.'
+    return ""
+
+
+def loses(rule: Rule) -> str:
+    if rule.adds or rule.output or rule.failed is not None or rule.masks or (rule.run and rule.on("edit")):
+        return "loses is judged before a call, by the files as they are. Make a rule for it alone."
+    if any(pattern.kind in ("line", "first") for one in rule.on("shell") for pattern in one.including):
+        return "loses has to know which command is meant. Write its words, in place of line or first."
+    return ""
+
+
 def made_by(rule: Rule) -> str:
     return "" if rule.on("edit") else "made-by needs an edit trigger. Add one, or remove it."
 
@@ -65,7 +79,9 @@ def unheard_results(rule: Rule) -> list[tuple[str, str]]:
 
 
 def rewrite(rule: Rule) -> str:
-    patterns = (pattern for trigger in rule.on("shell") for pattern in trigger.including)
+    patterns = [pattern for trigger in rule.on("shell") for pattern in trigger.including]
+    if any(pattern.kind == "variable" for pattern in patterns):
+        return "a variable has no words to replace. Write the command's words."
     if any(pattern.words and ((pattern.source,),) == rule.texts for pattern in patterns):
         return "it rewrites a command to itself. Give the new words."
     return ""

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from nudges.agents import registry
+from nudges.engine import losses
 from nudges.model.event import DESK, ENDINGS, GIT, STOPS, TOOLS
 from nudges.model.rule import Rule
 from nudges.rules import commands, conflicts, readers, values
@@ -18,8 +19,10 @@ from nudges.rules.shapes import (
     COUNT,
     DURATION,
     FILES,
+    FILES_READ,
     FINDER,
     FLAG,
+    MASK,
     PATTERNS,
     TEXT,
     Schema,
@@ -33,7 +36,8 @@ MOMENTS = readers.MOMENTS
 AGENT_KINDS = (*TOOLS, "session-start", "prompt", *ENDINGS)
 PROJECT_KINDS = (*AGENT_KINDS, *GIT, "event")
 HINTED = (*TOOLS, "prompt", "session-start")
-AFTER_A_CALL = ("hint", "block", "tell", "run")
+AFTER_A_CALL = ("hint", "block", "tell", "run", "mask")
+LOSSES = tuple(losses.MEETING)
 PACED = ("hint", "tell", "run")
 ROLES, ACTORS = ("main", "worker"), ("agent", "human")
 # What a notification's text can name.
@@ -65,7 +69,7 @@ TRIGGERS = dict(
             "A file written, edited, patched, moved or deleted, as a glob from the project root.",
             FILES,
         ),
-        _trigger("read", "A file read, as a glob from the project root."),
+        _trigger("read", "A file read, as a glob from the project root.", FILES_READ),
         _trigger("fetch", "A URL fetched, as a wildcard."),
         _trigger("tool", "Any tool by its own name, MCP tools included, as a wildcard."),
         _trigger("prompt", "A prompt typed by a person that contains this text, in any case."),
@@ -116,11 +120,12 @@ CONDITIONS = {
         kinds=AGENT_KINDS,
     ),
     "adds": Key(
-        "With `edit`: text, `{regex}`, `{pattern}`, `{query}` or `{run}` that the edit introduces.",
+        "With `edit` or `pre-commit`: text, `{regex}`, `{is: token}`, `{pattern}`, `{query}` or `{run}` that "
+        "it introduces.",
         readers.adds,
         some(FINDER),
-        kinds=("edit",),
-        instead={"pre-commit": "Write it for edit, and have Git's hook run `nudges check --staged`."},
+        kinds=("edit", "pre-commit"),
+        conflict=conflicts.at_a_commit,
     ),
     "made-by": Key(
         "With `edit`: commands that may write the file.",
@@ -156,9 +161,29 @@ CONDITIONS = {
         field="folders",
     ),
     "new": Key(
-        "With `edit`: whether the file is not yet in the last commit.", readers.flag, FLAG, kinds=("edit",)
+        "With `edit` or `pre-commit`: whether the file is not yet in the last commit.",
+        readers.flag,
+        FLAG,
+        kinds=("edit", "pre-commit"),
+        conflict=conflicts.at_a_commit,
     ),
-    "ignored": Key("With `edit`: whether Git ignores the file.", readers.flag, FLAG, kinds=("edit",)),
+    "loses": Key(
+        "With `shell` or `edit`: it would destroy work that is `uncommitted` or `unrecoverable`, or that is "
+        "`unknown`.",
+        lambda node: tuple(values.choice(one, "kind of loss", LOSSES) for one in values.items(node)),
+        some(one_of(LOSSES)),
+        kinds=("shell", "edit"),
+        conflict=conflicts.loses,
+    ),
+    "shown": Key(
+        "With `shell` or `read`: whether what it prints would reach the model.",
+        readers.flag,
+        FLAG,
+        kinds=("shell", "read"),
+    ),
+    "ignored": Key(
+        "With `edit` or `read`: whether Git ignores the file.", readers.flag, FLAG, kinds=("edit", "read")
+    ),
     "args": Key(
         "With `tool`: for each named argument, a wildcard or `{regex}`.",
         readers.args,
@@ -220,6 +245,12 @@ ACTIONS = {
         either(TEXT, ARGV),
         beside=("block", "hint", "tell", "notify"),
         conflict=conflicts.run,
+    ),
+    "mask": Key(
+        "Text, `{regex}`, `{is: token}` or `{is: secret}` that is taken out of the call's result.",
+        readers.masks,
+        some(MASK),
+        kinds=("shell", "tool"),
     ),
     "tell": Key("A note for the user. It holds nothing back.", message, kinds=PROJECT_KINDS),
     "wrap": Key("Instructions around a subagent's task.", message, kinds=("spawn",)),

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from itertools import chain, pairwise
 from typing import Any
 
+from nudges.engine.actions import mask
 from nudges.engine.matching import operands
 from nudges.model.event import DESK, ENDINGS, GIT
 from nudges.model.rule import Adds, CodePattern, Finder, Pattern, Query, Trigger
@@ -31,6 +32,8 @@ PLAIN: dict[str, Callable[[str], Pattern]] = {
     "args": patterns.wildcard,
     "output": lambda source: Pattern("text", source),
     "says": patterns.phrase,
+    "input": patterns.phrase,
+    "variable": patterns.wildcard,
 }
 FORMS: dict[str, Callable[[str], Pattern]] = {
     "regex": patterns.user_regex,
@@ -39,13 +42,23 @@ FORMS: dict[str, Callable[[str], Pattern]] = {
     "executed": lambda source: patterns.words(source)._replace(is_executed=True),
 }
 # What `{is: ...}` can ask, by where it stands.
-KINDS = {"paths": operands.KINDS, "edit": (is_rule_file.KIND,), "branch": ("default",)}
+KINDS = {
+    "paths": operands.KINDS,
+    "edit": (is_rule_file.KIND,),
+    "read": ("committed",),
+    "branch": ("default",),
+    "variable": ("secret",),
+}
 # The forms that a pattern can have besides `regex` and `not`.
-OWN_FORMS = {"shell": ("line", "first", "executed", "command", "paths"), **dict.fromkeys(KINDS, ("is",))}
+OWN_FORMS = {
+    "shell": ("line", "first", "executed", "variable", *commands.KEYS),
+    **dict.fromkeys(KINDS, ("is",)),
+}
 # Each form of `adds`, with the keys that may go with it.
 FINDERS = {
     "text": (),
     "regex": (),
+    "is": (),
     "pattern": ("language", "selector"),
     "query": ("language",),
     "run": ("timeout",),
@@ -63,7 +76,7 @@ def triggers(key: str, node: Node) -> tuple[Trigger, ...]:
 
 
 def trigger(on: str, node: Node) -> Trigger:
-    compiled = tuple(_pattern(on, item) for item in values.items(node))
+    compiled = tuple(_patterns(on, node))
     if all(pattern.excludes for pattern in compiled):
         raise ConfigError(
             'every pattern here excludes, so nothing matches. Put what to include first, such as "*".'
@@ -154,6 +167,10 @@ def message_or_file(node: Node) -> Fields:
     return {"text_file": name}
 
 
+def masks(node: Node) -> Fields:
+    return {"masks": tuple(_mask(item) for item in values.items(node))}
+
+
 def program(node: Node) -> Fields:
     return {"run": programs.read(node)}
 
@@ -168,9 +185,15 @@ def _refuse_split_message(node: Node) -> None:
             raise ConfigError(advice, first.line)
 
 
-def _pattern(on: str, node: Node) -> Pattern:
-    with at_line(node.line):
-        return _in_a_form(on, node) if isinstance(node.value, dict) else _plain(on, node)
+def _patterns(on: str, node: Node) -> list[Pattern]:
+    found: list[Pattern] = []
+    for item in values.items(node):
+        with at_line(item.line):
+            if isinstance(item.value, list):  # As from an alias, by which several rules share patterns.
+                found += _patterns(on, item)
+            else:
+                found += _in_a_form(on, item) if isinstance(item.value, dict) else [_plain(on, item)]
+    return found
 
 
 def _plain(on: str, node: Node) -> Pattern:
@@ -184,19 +207,21 @@ def _plain(on: str, node: Node) -> Pattern:
     return PLAIN[on](body.strip())._replace(excludes=excludes)
 
 
-def _in_a_form(on: str, node: Node) -> Pattern:
+def _in_a_form(on: str, node: Node) -> list[Pattern]:
     forms = values.mapping(node, ["regex", *OWN_FORMS.get(on, ()), "not"])
-    if forms.keys() & {"command", "paths"}:
-        return commands.with_paths(forms, lambda inner: trigger("paths", inner))
+    if forms.keys() & commands.KEYS:
+        return commands.with_details(forms, trigger)
     if len(forms) != 1:
         raise ConfigError("a pattern has one form. For several, give a list.")
     ((form, inner),) = forms.items()
     if form == "is":
-        what = "kind of branch" if on == "branch" else "kind of path"
-        return Pattern("is", values.choice(inner, what, KINDS[on]))
+        what = f"kind of {on}" if on in ("branch", "variable") else "kind of path"
+        return [Pattern("is", values.choice(inner, what, KINDS[on]))]
     if form == "not":
-        return _pattern(on, inner)._replace(excludes=True)
-    return FORMS[form](values.text(inner))
+        return [pattern._replace(excludes=True) for pattern in _patterns(on, inner)]
+    if form == "variable":
+        return [commands.printing(trigger("variable", inner))]
+    return [FORMS[form](values.text(inner))]
 
 
 def _finder(node: Node) -> Finder:
@@ -210,14 +235,26 @@ def _finder(node: Node) -> Finder:
     form = next((key for key in given if key in FINDERS), "")
     if not form or given.keys() - {form, *FINDERS[form]}:
         raise ConfigError(
-            "adds takes text, {regex}, {pattern, language}, {query, language} or {run, timeout}.", node.line
+            "adds takes text, {regex}, {is: token}, {pattern, language}, {query, language} "
+            "or {run, timeout}.",
+            node.line,
         )
     with at_line(given[form].line):
         if form == "text":
             return _text(values.text(given[form]))
+        if form == "is":
+            return Pattern("is", values.choice(given[form], "kind of text", ("token",)))
         if form == "regex":
             return patterns.user_regex(values.text(given[form]))
         return {"pattern": _code_pattern, "query": _query, "run": _checker}[form](given)
+
+
+def _mask(node: Node) -> Pattern:
+    if isinstance(node.value, dict) and "is" in node.value:
+        return Pattern("is", values.choice(values.mapping(node, ["is"])["is"], "kind of text", mask.KINDS))
+    if not isinstance(finder := _finder(node), Pattern):
+        raise ConfigError("mask takes text, {regex}, {is: token} or {is: secret}.", node.line)
+    return finder
 
 
 def _checker(given: Mapping[str, Node]) -> Finder:

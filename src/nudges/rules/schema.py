@@ -2,7 +2,7 @@
 
 from nudges.rules import instructions, keys, readers
 from nudges.rules.formats import native
-from nudges.rules.shapes import OFF, TEXT, Schema, either, mapping, named, one_of, some
+from nudges.rules.shapes import OFF, PATTERNS, TEXT, Schema, either, mapping, named, one_of, several, some
 
 
 def schema() -> Schema:
@@ -30,12 +30,17 @@ def schema() -> Schema:
             "file": _pattern("file", readers.KINDS["edit"]),
             "branch": _pattern("branch", readers.KINDS["branch"]),
             "path": _pattern("path", readers.KINDS["paths"]),
+            "read": _pattern("read", readers.KINDS["read"]),
+            "variable": _pattern("variable", readers.KINDS["variable"]),
             "command": either(
                 TEXT,
                 mapping(
-                    {"regex": TEXT, "line": TEXT, "first": TEXT, "executed": TEXT, "not": named("command")}
+                    dict.fromkeys(("regex", "line", "first", "executed"), TEXT)
+                    | {"variable": named("variable"), "not": named("command")}
                 ),
-                mapping({"command": TEXT, "paths": some(named("path"))}, "command", "paths"),
+                several(named("command")),
+                mapping({"command": some(TEXT), "paths": named("path"), "input": PATTERNS}, "command")
+                | {"minProperties": 2},
             ),
         },
     }
@@ -43,4 +48,4 @@ def schema() -> Schema:
 
 def _pattern(name: str, kinds: tuple[str, ...] = ()) -> Schema:
     by_kind = {"is": one_of(kinds)} if kinds else {}
-    return either(TEXT, mapping({"regex": TEXT, **by_kind, "not": named(name)}))
+    return either(TEXT, mapping({"regex": TEXT, **by_kind, "not": named(name)}), several(named(name)))

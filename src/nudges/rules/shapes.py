@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from nudges.engine.actions import mask
 from nudges.rules import values
 from nudges.workspace import languages
 from nudges.workspace.grammars import NAMES as LANGUAGES
@@ -21,7 +22,11 @@ def either(*shapes: Schema) -> Schema:
 
 def some(shape: Schema) -> Schema:
     """One such value, or a list of them."""
-    return either(shape, {"type": "array", "items": shape, "minItems": 1})
+    return either(shape, several(shape))
+
+
+def several(shape: Schema) -> Schema:
+    return {"type": "array", "items": shape, "minItems": 1}
 
 
 def one_of(words: Iterable[object]) -> Schema:
@@ -37,17 +42,20 @@ TEXT: Schema = {"type": ["string", "number"], "minLength": 1}
 OFF = one_of(["off", False])
 COUNT: Schema = {"type": "integer", "minimum": 1}
 DURATION: Schema = {"type": "string", "pattern": f"^({values.AMOUNT} ?)+$"}
-ARGV: Schema = {"type": "array", "items": TEXT, "minItems": 1}
-PATTERNS = some(named("pattern"))
-FILES = some(named("file"))
-BRANCHES = some(named("branch"))
-COMMANDS = some(named("command"))
+ARGV: Schema = several(TEXT)
+PATTERNS = named("pattern")
+FILES = named("file")
+FILES_READ = named("read")
+BRANCHES = named("branch")
+COMMANDS = named("command")
 FINDER = either(
     TEXT,
     mapping({"text": TEXT}, "text"),
     mapping({"regex": TEXT}, "regex"),
+    mapping({"is": one_of(["token"])}, "is"),
     mapping({"pattern": TEXT, "language": one_of(languages.BY_NAME), "selector": TEXT}, "pattern"),
     mapping({"query": TEXT, "language": one_of(LANGUAGES)}, "query"),
     mapping({"run": ARGV, "timeout": DURATION}, "run"),
 )
+MASK = either(TEXT, mapping({"text": TEXT, "regex": TEXT, "is": one_of(mask.KINDS)}))
 FLAG = one_of([True, False, "true", "false"])

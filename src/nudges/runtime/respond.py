@@ -94,6 +94,8 @@ def _decide(
             by_shell=watching.before_rules() if watching else None,
             by_git=caller.git_action,
             contents=contents,
+            session=event.session,
+            is_kept=watching.is_kept if watching else lambda _: False,
         )
         context = match_rules(event, rules, journal, workspace)
         if needs_journal(context):

@@ -18,7 +18,7 @@ from nudges.agents.payloads import Payload
 from nudges.agents.tools import KIND_OF_ROLE, LANGUAGES
 from nudges.engine.prefilter import CompiledRules
 from nudges.front import paths, skipping
-from nudges.front.literals import AFTER, SHELL_WRITE, SUBAGENT, WATCHED_EDIT, Literals
+from nudges.front.literals import AFTER, SECRET_VALUE, SHELL_WRITE, SUBAGENT, WATCHED_EDIT, Literals
 from nudges.model.event import Event
 from nudges.projects.call import CallProjects
 from nudges.projects.project import RULE_FOLDER, SIGNS, Project, ancestors, discover, personal_paths
@@ -26,7 +26,7 @@ from nudges.runtime import outbox, skipped_edits
 from nudges.state import approvals
 from nudges.state.session import MOVES, SessionState
 from nudges.system import folders, fs
-from nudges.workspace import nesting
+from nudges.workspace import nesting, tree
 from nudges.workspace.calls import Baseline
 
 LIFE = 300.0  # Seconds. It bounds the effect of whatever a list does not watch, and dates "last heard from".
@@ -45,6 +45,7 @@ class SkipList(NamedTuple):
     inside: list[str]  # The names that show another project in a folder below one of the roots,
     outside: list[str]  # and in any other folder.
     buckets: dict[str, bytes]  # Each is a packed list of the literals that could wake a rule.
+    env_folders: list[str]  # Where the front finds the values that it looks for in a result, if it has to.
     edits: skipped_edits.Orders | None  # With None, every edit goes on.
 
 
@@ -132,6 +133,7 @@ def _made(situation: Situation) -> SkipList | None:
         inside=[".git"] if all(project.has_rules for project in rule_sets) else list(SIGNS),
         outside=list(SIGNS),
         buckets=_buckets(rule_sets, projects.journal_project, muted, event),
+        env_folders=_env_folders(rule_sets, event),
         edits=_edits(event, rule_sets, state),
     )
 
@@ -192,6 +194,12 @@ def _buckets(
     if not event.subagent_id:
         found.pop(SUBAGENT, None)
     return {name: marshal.dumps(list(dict.fromkeys(literals))) for name, literals in found.items()}
+
+
+def _env_folders(rule_sets: Mapping[Project, CompiledRules], event: Event) -> list[str]:
+    if not any(SECRET_VALUE in rules.buckets for rules in rule_sets.values()):
+        return []
+    return tree.env_folders([project.root for project in rule_sets], event.cwd)
 
 
 def _edits(

@@ -13,8 +13,10 @@ from nudges.model.event import Event
 from nudges.model.fingerprint import digest, fingerprint
 from nudges.model.rule import Rule
 from nudges.model.verdict import Verdict
+from nudges.projects.project import git_root
 from nudges.shell.effects import line_only_reads, shows_all_writes
 from nudges.state.journal.store import Journal
+from nudges.system import fs
 from nudges.workspace import calls, files, snapshot
 from nudges.workspace.calls import Baseline
 from nudges.workspace.facts import ShellChanges, Workspace
@@ -45,6 +47,7 @@ class Watching:
         self._event, self._rules, self._workspace = event, rules, workspace
         self._checkouts, self._undo, self._journal = checkouts, undo, journal
         self.said = Verdict()
+        self._taken: dict[str, Taken] = {}  # By checkout, the snapshot before this call.
         self._baselines = [] if baselines is None else baselines
 
     def before_rules(self) -> ShellChanges | None:
@@ -71,6 +74,15 @@ class Watching:
             for watch in self._watches(event):
                 with self._telling_faults():
                     self._between_calls(watch)
+
+    def is_kept(self, path: str) -> bool:
+        """Whether the snapshot before this call has the file. That is taken now, if it has not been."""
+        for watch in self._watches(self._event):
+            if watch.root == git_root(fs.dirname(path)):
+                with self._telling_faults():
+                    file = self._before_call(watch).snapshot.dirty.get(fs.relpath(path, watch.root))
+                    return bool(file and file.key)
+        return False
 
     def _between_calls(self, watch: Watch) -> None:
         event = self._event
@@ -126,8 +138,13 @@ class Watching:
                     self._begin(watch, call)
 
     def _begin(self, watch: Watch, call: Call) -> Baseline:
-        watch.calls.leave()
-        return watch.begin(call, self._catch_up(watch))
+        return watch.begin(call, self._before_call(watch))
+
+    def _before_call(self, watch: Watch) -> Taken:
+        if watch.root not in self._taken:
+            watch.calls.leave()
+            self._taken[watch.root] = self._catch_up(watch)
+        return self._taken[watch.root]
 
     def _catch_up(self, watch: Watch) -> Taken:
         """Take a snapshot, and deal with what has happened since the last one, outside any watched call."""

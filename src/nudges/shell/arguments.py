@@ -115,7 +115,10 @@ class Invocation:
 
     def _read_options(self, word: Word, following: Word | None, known: _Options) -> bool:
         """Add the options in one word, and say whether they took the following word too."""
-        names, attached = _split(word.text, known, whole=self.program.text in programs.WHOLE_WORD_OPTIONS)
+        text = word.text
+        if self.program.text in programs.ONE_OR_TWO_DASHES and text.startswith("--") and text != "--":
+            text = text[1:]
+        names, attached = _split(text, known, whole=self.program.text in programs.WHOLE_WORD_OPTIONS)
         for name in names:
             option = Option(name, word, known, self.scope)
             self.options.append(option)
@@ -140,7 +143,8 @@ def _split(text: str, known: _Options, whole: bool) -> tuple[list[str], str | No
             return names, text[end - 1 :].removeprefix("=")
         names.append("-" + letter)
         if names[-1] in known and known[names[-1]][1]:
-            return names, text[end:].removeprefix("=") or None
+            # In `-n=5` the `=` joins the value, and in awk's `-F=` it is the value.
+            return names, text[end:].removeprefix("=") or text[end:] or None
     return names, None
 
 

@@ -30,6 +30,7 @@ _FETCHING = {
     "valued": "OutFile Method Headers Body ContentType TimeoutSec",
     "switches": "UseBasicParsing",
 }
+_PICKING = "Filter Include Exclude"
 CMDLETS = {
     "Get-Content": Cmdlet(
         "gc cat type",
@@ -52,8 +53,12 @@ CMDLETS = {
     "Tee-Object": Cmdlet("tee", "tee <Path", **_WRITING),
     "New-Item": Cmdlet("ni", "touch <Path", "Path", "ItemType Type Value", "Force"),
     "Remove-Item": Cmdlet(
-        "rm ri del erase rd rmdir", "rm -r:Recurse -f:Force <Path", switches="Recurse Force"
+        "rm ri del erase rd rmdir", "rm -r:Recurse -f:Force <Path", "Path", _PICKING, "Recurse Force"
     ),
+    "Get-ChildItem": Cmdlet(
+        "gci dir ls", "ls -d <Path", "Path Filter", f"{_PICKING} Depth", "Recurse Force File Directory"
+    ),
+    "Get-Item": Cmdlet("gi", "ls -d <Path", switches="Force"),
     "Copy-Item": Cmdlet(
         "cp copy cpi",
         "cp -r:Recurse <Path <Destination",
@@ -74,7 +79,7 @@ PATHS = ("Path", "LiteralPath", "FilePath")
 COMMON_VALUED = ("ErrorAction", "EA", "WarningAction", "ErrorVariable")
 COMMON_SWITCHES = ("Verbose", "Confirm")
 # Outside Windows these names are the Unix programs, whose options no cmdlet takes.
-ALSO_UNIX = ("cat", "cp", "mv", "rm", "rmdir", "tee")
+ALSO_UNIX = ("cat", "cp", "ls", "mv", "rm", "rmdir", "tee")
 
 
 def recognise(node: Simple, continuing: Container[Word]) -> None:
@@ -100,6 +105,7 @@ def recognise(node: Simple, continuing: Container[Word]) -> None:
         return
     program.text = name
     if bound is not None:
+        _pick(name, bound, program)
         node.equivalent = _unix(CMDLETS[name], bound, program)
     elif name.endswith("-Location"):  # It leads somewhere that the line does not show.
         node.equivalent = [Word("cd", program.start, program.end), Word("$", program.end, program.end, False)]
@@ -129,7 +135,7 @@ def _has_unix_options(words: list[Word]) -> bool:
 
 
 def _bind(cmdlet: Cmdlet, words: list[Word], continuing: Container[Word]) -> Bound | None:
-    """By parameter, its values. None if there is one that we do not know, such as -WhatIf or -Include."""
+    """By parameter, its values. None if there is one that we do not know, such as -WhatIf."""
     positional = cmdlet.positional.split()
     valued = {*positional, *cmdlet.valued.split(), *COMMON_VALUED, *(PATHS if "Path" in positional else ())}
     known = (*valued, *cmdlet.switches.split(), *COMMON_SWITCHES)
@@ -170,6 +176,20 @@ def _parameter(typed: str, known: tuple[str, ...]) -> str | None:
     fitting = [name for name in known if name.lower().startswith(typed)]
     meant = [name for name in fitting if name.lower() == typed] or fitting
     return meant[0] if len(meant) == 1 else None
+
+
+def _pick(name: str, bound: Bound, program: Word) -> None:
+    """Make the paths say what the cmdlet picks from them. With -Exclude, that is still nearly all."""
+    filters = [word.text for parameter in ("Filter", "Include") for word in bound.get(parameter, [])]
+    if name != "Get-ChildItem" and not filters:
+        return
+    picked: list[Word] = []
+    for word in bound.get("Path") or [Word(".", program.start, program.end)]:
+        folder = word.text.removesuffix("*").rstrip("/") or ("." if word.text == "*" else "")
+        texts = [word.text] if "*" in folder else [f"{folder}/{one}" for one in filters or ["*"]]
+        picked += (Word(text, word.start, word.end, False, word.scripts) for text in texts)
+    if name == "Get-ChildItem" or "Path" in bound:
+        bound["Path"] = picked
 
 
 def _unix(cmdlet: Cmdlet, bound: Bound, program: Word) -> list[Word]:

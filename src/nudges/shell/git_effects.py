@@ -17,6 +17,13 @@ _THROUGH_INDEX = {
 _PAST_INDEX = dict.fromkeys(("stash pop", "stash apply", "stash branch", "restore --source"), ())
 _COMMIT = {"commit": ()}
 _BESIDE = dict.fromkeys(("commit", "switch", "push", "checkout", "reset", "restore", "stash"), ())
+_MAKING_NO_WORK = dict.fromkeys(
+    (
+        *("checkout", "switch", "pull", "commit", "push", "merge", "rebase", "clean", "reset --hard"),
+        *("worktree remove", "worktree prune"),
+    ),
+    (),
+)
 
 
 def writes_through_index(line: Line) -> bool:
@@ -38,6 +45,16 @@ def only_brings(line: Line) -> bool:
     others = (one for one in line.commands if not (_is(one, _THROUGH_INDEX) or _is(one, _BESIDE)))
     is_redirected = effects.any_to_a_file(line.redirections)
     return not (line.too_deep or is_redirected) and all(map(effects.is_reader, others))
+
+
+def may_write_before(line: Line, command: Command) -> bool:
+    """Whether an earlier part of the line may make uncommitted work, or put some in this command's way."""
+    earlier = (one for one in line.commands if one.place < command.place)
+    redirected = (one for one in line.redirections if one.command.place < command.place)
+    return effects.any_to_a_file(redirected) or not all(
+        _is(one, _MAKING_NO_WORK) or (effects.is_reader(one) and one.innermost.scope != "git add")
+        for one in earlier
+    )
 
 
 def _runs(line: Line, forms: Mapping[str, tuple[str, ...]]) -> bool:

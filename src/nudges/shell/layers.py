@@ -3,7 +3,7 @@
 from nudges.shell import prefixes, programs
 from nudges.shell.arguments import Invocation
 from nudges.shell.cursor import Budget
-from nudges.shell.paths import resolve
+from nudges.shell.paths import ELSEWHERE, resolve
 from nudges.shell.syntax import Word, is_assignment
 
 # Each command keeps a copy of its variables, so without a bound many exports would take quadratic time.
@@ -24,7 +24,7 @@ class Layer(Invocation):
         self.variables = variables
         self.wrapper = programs.WRAPPERS.get(self.scope)
         self.script: str | None = None
-        if name := programs.DIRECTORY_OPTIONS.get(self.program.names[0]):
+        if (name := programs.DIRECTORY_OPTIONS.get(self.program.names[0])) and directory != ELSEWHERE:
             for word in self.values(name):
                 directory = resolve(directory, word)
         self.directory = directory
@@ -44,6 +44,18 @@ class Layer(Invocation):
         if not self.wrapper or not self.wrapper.shell or self.option("-c", *self.wrapper.idle):
             return False
         return not self.operands or self.operands[0].text in ("-", "/dev/stdin") or bool(self.option("-s"))
+
+    @property
+    def runs_input(self) -> bool:
+        """Whether it runs its standard input, as shell or in another language."""
+        if self.scope not in programs.INTERPRETERS:
+            return self.reads_script
+        # After `--`, PHP takes the words for the arguments of the program on its input.
+        operands = self.operand_words[:1]
+        first = next((word.text for word in self.words if word.text == "--" or word in operands), "-")
+        return first in ("-", "--", "/dev/stdin") and not self.option(
+            *programs.INTERPRETERS[self.scope], "--version"
+        )
 
 
 def assign(variables: Variables, assignments: list[Word]) -> Variables:
@@ -69,7 +81,7 @@ def peel(
     Any other wrapper keeps all the words as its own too, so opening it can never hide a match.
     """
     layers: list[Layer] = []
-    in_doubt = False
+    doubts = 0
     while words:
         if len(layers) > budget.depth:
             budget.exceeded = True
@@ -81,32 +93,55 @@ def peel(
         if not words:
             layer.keep_rest()
         if layer.wrapper or wrappers is None:
-            in_doubt = False
+            doubts = 0
         else:
-            words, in_doubt = _behind_prefix(layer, wrappers, in_doubt)
-            words = words or _installed_program(layer)
+            words, doubts = _behind_prefix(layer, wrappers, doubts)
+            if not (words or layer.script) and (words := _in_container(layer)):
+                directory = ELSEWHERE
+            words = words or _installed_program(layer) or _in_other_words(layer)
     return tuple(layers)
 
 
-def _behind_prefix(layer: Layer, wrappers: tuple[str, ...], in_doubt: bool) -> tuple[list[Word], bool]:
-    """`in_doubt` says that this layer's program may really be a word of the wrapper before it."""
+def _behind_prefix(layer: Layer, wrappers: tuple[str, ...], doubts: int) -> tuple[list[Word], int]:
+    """`doubts` is how many words, from this layer's program on, may really be those of the wrapper before."""
     name = layer.program.text
     known = [rest.split() for rest in programs.PREFIXES.get(name, ())]
     known += (rest for first, *rest in map(str.split, wrappers) if first in layer.program.names)
     if name in programs.SUBCOMMANDS:  # Most of its commands are no wrapper, and they need not pay for more.
         texts = [word.text for word in layer.words]
         known = [prefix for prefix in known if not prefix or prefix[0] in (*texts, "*")]
-    if not (known or in_doubt):
-        return [], False
+    if not (known or doubts):
+        return [], 0
     if not known:
-        return prefixes.skip_options(layer.words, 1)
-    words, in_doubt = prefixes.command_after(layer.words, known)
+        return prefixes.skip_options(layer.words, 1, doubts - 1)
+    words, doubts = prefixes.command_after(layer.words, known)
     if words:
         layer.wrapper = programs.PREFIX_KINDS.get(name, _PLAIN)
     if len(words) == 1 and " " in words[0].text:
         layer.script = words[0].text
-        return [], False
-    return words, in_doubt
+        return [], 0
+    return words, doubts
+
+
+def _in_container(layer: Layer) -> list[Word]:
+    """`psql app` in `docker exec -it db psql app`."""
+    if layer.scope not in programs.CONTAINERS:
+        return []
+    divider, operands = layer.option("--"), layer.operand_words
+    if layer.program.text == "kubectl" and divider:
+        start = layer.words.index(divider.word) + 1
+    else:
+        own = programs.CONTAINERS[layer.scope]
+        start = layer.words.index(operands[own]) if len(operands) > own else len(layer.words)
+    layer.wrapper = programs.RUNNER
+    return layer.words[start:]
+
+
+def _in_other_words(layer: Layer) -> list[Word]:
+    """`docker compose up` for `docker-compose up`."""
+    first, *rest = layer.words
+    synonym = programs.SYNONYMS.get(layer.program.text)
+    return [*(Word(text, first.start, first.end) for text in synonym.split()), *rest] if synonym else []
 
 
 def _installed_program(layer: Layer) -> list[Word]:

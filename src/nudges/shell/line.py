@@ -1,5 +1,6 @@
 """A line of shell once it has been read."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from nudges.shell.layers import Layer
@@ -24,6 +25,8 @@ class Command(NamedTuple):
     shows_status: bool = False
     run_by_shell: bool = True  # As opposed to `find -exec`.
     switched: Layer | None = None  # The last `git checkout` or `git switch` that has succeeded if this runs.
+    input: str = ""  # Its standard input, where the line shows it.
+    is_filled: bool = False  # It is a further reading of a command, with values in place of variables.
 
     @property
     def innermost(self) -> Layer:
@@ -72,4 +75,12 @@ class Line(NamedTuple):
     redirections: tuple[Redirection, ...] = ()
     wrappers: tuple[str, ...] = ()  # The team's own, with which it was read.
     language: str = "bash"
-    executed: frozenset[Simple] = frozenset()  # The commands whose output a shell runs.
+    executed: frozenset[Simple] = frozenset()  # The commands whose output a shell or an interpreter runs.
+    readings: tuple[
+        Command, ...
+    ] = ()  # The commands, each followed by those of its readings that are filled.
+    left_out: Mapping[
+        Simple, int
+    ] = {}  # What does not reach the line's output of each command's; see `output`.
+    # The folders that it enters, and in whose absence it would go on where it was.
+    unchecked_folders: tuple[str, ...] = ()

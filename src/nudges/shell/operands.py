@@ -4,15 +4,12 @@ from typing import NamedTuple
 
 from nudges.shell.braces import alternatives
 from nudges.shell.layers import Layer
-from nudges.shell.paths import resolve, with_known_start
+from nudges.shell.paths import ELSEWHERE, TOP, resolve, with_known_start
 from nudges.shell.syntax import Word
-
-# A path that begins so starts from the top of the checkout, as it does for Git.
-TOP = ":/"
 
 
 class Named(NamedTuple):
-    """`path` is as `paths.resolve` gives it, or begins with TOP. None is unknown."""
+    """`path` is as `paths.resolve` gives it. None is unknown."""
 
     path: str | None
     is_folder: bool = False  # Its spelling says so, as that of `src/` and `..` does.
@@ -20,7 +17,7 @@ class Named(NamedTuple):
 
 
 def of_layer(layer: Layer, words: list[Word]) -> list[Named]:
-    read = _pathspec if layer.program.text == "git" else in_folder
+    read = _pathspec if layer.program.text == "git" and layer.directory != ELSEWHERE else in_folder
     return [named for word in words for named in read(layer.directory, word)]
 
 

@@ -1,12 +1,13 @@
 """The options of everyday programs, by scope. A scope also has the options of those around it."""
 
 from nudges.shell import git_options
-from nudges.shell.programs import SHELLS
+from nudges.shell.programs import CONTAINERS, SHELLS
 
 _GREP = (
     "-r/-R/--recursive -i/--ignore-case -n/--line-number -v/--invert-match -l/--files-with-matches "
     "-E/--extended-regexp -F/--fixed-strings -P/--perl-regexp -e/--regexp= -f/--file= -m/--max-count= "
-    "-A/--after-context= -B/--before-context= -C/--context= --include= --exclude= --exclude-dir="
+    "-o/--only-matching -A/--after-context= -B/--before-context= -C/--context= "
+    "--include= --exclude= --exclude-dir="
 )
 _COPY = "-f/--force -i/--interactive -t/--target-directory= -T/--no-target-directory -S/--suffix="
 _NPX = "-y/--yes -p/--package= -c/--call= -w/--workspace= --registry= --prefix= --allow-scripts="
@@ -32,7 +33,8 @@ _UV = (
 )
 _CONTAINER = (
     "-d/--detach -i/--interactive -t/--tty -e/--env= -v/--volume= -p/--publish= -w/--workdir= -u/--user= "
-    "--name= --network/--net= --entrypoint= --env-file= --mount= --platform="
+    "--name= --network/--net= --entrypoint= --env-file= --mount= --platform= --detach-keys= --index= "
+    "-l/--label= --pull= --cap-add= --cap-drop= --env-from-file="
 )
 _COMPOSE = "-f/--file= -p/--project-name= --profile= --env-file= --project-directory= --progress="
 _APT = "-y/--yes/--assume-yes -q/--quiet -o/--option= -t/--target-release="
@@ -115,8 +117,11 @@ OPTIONS = {
     "docker-compose down": "-v/--volumes",
     "docker-compose logs": "-f/--follow",
     "docker-compose up": "-d/--detach",
-    "docker exec": _CONTAINER,
+    "podman compose": _COMPOSE,
+    "podman compose down": "-v/--volumes",
+    **dict.fromkeys((scope for scope in CONTAINERS if scope.startswith(("docker", "podman"))), _CONTAINER),
     "docker run": _CONTAINER,
+    "heroku": "-a/--app= -r/--remote= -e/--env= -s/--size= --type=",
     "docker logs": "-f/--follow",
     **dict.fromkeys(
         ("docker rm", "docker rmi", "docker system", "docker container", "docker image", "docker volume"),
@@ -126,7 +131,8 @@ OPTIONS = {
     "-k/--kustomize= -A/--all-namespaces --context= --kubeconfig= --cluster= --user= --as=",
     "kubectl logs": "-f/--follow",
     "helm": "-n/--namespace= -f/--values= --kube-context= --kubeconfig= --set=",
-    "terraform": "-var= -var-file= -target= -out=",
+    **dict.fromkeys(("terraform", "tofu"), "-var= -var-file= -target= -out="),
+    "pulumi": "-C/--cwd= -s/--stack= --color=",
     "aws": "--profile= --region= --output= --endpoint-url= --query=",
     "apt": _APT,
     "apt-get": _APT,
@@ -147,6 +153,13 @@ OPTIONS = {
     "jq": "-f/--from-file --arg= --argjson= --indent= -L=",
     "yq": "-i/--inplace/--in-place -o/--output-format= -p/--input-format=",
     "awk": "-f/--file= -F= -v=",
+    "cut": "-d/--delimiter= -f/--fields= -c/--characters= -b/--bytes=",
+    "psql": "-c/--command= -f/--file= -d/--dbname= -h/--host= -p/--port= -U/--username= -v/--set=",
+    **dict.fromkeys(
+        ("mysql", "mariadb"), "-e/--execute= -D/--database= -h/--host= -u/--user= -p/--password?"
+    ),
+    "php": "-r= -d= -c= -S= -t=",
+    "ruby": "-e= -r= -I= -C=",
     **dict.fromkeys(("head", "tail"), "-n/--lines= -c/--bytes="),
     "find": "-name= -iname= -path= -ipath= -regex= -type= -maxdepth= -mindepth= -mtime= -size= -perm=",
     "rm": "-r/-R/--recursive -f/--force -d/--dir -v/--verbose -i -I --interactive? --one-file-system "

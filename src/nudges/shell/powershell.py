@@ -36,6 +36,9 @@ class Parser(Cursor):
                 self.at += 1
             else:
                 chains.append(self._chain(has_labels))
+                if closer != ")" and not has_labels:
+                    stages = chains[-1].pipelines[0].stages
+                    stages[0] = self._printing(stages[0], is_piped=len(stages) > 1)
         self.at += len(closer)
         self.budget.ascend()
         return chains
@@ -68,6 +71,20 @@ class Parser(Cursor):
             return self._expression(keyword)
         return self._command(start)
 
+    def _printing(self, node: Simple | Compound, *, is_piped: bool) -> Simple | Compound:
+        """`$env:NAME` by itself prints that variable, and a value before a pipe prints itself."""
+        if isinstance(node, Simple) or node.kind != "expression" or len(node.words) != 1 or node.bodies:
+            return node
+        (word,) = node.words
+        if not (is_piped or (word.text.lower().startswith("$env:") and word.text[5:].isidentifier())):
+            return node
+        command = Simple(self.source, word.start)
+        command.words, command.redirects = (
+            [Word("Write-Output", word.start, word.start), word],
+            node.redirects,
+        )
+        return command
+
     def _command(self, start: int) -> Simple | Compound:
         node, continuing = Simple(self.source, start), set()
         while self._skip() and self.peek() not in ";|&)}\r\n":
@@ -91,8 +108,7 @@ class Parser(Cursor):
             if self._take("="):
                 return self._assignment(node, start)
             if keyword == "foreach" and self._take("("):
-                self._pass_loop_variable()
-                node.bodies.append(self.script(")"))
+                self._loop_header(node)
             elif opener := self._take(*CLOSERS):
                 node.bodies.append(
                     self.script(CLOSERS[opener], has_labels=opener == "{" and keyword in LABELLED)
@@ -100,7 +116,9 @@ class Parser(Cursor):
                 if keyword == "param" or (keyword and opener == "{"):  # A statement may follow at once.
                     break
             elif not self._take(","):
-                node.bodies += self._word(ends="=").scripts
+                node.words.append(self._word(ends="="))
+                node.bodies += node.words[-1].scripts
+                node.words[-1].scripts = ()
         return node
 
     def _assignment(self, node: Compound, start: int) -> Simple | Compound:
@@ -108,6 +126,7 @@ class Parser(Cursor):
         target = self.text[start : self.at - 1].strip()
         self._skip(lines=True)
         if not (target.lower().startswith("$env:") and target[5:].isidentifier()):
+            node.kind, node.words = "assignment", [Word(target.removeprefix("$"), start, self.at)]
             return self._then_a_statement(node)
         command = Simple(self.source, start)
         if self.peek() in "'\"" or self._first_word().isdecimal():
@@ -125,10 +144,16 @@ class Parser(Cursor):
             self.budget.ascend()
         return node
 
-    def _pass_loop_variable(self) -> None:
+    def _loop_header(self, node: Compound) -> None:
+        """It becomes an assignment to the loop's variable."""
+        header, names = Compound(self.source, "assignment"), []
         for _ in ("the variable", "in"):
             self._skip(lines=True)
-            self.at += len(self._first_word())
+            names.append(self._first_word())
+            self.at += len(names[-1])
+        header.words = [Word(names[0].removeprefix("$"), self.at, self.at)]
+        header.bodies.append(self.script(")"))
+        node.bodies.append([Chain([Pipeline([header])])])
 
     def _redirect(self, node: Simple | Compound) -> bool:
         start, stream = self.at, self.peek() if self.peek() in "123456*" else ""

@@ -12,24 +12,23 @@ from nudges.shell.syntax import Word, is_assignment
 _REACH = 64
 
 
-def command_after(words: list[Word], prefixes: list[list[str]]) -> tuple[list[Word], bool]:
-    """The words after the longest prefix that fits, and whether they may begin with more of the wrapper's."""
+def command_after(words: list[Word], prefixes: list[list[str]]) -> tuple[list[Word], int]:
+    """The words after the longest prefix that fits, and how many of the first may still be the wrapper's."""
     texts = [word.text for word in words[:_REACH]]
     fitting = [(end, prefix) for prefix in prefixes if (end := _end_of(prefix, texts))]
     if not fitting:
-        return [], False
+        return [], 0
     end, prefix = max(fitting, key=lambda pair: (len(pair[1]), -pair[0]))
-    command, in_doubt = skip_options(words, end)
-    # In `docker exec -u root web ls`, the word that `*` took may have been a value.
+    # In `ssh -p 22 box ls`, the word that `*` took was a value, and the wrapper's own word is yet to come.
     took_value = prefix[-1:] == ["*"] and _may_be_own(texts, end - 1)
-    return command, in_doubt or (took_value and bool(command) and not _is_known(command[0].text))
+    return skip_options(words, end, int(took_value))
 
 
-def skip_options(words: list[Word], at: int) -> tuple[list[Word], bool]:
-    """As `command_after`, where the wrapper's known words end at this index."""
+def skip_options(words: list[Word], at: int, doubts: int) -> tuple[list[Word], int]:
+    """As `command_after`, where the wrapper's known words end at this index, and so many more may follow."""
     texts = [word.text for word in words[: at + _REACH]]
     if texts[at - 1] == "--":
-        return words[at:], False
+        return words[at:], 0
     own = at
     while own < len(texts) and texts[own] != "--" and _may_be_own(texts, own):
         own += 1
@@ -38,10 +37,11 @@ def skip_options(words: list[Word], at: int) -> tuple[list[Word], bool]:
         at += 1
     # In `rtk -v rm -f -- x` the divider is rm's, and in `doppler run -p web -- x` it is the wrapper's.
     if at < len(texts) and _is_known(texts[at]) and not (divided and own == at + 1):
-        return words[at:], False
+        return words[at:], 0
     if divided:
-        return words[own + 1 :], False
-    return words[at:], at < own or "--" in texts[at:]
+        is_known = own + 1 < len(texts) and _is_known(texts[own + 1])
+        return words[own + 1 :], 0 if is_known else doubts
+    return words[at:], doubts + int(at < own or "--" in texts[at:])
 
 
 def _end_of(prefix: list[str], texts: list[str]) -> int:

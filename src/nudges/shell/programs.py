@@ -9,6 +9,10 @@ from typing import NamedTuple
 
 ALIASES = "python/python3 pip/pip3 pytest/py.test make/gmake sed/gsed timeout/gtimeout node/nodejs"
 
+# A rule on the second also means the first. One on the first does not mean the second, since it may well be
+# there to ask for the second.
+SYNONYMS = {"docker-compose": "docker compose", "podman-compose": "podman compose"}
+
 # `python3.12` is a `python`, but a rule that names it means that version only.
 VERSIONED = ("python", "pip")
 
@@ -21,7 +25,8 @@ SUBCOMMANDS = {
             *("conda", "coverage", "pre-commit", "ruff", "go", "go mod", "bundle", "direnv", "rustup"),
             *("docker compose", "docker system", "docker-compose", "kubectl rollout", "kubectl config"),
             *("gh", "gh repo", "gh release", "gh run", "gh workflow", "gh auth", "gh secret"),
-            *("terraform", "apt", "apt-get", "brew", "systemctl", "aws", "dotnet"),
+            *("terraform", "tofu", "apt", "apt-get", "brew", "systemctl", "aws", "dotnet"),
+            *("podman", "podman compose", "pulumi", "heroku"),
         ),
         "",
     ),
@@ -48,8 +53,30 @@ SHELLS = ("sh", "bash", "zsh", "dash", "ksh", "ash")
 
 POWERSHELLS = ("pwsh", "powershell")
 
+# Each with the options that give it a program, so that it does not take one from standard input.
+INTERPRETERS = {
+    "python": ("-c", "-m"),
+    "node": ("-e", "-p"),
+    "perl": ("-e",),
+    "ruby": ("-e",),
+    "php": ("-r",),
+}
+
+# `--auto-approve` is `-auto-approve` here.
+ONE_OR_TWO_DASHES = ("go", "terraform", "tofu", "terragrunt")
+
 # `-name` is one option here, not a cluster of four.
-WHOLE_WORD_OPTIONS = ("find", "go", "terraform", "java", "javac", "gcc", "clang", "ffmpeg", "openssl", "kill")
+WHOLE_WORD_OPTIONS = (
+    *ONE_OR_TWO_DASHES,
+    "find",
+    "java",
+    "javac",
+    "gcc",
+    "clang",
+    "ffmpeg",
+    "openssl",
+    "kill",
+)
 
 # Their global options count only before the subcommand: `git -c` has nothing to do with `git switch -c`.
 EARLY_OPTIONS = ("git", "docker")
@@ -64,6 +91,27 @@ READERS = {
     **dict.fromkeys(("od", "xxd", "hexdump", "git diff", "git blame"), False),
     **dict.fromkeys(("grep", "egrep", "fgrep", "rg", "git grep", "sed", "awk", "jq", "yq"), True),
 }
+
+SEARCHES = ("grep", "egrep", "fgrep", "rg", "git grep")
+SILENT_SEARCH = ("-q", "--quiet", "-c", "--count", "-l", "--files-with-matches")  # It then prints no line.
+
+# Programs that print nothing of their standard input, each with how its arguments then begin.
+SINKS = {
+    **dict.fromkeys(("wc", "md5sum", "sha1sum", "sha256sum", "shasum", "cksum", "source", "."), ("",)),
+    **dict.fromkeys(("pbcopy", "xclip", "wl-copy", "clip", "Measure-Object", "Out-Null", "ssh-add"), ("",)),
+    **dict.fromkeys(("fly", "flyctl"), ("secrets import ",)),
+    "gh": ("secret set ",),
+    "glab": ("variable set ",),
+    "docker": ("secret create ",),
+    "gcloud": ("secrets create ", "secrets versions add "),
+    "vercel": ("env add ",),
+    "wrangler": ("secret put ", "secret bulk "),
+}
+SINK_OPTIONS = (
+    "--password-stdin",
+    "--with-token",
+    "--with-api-key",
+)  # With one of these, any program is one.
 
 # Scopes that change no file of the work tree, except by a redirection.
 ONLOOKERS = (
@@ -156,6 +204,15 @@ WRAPPERS = {
     "python": Wrapper(any_program=False, program_option="-m", idle=("-c", "-V", "-h")),
     "coverage run": Wrapper(any_program=False, program_option="-m"),
     "node": Wrapper(any_program=False, idle=("-e", "-p", "-c", "--test")),
+    "php": Wrapper(any_program=False, idle=("-r", "-l", "-S", "--")),
+    "ruby": Wrapper(any_program=False, idle=("-e", "-c")),
+}
+
+# Scopes that run a command in a container or on a server, each with the number of operands before that.
+CONTAINERS = {
+    **dict.fromkeys(("docker exec", "docker container exec", "docker compose exec", "docker compose run"), 1),
+    **dict.fromkeys(("podman exec", "podman compose exec", "podman compose run", "kubectl exec"), 1),
+    "heroku run": 0,
 }
 
 # Wrappers that are known only by the words that they begin with, as a team's own are. See `prefixes`.
@@ -170,9 +227,9 @@ PREFIXES = {
     "rustup": ("run *",),
     "aws-vault": ("exec *",),
     **dict.fromkeys(("pixi", "rye", "mamba", "micromamba", "devbox", "volta"), ("run",)),
-    **dict.fromkeys(("doppler", "op", "infisical", "dotenvx"), ("run",)),
+    **dict.fromkeys(("doppler", "op", "infisical", "dotenvx", "railway"), ("run",)),
     **dict.fromkeys(("asdf", "pyenv", "rbenv", "fnm"), ("exec",)),
-    **dict.fromkeys(("env-cmd", "chronic", "unbuffer"), ("",)),
+    **dict.fromkeys(("env-cmd", "chronic", "unbuffer", "spring"), ("",)),
     **dict.fromkeys(("taskset", "chrt"), ("*",)),
 }
 PREFIX_KINDS = {"yarn": RUNNER, **dict.fromkeys(("pixi", "rye", "mamba", "micromamba"), _ENVIRONMENT)}

@@ -1,17 +1,17 @@
 """The files whose content a line itself shows it reads."""
 
+from nudges.shell import output
 from nudges.shell.layers import Layer
-from nudges.shell.line import Line
+from nudges.shell.line import Command, Line
 from nudges.shell.operands import Named, from_top, in_folder, of_layer
-from nudges.shell.programs import READERS
+from nudges.shell.paths import ELSEWHERE
+from nudges.shell.programs import READERS, SEARCHES, SILENT_SEARCH
 from nudges.shell.syntax import Word
 
 # They print a file as Git has stored it, when given `REVISION:PATH`.
 _OBJECT_READERS = ("git show", "git cat-file")
 # With one of these, `git diff` prints no content.
 _SUMMARIES = ("--stat", "--name-only", "--name-status", "--numstat", "--shortstat", "--quiet")
-_SEARCHES = ("grep", "egrep", "fgrep", "rg", "git grep")
-_WITHOUT_LINES = ("-q", "--quiet", "-c", "--count", "-l", "--files-with-matches")
 
 # A line with sources contains one of these, once it is flattened as `compiler.literals` describes.
 READ_MARKS = ("<", *dict.fromkeys(scope.split()[-1] for scope in (*READERS, *_OBJECT_READERS)))
@@ -19,24 +19,33 @@ READ_MARKS = ("<", *dict.fromkeys(scope.split()[-1] for scope in (*READERS, *_OB
 GLOB_MARKS = ("*", "?", "[", "{")
 
 
-def sources(line: Line) -> tuple[Named, ...]:
-    """A file that cannot be named for certain is left out."""
-    found: list[Named] = []
+def sources(line: Line) -> dict[Named, int]:
+    """Those that can be named for certain, each with what the line's output leaves out of it."""
+    found: dict[Named, int] = {}
+
+    def add(files: list[Named], reader: Command) -> None:
+        own = output.leaves_out(reader.innermost) if reader.layers else output.NOTHING
+        left_out = max(own, line.left_out.get(reader.node, output.NOTHING))
+        for file in files:
+            if file.path:
+                found[file] = min(left_out, found.get(file, output.ALL))
+
     for one in line.redirections:
         if one.redirect.operator == "<":
-            found += in_folder(one.directory, one.redirect.word)
-    for layer in (layer for command in line.commands for layer in command.layers):
-        if layer.scope in _OBJECT_READERS:
-            found += _objects(layer)
-        elif layer.prints_files:
-            found += _files(layer)
-    return tuple(dict.fromkeys(named for named in found if named.path))
+            add(in_folder(one.directory, one.redirect.word), one.command)
+    for command in line.readings:
+        for layer in command.layers:
+            if layer.scope in _OBJECT_READERS and layer.directory != ELSEWHERE:
+                add(_objects(layer), command)
+            elif layer.prints_files:
+                add(_files(layer), command)
+    return found
 
 
 def _files(layer: Layer) -> list[Named]:
     if layer.scope == "git diff" and layer.option(*_SUMMARIES):
         return []
-    if layer.scope in _SEARCHES and layer.option(*_WITHOUT_LINES):
+    if layer.scope in SEARCHES and layer.option(*SILENT_SEARCH):
         return []
     words = layer.operand_words
     # To jq, `-e` is no script, and with `-f` the first operand is still the filter's.

@@ -1,12 +1,14 @@
 """What a shell remembers from one command to the next, as far as the line itself shows it."""
 
-from nudges.shell.layers import Layer, Variables, assign, without
-from nudges.shell.paths import resolve
-from nudges.shell.syntax import Word, is_assignment
+from nudges.shell.filling import MOST_VALUES, Values, values_of
+from nudges.shell.layers import MAX_VARIABLES, Layer, Variables, assign, without
+from nudges.shell.paths import ELSEWHERE, resolve
+from nudges.shell.syntax import Source, Word, is_assignment
 
 Pushed = tuple[str | None, "Pushed"] | None
 
-_DECLARATIONS = ("declare", "typeset", "local")
+DECLARATIONS = ("export", "readonly", "declare", "typeset", "local")
+MOVES = ("cd", "pushd", "popd")
 
 
 class Shell:
@@ -18,6 +20,10 @@ class Shell:
         self.pushed: Pushed = None
         self.exported = exported
         self.unexported: Variables = {}
+        self.values: Values = {}
+        self.input = ""  # That of the command which has started this shell.
+        self.piped_paths: tuple[str, ...] = ()  # Those that an earlier stage of its pipeline prints.
+        self.is_conditional = False  # What it runs now may not run at all.
         self.switched: Layer | None = None  # As in `Command`.
         self.errexit = False
         self.errexit_ignored = False  # As it is to the left of `&&` and `||`, however deep.
@@ -35,12 +41,31 @@ class Shell:
             self.exported, [word for word in assignments if word.text.partition("=")[0] in self.exported]
         )
 
-    def run(self, layers: tuple[Layer, ...], certainly: bool) -> None:
+    def remember(self, name: str, words: list[Word], source: Source) -> None:
+        """The variable is set to one of these words."""
+        earlier = self.values.get(name, ()) if self.is_conditional else ()
+        values = (*values_of(words, source, self.values, self.directory), *earlier)[:MOST_VALUES]
+        others = [(other, value) for other, value in self.values.items() if other != name]
+        self.values = dict(others[-MAX_VARIABLES:]) | ({name: values} if values else {})
+
+    def remember_assignments(self, words: list[Word], source: Source) -> None:
+        for word in words:
+            name, _, text = word.text.partition("=")
+            value = Word(text, word.start, word.end, word.literal, word.scripts)
+            self.remember(name.removesuffix("+"), [value] if name.isidentifier() else [], source)
+
+    def run(self, layers: tuple[Layer, ...], source: Source, certainly: bool) -> None:
         """Apply a command, if it is a builtin that changes the shell."""
         layer = own_layer(layers)
         words = [operand.word for operand in layer.operands]
+        if layer.scope in DECLARATIONS:
+            self.remember_assignments([word for word in words if is_assignment(word.text)], source)
+        if layer.scope in ("read", "unset"):
+            self.values = {
+                name: one for name, one in self.values.items() if name not in [w.text for w in words]
+            }
         match layer.words[0].text:
-            case "cd" | "pushd" | "popd" as name:
+            case name if name in MOVES and self.directory != ELSEWHERE:
                 self._move(name, words)
             case "set":
                 self.set_options(layer.words[1:], certainly)
@@ -48,7 +73,7 @@ class Shell:
                 self._forget(words)
             case "export" if layer.option("-n"):
                 self._forget(words)
-            case name if name == "export" or (name in _DECLARATIONS and layer.option("-x")):
+            case name if name == "export" or (name in DECLARATIONS and layer.option("-x")):
                 self._export(words)
                 layer.variables = layer.variables | self.exported
             case "exit" | "logout":

@@ -68,7 +68,10 @@ class Simple:
 
 
 class Compound:
-    """`kind` is the opening token, or "function". `words` are those that belong to no command."""
+    """`kind` is the opening token, or "function". `words` are those that belong to no command.
+
+    PowerShell has the kinds "expression" and "assignment" too. The word of that is the variable's name.
+    """
 
     __slots__ = ("bodies", "kind", "redirects", "source", "words")
 

@@ -1,33 +1,63 @@
 """Going through a script as the shell would, noting each command instead of running it."""
 
-from nudges.shell import powershell, status
-from nudges.shell.cmdlets import script_of
+from collections.abc import Sequence
+
+from nudges.shell import entering, filling, inputs, listing, output, powershell, status
 from nudges.shell.cursor import Budget
-from nudges.shell.layers import Layer, assign, find_actions, peel
+from nudges.shell.layers import Layer, Variables, assign, find_actions, peel
 from nudges.shell.line import Command, Line, Redirection
 from nudges.shell.parser import Parser
-from nudges.shell.programs import BRANCH_SWITCHERS, POWERSHELLS
-from nudges.shell.state import Shell, own_layer
+from nudges.shell.programs import BRANCH_SWITCHERS
+from nudges.shell.state import DECLARATIONS, MOVES, Shell, own_layer
 from nudges.shell.status import NOTHING, PASSED, RAN
-from nudges.shell.syntax import Chain, Compound, Pipeline, Redirect, Script, Simple, Source, Word
+from nudges.shell.syntax import (
+    Chain,
+    Compound,
+    Pipeline,
+    Redirect,
+    Script,
+    Simple,
+    Source,
+    Word,
+    is_assignment,
+)
+
+MOST_FILLED = 256  # Readings of one line's commands.
 
 
-def walk(text: str, max_depth: int, wrappers: tuple[str, ...], language: str) -> Line:
-    walker = _Walker(Budget(max_depth + 1), wrappers)
+def walk(
+    text: str, max_depth: int, wrappers: tuple[str, ...], language: str, missing: frozenset[str]
+) -> Line:
+    walker = _Walker(Budget(max_depth + 1), wrappers, missing)
     walker.source(Source(text, None, language), Shell(".", {}), PASSED)
-    commands = sorted(walker.commands, key=lambda command: command.place)
-    redirections, executed = tuple(walker.redirections), frozenset(walker.executed)
-    return Line(text, tuple(commands), walker.budget.exceeded, redirections, wrappers, language, executed)
+    readings = tuple(sorted(walker.commands, key=lambda command: command.place))
+    return Line(
+        text,
+        tuple(command for command in readings if not command.is_filled),
+        walker.budget.exceeded,
+        tuple(walker.redirections),
+        wrappers,
+        language,
+        frozenset(walker.executed),
+        readings,
+        walker.flow.left_out(readings),
+        tuple(walker.unchecked_folders),
+    )
 
 
 class _Walker:
-    def __init__(self, budget: Budget, wrappers: tuple[str, ...]) -> None:
+    def __init__(self, budget: Budget, wrappers: tuple[str, ...], missing: frozenset[str]) -> None:
         self.budget = budget
         self.wrappers = wrappers
+        self.missing = missing
         self.commands: list[Command] = []
         self.redirections: list[Redirection] = []
         self.functions: set[str] = set()
         self.executed: set[Simple] = set()
+        self.flow = output.Flow()
+        self.unchecked_folders: dict[str, None] = {}
+        self.is_filling = False  # The script in hand comes from a reading that is filled.
+        self.readings_left = MOST_FILLED
 
     def source(self, source: Source, shell: Shell, proof: int) -> None:
         if source.language == "powershell":
@@ -47,11 +77,13 @@ class _Walker:
 
     def chain(self, chain: Chain, shell: Shell, proof: int) -> None:
         ignored, switched = shell.errexit_ignored, shell.switched
+        entered: dict[str, str | None] = {}  # The folders that may be missing, each with the one before it.
         for pipeline, proved in zip(chain.pipelines, status.of_pipelines(chain, proof, shell), strict=True):
             directory, may_have_left, reached = shell.directory, shell.may_have_left, shell.switched
             shell.errexit_ignored = ignored or pipeline is not chain.pipelines[-1]
             if pipeline.after == "||":
                 shell.switched = switched
+            first = len(self.commands)
             last = self.pipeline(pipeline, shell, NOTHING if pipeline.negated or may_have_left else proved)
             if pipeline.after == "||" and status.aborts(pipeline):
                 shell.may_have_left = may_have_left
@@ -61,85 +93,159 @@ class _Walker:
                     shell.directory = None
             elif last and _switches(pipeline, last):
                 shell.switched = last.innermost
+            moved_to = shell.directory if shell.directory != directory else ""
+            if pipeline.after == "||" and (moved_to != "" or entering.leaves(self.commands[first:])):
+                entered.clear()
+            elif (
+                moved_to
+                and not shell.is_conditional
+                and entering.may_be_missing(moved_to, self.commands, first)
+            ):
+                entered.setdefault(moved_to, directory)
         shell.errexit_ignored = ignored
         if len(chain.pipelines) > 1 or not shell.errexit or ignored:
             shell.switched = switched
+            self.unchecked_folders |= dict.fromkeys(entered)
+            shell.directory = next((entered[one] for one in entered if one in self.missing), shell.directory)
 
     def pipeline(self, pipeline: Pipeline, shell: Shell, proof: int) -> Command | None:
         piped: Command | None = None
-        first = len(self.commands)
+        paths: list[str] = []  # Those that come through the pipe.
+        unexecuted = len(self.commands)
+        unhidden = dict.fromkeys((output.VALUES, output.ALL), unexecuted)
         for stage in pipeline.stages:
             stage_shell, proved, own = shell, proof, len(self.commands)
             if len(pipeline.stages) > 1:
                 counts = shell.pipefail or stage is pipeline.stages[-1]
                 stage_shell, proved = shell.subshell(), status.in_subshell(proof) if counts else NOTHING
+                stage_shell.piped_paths = tuple(paths)
+            is_first = stage is pipeline.stages[0]
             if isinstance(stage, Simple):
                 piped = self.simple(stage, stage_shell, proved, piped)
-                if piped and piped.innermost.reads_script and not _inputs(stage):
-                    self.executed.update(command.node for command in self.commands[first:own])
-                    first = own
             else:
                 self.compound(stage, stage_shell, proved)
                 piped = None
+            if piped and piped.innermost.runs_input and not inputs.redirected(piped.node):
+                self.executed.update(command.node for command in self.commands[unexecuted:own])
+                unexecuted = own
+            part, end = output.leaves_out(piped.innermost) if piped and not is_first else output.NOTHING, own
+            if output.is_redirected(stage):
+                part, end = output.ALL, len(self.commands)
+            if part:
+                self.flow.leave_out(self.commands[unhidden[part] : end], part)
+                unhidden[part] = end
+            if stage is not pipeline.stages[-1]:
+                paths = listing.narrowed(paths) or (listing.printed(piped.innermost) if piped else [])
         return piped
 
     def compound(self, node: Compound, shell: Shell, proof: int) -> None:
+        first, first_redirection = len(self.commands), len(self.redirections)
         self.redirect(node, shell)
         self.substitutions(node.words, shell)
+        feeding = [*self.commands[first:], *(one.command for one in self.redirections[first_redirection:])]
         if node.kind == "function":
             self.functions.add(node.words[0].text)
+        if node.kind == "for":
+            shell.remember(node.words[0].text, node.words[1:], node.source)
+        first = len(self.commands)
         for body in node.bodies:
-            if node.kind == "{":
-                self.script(body, shell, proof)
-            elif node.kind == "(":
-                self.script(body, shell.subshell(), status.in_subshell(proof))
-            else:
-                directory, switched = shell.directory, shell.switched
-                self.script(body, shell, NOTHING)
-                shell.switched = switched
-                if shell.directory != directory:  # The body may run any number of times, or never.
-                    shell.directory = None
+            self.body(body, node.kind, shell, proof)
+        if node.kind == "assignment" and node.bodies:
+            shell.remember(node.words[0].text, filling.assigned(node.bodies[-1]), node.source)
+            self.flow.capture(node.words[0], self.commands[first:])
+        if feeding and not any(output.prints_its_words(one.innermost) for one in self.commands[first:]):
+            self.flow.leave_out(feeding, output.ALL)
+
+    def body(self, body: Script, kind: str, shell: Shell, proof: int) -> None:
+        if kind == "{":
+            self.script(body, shell, proof)
+        elif kind == "(":
+            self.script(body, shell.subshell(), status.in_subshell(proof))
+        else:  # It may run any number of times, or never.
+            directory, switched, is_conditional = shell.directory, shell.switched, shell.is_conditional
+            shell.is_conditional = True
+            self.script(body, shell, NOTHING)
+            shell.switched, shell.is_conditional = switched, is_conditional
+            if shell.directory != directory:
+                shell.directory = None
 
     def simple(self, node: Simple, shell: Shell, proof: int, piped: Command | None) -> Command | None:
+        """Returns the command, with its values filled in if there is just one way to do that."""
         variables = assign(shell.exported, node.assignments)
         layers = peel(node.words, variables, shell.directory, self.budget, self.wrappers)
-        equivalent = (
-            peel(list(node.equivalent), variables, shell.directory, self.budget) if node.equivalent else ()
-        )
+        equivalent = peel(list(node.equivalent), variables, shell.directory, self.budget)
         layers += equivalent
         if not layers:
-            self.substitutions(node.assignments, shell)
+            self.substitutions(node.assignments, shell, captures=True)
             self.redirect(node, shell)
             shell.assign(node.assignments)
+            shell.remember_assignments(node.assignments, node.source)
             return None
         if node.words[0].text in self.functions or not all(layer.passes_status for layer in layers[:-1]):
             proof = NOTHING
-        command = Command(node, layers, proof == PASSED, switched=shell.switched)
+        given = inputs.text_of(node, piped) or shell.input
+        command = Command(node, layers, proof == PASSED, True, shell.switched, given, self.is_filling)
         self.commands.append(command)
-        script = _script_word(command)
-        self.substitutions([word for word in node.assignments + node.words if word is not script], shell)
+        self.arguments(command, shell)
+        self.inside(command, shell, proof)
+        filled = self.fill(command, self.readings(command, shell), variables, shell)
+        if len(filled) == 1 and own_layer(equivalent or layers).scope in MOVES:
+            equivalent = filled[0].layers
+        shell.run(equivalent or layers, node.source, certainly=proof >= RAN)
+        return filled[0] if len(filled) == 1 else command
+
+    def arguments(self, command: Command, shell: Shell) -> None:
+        """Walk the substitutions in its words and its redirections."""
+        node, script, first = command.node, inputs.script_word(command), len(self.commands)
+        words = [word for word in node.assignments + node.words if word is not script]
+        self.substitutions(words, shell, captures=command.innermost.scope in DECLARATIONS)
         self.redirect(node, shell, command, script)
         if script:
-            first = len(self.commands)
+            own = len(self.commands)
             self.substitutions([script], shell)
-            self.executed.update(inner.node for inner in self.commands[first:])
-        self.inside(command, shell, proof, piped)
-        shell.run(equivalent or layers, certainly=proof >= RAN)
-        return command
+            self.executed.update(inner.node for inner in self.commands[own:])
+        if first < len(self.commands) and not output.prints_its_words(command.innermost):
+            self.flow.leave_out(self.commands[first:], output.ALL)
 
-    def inside(self, command: Command, shell: Shell, proof: int, piped: Command | None) -> None:
+    def readings(self, command: Command, shell: Shell) -> list[list[Word]]:
+        node = command.node
+        words = node.equivalent or node.words
+        # `$_` is how PowerShell calls what has come through the pipe.
+        values = {**shell.values, "_": shell.piped_paths} if shell.piped_paths else shell.values
+        found = list(filling.readings(words, node.source, values, shell.directory))
+        if shell.piped_paths and (blank := inputs.blank_for_paths(command.layers)) is not None:
+            return [filling.with_paths(one, shell.piped_paths, blank) for one in found or [list(words)]]
+        return found
+
+    def fill(
+        self, command: Command, readings: Sequence[list[Word]], variables: Variables, shell: Shell
+    ) -> list[Command]:
+        """Add the further readings of a command."""
+        filled = []
+        for words in readings[: max(self.readings_left, 0)]:
+            self.readings_left -= 1
+            if layers := peel(words, variables, shell.directory, self.budget, self.wrappers):
+                shows_status = command.shows_status and len(readings) == 1
+                filled.append(command._replace(layers=layers, shows_status=shows_status, is_filled=True))
+                self.commands.append(filled[-1])
+                was_filling, self.is_filling = self.is_filling, True
+                if layers[-1].scope == "find" or inputs.script_of(filled[-1]) != inputs.script_of(command):
+                    self.inside(filled[-1], shell.subshell(), NOTHING)
+                self.is_filling = was_filling
+        return filled
+
+    def inside(self, command: Command, shell: Shell, proof: int) -> None:
         """Walk what the innermost program is given to run."""
-        node, layer = command.node, command.innermost
+        layer = command.innermost
         if layer.scope == "find":
-            self.find(node.source, layer)
-        script = _input(node, piped) if layer.reads_script else layer.script
-        language = node.source.language if layer.scope == "eval" else "bash"
-        if layer.scope in POWERSHELLS:
-            script, language = script_of(layer.words), "powershell"
+            self.find(command.node.source, layer)
+        script, language = inputs.script_of(command)
         if not script:
             return
         if layer.scope != "eval" or own_layer(command.layers) is not layer:
             outer, shell, proof = shell, Shell(layer.directory, layer.variables), status.in_subshell(proof)
+            shell.input = "" if layer.reads_script else command.input
+            shell.remember_assignments(list(layer.variables.values()), command.node.source)
             if layer.wrapper and layer.wrapper.shell:
                 shell.set_options(layer.words[1:], certainly=True)
         source = Source(script, command.place, language)
@@ -154,15 +260,22 @@ class _Walker:
             if layers := peel(words, layer.variables, directory, self.budget, self.wrappers):
                 node = Simple(source, words[0].start)
                 node.words = words
-                command = Command(node, layers, run_by_shell=False)
+                command = Command(node, layers, run_by_shell=False, is_filled=self.is_filling)
                 self.commands.append(command)
-                self.inside(command, Shell(directory, layer.variables), NOTHING, None)
+                self.inside(command, Shell(directory, layer.variables), NOTHING)
+                if self.readings_left > 0 and any("{}" in word.text for word in words):
+                    reading = filling.with_paths(words, listing.found_by(layer), "{}")
+                    self.fill(command, [reading], layer.variables, Shell(layer.directory, layer.variables))
         self.budget.ascend()
 
-    def substitutions(self, words: list[Word], shell: Shell) -> None:
+    def substitutions(self, words: list[Word], shell: Shell, *, captures: bool = False) -> None:
+        """With `captures`, a word such as NAME=$(...) sets that variable."""
         for word in words:
+            first = len(self.commands)
             for script in word.scripts:
                 self.script(script, shell.subshell(), NOTHING)
+            if word.scripts and captures and is_assignment(word.text):
+                self.flow.capture(word, self.commands[first:])
 
     def redirect(
         self,
@@ -176,6 +289,12 @@ class _Walker:
             self.redirections.append(Redirection(redirect, shell.directory, owner))
             if redirect.word is not spared:
                 self.substitutions([redirect.word], shell)
+            if "<<" not in redirect.operator:
+                for words in filling.readings([redirect.word], node.source, shell.values, shell.directory):
+                    filled = (
+                        Redirect(redirect.descriptor, redirect.operator, one, redirect.start) for one in words
+                    )
+                    self.redirections += (Redirection(one, shell.directory, owner) for one in filled)
 
 
 def _switches(pipeline: Pipeline, command: Command) -> bool:
@@ -189,37 +308,3 @@ def _bare(source: Source, redirect: Redirect) -> Command:
     node = Simple(source, redirect.start)
     node.redirects.append(redirect)
     return Command(node, ())
-
-
-def _inputs(node: Simple) -> list[Redirect]:
-    return [one for one in node.redirects if one.operator.startswith("<") and one.descriptor in ("", "0")]
-
-
-def _script_word(command: Command) -> Word | None:
-    """The substitution whose output it runs, as in `sh -c "$(cat job)"` or `source <(cat job)`."""
-    for layer in command.layers:
-        if (layer.wrapper and layer.wrapper.shell) or layer.scope in ("eval", "source", "."):
-            words = [word for word in layer.words[1:] if not word.text.startswith("-")][:1]
-            words += [one.word for one in _inputs(command.node)[-1:] if layer.reads_script]
-            return next((word for word in words if word.text == "$()"), None)
-    return None
-
-
-def _input(node: Simple, piped: Command | None) -> str | None:
-    """A command's standard input, where the line shows it."""
-    if inputs := _inputs(node):
-        return inputs[-1].word.text if inputs[-1].operator.startswith("<<") else None
-    if piped is None:
-        return None
-    layer = piped.innermost
-    texts = [word.text for word in layer.words[1:]]
-    if layer.scope == "cat":
-        return _input(piped.node, None) if texts in ([], ["-"]) else None
-    if layer.scope == "echo":
-        flags = texts.pop(0) if texts and texts[0] in ("-e", "-n", "-en", "-ne") else ""
-        return " ".join(texts).replace("\\n", "\n") if "e" in flags else " ".join(texts)
-    if layer.scope == "printf" and texts:
-        if texts[0] in ("%s", "%s\n", "%s\\n"):
-            return "\n".join(texts[1:])
-        return texts[0].replace("\\n", "\n")
-    return None

@@ -7,7 +7,7 @@ from nudges.shell.effects import writes_a_file
 from nudges.shell.layers import Layer
 from nudges.shell.line import Command, Line
 from nudges.shell.paths import resolve
-from nudges.shell.syntax import Word
+from nudges.shell.syntax import Redirect, Word
 
 # Each file as it was named, and whether it is removed.
 _Files = list[tuple[Word, bool]]
@@ -29,32 +29,44 @@ class Target(NamedTuple):
     path: str
     command: Command
     removes: bool
+    replaces: bool = False  # It writes the file anew, as opposed to appending to it or editing it.
 
 
 def targets(line: Line) -> tuple[Target, ...]:
     """In the order of their commands. A file that cannot be named for certain is left out."""
     named = [
-        (resolve(each.directory, each.redirect.word), each.command, False)
+        (resolve(each.directory, each.redirect.word), each.command, False, _truncates(each.redirect))
         for each in line.redirections
         if writes_a_file(each.redirect)
     ]
-    layers = ((command, layer) for command in line.commands for layer in command.layers)
+    layers = ((command, layer) for command in line.readings for layer in command.layers)
     for command, layer in layers:
         if (writer := _WRITERS.get(layer.scope)) and not layer.option("--help", "--dry-run"):
             blanks = [
                 word.text for outer in command.layers if outer.scope == "xargs" for word in outer.values("-I")
             ]
             named += (
-                (resolve(layer.directory, word), command, removes)
+                (resolve(layer.directory, word), command, removes, not removes and _replaces(layer))
                 for word, removes in writer(layer)
                 if not any(blank in word.text for blank in ("{}", *blanks[-1:]))
             )
-    found = (
-        Target(path, command, removes)
-        for path, command, removes in named
-        if path and not path.startswith(_STREAMS)
-    )
-    return tuple(sorted(found, key=lambda target: target.command.place))
+    found: dict[object, Target] = {}  # The readings of one command may name the same file.
+    for path, command, removes, replaces in named:
+        if path and not path.startswith(_STREAMS):
+            found.setdefault((path, command.node, removes), Target(path, command, removes, replaces))
+    return tuple(sorted(found.values(), key=lambda target: target.command.place))
+
+
+def _truncates(redirect: Redirect) -> bool:
+    return ">>" not in redirect.operator and redirect.operator != "<>"
+
+
+def _replaces(layer: Layer) -> bool:
+    if layer.scope in ("cp", "mv"):
+        return not layer.option("-n", "--no-clobber", "-i")
+    if layer.scope == "ln":
+        return bool(layer.option("-f"))
+    return layer.scope not in ("touch", "sed", "perl", "sort", "sponge") and not layer.option("--append")
 
 
 def _write(layer: Layer) -> _Files:

@@ -9,7 +9,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from nudges import system
-from nudges.engine.blame import Call, RecordedEdit
+from nudges.engine.blame import COMMITTED, Call, RecordedEdit
+from nudges.engine.facts import UNKNOWN
 from nudges.front import changes
 from nudges.model.event import Event
 from nudges.model.fingerprint import fingerprint
@@ -143,6 +144,20 @@ def record_writes(checkout: str, path: str, writes: Iterable[RecordedEdit]) -> N
 def writes_of(path: str) -> list[RecordedEdit]:
     """All that are on record for the file at this real path, the oldest first."""
     return [RecordedEdit(*one) for one in _records(_edits_file(path))]
+
+
+def origins(path: str, digest: str, session: str) -> set[str]:
+    """The digests from which the writes of the session with that fingerprint lead to this one."""
+    reached = {digest}
+    for write in reversed(writes_of(path)):
+        if write.after in reached and write.editor.startswith(f"{session}-"):
+            reached |= {write.before} - {UNKNOWN}
+    return reached
+
+
+def are_own(digests: set[str]) -> bool:
+    """Whether these origins of a content go back to no file at all, or to a committed one."""
+    return not digests.isdisjoint(("", COMMITTED))
 
 
 def snapshots(checkout: str) -> list[Any]:

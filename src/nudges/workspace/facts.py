@@ -1,11 +1,12 @@
 """The facts of a real project. Each is fetched when a rule first asks for it."""
 
 import os
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from nudges.engine.facts import (
     UNKNOWN,
+    Checkout,
     Facts,
     Fence,
     Finished,
@@ -18,6 +19,8 @@ from nudges.engine.facts import (
     Written,
 )
 from nudges.engine.matching.patterns import match_places
+from nudges.engine.matching.secrets import masked
+from nudges.front import paths
 from nudges.front.paths import real, spellings, within
 from nudges.model.area import Area, Place
 from nudges.model.event import Event
@@ -25,7 +28,7 @@ from nudges.model.fingerprint import fingerprint
 from nudges.model.rule import Argv, CodePattern, Invocation, Program, Query, Trigger
 from nudges.projects.project import NESTED_GUARD, Project, git_root, ignores_case
 from nudges.system import fs
-from nudges.workspace import branches, conflicts, files, git
+from nudges.workspace import branches, conflicts, files, git, tree
 from nudges.workspace.contents import Contents
 from nudges.workspace.git import FileStatus
 from nudges.workspace.git_action import GitAction
@@ -74,10 +77,13 @@ class Workspace(Facts):
         by_shell: ShellChanges | None = None,
         by_git: GitAction | None = None,
         contents: Contents | None = None,
+        session: str = "",
+        is_kept: Callable[[str], bool] | None = None,
     ) -> None:
         """`approved` are the only programs that it starts, besides `nested`, which runs the agent itself.
 
         It carries out `run` actions only with a `deadline`, which gives a time on the monotonic clock.
+        `is_kept` says whether a snapshot has a file.
         """
         self.project = project
         self.cwd = (by_shell.cwd if by_shell else cwd) or project.root
@@ -88,6 +94,10 @@ class Workspace(Facts):
         self._deadline = deadline
         self._by_shell = by_shell
         self._by_git = by_git
+        self._session, self._is_kept = session, is_kept
+        self._checkouts: dict[str, Checkout] = {}
+        self._home_root = project.root
+        self._secret_values: dict[str, dict[str, str]] = {}  # By the root of an area.
         self._committed: dict[str, set[str]] = {}
         self._statuses: dict[str, tuple[str, dict[str, FileStatus]]] = {}
         self._branches: dict[str, str | None] = {}
@@ -108,7 +118,7 @@ class Workspace(Facts):
 
     def places(self, path: str) -> tuple[Place, ...]:
         if path not in self._places:
-            places = [self.place(whole) for whole in spellings(path, self.cwd)]
+            places = [self.place(whole) for whole in spellings(self.from_top(path), self.cwd)]
             if fs.isdir(places[0].path):  # Removing a folder removes what is in it.
                 places += [place.as_folder() for place in places]
             self._places[path] = tuple(places)
@@ -205,6 +215,48 @@ class Workspace(Facts):
         checkout = git_root(fs.dirname(whole))
         return bool(checkout and git.answer(checkout, "check-ignore", "--", whole))
 
+    def is_committed(self, path: str) -> bool:
+        whole = real(self.places(path)[0].path)
+        checkout = git_root(fs.dirname(whole))
+        name = fs.relpath(whole, checkout) if checkout else ""
+        blob = git.answer(checkout, "rev-parse", "--quiet", "--verify", f"HEAD:{name}") if name else ""
+        return bool(blob) and blob == git.answer(checkout, "hash-object", "--", name)
+
+    def lacks_folder(self, path: str) -> bool:
+        return not self.places("~/" if path == "~" else path)[-1].path.endswith("/")
+
+    def sees_losses(self) -> bool:
+        return True
+
+    def checkout(self, path: str) -> Checkout | None:
+        from nudges.workspace.checkout import RealCheckout  # noqa: PLC0415
+
+        if (root := git_root(path.rstrip("/") or "/")) and root not in self._checkouts:
+            self._checkouts[root] = RealCheckout(root, self._session, self._is_kept)
+        return self._checkouts.get(root)
+
+    def checkouts_in(self, folder: str) -> Sequence[str]:
+        return tree.checkouts_in(folder.rstrip("/"))
+
+    def secret_values(self) -> Mapping[str, str]:
+        root = self.project.root
+        if root not in self._secret_values:
+            roots = list(dict.fromkeys((self._home_root, root)))
+            self._secret_values[root] = paths.secret_values(tree.env_folders(roots, self.cwd))
+        return self._secret_values[root]
+
+    def not_secret(self, values: Collection[str]) -> Collection[str]:
+        checkout = self.project.git_root
+        committed = git.committed_among(checkout, values) if checkout else []
+        return {*committed, *(value for value in values if "/" in value and self.is_file(value))}
+
+    def staged_texts(self, path: str) -> tuple[str, str]:
+        if self._by_git is None:
+            return super().staged_texts(path)
+        blobs = self._by_git.staged_blobs.get(path, ("", ""))
+        before, after = (self.contents.earlier_text(path, blob) if blob else "" for blob in blobs)
+        return before, after
+
     def pushed(self) -> Sequence[str]:
         return self._by_git.pushed if self._by_git else ()
 
@@ -254,7 +306,8 @@ class Workspace(Facts):
         earlier = dict(ran.earlier)
         for name in ran.changed:
             self.rewritten.setdefault(fs.join(self.area.folder, name), earlier.get(name, UNKNOWN))
-        return ran
+        failures = tuple(one._replace(output=masked(one.output, self)) for one in ran.failures)
+        return ran._replace(printed=masked(ran.printed, self), said=masked(ran.said, self), failures=failures)
 
     def fences(self, text: str) -> Sequence[Fence]:
         from nudges.workspace import markdown  # noqa: PLC0415

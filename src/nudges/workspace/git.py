@@ -1,6 +1,7 @@
 """Asking Git. Nothing here writes to the repository, not even to refresh its index."""
 
 import os
+from collections.abc import Collection
 from contextlib import suppress
 from io import BufferedReader
 from typing import NamedTuple, cast
@@ -14,6 +15,7 @@ STATUS = (
     *("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames"),
     *("--ignore-submodules", "-uall", "-z"),
 )
+MOST_SEARCHED = 200  # Files that are named on one command line.
 
 
 def command(folder: str, *arguments: str) -> list[str]:
@@ -56,8 +58,11 @@ class Process:
         return self._process.wait() == 0
 
 
-def git(folder: str, *arguments: str) -> bytes:
+def git(folder: str, *arguments: str, given: bytes = b"") -> bytes:
+    """It has to read all that it is `given` before it prints much."""
     process = Process(folder, *arguments)
+    with suppress(BrokenPipeError):
+        process.ask(given)
     process.end_input()
     data = process.output.read()
     if not process.finish():
@@ -145,6 +150,19 @@ def names_in(root: str, commit: str, folder: str) -> set[str]:
     """What a commit has in one folder. Before the first commit, that is nothing."""
     tree = f"{commit}:{folder if folder != '.' else ''}"
     return set(answer(root, "ls-tree", "-z", "--name-only", tree).split("\0")) if commit else set()
+
+
+def committed_among(root: str, texts: Collection[str]) -> list[str]:
+    """Those that a file of the last commit has. They go to Git through a pipe, since they may be secrets."""
+    given = "".join(f"{text}\n" for text in texts).encode("utf-8", "replace")
+    search = ("--literal-pathspecs", "grep", "--no-color", "-I", "-F", "-f", "-")
+    try:
+        # The work tree is far quicker to search, and shows which files are worth it.
+        names = os.fsdecode(git(root, *search, "-l", "-z", given=given)).split("\0")[:-1]
+        lines = git(root, *search, "-h", "HEAD", "--", *names[:MOST_SEARCHED], given=given)
+    except Unavailable:  # There is no match, or no commit.
+        return []
+    return [text for text in texts if text.encode("utf-8", "replace") in lines]
 
 
 def if_plain(mode: str, blob: str) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 from nudges.engine.facts import Version
 from nudges.projects.project import Project, small_text
 from nudges.system import fs
-from nudges.workspace.git import answer, git
+from nudges.workspace.git import answer, git, if_plain
 
 NAMES = ("--name-only", "--no-renames", "--no-relative", "-z")
 RAW = ("--raw", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules", "-z")
@@ -48,6 +48,17 @@ class GitAction:
             for tip, name in self._tips.items()
             if (tree := self._tree_of(tip))  # A tag may name a blob.
         ]
+
+    @cached_property
+    def staged_blobs(self) -> dict[str, tuple[str, str]]:
+        """By path, a file's blobs in the last commit and in the index. One that has moved keeps its past."""
+        raw = git(self._start, "diff", "--cached", *RAW, "--find-renames")
+        fields, found = iter(os.fsdecode(raw).split("\0")[:-1]), {}
+        for about in fields:
+            old_mode, mode, old, new, status = about[1:].split()
+            names = [next(fields) for _ in range(2 if status.startswith("R") else 1)]
+            found[fs.join(self._root, names[-1])] = if_plain(old_mode, old), if_plain(mode, new)
+        return found
 
     def _tree_of(self, commit: str) -> str:
         return answer(self._start, "rev-parse", "--verify", "--quiet", f"{commit}^{{tree}}")

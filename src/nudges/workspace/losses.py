@@ -10,8 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from nudges import system
-from nudges.engine.blame import COMMITTED
-from nudges.engine.facts import UNKNOWN, Unavailable
+from nudges.engine.facts import Unavailable
 from nudges.engine.matching import moves
 from nudges.front.paths import real, spellings
 from nudges.front.skipping import BLANK
@@ -114,11 +113,8 @@ class Search:
 
     def _is_own(self, name: str, session: str) -> bool:
         """Whether the session's own writes lead to this content, from nothing or from a committed version."""
-        path, reached = fs.join(self._root, name), {self._before.dirty[name].digest}
-        for write in reversed(calls.writes_of(real(path))):
-            if write.after in reached and write.editor.startswith(f"{session}-"):
-                reached |= {write.before} - {UNKNOWN}
-        if not reached.isdisjoint(("", COMMITTED)):
+        reached = calls.origins(real(fs.join(self._root, name)), self._before.dirty[name].digest, session)
+        if calls.are_own(reached):
             return True
         if len(reached) == 1 or not self._before.head:
             return False

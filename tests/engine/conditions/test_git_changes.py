@@ -79,7 +79,7 @@ def test_new_goes_by_the_commit_from_which_a_command_started(scratch):
     scratch.write("db/old.sql")
     agent = Hooked(scratch, "rules: {r: {edit: db/, new: false, block: FROZEN}}")
     assert agent.shell("echo > db/old.sql").refusal and agent.shell("rm -r db").refusal
-    hidden = "f=db/{}.sql; {} $f; git add -A; git commit -qmx"
+    hidden = "f=$(basename {}.sql); cd db; {} $f; git add -A; git commit -qmx"
     assert not agent.shell(hidden.format("new", "touch")).context
     assert "FROZEN" in agent.shell(hidden.format("old", "rm")).context
 

@@ -60,7 +60,9 @@ def test_so_is_a_script_that_a_wrapper_is_given(line):
         ("./bin/with-env", "bin/with-env mytool go"),
         ("bash bin/with-env", "sh bin/with-env sudo mytool go"),
         ("ssh *", "ssh -t host 'cd a; mytool go'"),
-        ("docker exec *", "docker exec -it -u root web mytool go"),
+        ("ssh *", "ssh -i key -p 22 box mytool go"),
+        ("ssh *", "ssh -i key -v -o A=b -p 22 -t box mytool go"),
+        ("lxc exec *", "lxc exec -t --user 0 web -- mytool go"),
     ],
 )
 def test_a_teams_own_wrapper_is_seen_through(wrapper, line):
@@ -172,7 +174,7 @@ def test_safe_git_allows(line):
 
 def test_safe_git_tells_a_real_folder_from_a_file(inside):
     inside.rules(SAFE_GIT)
-    inside.write("src/deep/a.py")
+    inside.write("src/deep/a.py"), inside.commit(), inside.write("src/deep/a.py", "A draft.")
     work = Work(inside)
     for line in ("git checkout src", "cd src && git restore deep", "git -C src/deep restore :/src"):
         assert work.tell("shell", text=line).refusal
@@ -264,7 +266,7 @@ def test_an_option_and_its_value_belong_together(pattern, line, fires):
 )
 def test_a_pattern_judges_the_paths_that_a_command_names(paths, fires, quiet, inside):
     inside.rules(f"rules: {{r: {{shell: {{command: rm -r, paths: {paths}}}, block: No.}}}}")
-    inside.write("src/a.py")
+    inside.write("src/a.py"), inside.write("src/deep/b.py")
     # These lines are only judged, and never run.
     assert [line for line in fires + quiet if Work(inside).tell("shell", text=line).refusal] == fires
 

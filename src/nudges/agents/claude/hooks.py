@@ -76,6 +76,7 @@ def refine(event: Event, payload: Payload) -> Event:
         first, _, rest = error.partition("\n")
         return event._replace(output=rest if first.startswith("Exit code ") else error)
     response = payload.get("tool_response")
+    event = event._replace(result=response)
     if event.kind == "shell":
         response = [text(response, "stdout"), text(response, "stderr")]
     return event._replace(output=result_text(response))
@@ -88,6 +89,8 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
         extra |= {"permissionDecision": "ask", "permissionDecisionReason": verdict.question}
     if verdict.text is not None:
         extra["updatedInput"] = tool_input(payload, "tool_input") | changes(verdict, event, TOOLS)
+    if verdict.result is not None:
+        extra["updatedToolOutput"] = verdict.result
     return dialect.reply(verdict, payload, extra)
 
 
@@ -143,7 +146,7 @@ ADAPTER = Adapter(
         "session-start": "context note",
         "prompt": "context block note optimize",
         "tool": "context block ask input note",
-        "after-tool": "context note failures",
+        "after-tool": "context note failures result",
         "subagent-start": "context note",
         "exit-plan-mode": "context block ask note",
         "stop": "block note message",

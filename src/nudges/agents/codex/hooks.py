@@ -1,7 +1,7 @@
 """Codex CLI."""
 
 from nudges.agents import dialect
-from nudges.agents.adapter import Adapter
+from nudges.agents.adapter import Adapter, as_a_reason
 from nudges.agents.codex import rollout
 from nudges.agents.payloads import Payload, result_text, text, tool_input
 from nudges.agents.tools import changes, others, tool_event
@@ -48,7 +48,7 @@ def refine(event: Event, payload: Payload) -> Event:
     if event.after:
         response = payload.get("tool_response")
         is_error = isinstance(response, dict) and response.get("isError") is True
-        event = event._replace(output=result_text(response), succeeded=not is_error)
+        event = event._replace(output=result_text(response), succeeded=not is_error, result=response)
     if event.kind not in ("stop", "subagent-start") and not (event.kind == "shell" and event.after):
         return event
     path = text(payload, "transcript_path")
@@ -71,6 +71,8 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
         # Codex drops a rewrite that comes without "allow", and takes "allow" as no approval of anything.
         changed = tool_input(payload, "tool_input") | changes(verdict, event, TOOLS)
         extra = {"permissionDecision": "allow", "updatedInput": changed}
+    if verdict.result is not None:
+        verdict = verdict._replace(refusal=as_a_reason(result_text(verdict.result), event))
     return dialect.reply(verdict, payload, extra)
 
 
@@ -90,7 +92,7 @@ ADAPTER = Adapter(
         "prompt": "context block note optimize supersede",
         "tool": "context block note",
         "shell": "context block input note",
-        "after-tool": "context note",
+        "after-tool": "context note result failed-result if-ended",
         "subagent-start": "context",
         "exit-plan-mode": "block note",
         "stop": "block note message",

@@ -97,6 +97,8 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     # Never "allow": that would skip the user's approval.
     context = for_the_model(verdict)
     reply: Payload = {"additionalContext": context} if context else {}
+    if verdict.result is not None:
+        reply["modifiedResult"] = {"resultType": "success", "textResultForLlm": verdict.result}
     if not event.tool or event.after:
         return {"decision": "block", "reason": verdict.refusal} if verdict.refusal else reply
     if verdict.refusal:
@@ -131,6 +133,7 @@ def _with_result(event: Event, payload: Payload) -> Event:
         return event._replace(succeeded=False, output=text(payload, "error"))
     result = table(payload, "toolResult")
     said = text(result, "textResultForLlm") or text(result, "text_result_for_llm")
+    event = event._replace(result=said)
     if event.kind != "shell":
         return event._replace(succeeded=True, output=said)
     output, _, last = said.rstrip().rpartition("<shellId: ")
@@ -159,7 +162,7 @@ ADAPTER = Adapter(
         "prompt": "context block",
         # No `ask`: a call that the user approves there runs even if Copilot's own deny list refuses it.
         "tool": "context block input",
-        "after-tool": "context failures",
+        "after-tool": "context failures result failed-result",
         "exit-plan-mode": "context block",
         "stop": "block",
         "subagent-stop": "block message",

@@ -68,6 +68,8 @@ def refine(event: Event, payload: Payload) -> Event:
     if not event.after:
         return event
     result = decoded(payload.get("tool_output"))
+    if event.tool.startswith(MCP):
+        event = event._replace(result=result)
     return event._replace(output=text(payload, "error_message") or result_text(result))
 
 
@@ -81,6 +83,8 @@ def render(verdict: Verdict, event: Event, _payload: Payload) -> Payload:
         return {"permission": "deny", "user_message": verdict.refusal, "agent_message": verdict.refusal}
     context = for_the_model(verdict)
     reply: Payload = {"additional_context": context} if context else {}
+    if verdict.result is not None:
+        reply["updated_mcp_tool_output"] = verdict.result
     return reply | ({"updated_input": changed} if (changed := changes(verdict, event, TOOLS)) else {})
 
 
@@ -139,7 +143,7 @@ ADAPTER = Adapter(
         "prompt": "context block",
         "tool": "context block",
         "shell": "context block input",
-        "after-tool": "context failures",
+        "after-tool": "context failures mcp-result",
         "subagent-start": "context block",
         "stop": "block",
         "subagent-stop": "block message",

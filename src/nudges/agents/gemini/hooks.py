@@ -1,6 +1,6 @@
 """Gemini CLI."""
 
-from nudges.agents.adapter import Adapter, Layout, is_continuation
+from nudges.agents.adapter import Adapter, Layout, as_a_reason, is_continuation
 from nudges.agents.payloads import Payload, parse_json, result_text, table, text, text_or_none, tool_input
 from nudges.agents.tools import changes, others, showing_lines, tool_event
 from nudges.agents.transcripts.tail import backwards
@@ -67,12 +67,16 @@ def refine(event: Event, payload: Payload) -> Event:
     is_plain = event.kind == "shell" and isinstance(response.get("returnDisplay"), str)
     said = result_text(response.get("returnDisplay" if is_plain else "llmContent"))
     return event._replace(
-        output=said.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
+        output=said.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>"),
+        result=response.get("llmContent"),
     )
 
 
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     reply: Payload = {"systemMessage": verdict.note} if verdict.note else {}
+    if verdict.result is not None:
+        reason = "\n\n".join([as_a_reason(result_text(verdict.result), event), *verdict.hints])
+        return reply | {"decision": "deny", "reason": reason}
     if verdict.refusal:
         if verdict.note and not event.tool:  # Here the user is shown the message in place of the reason.
             reply["systemMessage"] = f"{verdict.refusal}\n{verdict.note}"
@@ -166,7 +170,7 @@ ADAPTER = Adapter(
         "prompt": "context block note",
         # No `ask`: Gemini would put the question even where its own policy denies the call.
         "tool": "context later block input note",
-        "after-tool": "context note failures",
+        "after-tool": "context note failures result failed-result",
         "exit-plan-mode": "block note",
         "stop": "block note message",
         "subagent-stop": "block note message",

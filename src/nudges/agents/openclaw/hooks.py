@@ -95,7 +95,9 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     if not verdict.hints or (event.tool and not event.after):
         return reply
     if event.after:
-        result = table(table(payload, "event"), "result")
+        result = (
+            verdict.result if isinstance(verdict.result, dict) else table(table(payload, "event"), "result")
+        )
         content = [*tables(result, "content"), {"type": "text", "text": verdict.context}]
         return {"result": result | {"content": content}}
     return {"prependContext" if event.kind == "prompt" else "appendSystemContext": verdict.context}
@@ -140,9 +142,9 @@ def _tool(event: Event, given: Payload, name: str) -> Event | None:
     arguments = table(given, "params") or table(given, "args")
     # Code Mode's JavaScript comes as `exec` too. Only before the call is it marked.
     is_code = "code" in arguments if event.after else given.get("toolKind") == "code_mode_exec"
-    # What a wrapper calls is judged under its own name. The wrapper's result only carries the hints.
+    # What a wrapper calls is judged under its own name. Its own result has the hints and the masks.
     if tool == "tool_call" or (tool == "exec" and is_code):
-        return event if name == "tool_result_middleware" else None
+        return event._replace(result=given.get("result")) if name == "tool_result_middleware" else None
     if name == "after_tool_call":
         if not call.startswith(INNER_CALL):
             return None  # The middleware has seen this one.
@@ -156,6 +158,7 @@ def _tool(event: Event, given: Payload, name: str) -> Event | None:
 
 def _with_result(event: Event, given: Payload) -> Event:
     result = table(given, "result")
+    event = event._replace(result=result)
     said, details = result_text(result.get("content")), table(result, "details")
     if isinstance(code := details.get("exitCode"), int):
         said = said.removesuffix(f"(Command exited with code {code})")
@@ -196,7 +199,7 @@ ADAPTER = Adapter(
         "prompt": "context block",
         "tool": "context later block ask input",
         "spawn": "context later block ask input limit",
-        "after-tool": "context failures",
+        "after-tool": "context failures result failed-result",
         "stop": "block if-harmless message",
         "subagent-stop": "block if-harmless message",
     },

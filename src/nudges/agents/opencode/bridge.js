@@ -141,7 +141,8 @@ export const Nudges = async ({ client, directory }) => {
   async function afterTool(input, output) {
     const { sessionId: child, background } = output.metadata ?? {};
     if (parents.has(child) && !background) await finishSubagent(child, output);
-    const { context } = await ask("tool.execute.after", input.sessionID, { input, output });
+    const { context, result } = await ask("tool.execute.after", input.sessionID, { input, output });
+    Object.assign(output, result);
     if (!context) return;
     if (Array.isArray(output.content)) output.content.push({ type: "text", text: context }); // From MCP.
     else output.output += `\n\n${context}`;

@@ -76,6 +76,7 @@ def render(verdict: Verdict, event: Event, _payload: Payload) -> Payload:
     reply = {
         "refusal": verdict.refusal,
         "args": changes(verdict, event, TOOLS),
+        "result": verdict.result,
         "context": verdict.context,
         "note": verdict.note,
     }
@@ -83,6 +84,7 @@ def render(verdict: Verdict, event: Event, _payload: Payload) -> Payload:
 
 
 def _with_result(event: Event, result: Payload) -> Event:
+    event = event._replace(result=result)
     if event.kind != "shell":  # One that fails has no such event.
         said = result_text(result.get("content") or result.get("output"))
         return event._replace(succeeded=result.get("isError") is not True, output=said)
@@ -114,7 +116,7 @@ ADAPTER = Adapter(
         "session-start": "context toast",
         "prompt": "context block toast",
         "tool": "context later block input toast",
-        "after-tool": "context toast",
+        "after-tool": "context toast result failed-result",
         "exit-plan-mode": "block toast",
         "stop": "block if-lasting message toast",
         "subagent-stop": "block message toast",

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from nudges.cli.check.listing import Listed
 from nudges.engine.facts import UNREAD, Fence, Match, Unavailable
+from nudges.engine.hit import message_of
 from nudges.engine.matching import waivers
 from nudges.engine.matching.content import Text
 from nudges.engine.matching.edits import is_binary
@@ -16,7 +17,7 @@ from nudges.engine.matching.excerpts import REMARKS_SHOWN, clip, excerpt, positi
 from nudges.engine.matching.marks import fresh, marks
 from nudges.engine.matching.patterns import match_places
 from nudges.model.area import below
-from nudges.model.rule import Adds, CodePattern, Program, Query, Rule, Trigger, fill
+from nudges.model.rule import Adds, CodePattern, Program, Query, Rule, Trigger
 from nudges.projects.project import Project, ignores_case
 from nudges.state import approvals
 from nudges.system import fs
@@ -96,6 +97,8 @@ class Judge:
                 continue
             if matches and rule.ignored is not None and subject.is_ignored != rule.ignored:
                 continue
+            if matches and rule.new is not None and subject.is_new != rule.new:
+                continue
             if sum(match.remark is None for match in matches) > MOST_FINDINGS:
                 cut.append(rule.name)
             for finding in _findings(rule, groups, file.name, text, matches):
@@ -154,6 +157,11 @@ class _Subject:
         return self._facts.is_ignored(self._file.name)
 
     @cached_property
+    def is_new(self) -> bool:
+        """Whether the commit that it is compared with lacks it, or else the last one."""
+        return not self._file.past if self._file.is_compared else bool(self._facts.is_new(self._file.name))
+
+    @cached_property
     def _earlier(self) -> str:
         return _judgeable(self._blobs.text(self._file.name, self._file.past, files.LARGEST)) or ""
 
@@ -196,7 +204,7 @@ def _findings(
 
     def finding(match: Match, detail: str) -> Finding:
         level = "error" if rule.action == "block" else "warning"
-        message = fill(rule.texts[0], {"file": name, **groups, **match.groups})
+        message = message_of(rule, {"file": name, **groups, **match.groups})
         if match.remark is not None:
             return Finding(name, rule.name, level, message, None, None, detail)
         start, end = position(text, match.start), position(text, match.end)

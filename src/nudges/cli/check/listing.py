@@ -23,6 +23,7 @@ class Listed(NamedTuple):
     name: str  # From the project root.
     blob: str = ""  # Its content, if that is not the file on disk.
     past: str = ""  # The blob that it was before.
+    is_compared: bool = False  # With a commit, so that a file with no past is new.
 
 
 def everything(project: Project) -> list[str]:
@@ -76,7 +77,7 @@ def since(project: Project, ref: str, is_judged: Callable[[str], bool]) -> list[
     base = git.answer(project.root, "merge-base", commit, "HEAD") or commit
     changed, removed = _changes(project.root, base)
     listed = [one._replace(blob="") for one in changed]
-    listed += (Listed(name, past=removed.pop(name, "")) for name in git.listed(project.root, "--others"))
+    listed += (Listed(name, "", removed.pop(name, ""), True) for name in git.listed(project.root, "--others"))
     return _with_moves(project.root, sorted(listed, key=lambda one: one.name), removed, is_judged)
 
 
@@ -135,7 +136,7 @@ def _changes(root: str, *arguments: str) -> tuple[list[Listed], dict[str, str]]:
                 f"{name!r} has a merge conflict, so nothing is staged for it. Resolve it first."
             )
         if git.if_plain(mode, new):
-            changed.append(Listed(name, new, past))
+            changed.append(Listed(name, new, past, True))
         elif past:
             removed[name] = past
     return changed, removed

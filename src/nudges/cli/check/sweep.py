@@ -62,8 +62,6 @@ def _unmet(rule: Rule, facts: Workspace) -> str:
     for field, key in UNKNOWABLE.items():
         if getattr(rule, field):
             return f"it has `{key}`, and a file does not show who wrote it"
-    if rule.new is not None:
-        return "it has `new`, which is about an edit and not about a file"
     met = features.meet_conditions(Hit(rule, {}), Context(Event("edit"), [rule], Memory(), facts))
     return met if isinstance(met, str) else ""
 

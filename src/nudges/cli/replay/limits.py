@@ -14,7 +14,7 @@ Limits = dict[str, Callable[[Rule], object]]
 UNJUDGED: Limits = {
     "A replay runs no outside checker": lambda rule: rule.checkers,
     "A replay runs no agent to optimise a prompt": lambda rule: rule.action == "optimize",
-    "A replay reads no result and no last message": lambda rule: rule.output or rule.says,
+    "A replay reads no result and no last message": lambda rule: rule.output or rule.says or rule.masks,
     "Git's hooks and `nudges event` are in no transcript": lambda rule: rule.on(*ELSEWHERE) == rule.triggers,
     "Only Claude Code and Codex are replayed": lambda rule: (
         rule.harness and not FORMATS.keys() & rule.harness
@@ -29,6 +29,8 @@ PARTIAL: Limits = {
     "Attempts that a hold would have caused never happened": lambda rule: (
         rule.action == "checklist" or rule.on(*ENDINGS)
     ),
+    "What was uncommitted is not recorded, so every loss counts as unknown": lambda rule: rule.loses,
+    "A file is new if the session made it since its last commit": lambda rule: rule.new is not None,
     "A branch switched outside the agent may be missed": lambda rule: rule.branch,
     "Resuming a session is not recorded": lambda rule: rule.on("session-start"),
     "Git's hooks and `nudges event` are in no transcript": lambda rule: rule.on(*ELSEWHERE),

@@ -15,6 +15,7 @@ from nudges.model.row import Row
 from nudges.model.rule import Rule, Trigger
 from nudges.projects.project import Project
 from nudges.shell import commands
+from nudges.shell.git_effects import commits
 from nudges.shell.writes import targets
 from nudges.system import fs
 from nudges.workspace.facts import Workspace
@@ -36,6 +37,7 @@ class Files:
         self._texts: OrderedDict[str, str | None] = OrderedDict()
         self._size = 0
         self._versions = itertools.count()
+        self.created: set[str] = set()  # By the session, since its last commit.
 
     def __contains__(self, path: str) -> bool:
         return path in self._texts
@@ -78,8 +80,19 @@ class ReplayWorkspace(Workspace):
             # Learning what an unseen file contains must not pass for a change to it.
             if event.edits or not files.is_unseen(self.whole(path)):
                 files.put(self.whole(path), text and unix(text))
+        # An edit that writes a whole file makes it, unless the session has shown what was there.
+        for path in (self.whole(edit.path) for edit in event.edits if edit.content is not None):
+            if path not in files or files.get(path) is None:
+                files.created.add(path)
+        if (
+            event.kind == "shell"
+            and event.succeeded
+            and commits(commands.read(event.text, (), event.language))
+        ):
+            files.created.clear()
 
     def whole(self, path: str) -> str:
+        path = self.from_top(path)
         return fs.normpath(fs.join(self.cwd, fs.expanduser(path) if path[:2] == "~/" else path))
 
     def places(self, path: str) -> tuple[Place, ...]:
@@ -131,7 +144,13 @@ class ReplayWorkspace(Workspace):
         return ()  # The folder as it is now says nothing of that time.
 
     def is_new(self, path: str) -> bool | None:
-        raise Unavailable("a transcript does not record what was committed; try it without `new`")
+        return self.whole(path) in self._files.created
+
+    def lacks_folder(self, path: str) -> bool:
+        return False
+
+    def sees_losses(self) -> bool:
+        return False
 
     def own_text(self, name: str) -> str:
         return f"(the text of {name})"

@@ -15,7 +15,9 @@ from nudges.front.literals import flatten, fold
 from nudges.model.rule import Rule, Trigger, fill
 from nudges.model.verdict import Verdict
 from nudges.shell import rewrite as in_place
+from nudges.shell.paths import ELSEWHERE
 from nudges.shell.rewrite import Splice
+from nudges.shell.words import locate
 
 SWAPS_SHOWN = 5
 LONGEST_SHOWN = ROOM // 3
@@ -78,7 +80,7 @@ def _shown(text: str) -> str:
 def _rewritten(rule: Rule, shell: Shell, context: Context) -> Rewritten | None:
     """The line after one rewrite rule, or None if the rule leaves it alone."""
     (trigger,) = rule.triggers
-    found = list(commands_for(rule, trigger, context, rehearsals=True))
+    found = [one for one in commands_for(rule, trigger, context, rehearsals=True) if _is_as_typed(one)]
     if any(pattern.replacement is not None for pattern in (*trigger.patterns, *trigger.also)):
         return _substitute(trigger, shell.text)
     # A pattern for the whole line is found once for each command, and is to be applied once.
@@ -92,6 +94,16 @@ def _rewritten(rule: Rule, shell: Shell, context: Context) -> Rewritten | None:
     return _apply(splices, shell.text)
 
 
+def _is_as_typed(found: Found) -> bool:
+    """A filled reading has no words to replace, and a container may not have the new program."""
+    command = found.command
+    if command is None or found.pattern.kind in LINE_KINDS:
+        return True
+    match = locate(found.pattern.words, command) if found.pattern.words else None
+    layer = command.layers[match.layers[0] if match else 0]
+    return not command.is_filled and layer.directory != ELSEWHERE
+
+
 def _splices(found: Found, rule: Rule, shell: Shell) -> Iterator[Splice]:
     pattern, template = found.pattern, rule.texts[0]
     if pattern.words:
@@ -102,7 +114,10 @@ def _splices(found: Found, rule: Rule, shell: Shell) -> Iterator[Splice]:
             yield splice
         return
     command = found.command if pattern.kind == "regex" else None
-    layers = [(layer.text, layer.start) for layer in command.texts] if command else [(shell.text, 0)]
+    layers = [(shell.text, 0)]
+    if command:
+        in_container = sum(layer.directory == ELSEWHERE for layer in command.layers)
+        layers = [(layer.text, layer.start) for layer in command.texts[: -in_container or None]]
     for text, offset in layers:
         spans = list(scan(pattern, text, fold(text)))
         for span in spans:

@@ -90,6 +90,8 @@ def judge(hit: Hit, context: Context) -> Hit | str:
     if rule.changed is None:
         return hit
     places = changes.matching(rule.changed, given or (), facts)
+    if rule.new is not None:
+        places = [place for place in places if facts.is_new(place.path) == rule.new]
     if not places:
         return "no matching file is among the changes"
     if (rule.run or rule.needs) and _has_passed(rule, context, context.event.cycle):

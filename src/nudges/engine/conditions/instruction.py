@@ -43,7 +43,7 @@ def _is_plain_read(shell: Shell | None) -> bool:
     """Whether the line is one command that shows one file."""
     if shell is None or len(shell.line.commands) != 1 or shell.line.redirections:
         return False
-    (layer, *inner), read = shell.line.commands[0].layers, sources(shell.line)
+    (layer, *inner), read = shell.line.commands[0].layers, list(sources(shell.line))
     if inner or layer.scope not in PLAIN_READERS or layer.option("-r", "-R", "--recursive"):
         return False
     is_shown = layer.scope != "sed" or bool(layer.option("-n"))

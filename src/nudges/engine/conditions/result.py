@@ -5,6 +5,7 @@ from nudges.engine.facts import Unavailable
 from nudges.engine.features import Capabilities, Condition
 from nudges.engine.hit import Hit
 from nudges.engine.matching.patterns import match_text
+from nudges.engine.matching.secrets import masked
 from nudges.model.rule import Rule
 
 
@@ -20,7 +21,9 @@ def judge(hit: Hit, context: Context) -> Hit | str:
     if event.output is None:
         raise Unavailable("the agent did not send the call's output")
     groups = match_text(rule.output, event.output)
-    return "the output does not match" if groups is None else hit.with_groups(groups)
+    if groups is None:
+        return "the output does not match"
+    return hit.with_groups({name: masked(text, context.facts) for name, text in groups.items()})
 
 
 def limitation(rule: Rule, kind: str, can: Capabilities) -> str:

@@ -1,19 +1,23 @@
 """Which of a shell line's commands a trigger's patterns mean."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from nudges.engine.facts import Facts
 from nudges.engine.matching.operands import matching
-from nudges.engine.matching.patterns import Groups, choose, try_text
+from nudges.engine.matching.patterns import Groups, choose, match_text, try_text
 from nudges.front.literals import flatten, present
+from nudges.front.variables import is_secret_name
 from nudges.model.rule import Pattern, Trigger
 from nudges.shell.commands import Command, Line, first_word, read
-from nudges.shell.words import locate, only_rehearses
+from nudges.shell.output import variables_printed
+from nudges.shell.words import Match, locate, only_rehearses
 from nudges.shell.writes import Target, targets
 
 LINE_KINDS = ("line", "first")
 LEAST_SHARE = 0.05
+MOST_FAILING_MOVES = 4
 
 
 class Found(NamedTuple):
@@ -25,10 +29,17 @@ class Found(NamedTuple):
 class Shell:
     """A shell line, parsed at most once and only if some rule has to look inside."""
 
-    def __init__(self, text: str, wrappers: tuple[str, ...] = (), language: str = "bash") -> None:
+    def __init__(
+        self,
+        text: str,
+        wrappers: tuple[str, ...] = (),
+        language: str = "bash",
+        lacks_folder: Callable[[str], bool] = lambda _: False,
+    ) -> None:
         self.text = text
         self.language = language
         self._wrappers = wrappers
+        self._lacks_folder = lacks_folder
         self.parsed: Line | None = None
         self._targets: tuple[Target, ...] | None = None
         self._flat = flatten(text, language)
@@ -37,8 +48,18 @@ class Shell:
     @property
     def line(self) -> Line:
         if self.parsed is None:
-            self.parsed = read(self.text, self._wrappers, self.language)
+            self.parsed = self._read()
         return self.parsed
+
+    def _read(self) -> Line:
+        """A `cd` that fails changes where the next one leads, so the line may have to be read again."""
+        missing: frozenset[str] = frozenset()
+        for _ in range(MOST_FAILING_MOVES):
+            line = read(self.text, self._wrappers, self.language, missing)
+            if not (more := set(filter(self._lacks_folder, line.unchecked_folders)) - missing):
+                break
+            missing |= more
+        return line
 
     @property
     def targets(self) -> tuple[Target, ...]:
@@ -61,7 +82,7 @@ class Shell:
         if self._flat is not None and not any(present(p.literals, self._flat) for p in trigger.including):
             return
         by_command = any(pattern.kind not in LINE_KINDS for pattern in trigger.patterns)
-        commands = self.line.commands if by_command else ()
+        commands = self.line.readings if by_command else ()
         for command in commands or (None,):  # None is the line as a whole.
             found = self.select(trigger, command, facts, rehearsals=rehearsals)
             if found and (counts is None or any(map(counts, self._folders(found, facts)))):
@@ -106,11 +127,19 @@ class Shell:
             return self._whole[pattern]
         if command is None:
             return None
+        if pattern.kind == "variable":
+            return (
+                {}
+                if any(self._is_wanted(pattern, one) for one in variables_printed(command.innermost))
+                else None
+            )
         if pattern.words:
             match = locate(pattern.words, command)
             if match is None or (not (rehearsals or pattern.excludes) and only_rehearses(command, match)):
                 return None
             if pattern.is_executed and command.node not in self.line.executed:
+                return None
+            if pattern.texts and not _is_given(pattern.texts, command, match):
                 return None
             if pattern.paths is None:
                 return {}
@@ -120,7 +149,26 @@ class Shell:
         attempts = (try_text(pattern, text, share) for text, share in shares)
         return next((groups for groups in attempts if groups is not None), None)
 
+    def _is_wanted(self, pattern: Pattern, name: str) -> bool:
+        """A variable that the line itself sets, as a loop does, is not one of the environment."""
+
+        def attempt(one: Pattern) -> Groups | None:
+            if one.kind == "is":
+                return {} if name.isupper() and is_secret_name(name) else None
+            return try_text(one, name)
+
+        is_set = re.search(rf"\b{re.escape(name)}(=|\s+in\s)|\bread [^;|&]*\b{re.escape(name)}\b", self.text)
+        return bool(pattern.texts and not is_set and choose(pattern.texts, attempt))
+
     def _attempt_line(self, pattern: Pattern) -> Groups | None:
         if pattern.kind == "line":
             return try_text(pattern, self.text)
         return {} if first_word(self.text) == pattern.source else None
+
+
+def _is_given(texts: Trigger, command: Command, match: Match) -> bool:
+    """Whether an argument of the matched program, the value of an option, or its input matches."""
+    layer = command.layers[match.layers[-1]]
+    words = [*layer.words[1:], *(option.value for option in layer.options if option.value)]
+    given = dict.fromkeys([*(word.text for word in words), command.input])
+    return any(match_text(texts, text) is not None for text in given if text)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from nudges.engine.facts import MOST_MATCHES, TOO_MANY, Facts, Match, Unavailable
+from nudges.engine.matching import secrets, tokens
 from nudges.engine.matching.patterns import scan
 from nudges.front.literals import fold, present
 from nudges.model.rule import Adds, CodePattern, Finder, Program, Query
@@ -68,6 +69,8 @@ def _run(finder: Finder, text: Text, facts: Facts) -> Iterable[Match]:
         return facts.find_code(finder, text.name, text.text) if is_possible else ()
     if isinstance(finder, Program):
         return facts.check(finder, text.name, text.text)
+    if finder.kind == "is":
+        return (Match(one.start, one.end, {}) for one in secrets.apart(tokens.find(text.text)))
     matches = scan(finder, text.text, "" if finder.kind == "text" else text.folded)
     return (_without_blank_lines(match, text.text) for match in matches)
 

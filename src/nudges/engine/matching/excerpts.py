@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 
 from nudges.engine.facts import Match
+from nudges.engine.matching import secrets
 
 WIDTH = 160
 SHOWN = 3
+FILES_SHOWN = 5
+MARGIN = 1000  # Secrets are looked for this far past a cut, so that no part of one is left.
 REMARKS_SHOWN = 12
 
 
 def clip(text: str, width: int = WIDTH) -> str:
     first, more, _ = text.strip().partition("\n")
+    first = secrets.masked(first[: width + MARGIN])
     return f"{first[:width]}…" if more or len(first) > width else first
 
 
@@ -64,7 +68,10 @@ def _place(name: str, text: str, match: Match, numbered: bool) -> str:
 def _source(text: str, match: Match) -> tuple[str, str]:
     """The match's line, or as much as fits, and the carets that go below it."""
     lead = min(match.start - text.rfind("\n", 0, match.start) - 1, WIDTH // 2)
-    shown = text[match.start - lead : match.start - lead + WIDTH].partition("\n")[0]
+    start = match.start - lead
+    before = min(start, MARGIN)
+    around = secrets.starred(text[start - before : start + WIDTH + MARGIN])
+    shown = around[before : before + WIDTH].partition("\n")[0]
     indent = len(shown[:lead].expandtabs(4))
     carets = max(1, len(shown[: lead + match.end - match.start].expandtabs(4)) - indent)
     return "".join(c if c.isprintable() else "?" for c in shown.expandtabs(4)), " " * indent + "^" * carets

@@ -15,11 +15,15 @@ def matched_by(glob: str, facts: Facts) -> Iterator[str]:
     bare = last.replace("*", "")
     if bare != last and "?" not in bare and not (last.startswith("*") and bare.startswith(".")):
         yield f"{folder}{slash}{bare}" if bare.strip(".") else f"{folder if slash else '.'}/"
+    yield from on_disk(glob, facts)
+
+
+def on_disk(glob: str, facts: Facts) -> list[str]:
     first, *parts = glob.split("/")
     found = [first] if first in ("", "~") else _step(["."], first, facts)
     for part in parts:
         found = _step(found, part, facts)
-    yield from found
+    return found
 
 
 def _step(folders: list[str], part: str, facts: Facts) -> list[str]:

@@ -48,9 +48,12 @@ def match_text(trigger: Trigger, text: str) -> Groups | None:
     return chosen[1] if chosen else None
 
 
-def match_places(trigger: Trigger, places: Sequence[Place]) -> tuple[Place, Groups] | None:
+def match_places(
+    trigger: Trigger, places: Sequence[Place], is_it: Callable[[Place], bool] = lambda _: False
+) -> tuple[Place, Groups] | None:
+    """`is_it` answers for a pattern of the form `{is: ...}`."""
     for place in places:
-        if place.is_judged and (groups := _match_place(trigger, place)) is not None:
+        if place.is_judged and (groups := _match_place(trigger, place, is_it)) is not None:
             return place, groups
     return None
 
@@ -88,8 +91,11 @@ def try_text(pattern: Pattern, text: str, share: float = 1) -> Groups | None:
     return {} if found else None
 
 
-def scan(pattern: Pattern, text: str, folded: str, share: float = 1) -> Iterator[Match]:
-    """Every match of plain text or of a user's regex, which gets this share of its time for it."""
+def scan(pattern: Pattern, text: str, folded: str, share: float = 1, group: str = "") -> Iterator[Match]:
+    """Every match of plain text or of a user's regex, which gets this share of its time for it.
+
+    If the regex has a group of that name, a match spans only that.
+    """
     if pattern.kind == "text":
         start = text.find(pattern.source)
         while start >= 0:
@@ -102,7 +108,8 @@ def scan(pattern: Pattern, text: str, folded: str, share: float = 1) -> Iterator
         try:
             for found in regex.finditer(pattern.expression, text, timeout=seconds):
                 numbered = {str(n): value for n, value in enumerate((found[0], *found.groups("")))}
-                yield Match(found.start(), found.end(), numbered | found.groupdict(""))
+                start, end = found.span(group if group in found.re.groupindex else 0)
+                yield Match(start, end, numbered | found.groupdict(""))
         except (TimeoutError, MemoryError):
             raise Unavailable(
                 f"its regex is too slow for the {max(seconds, REGEX_SECONDS):.0f} s that it has. "
@@ -126,8 +133,13 @@ def regex_flaw(source: str) -> str:
     return ""
 
 
-def _match_place(trigger: Trigger, place: Place) -> Groups | None:
-    chosen = choose(trigger, lambda pattern: _try_place(pattern, place))
+def _match_place(trigger: Trigger, place: Place, is_it: Callable[[Place], bool]) -> Groups | None:
+    def attempt(pattern: Pattern) -> Groups | None:
+        if pattern.kind == "is":
+            return {} if is_it(place) else None
+        return _try_place(pattern, place)
+
+    chosen = choose(trigger, attempt)
     return chosen[1] if chosen else None
 
 

@@ -8,18 +8,19 @@ from nudges.engine.context import Context
 from nudges.engine.facts import UNKNOWN, Unavailable
 from nudges.engine.features import Interest, TriggerKind, by_patterns
 from nudges.engine.hit import Hit, on_file
+from nudges.engine.matching import tokens
 from nudges.engine.matching.commands import Shell
 from nudges.engine.matching.edits import Outcome, fragments, outcome
+from nudges.engine.matching.excerpts import FILES_SHOWN
 from nudges.engine.matching.patterns import match_places
-from nudges.front.literals import ADDITION, SHELL_WRITE, Literals
+from nudges.front.literals import ADDITION, SHELL_WRITE, TOKEN, Literals
 from nudges.model.area import Place
 from nudges.model.event import Edit, Event
 from nudges.model.fingerprint import digest
 from nudges.model.row import Row
-from nudges.model.rule import Adds, CodePattern, Pattern, Rule, Trigger
+from nudges.model.rule import CodePattern, Finder, Pattern, Rule, Trigger
 from nudges.shell.writes import WRITE_MARKS
 
-FILES_SHOWN = 5
 AFTERWARDS = "Your last command made this change. Put it right; if the change was not yours, leave it."
 
 IN_DOUBT = (
@@ -34,18 +35,21 @@ def concerns(_rule: Rule, _trigger: Trigger, event: Event) -> bool:
 
 def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
     for bucket, of_path in by_patterns(rule, trigger):
-        if rule.adds and (alternatives := _literals_of(rule.adds)):
-            yield from ((ADDITION, (*of_path, *literals)) for literals in alternatives)
+        of_content = [_listens_for(one, of_path) for one in rule.adds.finders] if rule.adds else []
+        if rule.adds and rule.adds.counts == "new" and all(of_content):
+            yield from filter(None, of_content)
         else:
             yield bucket, of_path
     if not features.is_after(rule, trigger):
         yield SHELL_WRITE, (WRITE_MARKS,)
 
 
-def _literals_of(adds: Adds) -> list[Literals]:
-    """A file in which the rule finds anything has one of these. The list is empty if that cannot be said."""
-    found = [finder.literals if isinstance(finder, Pattern | CodePattern) else () for finder in adds.finders]
-    return found if adds.counts == "new" and all(found) else []
+def _listens_for(finder: Finder, of_path: Literals) -> Interest | None:
+    """What a file has if the finder finds anything in it. None if that cannot be said."""
+    if isinstance(finder, Pattern) and finder.kind == "is":
+        return TOKEN, (tokens.MARKS,)
+    literals = finder.literals if isinstance(finder, Pattern | CodePattern) else ()
+    return (ADDITION, (*of_path, *literals)) if literals else None
 
 
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
@@ -54,6 +58,8 @@ def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
 
 def no_match(rule: Rule) -> str:
     ignoring = {None: "", True: " that Git ignores", False: " that Git does not ignore"}[rule.ignored]
+    if rule.loses:
+        return "it would lose no matching file"
     if rule.adds:
         return f"nothing new matches `adds` in a matching file{ignoring}"
     if ignoring:
@@ -79,7 +85,11 @@ class Files:
         self._blames: dict[str, dict[str, list[Row]]] = {}
 
     def judge(self, rule: Rule, trigger: Trigger, shell: Shell | None) -> Hit | None:
-        if features.is_after(rule, trigger):
+        if rule.loses:
+            from nudges.engine.conditions import loses  # noqa: PLC0415 - It is loaded when a rule needs it.
+
+            hits = loses.of_files(rule, self._context)
+        elif features.is_after(rule, trigger):
             hits = self._afterwards(rule, trigger, shell)
         elif shell is None:
             hits = self._edited(rule, trigger)
@@ -139,6 +149,8 @@ class Files:
             if not (matched := match_places(trigger, self.facts.places(edit.path))):
                 continue
             place, groups = matched
+            if edit.removes and self._runs_its_maker(rule, Shell("rm file")):
+                continue  # Where `rm` may remove the file, so may a tool.
             if rule.adds is None:
                 earlier = self._blamed(rule, place)
                 if not (earlier and digest(self._outcome(number, edit).after) in earlier):

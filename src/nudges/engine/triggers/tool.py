@@ -11,6 +11,7 @@ from nudges.engine.context import Context
 from nudges.engine.features import Interest, TriggerKind, by_patterns
 from nudges.engine.hit import Hit
 from nudges.engine.matching.patterns import Groups, choose, try_text
+from nudges.front.literals import MAY_BE_MCP
 from nudges.model.event import Event
 from nudges.model.rule import Literals, Pattern, Rule, Trigger
 
@@ -46,7 +47,7 @@ def _literals(pattern: Pattern) -> Literals:
     if not _is_portable(pattern):
         return pattern.literals
     words = _plain(pattern.source).lower().partition("[")[0].replace("*", "_").replace("?", "_").split("_")
-    return tuple((word,) for word in words if word and word.isascii())
+    return (MAY_BE_MCP,), *((word,) for word in words if word and word.isascii())
 
 
 def _is_portable(pattern: Pattern) -> bool:

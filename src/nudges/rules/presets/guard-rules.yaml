@@ -31,11 +31,17 @@ rules:
       - //**/.git/hooks/pre-push
       - .husky/pre-commit
       - .husky/pre-push
+      # No agent is started in these.
+      - &samples
+        not: [fixtures/, __fixtures__/, testdata/, test/, tests/, examples/, templates/, node_modules/]
     shell:
       - nudges uninstall
       - nudges init --force
       - git config core.hooksPath *
-      - {command: rm -r, paths: {regex: '(^|/)\.(claude|codex|cursor|gemini|opencode|husky|git/hooks)/?$'}}
+      - command: rm -r
+        paths: [{regex: '(^|/)\.(claude|codex|cursor|gemini|opencode|husky|git/hooks)/?$'}, *samples]
     made-by: [nudges init, nudges install, nudges uninstall]
     ask: This changes the settings that call nudges. If they are wrong, say why, and let the user decide.
-    examples: {fires: [.claude/settings.json, {shell: nudges uninstall}], quiet: [.claude/rules/api.md]}
+    examples:
+      fires: [.claude/settings.json, {shell: nudges uninstall}]
+      quiet: [.claude/rules/api.md, {shell: rm -rf fixtures/a/.claude}]

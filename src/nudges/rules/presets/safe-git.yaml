@@ -73,9 +73,22 @@ rules:
       - git worktree remove --force
       - git stash drop
       - git stash clear
+    loses: [uncommitted, unknown]
     block: >-
-      This discards work that is in no commit, and nothing brings it back. Keep it, or ask the user.
+      This can discard work that is in no commit. Keep it, or ask the user.
       You may restore files one by one by name, and change branch with git switch.
     examples:
       fires: [git reset --hard HEAD~1, git checkout -- ., git restore src/, git clean -fdx, git stash clear]
       quiet: [git reset HEAD~1, git checkout main, git restore --staged ., git restore a.py, git clean -fn]
+
+  no-restoring-for-good:
+    shell:
+      - git restore
+      - git checkout
+      - git rm
+      # The rule above has these.
+      - "!git checkout --force"
+      - not: {command: [git restore, git checkout], paths: [{is: folder}, {is: glob}]}
+    loses: unrecoverable
+    block: No snapshot has this uncommitted work, so nothing could bring it back. Keep it, or ask the user.
+    examples: {fires: [git restore a.py, git checkout -- a.py], quiet: [git restore src/]}

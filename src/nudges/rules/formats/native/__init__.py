@@ -13,6 +13,8 @@ from nudges.rules.shapes import FLAG
 
 # The person's notifications are built in: their own file can override them without `use`.
 BUILT_IN = "desk"
+# Whatever rule masks a result, these rules of that preset keep the model from taking the mask for the value.
+MASKING, MASK_GUARDS = "secrets", ("no-writing-masks", "no-running-masks")
 SECTIONS = ("use", "packages", "wrappers", "instructions", "notes", "undo", "rules")
 # The keys whose lists add up over a file and all that it uses, each with its reader.
 LISTS = {"wrappers": wrappers.declared, "instructions": instructions.declared, "notes": notes.declared}
@@ -61,6 +63,8 @@ def read(text: str, file: str, personal: bool, open_shared: Callable[[str], Shar
     """`open_shared` raises `ConfigError` for a path that leads to no usable file."""
     sections, reader = sections_of(text), _Reader(personal)
     rules = reader.rules(Shared("", file, sections, open_shared or _no_files), ())
+    if MASKING not in reader.presets and any(rule.masks for rule, _ in rules.values()):
+        rules = reader.mask_guards(file) | rules
     globs = list(packages.declared(sections.get("packages")))
     reader.complain(file, [one for one in globs if isinstance(one, ConfigError)])
     return Loaded(
@@ -111,6 +115,10 @@ class _Reader:
             elif rule := self._rule(name, draft):  # A broken override leaves the used rule as it was.
                 rules[name] = rule, draft
         return rules
+
+    def mask_guards(self, file: str) -> dict[str, tuple[Rule, Draft]]:
+        drafts = {name: Draft(preset_rules(MASKING)[name], file, 0, MASKING) for name in MASK_GUARDS}
+        return {name: (rule, one) for name, one in drafts.items() if (rule := self._rule(name, one))}
 
     def _read_undo(self, sections: Mapping[str, Node], file: str) -> None:
         try:

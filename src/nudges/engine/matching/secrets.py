@@ -1,0 +1,71 @@
+"""Finding the secrets in a text, and masking them. All that nudges quotes goes through here."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from nudges.engine.facts import Facts
+from nudges.engine.matching import tokens
+from nudges.engine.matching.tokens import Secret
+
+MASK = "[masked by nudges: {}]"
+URL_MARKS = ("://", "@")
+_URL_PASSWORD = r"""://[^\s/:@'"`]{0,100}:(?!\d+[?#,;])([^\s/'"`]{1,200})@[\w\[]"""
+_PLACEHOLDER = r"(?i)^(\$|%[(s]|#?\{|[<\[*…]|x+$|\.+$|(my|your)?[_-]?(pass(wd|word)?|pwd?|secret|token)$)"
+MOST_LOOKED_UP = 64  # Of a text's values. Any further one is taken for a secret.
+
+
+def find(text: str, facts: Facts | None = None) -> list[Secret]:
+    """Tokens, the passwords in URLs and, with facts, the values of secret variables."""
+    doubtful = list(_passwords(text))
+    if facts and text:
+        doubtful[:0] = _values(text, facts)
+        values = list(dict.fromkeys(text[one.start : one.end] for one in doubtful))[:MOST_LOOKED_UP]
+        plain = facts.not_secret(values) if values else ()
+        doubtful = [one for one in doubtful if text[one.start : one.end] not in plain]
+    return apart([*doubtful, *tokens.find(text)])
+
+
+def masked(text: str, facts: Facts | None = None) -> str:
+    return with_masks(text, find(text, facts))
+
+
+def starred(text: str) -> str:
+    """As `masked`, but every character stays in its place."""
+    for one in find(text):
+        text = text[: one.start] + re.sub(".", "*", text[one.start : one.end]) + text[one.end :]
+    return text
+
+
+def with_masks(text: str, found: Iterable[Secret]) -> str:
+    pieces: list[str] = []
+    at = 0
+    for one in found:
+        pieces += text[at : one.start], MASK.format(one.name)
+        at = one.end
+    return "".join([*pieces, text[at:]])
+
+
+def apart(found: Iterable[Secret]) -> list[Secret]:
+    """In order. Those that overlap become one, with the name of the first."""
+    joined: list[Secret] = []
+    for one in sorted(found, key=lambda one: one.start):
+        if joined and one.start < joined[-1].end:
+            joined[-1] = joined[-1]._replace(end=max(one.end, joined[-1].end))
+        else:
+            joined.append(one)
+    return joined
+
+
+def _passwords(text: str) -> Iterator[Secret]:
+    if all(mark in text for mark in URL_MARKS):
+        for found in re.finditer(_URL_PASSWORD, text):
+            if not re.match(_PLACEHOLDER, found[1]):
+                yield Secret(*found.span(1), "password")
+
+
+def _values(text: str, facts: Facts) -> Iterator[Secret]:
+    for value, name in facts.secret_values().items():
+        at = text.find(value)
+        while at >= 0:
+            yield Secret(at, at + len(value), name)
+            at = text.find(value, at + len(value))
