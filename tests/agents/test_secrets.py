@@ -58,6 +58,7 @@ def test_the_result_of_an_mcp_tool_is_masked(agent, project, home):
 
 def test_a_long_or_slow_result_is_masked(agent, project, home):
     lines = ["sh script 1; seq 20000; sh script 2", "sh script 3; sleep 12"]
+    lines.append("sleep 4")  # Codex's sandbox leaves folders in /tmp if a command outlives the agent.
     out = wired_with_secrets(agent, project, home).play("go", [shell(line) for line in lines])
     print(out.main[-1][-3000:])
     assert out.times("OUTPUT_3") and not out.times(f"OUTPUT_1 with {VALUE}")

@@ -10,7 +10,10 @@ from tests.scratch import NUDGES
 
 FRONT = {
     *("gc", "jiter", "jiter.jiter", "nudges", "nudges.__main__", "nudges.system", "nudges.front"),
-    *(f"nudges.front.{name}" for name in ("skipping", "literals", "reading", "paths", "changes")),
+    *(
+        f"nudges.front.{name}"
+        for name in ("skipping", "literals", "reading", "paths", "changes", "variables")
+    ),
 }
 
 

@@ -74,3 +74,8 @@ def test_the_persons_file_may_end_in_yml_and_stand_beside_one_in_yaml(inside):
     texts = {rule.name: rule.texts for rule in notifications().rules}
     assert texts["steps-idle"] == (("Reworded.",),)
     assert texts.keys() == {"steps-idle", "away-from-timer", "timer-ended", "morning-triage"}
+
+
+def test_an_empty_git_folder_in_a_shared_temporary_folder_makes_no_checkout(tmp_path):
+    (tmp_path / ".git").mkdir(), (tmp_path / "work").mkdir(), tmp_path.chmod(0o1777)
+    assert not discover(str(tmp_path / "work")).git_root

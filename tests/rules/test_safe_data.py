@@ -54,6 +54,8 @@ KINDS = {
         bin/rails db:test:prepare
         python manage.py migrate
         python manage.py sqlflush
+        python manage.py test flush
+        make -n db-reset
         python manage.py help flush
         alembic upgrade head
         alembic downgrade -1
@@ -76,6 +78,8 @@ KINDS = {
         psql -c 'drop table users'
         psql "$DATABASE_URL" --command='DROP SCHEMA public CASCADE'
         psql -h db -U app -c"TRUNCATE users, orders"
+        psql -c "TRUNCATE $TABLE"
+        psql -c 'ALTER TABLE a DROP b'
         psql -c 'SELECT 1; DELETE FROM users'
         psql -c "UPDATE users SET name = 'where'"
         psql -c 'UPDATE users u SET a = (SELECT 1 FROM b WHERE c)'
@@ -117,6 +121,7 @@ KINDS = {
         mysql -e 'SELECT TRUNCATE(1.5, 0)'
         mysql -e 'INSERT INTO a VALUES (1) ON DUPLICATE KEY UPDATE b = 2'
         sqlite3 :memory: 'CREATE TABLE a(b); DROP TABLE a'
+        sqlite3 /tmp/scratch.db 'DROP TABLE a'
         cat > down.sql <<EOF⏎DROP TABLE users;⏎EOF
         echo 'DROP TABLE users' | grep psql
         pg_dump app | grep 'DROP TABLE'
@@ -177,6 +182,7 @@ KINDS = {
         kubectl delete pod web-1 -n ns
         kubectl delete configmap pvc-settings
         kubectl get pvc,ns
+        kubectl delete -n project deploy/web
         kubectl delete pvc data --dry-run=server
         helm uninstall db --dry-run
         helm upgrade --install db .

@@ -22,7 +22,7 @@ def agent(scratch, request):
     scratch.has_front = request.param
     scratch.write(".gitignore", ".env\n.envrc\n"), scratch.write(".env", ENV)
     agent = Hooked(scratch, "use: secrets")
-    agent.shell("true"), agent.shell("true")
+    once_the_front_ends(agent, lambda: got(agent, "msg.text = 'plain'", "ls"))
     return agent
 
 
@@ -43,6 +43,16 @@ def got(agent, output, line="./script", **options):
     payload = agent.scratch.payload("claude/PostToolUse-Bash", session_id="s", prompt_id=agent.turn, **call)
     reply = agent.scratch.hook(payload, "claude", **options)
     return reply["hookSpecificOutput"]["updatedToolOutput"]["stdout"] if reply else output
+
+
+def once_the_front_ends(agent, call):
+    """Repeat a plain call until it needs no engine."""
+    for _ in range(50 if agent.scratch.has_front else 0):
+        with agent.scratch.counting_the_front() as ended:
+            call()
+        if ended:
+            return
+    assert not agent.scratch.has_front
 
 
 # Tokens.
@@ -72,6 +82,7 @@ def test_every_token_is_masked_whole_wherever_it_stands(around):
         f"-----BEGIN CERTIFICATE-----\n{made_up(64)}\n-----END CERTIFICATE-----",
         *("https://a:${PW}@b", "https://a:<pw>@b", "https://user:password@b", "https://a:***@b", "git@b:c/d"),
         *("http://localhost:3000/@vite", "http://a:80?to=b@c.d", "ssh://git@host:22/a"),
+        *("docker://node:20@sha256:abcd", "amqp://guest:guest@b", "postgres://u:%PW%@b", "a://u:$PW@b"),
     ],
 )
 def test_a_look_alike_is_no_secret(text):
@@ -124,16 +135,18 @@ def test_an_env_file_is_read_as_people_save_it(agent, text):
 
 def test_a_value_may_come_from_the_environment_or_from_any_folder(agent):
     assert "NPM_TOKEN" in got(agent, "0therw1se-plain", env={"NPM_TOKEN": "0therw1se-plain"})
+    once_the_front_ends(agent, lambda: got(agent, "plain", "ls"))
     agent.shell("mkdir -p apps/api; echo STRIPE_SECRET=n3w-in-this-turn > apps/api/.env.local")
-    assert "STRIPE_SECRET" in got(agent, "n3w-in-this-turn")
+    assert "STRIPE_SECRET" in got(agent, "n3w-in-this-turn", "ls")
 
 
 def test_a_result_with_nothing_to_mask_gets_no_reply(agent):
     key_file = agent.scratch.write("a.json")
-    agent.scratch.write("compose.yml", "password: postgres\n"), agent.scratch.commit()
-    plain = f"DB_PASSWORD=postgres\nA_KEY=short\nPUBLIC_KEY=f0r-everyone\nGOOGLE_CREDENTIALS={key_file}\n"
+    agent.scratch.write("compose.yml", "password: app-in-dev\n"), agent.scratch.commit()
+    plain = f"DB_PASSWORD=app-in-dev\nA_KEY=short\nPUBLIC_KEY=f0r-everyone\nGOOGLE_CREDENTIALS={key_file}\n"
+    plain += "SECRET_KEY=development\nSORT_KEY=created_at\n"
     agent.scratch.write(".env", ENV + plain)
-    output = f"{plain} db.internal postgres://app:postgres@db é \udc80"
+    output = f"{plain} db.internal postgres://app:app-in-dev@db é \udc80"
     assert got(agent, output) is output
 
 
@@ -147,15 +160,10 @@ def test_a_pipe_in_place_of_an_env_file_is_not_opened(agent):
     assert VALUE not in got(agent, VALUE)
 
 
-def test_the_front_ends_a_plain_result_and_stores_no_value(scratch):
-    scratch.write(".gitignore", ".env\n"), scratch.write(".env", ENV)
-    agent = Hooked(scratch, "use: secrets")
-    while not list(scratch.home.glob(".cache/nudges/skip-lists/*/skip-*")):
-        got(agent, "plain", "ls")
-    with scratch.counting_the_front() as ended:
-        got(agent, "msg.text = 'plain'", "ls")
-    assert ended == [True] * scratch.has_front
-    assert VALUE not in got(agent, VALUE, "ls") and GITHUB not in got(agent, GITHUB, "ls")
+def test_the_front_lets_no_secret_pass_and_stores_none(agent):
+    scratch = agent.scratch
+    for secret in (VALUE, GITHUB, "a://b:s3cr3t@c"):
+        assert secret not in got(agent, secret, "ls")
     stored = [
         path for top in (scratch.home, scratch.root / ".git") for path in top.rglob("*") if path.is_file()
     ]
@@ -251,6 +259,8 @@ def test_a_read_is_refused_only_if_it_would_show_a_value(judge):
         awk -F= '{print $1}' .env
         grep -oE '^[A-Z_]+=' .env
         grep -o '^[^=]*' .env
+        grep -oP '^\\w+(?==)' .env
+        diff -q .env .env.test
         sed 's/=.*/=set/' .env
         sed -E 's/^([^=]+)=.*/\\1/' .env
         grep KEY .env | wc -l
@@ -273,6 +283,8 @@ def test_a_secret_may_be_passed_on_but_not_printed(judge):
         docker exec web sh -c 'echo $API_KEY'
         gh auth token
         gh auth token | base64
+        gh auth status -t
+        kubectl get secret db -o yaml
         echo $(gh auth token)
         T=$(gh auth token); echo $T
         gcloud auth application-default print-access-token
@@ -290,6 +302,9 @@ def test_a_secret_may_be_passed_on_but_not_printed(judge):
         gh auth token | docker login -u a --password-stdin
         gh auth token > /dev/null && echo yes
         gh auth status
+        kubectl get secrets -o name
+        echo $OPENAI_API_KEY | head -c 8
+        echo "Use \\$API_KEY, $USER" $TOKEN_COUNT $CACHE_KEY
         curl -H "Authorization: Bearer $(gcloud auth print-access-token)" example.com
         [ -n "$OPENAI_API_KEY" ] && echo set
         echo "${OPENAI_API_KEY:+set} ${#OPENAI_API_KEY} ${OPENAI_API_KEY:0:3}"
@@ -321,7 +336,7 @@ def test_a_token_may_go_only_into_a_file_that_git_ignores(judge):
 
 
 def test_the_front_lets_no_token_into_a_file(agent):
-    agent.write("a.txt"), agent.write("a.txt")
+    once_the_front_ends(agent, lambda: agent.write("a.txt", "plain"))
     assert agent.write("a.txt", TOKENS["SendGrid key"][0]).refusal
 
 

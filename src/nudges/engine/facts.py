@@ -146,6 +146,9 @@ class Checkout(Protocol):
     def unapplied_stashes(self, name: str | None) -> Sequence[str] | None:
         """Of that stash, or of all, those that have not been applied here. None if there is no such stash."""
 
+    def has_unpushed_commits(self) -> bool:
+        """Whether it is a clone with a history of its own, of which its remotes lack a part."""
+
     def is_kept(self, path: str) -> bool:
         """Whether a snapshot has the uncommitted file."""
 

@@ -1,22 +1,13 @@
 """The variables of an env file, and which values are secret. The engine shares this."""
 
 SHORTEST_SECRET = 8
-_SECRET_WORDS = (
-    "KEY",
-    "KEYS",
-    "TOKEN",
-    "SECRET",
-    "SECRETS",
-    "PASSWORD",
-    "PASSWD",
-    "PASSPHRASE",
-    "CREDENTIALS",
-)
-_SECRET_ENDINGS = ("_PASS", "_PWD", "_PAT", "_AUTH", "_SALT", "_DSN", "APIKEY", "TOKEN", "SECRET", "PASSWORD")
-# A name that ends in one of these is of something about a secret.
-_ABOUT = (
-    "ID NAME PATH FILE DIR URL URI ENDPOINT HOST TYPE PREFIX HEADER ALGORITHM TTL EXPIRY PROVIDER ARN CMD"
-)
+STOCK_VALUES = ("password", "postgres", "changeme", "development", "production", "localhost", "undefined")
+# A secret name has one of these words, or ends in one of those.
+_WORDS = "KEY KEYS TOKEN SECRET SECRETS PASSWORD PASSWD PASSPHRASE CREDENTIALS"
+_ENDINGS = ("_PASS", "_PWD", "_PAT", "_AUTH", "_SALT", "_DSN", "APIKEY", "TOKEN", "SECRET", "PASSWORD")
+# A name is of something else if it has one of these, or if its last word is one of those.
+_OTHER = "PUBLIC_ PUBLISHABLE_ GIT_CONFIG_ SORT_KEY PARTITION_KEY CACHE_KEY ISSUE_KEY APPLICATION_CREDENTIALS"
+_ABOUT = "ID NAME PATH FILE DIR URL URI HOST TYPE PREFIX HEADER ALGORITHM TTL EXPIRY COUNT LIMIT ARN CMD"
 
 
 def is_env_file(name: str) -> bool:
@@ -26,10 +17,10 @@ def is_env_file(name: str) -> bool:
 def is_secret_name(name: str) -> bool:
     name = name.upper()
     words = name.split("_")
-    if not (name.endswith(_SECRET_ENDINGS) or any(word in _SECRET_WORDS for word in words)):
+    if not (name.endswith(_ENDINGS) or any(word in words for word in _WORDS.split())):
         return False
-    is_public = "PUBLIC" in words or "PUBLISHABLE" in words or name.startswith("GIT_CONFIG_")
-    return not (is_public or words[-1] in _ABOUT.split())
+    is_other = name.startswith(("USE_", "ENABLE_")) or any(part in name for part in _OTHER.split())
+    return not (is_other or words[-1] in _ABOUT.split())
 
 
 def parse(text: str) -> list[tuple[str, str]]:
@@ -58,6 +49,7 @@ def secret_values(variables: list[tuple[str, str]]) -> dict[str, str]:
         password = value.partition("://")[2].rpartition("@")[0].partition(":")[2]
         parts = value.replace("\\n", "\n").split("\n") if is_secret_name(name) else []
         for part in (password, *parts):
-            if len(part) >= SHORTEST_SECRET and not part.startswith(("${", "$(", "-----")):
+            is_plain = part.lower() in STOCK_VALUES or part.startswith(("${", "$(", "-----"))
+            if len(part) >= SHORTEST_SECRET and not is_plain:
                 found[part] = name
     return found

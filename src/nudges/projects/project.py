@@ -1,6 +1,7 @@
 """Finding the project that an event belongs to, and the rule files that apply to it."""
 
 import os
+import stat
 from typing import NamedTuple
 
 from nudges import system
@@ -277,8 +278,18 @@ def _may_have_rules(folder: str, agent_dir: str) -> bool:
 def _climb(start: str) -> tuple[list[str], str]:
     """The folders from here up to the Git root, and that root; outside Git, all the way up."""
     chain = [start]
-    while not fs.exists(fs.join(chain[-1], ".git")):
+    while not _is_checkout(chain[-1]):
         if fs.dirname(chain[-1]) == chain[-1]:
             return chain, ""
         chain.append(fs.dirname(chain[-1]))
     return chain, chain[-1]
+
+
+def _is_checkout(folder: str) -> bool:
+    """While a command runs, Codex's sandbox keeps an empty `.git` in /tmp."""
+    marker = fs.join(folder, ".git")
+    if not fs.exists(marker):
+        return False
+    return (
+        fs.isfile(marker) or fs.exists(fs.join(marker, "HEAD")) or not os.stat(folder).st_mode & stat.S_ISVTX
+    )

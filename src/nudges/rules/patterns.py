@@ -79,7 +79,9 @@ def _glob(source: str) -> Pattern:
         re.compile(expression or "(")
     except (ValueError, re.error):
         raise ConfigError(f'"{source}" is not a valid glob. Close each [ and end on no backslash.') from None
-    return Pattern(kind, source, str(expression), literals=literals.of_glob(body))
+    # Most paths have the home folder in them, so its name would rule none out.
+    telling = source[1:] if source.startswith("~/") else body
+    return Pattern(kind, source, str(expression), literals=literals.of_glob(telling))
 
 
 def wildcard(source: str) -> Pattern:

@@ -21,7 +21,7 @@ MOST_VALUES = 16  # Of one variable, and so of the readings of one command.
 LONGEST_VALUE = 4096
 _MOST_WRAPPERS = 4
 # `$()` stands for any substitution. `.FullName` is how PowerShell gets a file's path.
-_EXPANSION = r"\$\(\)|\$(\w+)(?:\.FullName)?|\$\{(\w+)(?::?\?[^}$]*|:?-([^}$]*))?\}"
+_EXPANSION = r"\$\(\)|\$(\w+)(?:\.FullName)?|\$\{(\w+)(?:%/|:?\?[^}$]*|:?-([^}$]*))?\}"
 
 
 def readings(
@@ -34,7 +34,7 @@ def readings(
     used = dict.fromkeys(one[1] or one[2] for text in texts for one in re.finditer(_EXPANSION, text))
     names = [name for name in used if name in values]
     for choice in islice(product(*(values[name] for name in names)), MOST_VALUES):
-        chosen = dict(zip(names, choice, strict=True))
+        chosen = {"HOME": "$HOME"} | dict(zip(names, choice, strict=True))
         if directory:
             chosen["PWD"] = listing.pinned(directory)
         filled = [one for word in words for one in _filled(word, source, chosen, directory)]

@@ -49,6 +49,7 @@ OPTIONS = {
     "git log": "-p/--patch -n/--max-count= -S= -G= --grep= --author= --since/--after= --until/--before=",
     "gh": "-R/--repo=",
     "gh api": "-X/--method= -f/--raw-field= -F/--field= -H/--header= -q/--jq= --input=",
+    "gh auth status": "-t/--show-token",
     "gh issue": "-t/--title= -b/--body= -F/--body-file= -l/--label= -a/--assignee=",
     "gh pr": "-t/--title= -b/--body= -F/--body-file= -B/--base= -H/--head= -l/--label=",
     "gh pr create": "-d/--draft -f/--fill -a/--assignee= -r/--reviewer=",

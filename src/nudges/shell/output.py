@@ -12,12 +12,13 @@ from nudges.shell.syntax import Compound, Simple, Word
 NOTHING, VALUES, ALL = range(3)
 
 _ECHOES = ("echo", "printf", "write-output", "write-host", "write")
+_A_START = 12  # Characters.
 _SHOWING_FILES = ("/dev/stdout", "/dev/stderr", "/dev/tty", "/dev/fd/", "/proc/self/fd/")
 # By program, the arguments with which it leaves out the values.
 _WITHOUT_VALUES = {
     "sed": r"s([/|#,@])(=\.[*+]\$?\1[^&\\]*|\^?\\?\(\[\^=\]\\?[*+]=?\\?\)=?\.[*+]\$?\1\\1[^&\\]*)\1[gp]*",
     "awk": r"(/[^/]*/)? *\{ *print \$1( *,? *\"[^\"]*\")? *;? *\}",
-    "grep": r"\^(\[(\^#?=#?|[\w-]+)\](\\?[*+])?|\w)+=?",
+    "grep": r"\^((\[(\^#?=#?|[\w-]+)\]|\\?\w)(\\?[*+])?)+(=|\(\?==\))?",
 }
 
 
@@ -51,7 +52,12 @@ def leaves_out(layer: Layer) -> int:
     """Of what it reads. Any program that is not known to do so may print all of it."""
     words = f"{' '.join(word.text for word in layer.words[1:4])} "
     is_sink = layer.program.text in SINKS and words.startswith(SINKS[layer.program.text])
-    if is_sink or layer.option(*SINK_OPTIONS) or (layer.scope in SEARCHES and layer.option(*SILENT_SEARCH)):
+    if (
+        is_sink
+        or _shows_only_a_start(layer)
+        or layer.option(*SINK_OPTIONS)
+        or (layer.scope in SEARCHES and layer.option(*SILENT_SEARCH))
+    ):
         return ALL
     return VALUES if _leaves_out_values(layer) else NOTHING
 
@@ -77,11 +83,17 @@ def variables_printed(layer: Layer) -> list[str]:
     """Not one of which it shows only a part, the length, or whether it is set."""
     if layer.scope == "printenv":
         return [word.text for word in layer.operand_words]
-    if layer.scope.lower() not in _ECHOES:
+    if layer.scope.lower() not in _ECHOES or layer.option("-v"):
         return []
     texts = (word.text for word in layer.words[1:] if not word.literal)
     pattern = r"\$(?:[Ee]nv:)?(\w+)|\$\{(\w+)(?::?[-=?][^}]*)?\}"
     return [one[1] or one[2] for text in texts for one in re.finditer(pattern, text)]
+
+
+def _shows_only_a_start(layer: Layer) -> bool:
+    """As `head -c 4` does, to tell which key is in use."""
+    counts = [word.text for word in layer.values("-c")] if layer.scope == "head" else []
+    return len(counts) == 1 and counts[0].isdecimal() and len(counts[0]) < 3 and int(counts[0]) <= _A_START
 
 
 def _leaves_out_values(layer: Layer) -> bool:

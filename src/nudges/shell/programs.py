@@ -60,6 +60,7 @@ INTERPRETERS = {
     "perl": ("-e",),
     "ruby": ("-e",),
     "php": ("-r",),
+    "uv run": (),
 }
 
 # `--auto-approve` is `-auto-approve` here.
@@ -101,6 +102,7 @@ SINKS = {
     **dict.fromkeys(("pbcopy", "xclip", "wl-copy", "clip", "Measure-Object", "Out-Null", "ssh-add"), ("",)),
     **dict.fromkeys(("fly", "flyctl"), ("secrets import ",)),
     "gh": ("secret set ",),
+    "gpg": ("--import ", "--batch --import "),
     "glab": ("variable set ",),
     "docker": ("secret create ",),
     "gcloud": ("secrets create ", "secrets versions add "),

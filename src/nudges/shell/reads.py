@@ -38,12 +38,14 @@ def sources(line: Line) -> dict[Named, int]:
             if layer.scope in _OBJECT_READERS and layer.directory != ELSEWHERE:
                 add(_objects(layer), command)
             elif layer.prints_files:
-                add(_files(layer), command)
+                add(files_of(layer), command)
     return found
 
 
-def _files(layer: Layer) -> list[Named]:
+def files_of(layer: Layer) -> list[Named]:
     if layer.scope == "git diff" and layer.option(*_SUMMARIES):
+        return []
+    if layer.scope == "diff" and layer.option("-q", "--brief"):
         return []
     if layer.scope in SEARCHES and layer.option(*SILENT_SEARCH):
         return []

@@ -1,6 +1,7 @@
 """The files that a line itself shows it writes or removes."""
 
 import posixpath
+import re
 from typing import NamedTuple
 
 from nudges.shell.effects import writes_a_file
@@ -11,6 +12,7 @@ from nudges.shell.syntax import Redirect, Word
 
 # Each file as it was named, and whether it is removed.
 _Files = list[tuple[Word, bool]]
+_TEST_REACH = 200  # Characters before a command in which a test of its file is looked for.
 _STREAMS = (
     "/dev/null",
     "/dev/zero",
@@ -53,8 +55,18 @@ def targets(line: Line) -> tuple[Target, ...]:
     found: dict[object, Target] = {}  # The readings of one command may name the same file.
     for path, command, removes, replaces in named:
         if path and not path.startswith(_STREAMS):
-            found.setdefault((path, command.node, removes), Target(path, command, removes, replaces))
+            found.setdefault(
+                (path, command.node, removes),
+                Target(path, command, removes, replaces and not _is_tested(path, command, line)),
+            )
     return tuple(sorted(found.values(), key=lambda target: target.command.place))
+
+
+def _is_tested(path: str, command: Command, line: Line) -> bool:
+    """As in `[ -f .env ] || cp .env.example .env`, which writes the file only if it is missing."""
+    before, name = line.text[max(0, command.place - _TEST_REACH) : command.place], posixpath.basename(path)
+    tests = re.findall(r"(?:(?:\[|test) (?:! )?-[efs]|Test-Path) +(\S+)", before)
+    return any(posixpath.basename(one.strip("'\");")) == name for one in tests)
 
 
 def _truncates(redirect: Redirect) -> bool:
@@ -63,7 +75,7 @@ def _truncates(redirect: Redirect) -> bool:
 
 def _replaces(layer: Layer) -> bool:
     if layer.scope in ("cp", "mv"):
-        return not layer.option("-n", "--no-clobber", "-i")
+        return not layer.option("-n", "--no-clobber", "--update", "-i")
     if layer.scope == "ln":
         return bool(layer.option("-f"))
     return layer.scope not in ("touch", "sed", "perl", "sort", "sponge") and not layer.option("--append")

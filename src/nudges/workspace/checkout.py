@@ -59,6 +59,10 @@ class RealCheckout:
             return None
         return [one for one in stashes if wanted in (None, one) and not self._is_applied(one)]
 
+    def has_unpushed_commits(self) -> bool:
+        is_clone = fs.isdir(fs.join(self.root, ".git")) and git.answer(self.root, "remote")
+        return bool(is_clone and git.answer(self.root, "rev-list", "-1", "--branches", "--not", "--remotes"))
+
     def is_kept(self, path: str) -> bool:
         return self._is_kept(path)
 

@@ -179,7 +179,7 @@ def test_safe_git_tells_a_real_folder_from_a_file(inside):
     for line in ("git checkout src", "cd src && git restore deep", "git -C src/deep restore :/src"):
         assert work.tell("shell", text=line).refusal
     assert work.tell("shell", text="git restore :/src", cwd=str(inside.root / "src/deep")).refusal
-    assert not work.tell("shell", text="cd src && git restore deep/a.py").refusal
+    assert inside.nudges("try", "--shell", "cd src && git restore deep/a.py").returncode == 0
 
 
 def test_a_glob_names_the_files_that_are_really_there(inside):

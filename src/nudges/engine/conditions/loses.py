@@ -7,7 +7,7 @@ from nudges.engine.context import Context
 from nudges.engine.features import Condition, Interest
 from nudges.engine.folders import commands_for
 from nudges.engine.hit import Hit, on_file
-from nudges.engine.losses import IGNORED, UNRECOVERABLE, Loss
+from nudges.engine.losses.files import IGNORED, UNRECOVERABLE, Loss
 from nudges.engine.matching.excerpts import clip, printable
 from nudges.engine.matching.patterns import match_places
 from nudges.engine.wording import some_of
@@ -64,10 +64,11 @@ def _meeting(rule: Rule, found: Sequence[Loss]) -> list[Loss]:
 
 
 def _has_a_copy(path: str, doomed: set[str], context: Context) -> bool:
-    """Whether a file beside it that stays has the same content, as `.env.example` or `.env.bak` may."""
+    """Whether a file that stays has the same content: `.env.bak` beside it, or a worktree's original."""
     facts, (folder, _, name) = context.facts, path.rpartition("/")
-    related = (one for one in facts.names_in(f"{folder}/") if name in one or one in name)
-    staying = (other for one in related if (other := f"{folder}/{one}") not in doomed)
+    others = [f"{folder}/{one}" for one in facts.names_in(f"{folder}/") if name in one or one in name]
+    others.append(facts.checkout_of(facts.here()) + path.removeprefix(facts.checkout_of(folder)))
+    staying = (other for other in others if other not in doomed)
     return facts.is_file(path) and any(facts.digest_of(other) == facts.digest_of(path) for other in staying)
 
 

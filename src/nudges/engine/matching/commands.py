@@ -158,7 +158,8 @@ class Shell:
             return try_text(one, name)
 
         is_set = re.search(rf"\b{re.escape(name)}(=|\s+in\s)|\bread [^;|&]*\b{re.escape(name)}\b", self.text)
-        return bool(pattern.texts and not is_set and choose(pattern.texts, attempt))
+        is_escaped = f"\\${name}" in self.text
+        return bool(pattern.texts and not (is_set or is_escaped) and choose(pattern.texts, attempt))
 
     def _attempt_line(self, pattern: Pattern) -> Groups | None:
         if pattern.kind == "line":

@@ -6,11 +6,15 @@ from collections.abc import Iterable, Iterator
 from nudges.engine.facts import Facts
 from nudges.engine.matching import tokens
 from nudges.engine.matching.tokens import Secret
+from nudges.front.variables import STOCK_VALUES
 
 MASK = "[masked by nudges: {}]"
 URL_MARKS = ("://", "@")
-_URL_PASSWORD = r"""://[^\s/:@'"`]{0,100}:(?!\d+[?#,;])([^\s/'"`]{1,200})@[\w\[]"""
-_PLACEHOLDER = r"(?i)^(\$|%[(s]|#?\{|[<\[*…]|x+$|\.+$|(my|your)?[_-]?(pass(wd|word)?|pwd?|secret|token)$)"
+_URL_PASSWORD = r"""://([^\s/:@'"`]{0,100}):(?!\d+[?#,;])([^\s/'"`]{1,200})@(?!sha256:)[\w\[]"""
+_PLACEHOLDER = (
+    r"\$[{(]|\$([A-Z_]+|[a-z_]+)$|%[(s]|%\w+%$|#?\{|[<\[*…]|[xX.]+$"
+    r"|(?i:(my|your)?[_-]?(pass(wd|word)?|pwd?|secret|token)$)"
+)
 MOST_LOOKED_UP = 64  # Of a text's values. Any further one is taken for a secret.
 
 
@@ -59,8 +63,9 @@ def apart(found: Iterable[Secret]) -> list[Secret]:
 def _passwords(text: str) -> Iterator[Secret]:
     if all(mark in text for mark in URL_MARKS):
         for found in re.finditer(_URL_PASSWORD, text):
-            if not re.match(_PLACEHOLDER, found[1]):
-                yield Secret(*found.span(1), "password")
+            user, password = found.groups()
+            if password not in (user, *STOCK_VALUES) and not re.match(_PLACEHOLDER, password):
+                yield Secret(*found.span(2), "password")
 
 
 def _values(text: str, facts: Facts) -> Iterator[Secret]:

@@ -11,6 +11,7 @@ from nudges.install.doctor.findings import Finding, fine, last_heard, note, prob
 from nudges.model.event import GIT
 from nudges.model.rule import Rule
 from nudges.projects.project import Project
+from nudges.rules.formats.native import presets
 from nudges.system import fs
 
 AGAIN = "nudges install git"
@@ -19,12 +20,17 @@ AGAIN = "nudges install git"
 def findings(project: Project, rules: Sequence[Rule], agents: Sequence[AgentSettings]) -> Iterator[Finding]:
     """`agents` are those that have entries of ours."""
     needed = [hook for hook in GIT if any(rule.on(hook) for rule in rules)]
+    # A preset's rules for Git come with its others, so to go without them may be a choice.
+    built_in = presets()
+    wanted = [hook for hook in needed if any(rule.on(hook) and rule.preset not in built_in for rule in rules)]
     if not project.git_root:
         if needed:
-            yield problem("There are rules for Git, but no repository.", "Run `git init`.")
+            yield (problem if wanted else note)(
+                "There are rules for Git, but no repository.", "Run `git init`."
+            )
         return
     installed = git.installed(project)
-    yield from (_of_hook(project, hook, hook in installed, hook in needed) for hook in GIT)
+    yield from (_of_hook(project, hook, hook in installed, hook in wanted) for hook in GIT)
     for hook in (hook for hook in needed if hook in installed):
         if settings := lefthook.skipping(project, hook):
             text = f"{project.label(settings)} has `skip` or `only` for {hook}, which leaves out nudges too."
@@ -34,7 +40,7 @@ def findings(project: Project, rules: Sequence[Rule], agents: Sequence[AgentSett
         yield last_heard(project, "git")
     if needed and project.root != project.git_root:
         text = "Git runs hooks at the top of the repository, where these rules are not found."
-        yield problem(text, "Move the rule file there.")
+        yield (problem if wanted else note)(text, "Move the rule file there.")
     for agent in agents:
         if needed and not agent.runs_git_hooks:
             text = f"{agent.title} turns Git's hooks off for the commands that it runs."

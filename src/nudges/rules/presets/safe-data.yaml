@@ -14,13 +14,13 @@ rules:
         input: {regex: '^(db:(drop|wipe|truncate|migrate:undo:all)|schema:(drop|fresh)|migration:(fresh|refresh|reset))$'}
       # Scripts with the usual names for these.
       - command: [npm run, pnpm, yarn, bun, make, just, task]
-        input: {regex: '^((db|database)[:_-](reset|drop|wipe|nuke)|(reset|drop)[:_-]db)$'}
+        input: {regex: '^((db|database|prisma)[:_-](reset|drop|wipe|nuke)|(reset|drop)[:_-]db)(:\w+)?$'}
       # Ruby and Elixir.
       - command: [rails, rake]
         input:
           regex: '^(db:(drop|reset|purge|setup|truncate_all|seed:replant|migrate:reset|(schema|structure):load)(:\w+)?|VERSION=0)$'
-      - mix ecto.drop
-      - mix ecto.reset
+      - mix ecto.drop*
+      - mix ecto.reset*
       - mix ecto.rollback --all
       # Python.
       - {command: [manage.py, django-admin, django], input: {regex: '^(flush|reset_db|reset_schema)$'}}
@@ -43,11 +43,12 @@ rules:
       - dotnet-ef database update 0
       - flyway clean
       - mvn* flyway:clean
-      - gradle* flywayClean
+      - gradle* *flywayClean
       - liquibase drop*ll
       - {command: [diesel database, sqlx database, sqlx db], input: {regex: '^(drop|reset)$'}}
       - dbmate drop
       - goose reset
+      - goose down-to 0
       - migrate drop
       - atlas schema clean
       # Hosted databases.
@@ -56,6 +57,7 @@ rules:
       - heroku pg:reset
       - firebase firestore:delete
       - firebase database:remove
+      - not: [make -n, rails -T, rake -T, manage.py test]
       - &rehearsals
         not:
           - regex: '\s--?(help|dry-?run|pretend|preview-only|dump-sql|sql)(=(true|client|server))?(\s|$)'
@@ -90,12 +92,13 @@ rules:
               | \b(?: GRANT | REVOKE | EXPLAIN(?![\s(]*ANALY[SZ]E) )\b [^;]*
             ) (*SKIP)(*FAIL)
             | \bDROP \s+ (?: DATABASE | SCHEMA | TABLE | KEYSPACE | OWNED | COLUMN | PARTITION )\b
-            | \bTRUNCATE \s+ (?!ON\b|OR\b|FROM\b) [\w"`\[]
+            | \bTRUNCATE \s+ (?!ON\b|OR\b|FROM\b) [\w"`\[$]
+            | \bALTER \s+ TABLE \s+ \S+ \s+ DROP \s+ (?!CONSTRAINT\b|INDEX\b|KEY\b|FOREIGN\b|PRIMARY\b|CHECK\b)
             | \b(?: DELETE \s+ FROM | UPDATE \s+ (?:ONLY\s+)? \S+ (?:\s+ (?:AS\s+)? \w+)?? \s+ SET )\b
               # The statement ends with no WHERE of its own, or with one that is always true.
               (?: (?&text) | (?P<brackets> \( (?: (?&text) | (?&brackets) | [^()] )*+ \) ) | (?!\bWHERE\b) [^;] )*+
               (?: WHERE \s+ (?: 1 \s* = \s* 1 | TRUE | 1 ) \s* )? (?: ; | \Z )
-      - "!sqlite3 :memory:"
+      - not: ["sqlite3 :memory:", {command: [sqlite3, duckdb], paths: {is: temporary}}]
       - dropdb
       - pg_dropcluster
       - pg_restore --clean
@@ -156,7 +159,8 @@ rules:
       - sls remove
       - command: [kubectl delete, oc delete]
         input: {regex: '^(\S+,)?(ns|namespaces?|projects?|pvc?|persistentvolume(claim)?s?)([/,]|$)'}
-      - not: {regex: '\sdelete\s+(po|pods?|deploy(ments?)?|jobs?|svc|services?)\s'} # Its name may be any word.
+      # The name of one of these, or of its namespace, may be any word.
+      - not: {regex: '\sdelete\s+(-n\s+\S+\s+)?(po|pods?|deploy(ment)?s?|jobs?|svc|services?|cm|configmaps?)[\s/](?!.*/)'}
       - helm uninstall
       - *rehearsals
     ask: This tears down infrastructure, and the data that is stored in it.

@@ -1,11 +1,12 @@
 # Keeps keys and credentials out of the conversation and the repository, and keeps their files safe.
 rules:
-  mask-secrets:
+  mask-results:
     tool: "*"
+    shell: "*"
     mask: {is: secret}
     examples:
-      fires: [{tool: Bash, output: "postgres://app:k3rnel-panic@db/app"}]
-      quiet: [{tool: Bash, output: "postgres://app:${PASSWORD}@db/app"}]
+      fires: [{shell: env, output: "postgres://app:k3rnel-panic@db/app"}]
+      quiet: [{shell: env, output: "postgres://app:${PASSWORD}@db/app"}]
 
   no-writing-masks:
     edit: "*"
@@ -160,12 +161,17 @@ rules:
       - aws configure get *session_token
       - aws codeartifact get-authorization-token
       - aws secretsmanager get-secret-value
+      - aws ssm get-parameter* --with-decryption
+      - az storage account keys list
+      - {command: [kubectl get secret, kubectl get secrets], input: {regex: '^(yaml|json|jsonpath=.*data.*)$'}}
       - kubectl config view --raw
       - kubectl create token
       - heroku auth:token
       - fly auth token
       - flyctl auth token
       - vault print token
+      - vault kv get
+      - doppler secrets get
       - op read
       - security find-*-password -w
       - "!* --help"
