@@ -25,6 +25,8 @@ KINDS = {
         docker compose -f dev.yml exec -T web python3 manage.py migrate shop zero
         poetry run django-admin flush
         uv run alembic -c a.ini downgrade base
+        alembic downgrade shop@base
+        vendor/bin/doctrine-migrations migrate first
         php artisan migrate:fresh --seed
         php -d memory_limit=1G artisan db:wipe
         ./vendor/bin/sail artisan migrate:refresh
@@ -54,6 +56,8 @@ KINDS = {
         bin/rails db:test:prepare
         python manage.py migrate
         python manage.py sqlflush
+        python manage.py migrate shop zero --fake
+        npx drizzle-kit push --force --explain
         python manage.py test flush
         make -n db-reset
         python manage.py help flush
@@ -163,6 +167,8 @@ KINDS = {
         tofu destroy
         terragrunt run-all destroy
         pulumi -C infra destroy --yes
+        pulumi dn
+        pulumi stack remove dev
         kubectl --context prod delete namespace shop
         kubectl delete -n shop pvc --all
         kubectl delete deploy,pvc -l app=db
@@ -199,6 +205,11 @@ KINDS = {
         gcloud sql instances delete db
         gcloud sql databases delete app --instance db
         gcloud storage rm -r gs://assets
+        gcloud storage rm -R gs://assets
+        fly apps rm shop
+        flyctl volumes delete vol_1
+        heroku apps:delete shop
+        heroku destroy -a shop
         gsutil -m rm -r gs://assets
         bq rm -r -f shop
         az group delete --name shop --yes
@@ -216,6 +227,8 @@ KINDS = {
         aws rds delete-db-instance help
         aws ec2 delete-volume --dry-run
         gcloud projects list
+        fly apps list
+        heroku domains:remove shop.example
         gcloud sql users delete app
         gcloud storage rm gs://assets/a.png
         az group list

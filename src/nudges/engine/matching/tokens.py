@@ -44,7 +44,7 @@ KINDS = (
     Kind("Heroku token", "HRKU-", _WORD + "{36,100}"),
     Kind("Fly.io token", "fm2_", "[A-Za-z0-9+/=_-]{100,4000}"),
     Kind("Netlify token", "nfp_", _ALNUM + "{36}"),
-    Kind("Supabase token", "sbp_", _HEX + "{40}"),
+    Kind("Supabase token", "sbp_ sbp_oauth_", _HEX + "{40}"),
     Kind("Supabase secret key", "sb_secret_", _WORD + "{28,64}"),
     Kind("PlanetScale token", "pscale_tkn_ pscale_pw_ pscale_oauth_", _WORD + "{32,64}"),
     Kind("Databricks token", "dapi", _HEX + "{32}"),
@@ -53,10 +53,11 @@ KINDS = (
     Kind("Tailscale key", "tskey-", rf"[a-z]{{3,8}}-{_ALNUM}{{8,24}}-{_ALNUM}{{20,64}}"),
     # Code, packages and builds.
     Kind("GitHub token", "ghp_ gho_ ghu_ ghs_ ghr_", _ALNUM + "{36,251}"),
+    Kind("GitHub token", "ghs_", rf"{_ALNUM}{{1,40}}_{_WORD}{{10,500}}(?:\.{_WORD}{{10,2000}}){{2}}"),
     Kind("GitHub token", "github_pat_", "[A-Za-z0-9_]{82}"),
     Kind(
         "GitLab token",
-        "glpat- gldt- glrt- gloas- glptt- glcbt- glagent-",
+        "glpat- gldt- glrt- gloas- glptt- glcbt- glagent- glrtr- glft- glimt- glwt- glsoat- glffct-",
         r"[\w-]{20,300}(?:\.[\w-]{2,12}){0,2}",
     ),
     Kind("npm token", "npm_", _ALNUM + "{36}"),
@@ -89,8 +90,12 @@ KINDS = (
     ),
     Kind("Discord webhook", "discord.com/api/webhooks/", rf"\d{{17,20}}/(?P<secret>{_WORD}{{60,80}})"),
     # Vaults, trackers and monitors.
-    Kind("Vault token", "hvs. hvb.", _WORD + "{24,600}"),
-    Kind("Doppler token", "dp.pt. dp.st. dp.ct. dp.sa.", rf"(?:[a-z0-9_-]{{2,35}}\.)?{_ALNUM}{{40,44}}"),
+    Kind("Vault token", "hvs. hvb. hvr.", _WORD + "{24,600}"),
+    Kind(
+        "Doppler token",
+        "dp.pt. dp.st. dp.ct. dp.sa. dp.said. dp.scim. dp.audit.",
+        rf"(?:[a-z0-9_-]{{2,35}}\.)?{_ALNUM}{{40,44}}",
+    ),
     Kind("1Password token", "ops_eyJ", "[A-Za-z0-9+/=_-]{200,2000}"),
     Kind("Atlassian token", "ATATT3", "[A-Za-z0-9=_-]{180,200}"),
     Kind("Linear key", "lin_api_", _ALNUM + "{40}"),

@@ -27,6 +27,7 @@ rules:
       - manage.py migrate * zero
       - django* migrate * zero
       - alembic downgrade base
+      - alembic downgrade *@base
       - flask db downgrade base
       # PHP.
       - {command: [artisan, sail, ddev, lando], input: {regex: '^(migrate:(fresh|refresh|reset)|db:wipe)$'}}
@@ -35,6 +36,7 @@ rules:
       - {command: [console, symfony], input: {regex: '^d(octrine)?:f(ixtures)?:l(oad)?$'}}
       - not: {command: [console --append, symfony --append], input: ':'}
       - console doctrine:migrations:migrate first
+      - doctrine* *migrate first
       - {command: wp db, input: {regex: '^(reset|drop|clean)$'}}
       # .NET, Java, Rust and Go.
       - dotnet ef database drop
@@ -57,7 +59,8 @@ rules:
       - heroku pg:reset
       - firebase firestore:delete
       - firebase database:remove
-      - not: [make -n, rails -T, rake -T, manage.py test]
+      - not: [make -n, rails -T, rake -T, manage.py test, drizzle-kit --explain]
+      - not: [manage.py migrate --fake, django* migrate --fake]
       - &rehearsals
         not:
           - regex: '\s--?(help|dry-?run|pretend|preview-only|dump-sql|sql)(=(true|client|server))?(\s|$)'
@@ -152,7 +155,9 @@ rules:
       - terragrunt apply -destroy
       - pulumi destroy
       - pulumi down
+      - pulumi dn
       - pulumi stack rm
+      - pulumi stack remove
       - cdk* destroy
       - sam delete
       - serverless remove
@@ -180,6 +185,7 @@ rules:
       - gcloud storage buckets delete
       - gcloud storage rm --recursive
       - gcloud storage rm -r
+      - gcloud storage rm -R
       - gcloud databases delete
       - gcloud compute disks delete
       - gcloud clusters delete
@@ -194,8 +200,11 @@ rules:
       - az storage blob delete-batch
       - supabase projects delete
       - heroku apps:destroy
+      - heroku apps:delete
+      - heroku destroy
       - heroku addons:destroy
       - {command: [fly destroy, flyctl destroy], input: {regex: '^(apps|volumes?|vol)$'}}
+      - {command: [fly apps, flyctl apps, fly vol*, flyctl vol*], input: {regex: '^(delete|remove|rm)$'}}
       - neon* projects delete
       - pscale database delete
       - turso db destroy
