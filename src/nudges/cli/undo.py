@@ -77,9 +77,9 @@ def _restore_the_last(losses: Losses) -> None:
 
 def _latest(path: str, losses: Losses) -> Files:
     """The latest loss of the file, or of each file in the folder."""
-    wanted, found = _name_of(path, losses.root), Files()
-    is_folder = not any(wanted in loss.files for loss in losses.all())
-    for loss in reversed(losses.all()):
+    wanted, found, history = _name_of(path, losses.root), Files(), losses.all()
+    is_folder = not any(wanted in loss.files for loss in history)
+    for loss in reversed(history):
         # What an undo has overwritten comes back only by its own name, so a folder can be restored twice.
         if not (is_folder and loss.kind == OVERWRITTEN):
             found |= {name: file for name, file in loss.files.items() if _is_in(name, wanted)}
@@ -133,4 +133,4 @@ def _name_of(path: str, root: str) -> str:
 
 
 def _is_in(name: str, wanted: str) -> bool:
-    return wanted in (".", name) or name.startswith(f"{wanted}/")
+    return wanted == "." or within(name, wanted)

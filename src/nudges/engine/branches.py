@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from nudges.engine.context import Context
 from nudges.engine.facts import Facts
-from nudges.engine.folders import commands_for
+from nudges.engine.folders import matching_commands
 from nudges.engine.matching.patterns import Groups, choose, try_text
 from nudges.model.area import below
 from nudges.model.rule import Pattern, Rule, Trigger
@@ -31,8 +31,7 @@ def of_commands(rule: Rule, context: Context) -> Iterator[tuple[Command, str, st
     """Each command with its folder, which may be in another checkout, and each branch that it may run on."""
     if context.shell is None:
         return
-    found = (one.command for trigger in rule.on("shell") for one in commands_for(rule, trigger, context))
-    wanted = {id(command) for command in found if command}
+    wanted = {id(one.command) for one in matching_commands(rule, context) if one.command}
     if not wanted:
         return
     switches: list[Layer] = []

@@ -33,6 +33,12 @@ def commands_for(
         )
 
 
+def matching_commands(rule: Rule, context: Context) -> Iterator[Found]:
+    """Those that match any of the rule's shell triggers."""
+    for trigger in rule.on("shell"):
+        yield from commands_for(rule, trigger, context)
+
+
 def needed_runs(rule: Rule, context: Context) -> Iterator[Found]:
     """Those that match its `needs`. A run above the rule's folder, in its checkout, includes it."""
     facts, area = context.facts, context.facts.area

@@ -1,7 +1,7 @@
 """The keys of a rule, one row for each. Reading, validation and the JSON Schema all come from these rows."""
 
 from collections import ChainMap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -50,7 +50,6 @@ class Key(NamedTuple):
     read: Callable[[Node], Any]
     shape: Schema = TEXT
     kinds: tuple[str, ...] = ()  # The kinds of event that it works with; with none, any.
-    instead: Mapping[str, str] = {}  # By another kind, what to write there.
     actions: tuple[str, ...] = ()  # The actions that it goes with; with none, any.
     beside: tuple[str, ...] = ()  # For an action: the others of which one may stand beside it.
     conflict: Callable[[Rule], str] | None = None

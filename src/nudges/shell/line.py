@@ -76,11 +76,9 @@ class Line(NamedTuple):
     wrappers: tuple[str, ...] = ()  # The team's own, with which it was read.
     language: str = "bash"
     executed: frozenset[Simple] = frozenset()  # The commands whose output a shell or an interpreter runs.
-    readings: tuple[
-        Command, ...
-    ] = ()  # The commands, each followed by those of its readings that are filled.
-    left_out: Mapping[
-        Simple, int
-    ] = {}  # What does not reach the line's output of each command's; see `output`.
+    # The commands, each followed by those of its readings that are filled.
+    readings: tuple[Command, ...] = ()
+    # What does not reach the line's output of each command's; see `output`.
+    left_out: Mapping[Simple, int] = {}
     # The folders that it enters, and in whose absence it would go on where it was.
     unchecked_folders: tuple[str, ...] = ()

@@ -46,8 +46,9 @@ class Losses:
         """
         if not (lost.others or lost.own):
             return {}
-        already_told = self._since(before.at, LOST, RESTORED)
-        recorded = already_told | self._since(before.at, GONE)
+        recent = [loss for loss in self.all() if loss.at >= before.at]
+        already_told = _names_and_keys(recent, LOST, RESTORED)
+        recorded = already_told | _names_and_keys(recent, GONE)
         # Another hook may have come upon a call's loss before that call had ended.
         old = already_told if is_of_call else recorded
         news = {
@@ -68,11 +69,6 @@ class Losses:
         """For content that no snapshot has."""
         kept = {name: (self._objects.keep(one.data), one.mode) for name, one in files.items()}
         self._write(Loss(time.time_ns(), kind, kept))
-
-    def _since(self, at: int, *kinds: str) -> set[tuple[str, str]]:
-        """The names and keys that have been recorded since then."""
-        recent = (loss for loss in self.all() if loss.at >= at and loss.kind in kinds)
-        return {(name, key) for loss in recent for name, (key, _) in loss.files.items()}
 
     def mark_restored(self, loss: Loss) -> None:
         self._write(loss._replace(kind=RESTORED))
@@ -109,3 +105,7 @@ def read(path: str) -> Loss | None:
         files = {name: (str(key), int(mode)) for name, (key, mode) in fields["files"].items()}
         return Loss(int(fields["at"]), fields["kind"], files)
     return None
+
+
+def _names_and_keys(losses: list[Loss], *kinds: str) -> set[tuple[str, str]]:
+    return {(name, key) for loss in losses if loss.kind in kinds for name, (key, _) in loss.files.items()}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from nudges.engine import losses
 from nudges.engine.context import Context
 from nudges.engine.features import Condition, Interest
-from nudges.engine.folders import commands_for
+from nudges.engine.folders import matching_commands
 from nudges.engine.hit import Hit, on_file
 from nudges.engine.losses.files import IGNORED, UNRECOVERABLE, Loss
 from nudges.engine.matching.excerpts import clip, printable
@@ -23,7 +23,7 @@ def judge(hit: Hit, context: Context) -> Hit | str:
     rule, shell = hit.rule, context.shell
     if hit.files or shell is None:
         return hit
-    for found in (one for trigger in rule.on("shell") for one in commands_for(rule, trigger, context)):
+    for found in matching_commands(rule, context):
         all_losses = losses.of_command(found.command, shell, context.facts) if found.command else []
         if meeting := _meeting(rule, all_losses):
             command = clip(shell.quote(found))

@@ -2,7 +2,7 @@
 
 from nudges.engine.context import Context
 from nudges.engine.features import Condition
-from nudges.engine.folders import commands_for
+from nudges.engine.folders import matching_commands
 from nudges.engine.hit import Hit
 from nudges.engine.matching.excerpts import clip
 from nudges.shell.output import ALL
@@ -12,7 +12,7 @@ def judge(hit: Hit, context: Context) -> Hit | str:
     rule, shell = hit.rule, context.shell
     if hit.files or shell is None:
         return hit
-    for found in (one for trigger in rule.on("shell") for one in commands_for(rule, trigger, context)):
+    for found in matching_commands(rule, context):
         is_shown = found.command is None or shell.line.left_out.get(found.command.node) != ALL
         if is_shown == rule.shown:
             command = clip(shell.quote(found))

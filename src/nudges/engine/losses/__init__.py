@@ -57,12 +57,11 @@ def of_command(command: Command, shell: Shell, facts: Facts) -> list[Loss]:
 
 def of_line(shell: Shell, facts: Facts) -> list[Loss]:
     """Only the losses of which the file is known."""
-    bare = [one.command for one in shell.targets if not one.command.layers]
     found = [loss for one in shell.line.readings for loss in of_command(one, shell, facts)]
     found += (
         loss
         for one in shell.targets
-        if one.replaces and one.command in bare
+        if one.replaces and not one.command.layers
         for loss in overwritten(one.path, facts)
     )
     return [loss for loss in found if loss.path]

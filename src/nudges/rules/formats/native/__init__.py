@@ -48,8 +48,11 @@ def presets() -> dict[str, str]:
 
 
 def preset_rules(preset: str) -> dict[str, dict[str, Node]]:
-    rules = _rules_in(sections_of(presets()[preset]))
-    return {name: values.mapping(node) for name, node in rules.items()}
+    return _keys_by_rule(sections_of(presets()[preset]))
+
+
+def _keys_by_rule(sections: dict[str, Node]) -> dict[str, dict[str, Node]]:
+    return {name: values.mapping(node) for name, node in _rules_in(sections).items()}
 
 
 def sections_of(text: str) -> dict[str, Node]:
@@ -172,7 +175,7 @@ class _Reader:
         self.presets[preset] = None
         sections = sections_of(presets()[preset])
         self._read_undo(sections, file)
-        given = {name: values.mapping(node) for name, node in _rules_in(sections).items()}
+        given = _keys_by_rule(sections)
         draft = {name: Draft(keys_given, file, line, preset) for name, keys_given in given.items()}
         return {name: (rule, one) for name, one in draft.items() if (rule := self._rule(name, one))}
 

@@ -126,8 +126,7 @@ def _conflicts(rule: Rule, given: Mapping[str, Node]) -> Iterator[tuple[str, str
         key = keys.KEYS[name]
         wrong = [trigger.on for trigger in rule.triggers if key.kinds and trigger.on not in key.kinds]
         if wrong:
-            advice = key.instead.get(wrong[0], f"It works with: {', '.join(key.kinds)}.")
-            yield name, f"{name} cannot work with {wrong[0]}. {advice}"
+            yield name, f"{name} cannot work with {wrong[0]}. It works with: {', '.join(key.kinds)}."
         if key.actions and not {rule.action, *given}.intersection(key.actions):
             yield name, f"{name} is only for {one_or_another(key.actions)} rules. Remove it."
         if key.conflict and (reason := key.conflict(rule)):
