@@ -88,7 +88,7 @@ class Hook:
         if event is None or os.environ.get(NESTED_GUARD) == "1":
             return False
         launch = real(os.environ.get(self.adapter.project_variable) or _working_directory())
-        event = event._replace(cwd=real(fs.join(launch, event.cwd)), launch=launch)
+        event = event._replace(cwd=real(fs.join(launch, event.cwd)), launch=launch, payload=self.payload)
         self.event = self.adapter.with_capabilities(event)
         if self.adapter.refine:
             self.event = self.adapter.with_capabilities(self.adapter.refine(self.event, self.payload))

@@ -38,6 +38,11 @@ ROWS = {
     ),
     "`says` at `stop`": ("stop", {"message": "yes"}),
     "`says` at `subagent-stop`": ("subagent-stop", {"message": "yes"}),
+    **{
+        f"`source: {source}`": ("session-start", {source: "yes"}) for source in ("resume", "clear", "compact")
+    },
+    "`pre-compact`": ("pre-compact", {"no-reply": "yes"}),
+    "`session-end`": ("session-end", {"no-reply": "yes"}),
     "Faults are told by": ("session-start", {"note": "the agent", "context": "the model"}),
 }
 

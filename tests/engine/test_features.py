@@ -23,7 +23,7 @@ main()
 
 
 def test_every_action_has_both_its_module_and_its_row():
-    assert sorted(set(keys.ACTIONS) - {"run"}) == sorted(features.action_names())
+    assert sorted(set(keys.ACTIONS) - {"run"} | {"replace"}) == sorted(features.action_names())
 
 
 def test_the_action_in_the_contributors_guide_works_everywhere(scratch):

@@ -75,7 +75,7 @@ def test_32_installs_at_once_leave_every_entry_and_no_litter(machine):
         **{events["claude"][0]: 1 for moment, (_, events) in MOMENTS.items() if moment != "agent-stop"},
     }
     in_codex = {event: len(lines) for event, lines in commands(machine.root / ".codex/hooks.json").items()}
-    assert in_codex == dict.fromkeys([*AGENTS["codex"].events, *AGENTS["codex"].desk_events], 1)
+    assert in_codex == dict.fromkeys([*AGENTS["codex"].events, *AGENTS["codex"].further_events], 1)
     assert (machine.root / ".git/hooks/pre-commit").read_text().count(">>> nudges") == 1
     assert os.listdir(path.parent) == ["settings.json"]
 

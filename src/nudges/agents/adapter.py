@@ -48,6 +48,8 @@ class Adapter(NamedTuple):
     if-ended    a command that outlasts its call gives the model its first output with no event
     optimize    a nested run of this agent can rewrite the prompt
     supersede   the model takes context in place of the prompt, so nothing has to be resubmitted
+    resume, clear, compact  a session also starts for that reason
+    no-reply    the agent has the event, and its reply carries nothing. With `note`, a later reply has that
     if-lasting  a held stop is continued only if the agent's process outlives the turn
     if-harmless a held stop is continued only if the turn had no side effects, such as a command or an edit
 
@@ -74,6 +76,8 @@ class Adapter(NamedTuple):
     project_variable: str = ""
     loads: Mapping[str, str] = {}
     unheard_after: tuple[str, ...] = ()  # Tools after which our entries spare it a hook.
+    runs_claudes_hooks: bool = False  # It runs those in a project's .claude/settings.json by itself.
+    counterparts: Mapping[str, str] = {}  # For tools of no other kind, Claude Code's names for them.
     shell_moves: bool = False  # After a command, the payload has the folder in which that command ended.
     nested: tuple[str, ...] = ()  # Runs it read-only on a prompt from stdin, and prints only the answer.
     # Adds a call's result, and what only the transcript has. A replay has those already.
@@ -101,7 +105,13 @@ class Adapter(NamedTuple):
             event.kind == "tool" and event.tool.startswith(self.mcp_prefix) and event.tool not in self.tools
         )
         mcp = event.mcp or (event.tool.removeprefix(self.mcp_prefix) if is_mcp else "")
-        return event._replace(agent=self.name, can=can, mcp=mcp, loads=tuple(self.loads.items()))
+        return event._replace(
+            agent=self.name,
+            can=can,
+            mcp=mcp,
+            loads=tuple(self.loads.items()),
+            counterpart=self.counterparts.get(event.tool, ""),
+        )
 
 
 def is_continuation(prompt: str) -> bool:
@@ -113,6 +123,13 @@ def as_a_reason(result: str, event: Event) -> str:
     """Where only a refusal can replace a result, the model must not take the call for refused."""
     outcome = {True: " and succeeded", False: " and failed", None: ""}[event.succeeded]
     return f"nudges: this call did run{outcome}, so do not repeat it. Only its result was changed:\n{result}"
+
+
+def as_blocks(result: object, event: Event) -> object:
+    """A verdict's result, for a tool whose own has blocks of content as MCP has them."""
+    if isinstance(result, str) and isinstance(event.result, dict):
+        return {"content": [{"type": "text", "text": result}]}
+    return result
 
 
 def for_the_model(verdict: Verdict) -> str:

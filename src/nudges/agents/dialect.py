@@ -18,6 +18,7 @@ KINDS: dict[str, Kind] = {
     "SessionEnd": "session-end",
     "SubagentStart": "subagent-start",
     "SubagentStop": "subagent-stop",
+    "PreCompact": "pre-compact",
     "PostCompact": "compact",
 }
 LAYOUT = Layout(
@@ -30,7 +31,7 @@ LAYOUT = Layout(
     call=("tool_use_id",),
     results=("tool_response", "error"),
 )
-ORIGINS = {"resume": "resumed", "fork": "resumed", "compact": "compacted"}
+ORIGINS = {"resume": "resumed", "fork": "resumed", "clear": "cleared", "compact": "compacted"}
 
 
 def envelope(payload: Payload, turn_field: str) -> Event | None:

@@ -68,8 +68,8 @@ class AgentSettings(NamedTuple):
     skills: str = ""  # In a project. The person's own are in `home`/skills.
     signs: tuple[str, ...] = ()  # Paths that show that a project uses it.
     events: tuple[str, ...] = ()  # The session's start first, then the prompt, then the one before a tool.
-    # Events that only tell whether it waits for the person. Entries that lack them still count as complete.
-    desk_events: tuple[str, ...] = ()
+    # Events at which nothing can be held back. Entries that lack them still count as complete.
+    further_events: tuple[str, ...] = ()
     matchers: Mapping[str, str] = {}  # By event, for the tools that our entry is for. The default is all.
     # By each key of an entry that has a line, the form of that line; see install/lines.py. Of two, the second
     # is for Windows.

@@ -38,7 +38,7 @@ def tool_event(event: Event, tools: Tools, given: Payload) -> Event:
     entry, but a test fails when an agent offers such a tool.
     """
     kind, *names = tools.get(event.tool, "tool").split()
-    event = event._replace(arguments=given)
+    event = event._replace(arguments=given, parameters=() if kind == "patch" else tuple(names))
     if not event.after and (missing := _missing(kind, names, given)):
         fault = f'a call of {event.tool} passed without being judged: its input has no text for "{missing}".'
         event = event._replace(fault=f"{fault} This version of the agent may need a newer nudges.")
@@ -75,11 +75,13 @@ def showing_lines(event: Event, paths: object, glob: str) -> Event:
     return event if event.after else event._replace(targets=pointed_at(paths, glob))
 
 
-def changes(verdict: Verdict, event: Event, tools: Tools) -> Payload:
-    """The arguments that the verdict changes, by the tool's own names for them."""
-    names = tools.get(event.tool, "tool").split()[1:]
-    pairs = zip(names, (verdict.text, verdict.limit), strict=False)
-    return {name: value for name, value in pairs if value is not None}
+def changed_input(verdict: Verdict, event: Event) -> Payload | None:
+    """The tool's whole input as the verdict has it. None if that is the event's own."""
+    pairs = zip(event.parameters, (verdict.text, verdict.limit), strict=False)
+    changes = {name: value for name, value in pairs if value is not None}
+    if verdict.arguments is not None:
+        return {**verdict.arguments, **changes}
+    return {**(event.arguments or {}), **changes} if changes else None
 
 
 def _missing(kind: str, names: Sequence[str], given: Payload) -> str:

@@ -13,7 +13,7 @@ from nudges.cli.output import FINDINGS, NO_RULE_FILE, Json, fail, print_json, sa
 from nudges.engine import pacing
 from nudges.engine.context import Context
 from nudges.engine.folders import needed_runs
-from nudges.model.event import Event
+from nudges.model.event import SOURCES, Event
 from nudges.model.rule import Rule
 from nudges.model.verdict import Verdict
 from nudges.projects import areas
@@ -32,6 +32,7 @@ CHOICES = {
     "role": keys.ROLES,
     "by": keys.ACTORS,
     "harness": registry.NAMES,
+    "source": tuple(SOURCES.values()),
 }
 
 
@@ -68,6 +69,7 @@ def attempt(
     output: Annotated[str | None, typer.Option(help="Suppose that the call gives this back.")] = None,
     failed: Annotated[bool, typer.Option("--failed", help="Suppose that the call fails.")] = False,
     says: Annotated[str | None, typer.Option(help="Suppose this last message at a stop.")] = None,
+    source: Annotated[str | None, typer.Option(help="Suppose that the session starts so.")] = None,
     why: Annotated[bool, typer.Option("--why", help="Explain each rule that stayed quiet.")] = False,
     json: Json = False,
 ) -> None:

@@ -13,6 +13,7 @@ PAGES = (
     "shell",
     "files",
     "programs",
+    "claude-hooks",
     "checks",
     "undo",
     "secrets",

@@ -7,8 +7,9 @@ import typer
 
 from nudges.agents.git.hooks import agent_variable
 from nudges.cli.output import harmless, say, say_wrapped
-from nudges.cli.trust import WARNING, save
+from nudges.cli.trust import WARNING, describe, save
 from nudges.install.starter import Starter
+from nudges.install.survey import hooks
 from nudges.projects.project import Project
 from nudges.rules.load import load
 from nudges.state import approvals
@@ -28,8 +29,12 @@ def offer(starters: Sequence[Starter], project: Project) -> bool:
             say_wrapped(f"{one.name}, because {one.why}.", "  ")
             if one.keys:
                 say("\n".join(f"      {key}" for key in one.keys), "yellow")
+        if starter.hooks:
+            say_wrapped(f"{hooks.KEY}, because {hooks.reason(starter.hooks)}.", "  ")
+            for rule in starter.hooks:
+                describe(rule, "      ")
         say()
-    if not any(starter.programs for starter in starters):
+    if not any(starter.programs or starter.hooks for starter in starters):
         return False
     is_approved = False
     if sys.stdin.isatty() and not agent_variable():
@@ -45,5 +50,6 @@ def approve(starters: Sequence[Starter], project: Project) -> None:
     """Only what was shown. A package may already have had a rule file, with programs of its own."""
     rules = load(project).rules
     shown = {project.label(starter.path) for starter in starters}
+    shown |= {rule.file for starter in starters for rule in starter.hooks}
     unseen = [rule for rule in approvals.review(project, rules).waiting if rule.file not in shown]
     save(project, [rule for rule in rules if rule not in unseen])

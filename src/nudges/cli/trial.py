@@ -29,7 +29,19 @@ Options = Mapping[str, Any]
 
 UNDELIVERED = "it is not delivered here"
 # By each option of an example, the fields of a rule that are taken as met without it.
-_SAME_NAME = ("branch", "role", "by", "harness", "new", "ignored", "args", "output", "failed", "says")
+_SAME_NAME = (
+    "branch",
+    "role",
+    "by",
+    "harness",
+    "new",
+    "ignored",
+    "args",
+    "output",
+    "failed",
+    "says",
+    "source",
+)
 SUPPOSED_BY = {name: (name,) for name in _SAME_NAME} | {"changed": ("changed", "unchanged")}
 
 
@@ -166,7 +178,9 @@ def failure(rule: Rule, example: Example, project: Project) -> str:
     """
     options = {"example": True, "before": "", **dict(example.options)}
     fields = (field for option, fields in SUPPOSED_BY.items() if option not in options for field in fields)
-    rule = rule._replace(exists=(), loses=(), **{field: Rule._field_defaults[field] for field in fields})
+    rule = rule._replace(
+        exists=(), loses=(), env=(), installed=(), **{field: Rule._field_defaults[field] for field in fields}
+    )
     if rule.run and "changed" not in options:  # Its `{files}` would be empty, and so it would not run.
         rule = rule._replace(run=rule.run._replace(placeholder=""))
     programs = [checker.invocation for checker in rule.checkers]

@@ -1,3 +1,4 @@
+import shlex
 import sys
 from collections.abc import Iterator, Sequence
 from typing import Annotated
@@ -7,8 +8,9 @@ import typer
 from nudges.agents.git.hooks import agent_variable
 from nudges.cli.output import FINDINGS, fail, say, say_wrapped, warn
 from nudges.engine.matching.excerpts import printable
+from nudges.engine.matching.secrets import masked
 from nudges.engine.wording import plural
-from nudges.model.rule import Rule
+from nudges.model.rule import Handler, Rule
 from nudges.projects.project import Project, discover, holding, roots_in_worktrees
 from nudges.rules.load import load
 from nudges.state import approvals as approvals
@@ -37,7 +39,7 @@ def trust(
         return
     if waiting:
         for rule in waiting:
-            _describe(rule)
+            describe(rule)
         say()
         say_wrapped(WARNING)
         if not (yes or sys.stdin.isatty()):
@@ -62,12 +64,28 @@ def _in_other_worktrees(project: Project) -> Iterator[Rule]:
             yield from load(other).rules
 
 
-def _describe(rule: Rule) -> None:
+def describe(rule: Rule, indent: str = "") -> None:
     occasions = []
     for trigger in rule.triggers:
         occasions += [pattern.source for pattern in trigger.including] or [trigger.on]
+    if rule.handler:
+        occasions = _of_hook(rule.handler, occasions if rule.on("tool") else [])
     where = f" in {rule.area.package}" if rule.area.package else ""
-    say(printable(f'{rule.file}:{rule.line}: rule "{rule.name}", on {", ".join(occasions)}, runs{where}'))
+    say(
+        indent
+        + printable(f'{rule.file}:{rule.line}: rule "{rule.name}", on {", ".join(occasions)}, runs{where}')
+    )
     lines = rule.run.source.split("\n") if rule.run else [one.source for one in rule.checkers]
-    for line in lines:
-        say(f"    {printable(line)}", "yellow")
+    variables = rule.handler.variables if rule.handler else ()
+    for line in (*(_assignment(*one) for one in variables), *lines):
+        say(f"{indent}    {printable(line)}", "yellow")
+
+
+def _of_hook(handler: Handler, tools: list[str]) -> list[str]:
+    matched = tools or [one.source for one in (handler.matcher.patterns if handler.matcher else ())]
+    only = [f"if {handler.only.on}({one.source})" for one in handler.only.patterns] if handler.only else []
+    return [" ".join([handler.event, "|".join(matched)]).removesuffix(" *").strip(), *only]
+
+
+def _assignment(name: str, value: str) -> str:
+    return f"export {name}={shlex.quote(masked(value))}"

@@ -22,7 +22,7 @@ def validate(json: Json = False) -> None:
     files = [project.label(path) for path in loaded.files]
     notes = [
         *map(approvals.complaint, approvals.review(project, loaded.rules).waiting),
-        *map(str, (*unused(project, loaded), *warnings(project, loaded.rules))),
+        *map(str, (*unused(project, loaded), *loaded.remarks, *warnings(project, loaded.rules))),
     ]
     found = {rule.name: _scope(rule) for rule in loaded.rules if rule.instruction}
     learned = [rule.name for rule in loaded.rules if rule.note]

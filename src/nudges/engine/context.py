@@ -33,6 +33,7 @@ class Context:
 
         self.hits: list[Hit] = []
         self.runs: list[Hit] = []  # Those whose programs were started, each with what came of it.
+        self.deferred: list[Hit] = []  # Those whose programs are to run in the background.
         self.observations: list[Observation] = []
         self.faults: list[str] = [event.fault] if event.fault else []
         self.quiet: dict[str, str] = {}  # By rule, why it had nothing to say.
@@ -60,6 +61,11 @@ class Context:
     @property
     def rewritten(self) -> bool:
         return self.shell is not None and self.shell.text != self.event.text
+
+    @property
+    def current(self) -> Event:
+        """The event, or what a script has made of it."""
+        return next((hit.changed for hit in self.hits if hit.changed), self.event)
 
     def as_it_came(self) -> "Context":
         """The same event, before any rewrite."""

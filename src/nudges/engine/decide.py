@@ -35,9 +35,13 @@ def match_rules(event: Event, rules: Sequence[Rule], memory: Memory, facts: Fact
     hits = [hit for rule in others for hit in _hits(rule, context.for_rule(rule))]
     for rule in rules:
         _observe(rule, context.for_rule(rule))
-    _prepare([hit for hit in hits if not hit.rule.run], context)
-    # Last, so that no rule judges what they write.
+    filters = [hit for hit in hits if features.action_of(hit.rule).stage == "filter"]
+    _prepare([hit for hit in hits if not (hit.rule.run or hit in filters)], context)
+    # After the rules, so that none judges what they write.
     _run_programs([hit for hit in hits if hit.rule.run], context)
+    if context.current is not event and not event.after:
+        _guard_again(others, context)
+    _prepare(filters, context)
     if context.shell and context.shell.parsed and context.shell.parsed.too_deep:
         context.faults.append(TOO_DEEP)
     return context
@@ -53,7 +57,7 @@ def apply_actions(context: Context, now: float) -> Verdict:
 
     A hook calls it with the journal locked, and reads the clock only then, so that rows are in time order.
     """
-    session = Session(context.event._replace(at=now), context.session.memory)
+    session = Session(context.current._replace(at=now), context.session.memory)
     if _concerns_turns(context):
         session.note_turn()
     verdict = Verdict(faults=tuple(context.faults)).adding(notes=allowances.grant(session, context.rules))
@@ -135,16 +139,30 @@ def _prepare(hits: Sequence[Hit], context: Context) -> None:
 
 
 def _run_programs(hits: Sequence[Hit], context: Context) -> None:
-    """In file order, and only for as long as nothing refuses the call."""
+    """In file order, and only for as long as nothing refuses the call.
+
+    Claude Code starts its scripts all at once, so no other program keeps one of those from running.
+    """
     if not hits:
         return
     from nudges.engine import programs  # noqa: PLC0415 - Like a feature, it is loaded when a rule needs it.
 
     for hit in hits:
-        if would_be_refused(context, programs.outcomes(context)):
-            break
-        programs.run(hit, context)
+        if not would_be_refused(context, () if hit.rule.protocol else programs.outcomes(context)):
+            programs.run(hit, context)
     context.hits += programs.outcomes(context)
+
+
+def _guard_again(rules: Sequence[Rule], context: Context) -> None:
+    """A script has changed the call, and must not get it past a guard."""
+    again = Context(context.current, context.rules, context.session.memory, context.facts)
+    guards = (rule for rule in rules if features.action_of(rule).guards and not rule.run)
+    _prepare([hit for rule in guards for hit in _hits(rule, again.for_rule(rule))], again)
+    for rule in context.rules:
+        _observe(rule, again.for_rule(rule))
+    context.hits += again.hits
+    context.faults += again.faults
+    context.observations, context.shell = again.observations, again.shell
 
 
 def _observe(rule: Rule, context: Context) -> None:

@@ -15,6 +15,7 @@ TOO_MANY = f"it matches a file in over {MOST_MATCHES:,} places. Leave that file 
 UNKNOWN = "?"  # A digest that no content has.
 UNREAD = "\0unread "  # Begins what stands for a text that is too large, and so makes that a binary one.
 KEPT_OF_START, KEPT_OF_END = 1 << 20, 1 << 16  # Bytes of what a program prints.
+PROJECT_VARIABLE = "CLAUDE_PROJECT_DIR"  # By this a hook script finds the project.
 COPY_MARK = "_nudges_copy"  # In the name of each file that nudges puts into the work tree for a moment.
 
 
@@ -80,6 +81,14 @@ class Shown(NamedTuple):
     mode: int
 
 
+class Script(NamedTuple):
+    """How to run a hook script. What its exit status means is for the engine to say."""
+
+    inputs: tuple[Mapping[str, object], ...]  # It runs once for each, with that on its standard input.
+    variables: Mapping[str, str]
+    folder: str
+
+
 class Job(NamedTuple):
     """One rule's program, for one event."""
 
@@ -90,6 +99,8 @@ class Job(NamedTuple):
     may_edit: bool = False  # It follows an edit, so it is likely to change its files.
     in_git: bool = False  # It runs in one of Git's hooks, and so perhaps in the midst of an agent's command.
     shown: tuple[Shown, ...] = ()
+    in_background: bool = False
+    script: Script | None = None
 
 
 class Finished(NamedTuple):
@@ -124,6 +135,7 @@ class Ran(NamedTuple):
     refusal: str = ""  # Why it could not be given the right content. That must not pass.
     # The names of the files that changed while they were shown. They have their own content back.
     displaced: tuple[str, ...] = ()
+    replies: tuple[Finished, ...] = ()  # A script's, in the order of its inputs. They are not masked.
 
 
 class Uncommitted(NamedTuple):
@@ -206,6 +218,13 @@ class Facts:
         return False
 
     def exists(self, name: str) -> bool:
+        return False
+
+    def variable(self, name: str) -> str | None:
+        """In the hook's environment."""
+        return None
+
+    def is_installed(self, program: str) -> bool:
         return False
 
     def branch(self, folder: str = "") -> str | None:
@@ -320,6 +339,10 @@ class Facts:
         if (text := self.read(name)) is None:
             raise Unavailable(f"{name} does not exist")
         return text
+
+    def runs_programs(self) -> bool:
+        """Whether `run` starts them."""
+        return False
 
     def run(self, job: Job) -> Ran | None:
         """None if programs are not started here, and the verdict is only to say that this one would be."""

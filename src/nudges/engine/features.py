@@ -18,7 +18,7 @@ from nudges.model.event import Event
 from nudges.model.rule import Literals, Pattern, Rule, Trigger
 from nudges.model.verdict import Verdict
 
-Stage = Literal["refuse", "delay", "transform", "advise"]
+Stage = Literal["refuse", "delay", "transform", "advise", "filter"]
 # A bucket of the prefilter, and the literals that an event in it has to contain.
 Interest = tuple[str, Literals]
 # For a kind of event, what an agent's reply to it can carry.
@@ -31,7 +31,8 @@ REFUSING: tuple[Stage, ...] = ("refuse", "delay")
 # The others are delivered only if the call goes on:
 #   transform   changes the call, so it is matched first, and all other rules judge the result
 #   advise      adds text
-GOING_ON: tuple[Stage, ...] = ("transform", "advise")
+#   filter      works on the result that all the others have left, so it is prepared last
+GOING_ON: tuple[Stage, ...] = ("transform", "advise", "filter")
 STAGES = (*REFUSING, *GOING_ON)
 
 TURN_KINDS = ("prompt", "pause")  # The events that tell where a turn begins.
@@ -41,6 +42,9 @@ NO_MATCH = "no pattern matches"
 # By a rule's field, the module of its condition. They are judged in this order, the cheapest first.
 CONDITIONS = {
     **dict.fromkeys(("role", "by", "harness", "scope"), "caller"),
+    "source": "source",
+    **dict.fromkeys(("env", "installed"), "environment"),
+    "handler": "handler",
     "exists": "exists",
     "branch": "branch",
     "pushes": "pushes",
@@ -74,8 +78,9 @@ class Condition(NamedTuple):
     listens: Callable[[Rule], Iterable[Interest]] | None = None  # Beyond the rule's triggers.
     observe: Callable[[Rule, Context], Observation | None] | None = None
     watches: Callable[[Rule], Sequence[Trigger]] | None = None  # Files that shell commands may change.
-    waits: bool = False  # It is about a call's result, so the rule is judged after the call.
+    waits: Callable[[Rule], bool] | None = None  # It is about a call's result, and is judged after the call.
     limitation: Callable[[Rule, str, Capabilities], str] | None = None  # As for an action.
+    inserts: Callable[[Rule], str | None] | None = None  # The same.
 
 
 class Action(NamedTuple):
@@ -101,7 +106,7 @@ class Action(NamedTuple):
     observe: Callable[[Rule, Context], Observation | None] | None = None
     # The words that it may put into a command, which can wake other rules. None is any words at all.
     inserts: Callable[[Rule], str | None] | None = None
-    waits: bool = False  # As for a condition.
+    waits: Callable[[Rule], bool] | None = None  # As for a condition.
     # If it names any, only these events can make the rule fire, whatever its triggers listen to.
     wakes_on: Callable[[Rule], Sequence[Interest]] | None = None
 
@@ -141,7 +146,7 @@ def is_after(rule: Rule, trigger: Trigger) -> bool:
         return False
     if trigger.on == "edit":
         return rule.run is not None
-    return any(feature.waits for feature in beyond_triggers(rule))
+    return any(feature.waits and feature.waits(rule) for feature in beyond_triggers(rule))
 
 
 def by_patterns(
@@ -257,11 +262,11 @@ def index(rules: Sequence[Rule]) -> dict[str, list[Entry]]:
     """The prefilter's table: for each bucket, the rules that fire at, or record, its events."""
     table: dict[str, list[Entry]] = {}
     for position, rule in enumerate(rules):
-        inserts = action_of(rule).inserts
-        words = inserts(rule) if inserts else ""
+        words = next((one.inserts(rule) for one in beyond_triggers(rule) if one.inserts), "")
+        native_to = rule.handler.native_to if rule.handler else ()
         interests = dict.fromkeys(_to_fire(rule), True) | dict.fromkeys(_to_record(rule), False)
         for (bucket, literals), fires in interests.items():
-            table.setdefault(bucket, []).append(Entry(position, literals, words, fires))
+            table.setdefault(bucket, []).append(Entry(position, literals, words, fires, native_to))
     for bucket in table.keys() & {SHELL_READ, SHELL_WRITE}:  # A rewrite may make a command read or write.
         table[bucket] += [entry for entry in table.get("shell", ()) if entry.may_rewrite]
     return table

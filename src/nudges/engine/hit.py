@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 from nudges.engine.matching.excerpts import printable
 from nudges.engine.matching.secrets import masked
 from nudges.model.area import Place
+from nudges.model.event import Event
 from nudges.model.rule import Rule, fill
 
 # Every agent delivers this many bytes whole, in any kind of reply.
@@ -24,6 +25,7 @@ class Hit(NamedTuple):
     score: float = 0  # For a learned note that was searched for: how well it fits.
     # At a stop: a fingerprint of its reason and of the files, to tell whether either is new.
     grounds: str = ""
+    changed: Event | None = None  # The event as the rule's script has changed it.
 
     def handed_to(self, action: str) -> "Hit":
         """The same hit, to be delivered by another action."""

@@ -13,6 +13,7 @@ from nudges.model.rule import Rule
 
 # So many times in a row a rule is paced away and counted. Then it is muted: the skip list leaves it out.
 COUNTED_IN_A_ROW = 3
+COMPACTING = ("pre-compact", "compact")  # Some agents have only the one, and some only the other.
 LONGEST_MUTE = 86400.0  # Seconds. Any prompt, stop or compaction ends it sooner.
 
 
@@ -20,7 +21,7 @@ def listens(rule: Rule) -> Iterator[Interest]:
     for trigger in rule.wants:
         yield from features.trigger_kind(trigger.on).listens(rule, trigger)
     if rule.paced:
-        yield from (("compact", ()), ("session-start", ()))
+        yield from ((kind, ()) for kind in (*COMPACTING, "session-start"))
 
 
 def counts_turns(rule: Rule) -> bool:
@@ -99,7 +100,7 @@ def _is_spent(rule: Rule, history: list[Row]) -> bool:
 
 def _rearms(event: Event) -> bool:
     """Compaction drops earlier hints from the model's context."""
-    return event.kind == "compact" or event.origin == "compacted"
+    return event.kind in COMPACTING or event.origin == "compacted"
 
 
 def _was_followed(history: list[Row]) -> bool:

@@ -23,6 +23,7 @@ class Entry(NamedTuple):
     literals: Literals
     inserts: str | None  # The text that it may put into a command. None is any text.
     fires: bool  # It listens in order to fire, and not only to record what happens.
+    native_to: tuple[str, ...] = ()  # As in `Handler`.
 
     @property
     def may_rewrite(self) -> bool:
@@ -42,9 +43,11 @@ class CompiledRules(NamedTuple):
     stamps: Mapping[str, tuple[int, ...] | None] = {}
     # Whether snapshots keep content. With True, they are taken even for a call that concerns no rule.
     undo: bool | None = None
+    agent: str = ""  # The one that they are used for. The hooks that it runs by itself are in no bucket.
 
     def bucket(self, name: str) -> list[Entry]:
-        return list(map(Entry._make, marshal.loads(self.buckets[name]))) if name in self.buckets else []
+        entries = map(Entry._make, marshal.loads(self.buckets[name])) if name in self.buckets else ()
+        return [entry for entry in entries if self.agent not in entry.native_to]
 
     def rules(self, positions: Iterable[int]) -> list[Rule]:
         return [pickle.loads(self.packed[position]) for position in positions]
@@ -58,13 +61,16 @@ def candidates(
 ) -> list[int]:
     """The positions of the rules that the event may concern.
 
+    If one of them may change the call into any other, they are all that listen to such a call.
     `spellings` gives every name of a path, and `folders` are those to which a shell line really leads.
     """
     call = _call(event, spellings, folders)
     chosen: set[int] = set()
-    for name in call.buckets():
-        entries = bucket(name)
-        found = _choose(entries, call.subject(name)) if entries else set()
+    buckets = {name: entries for name in call.buckets() if (entries := bucket(name))}
+    for name, entries in buckets.items():
+        found = _choose(entries, call.subject(name))
+        if any(entry.inserts is None and entry.position in found for entry in entries) and not event.after:
+            return sorted({entry.position for some in buckets.values() for entry in some})
         if found and name.endswith(SHELL_WRITE):
             # A rewrite may turn a line that only reads into one that writes.
             is_rewritten = any(entry.may_rewrite and entry.position in found for entry in entries)
@@ -94,13 +100,13 @@ def _call(event: Event, spellings: Callable[[str], Sequence[str]], folders: Sequ
 
 
 def _choose(entries: Sequence[Entry], text: str | None) -> set[int]:
-    inserted: set[str | None] = {""}
+    inserted = {""}
     while text is not None:
         found = [entry for entry in entries if present(entry.literals, text)]
         # A rewrite's new words may wake other rules, other rewrites among them.
-        new = {entry.inserts for entry in found} - inserted
+        new = {entry.inserts or "" for entry in found} - inserted
         if not new:
             return {entry.position for entry in found}
         inserted |= new
-        text = None if None in new else " ".join([text, *filter(None, new)])
+        text = " ".join([text, *new])
     return {entry.position for entry in entries}

@@ -1,7 +1,8 @@
 """Running a rule's program, the last step of matching. What comes of it decides whether the rule fires.
 
 A failure fires the action that stands beside `run`. With none, it is a `block`, which after a call tells the
-model. At a session's start or a prompt it is a `tell`, and there a success is a hint.
+model. At a session's start or a prompt it is a `tell`, and there a success is a hint. A script with a
+`protocol` says by itself what is to happen.
 """
 
 from collections.abc import Mapping, Sequence
@@ -16,9 +17,10 @@ from nudges.engine.known import Sorted
 from nudges.engine.matching.excerpts import clip, printable
 from nudges.engine.matching.output import readable
 from nudges.engine.memory import Session
+from nudges.engine.scripts import running
 from nudges.engine.wording import plural
 from nudges.model.area import Area, Place
-from nudges.model.event import ENDINGS, GIT, OPENINGS, STOPS, Event
+from nudges.model.event import ENDINGS, GIT, OPENINGS, STOPS, UNANSWERED, Event
 from nudges.model.fingerprint import fingerprint
 from nudges.model.row import PASSED_FOR_COMMIT, TOO_SLOW
 from nudges.model.rule import Program, Rule
@@ -38,11 +40,33 @@ class Outcome(NamedTuple):
     pass_key: str = ""
     unstaged: tuple[str, ...] = ()  # Files of the commit that the program has changed.
     sorted: Sorted = Sorted(())
+    answer: running.Answer | None = None  # A script's.
+
+    @property
+    def has_failed(self) -> bool:
+        return bool(
+            self.ran and (self.ran.failures or self.ran.refusal or (self.answer and self.answer.refuses))
+        )
 
 
 def run(hit: Hit, context: Context) -> None:
     """Add the hit to the context's runs, unless there is no need to run its program."""
+    if _is_in_background(hit.rule, context.event) and context.facts.runs_programs():
+        context.deferred.append(hit)
+    else:
+        context.runs += context.each([hit], _start)
+
+
+def run_deferred(hit: Hit, context: Context) -> None:
+    """The hook has long replied, so what would have held something back is only told."""
     context.runs += context.each([hit], _start)
+    for outcome in outcomes(context):
+        if outcome.rule.action not in ("block", "ask"):
+            context.hits.append(outcome)
+            continue
+        text = f"nudges ({hit.rule.name}), in the background: {outcome.message}"
+        context.hits.append(outcome.saying(text).handed_to("hint"))
+        context.faults.append(Fault.of(hit.rule.name, "has failed in the background."))
 
 
 def record(runs: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
@@ -54,7 +78,7 @@ def record(runs: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
             verdict = verdict._replace(would_run=(*verdict.would_run, hit.summary))
             continue
         hint = run_messages.read_again(rule, ran.changed)
-        result = "fault" if ran.fault else "failed" if ran.failures or ran.refusal else "passed"
+        result = "fault" if ran.fault else "failed" if hit.prepared.has_failed else "passed"
         session.add(rule.name, "run", value=result, size=len(hint), seconds=ran.seconds)
         if hint:
             verdict = verdict.adding(hints=[hint])
@@ -63,10 +87,10 @@ def record(runs: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
         if ran.fault:
             verdict = _with_fault(rule, ran, session, verdict)
         elif ran.failures and _is_unheard(rule, session.event):
-            verdict = verdict.adding(
-                faults=[Fault.of(rule.name, f"has nothing to say: `{clip(_program(rule).source)}` failed.")]
-            )
-        elif rule.changed and not (ran.failures or ran.refusal or ran.displaced or hit.prepared.unstaged):
+            start = "has nothing to say" if session.event.kind in OPENINGS else "has not done its work"
+            fault = Fault.of(rule.name, f"{start}: `{clip(_program(rule).source)}` failed.")
+            verdict = verdict.adding(faults=[fault])
+        elif rule.changed and not (hit.prepared.has_failed or ran.displaced or hit.prepared.unstaged):
             _remember_pass(rule, hit.prepared, session)
     return verdict
 
@@ -89,7 +113,7 @@ def _with_fault(rule: Rule, ran: Ran, session: Session, verdict: Verdict) -> Ver
         return verdict
     # Not as a fault, since the journal keeps those.
     printed = f'the program of rule "{rule.name}" did not finish. It had printed:\n{said}'
-    is_heard = event.after and "context" in event.can and rule.action != "tell"
+    is_heard = event.after and "context" in event.can and rule.action != "tell" and not rule.protocol
     return verdict.adding(hints=[f"nudges: {printed}"] if is_heard else [], notes=[printed])
 
 
@@ -147,12 +171,17 @@ def _start(hit: Hit, context: Context) -> Hit | None:
         standard_input(event, hit.groups),
         may_edit=event.after and bool(hit.files),
         in_git=event.kind in GIT,
+        in_background=_is_in_background(rule, event),
     )
-    ran = commits.run(job, rule, context) if in_git else facts.run(job)
-    outcome = Outcome(ran, rule.area, files, if_passed, key, sorted=Sorted(ran.failures if ran else ()))
+    if rule.protocol:
+        ran, answer = running.run(job, hit, context)
+    else:
+        ran, answer = commits.run(job, rule, context) if in_git else facts.run(job), None
+    found = Sorted(ran.failures if ran else ())
+    outcome = Outcome(ran, rule.area, files, if_passed, key, sorted=found, answer=answer)
     if ran and event.kind == "pre-commit":
         outcome = outcome._replace(unstaged=_unstaged(hit, ran, context))
-    if ran and known.applies(rule, event):
+    if ran and not answer and known.applies(rule, event):
         outcome = outcome._replace(sorted=known.sort(rule, job, ran, context))
     if outcome.sorted.new and event.kind in STOPS:
         hit = hit._replace(grounds=stops.grounds(hit, context, outcome.sorted.reason))
@@ -230,16 +259,18 @@ def outcomes(context: Context) -> list[Hit]:
     speaking = [
         (hit, ran) for hit, ran in ended if hit.prepared.sorted.new or (is_opening and ran.printed.strip())
     ]
+    answered = [(hit, hit.prepared.answer) for hit, _ in ended if hit.prepared.answer]
+    room = ROOM // max(1, len(speaking) + bool(answered))
     for hit, ran in speaking:
-        found, hit, room = hit.prepared.sorted, hit._replace(prepared=None), ROOM // len(speaking)
+        found, hit = hit.prepared.sorted, hit._replace(prepared=None)
         if found.new:
             action = hit.rule.action
             if not hit.rule.has_text:
-                action = "tell" if is_opening else "block"
+                action = "tell" if _is_for_the_user(context.event) else "block"
             handed.append(_failed(hit, found, action, room))
         else:
             handed.append(hit.saying(readable(ran.printed, room)).handed_to("hint"))
-    return handed
+    return [*handed, *running.outcomes(answered, room, context)]
 
 
 def _to_stage(hit: Hit, ran: Ran) -> Hit | None:
@@ -276,7 +307,17 @@ def _failed(hit: Hit, found: Sorted, action: str, room: int) -> Hit:
 
 def _is_unheard(rule: Rule, event: Event) -> bool:
     """Whether a failure's note has no way to the user, who did not choose that by writing `tell`."""
-    return event.kind in OPENINGS and not rule.has_text and "note" not in event.can
+    return _is_for_the_user(event) and not rule.has_text and "note" not in event.can
+
+
+def _is_for_the_user(event: Event) -> bool:
+    """At these a failure is nothing that the model could mend."""
+    return event.kind in (*OPENINGS, *UNANSWERED)
+
+
+def _is_in_background(rule: Rule, event: Event) -> bool:
+    """Agents allow about a second at a session's end."""
+    return rule.background or event.kind == "session-end"
 
 
 def _program(rule: Rule) -> Program:

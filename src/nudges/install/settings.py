@@ -38,7 +38,7 @@ def add_entries(agent: AgentSettings, scope: str, settings: Settings, moment: st
     if moment:
         _add_moment(agent, scope, settings, moment)
         return
-    events = (*agent.events, *agent.desk_events)
+    events = (*agent.events, *agent.further_events)
     wanted = [_entry(agent, scope, event, matcher=agent.matchers.get(event, "")) for event in events]
     _settle(agent, settings, wanted, lambda _: True)
 

@@ -9,10 +9,12 @@ from typing import NamedTuple
 from nudges import system
 from nudges.install import changes
 from nudges.install.changes import Change, Plan
-from nudges.install.survey import packages, tools
+from nudges.install.survey import hooks, packages, tools
 from nudges.install.survey.folder import Folder
 from nudges.install.survey.tools import Suggestion
+from nudges.model.rule import Rule
 from nudges.projects.project import Project
+from nudges.rules.load import load
 from nudges.rules.packages import FILE_NAMES
 from nudges.rules.schema import schema
 from nudges.system import fs
@@ -33,6 +35,7 @@ class Starter(NamedTuple):
     path: str
     suggestions: Sequence[Suggestion]
     packages: Mapping[str, str] = {}  # By glob, the reason for it.
+    hooks: Sequence[Rule] = ()  # Those of Claude Code.
 
     @property
     def presets(self) -> list[Suggestion]:
@@ -53,12 +56,28 @@ def wanted(project: Project, *, personal: bool, force: bool) -> list[Starter]:
     root = Folder(project.root)
     globs, names = packages.find(project, root)
     at_the_root = [*tools.for_everyone(), *tools.of(root)]
-    starters = [Starter(path, at_the_root, globs)]
+    found = hooks.find(root)
+    already_run = hooks.text_of(found, root)
+
+    def needed(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
+        return [one for one in suggestions if not hooks.is_run_by(one, already_run)]
+
+    starters = [Starter(path, needed(at_the_root), globs, found)]
     for folder in (Folder(fs.join(project.root, name), root) for name in names):
-        own = [one for one in tools.of(folder) if not tools.is_covered(one, at_the_root)]
+        own = [one for one in needed(tools.of(folder)) if not tools.is_covered(one, at_the_root)]
         if own and not folder.find(*FILE_NAMES):
             starters.append(Starter(fs.join(folder.path, FILE_NAMES[0]), own))
     return starters
+
+
+def unused_hooks(project: Project) -> tuple[str, ...]:
+    """What to tell a project that keeps its rule file, if that does not take Claude Code's hooks."""
+    found = hooks.find(Folder(project.root))
+    return (
+        (f"{hooks.reason(found)}. For that, add `{hooks.KEY}` to your rule file.",)
+        if found and not load(project).hooks
+        else ()
+    )
 
 
 def plan(
@@ -68,7 +87,9 @@ def plan(
     old = changes.read(path) if fs.isfile(path) else None
     described = Change(fs.join(fs.dirname(path), SCHEMA_FILE), lambda _: json.dumps(schema()) + "\n")
     if not starters:
-        return Plan((described,) if SCHEMA_FILE in (old or "") else ())
+        return Plan(
+            (described,) if SCHEMA_FILE in (old or "") else (), () if personal else unused_hooks(project)
+        )
     texts = {one.path: "\n".join(_lines(one, described.path, with_programs)) + "\n" for one in starters}
     written = Plan((described, *(_writing(where, text, force) for where, text in texts.items())))
     if old in (None, texts[path]):
@@ -99,8 +120,10 @@ def _lines(starter: Starter, schema_path: str, with_programs: bool) -> Iterator[
             f"  - {json.dumps(glob, ensure_ascii=False)} # {why}" for glob, why in starter.packages.items()
         )
     yield ""
-    if starter.programs and not with_programs:
+    if (starter.programs or starter.hooks) and not with_programs:
         yield TURN_ON
+    if starter.hooks:
+        yield f"{'' if with_programs else '# '}{hooks.KEY} # {hooks.reason(starter.hooks)}\n"
     yield "rules:"
     start = "  " if starter.programs and with_programs else "  # "
     for number, rule in enumerate(starter.programs or [EXAMPLE]):

@@ -4,20 +4,25 @@ from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 
 ToolKind = Literal["shell", "edit", "read", "fetch", "search", "spawn", "tool"]
-AgentKind = Literal["session-start", "prompt", "stop", "subagent-stop", "exit-plan-mode"]
+AgentKind = Literal[
+    "session-start", "prompt", "stop", "subagent-stop", "exit-plan-mode", "pre-compact", "session-end"
+]
 WrapperKind = Literal["pre-commit", "pre-push", "event"]
 DeskKind = Literal["away-from-timer", "timer-ended", "morning-triage", "steps-idle", "agent-waiting"]
 # No trigger names these. At `waiting` the agent needs the person, since it has a question or its turn has
 # died of an error. `pause` is a stop that is not the end.
-InnerKind = Literal["subagent-start", "compact", "waiting", "pause", "session-end", "unknown"]
+InnerKind = Literal["subagent-start", "compact", "waiting", "pause", "unknown"]
 Kind = ToolKind | AgentKind | WrapperKind | DeskKind | InnerKind
 
 TOOLS: tuple[Kind, ...] = ("shell", "edit", "read", "fetch", "search", "spawn", "tool")
 ENDINGS: tuple[Kind, ...] = ("stop", "subagent-stop", "exit-plan-mode")
 STOPS: tuple[Kind, ...] = ("stop", "subagent-stop")
 OPENINGS: tuple[Kind, ...] = ("session-start", "prompt")
+UNANSWERED: tuple[Kind, ...] = ("pre-compact", "session-end")  # No reply to these carries anything.
 GIT: tuple[Kind, ...] = ("pre-commit", "pre-push")
 DESK: tuple[Kind, ...] = ("away-from-timer", "timer-ended", "morning-triage", "steps-idle", "agent-waiting")
+
+SOURCES = {"": "startup", "resumed": "resume", "cleared": "clear", "compacted": "compact"}  # By origin.
 
 
 class Swap(NamedTuple):
@@ -69,7 +74,7 @@ class Event(NamedTuple):
     after: bool = False
     succeeded: bool | None = None  # None: it is not known how the call ended.
 
-    origin: str = ""  # For a session start: "resumed" or "compacted".
+    origin: str = ""  # For a session start: "resumed", "cleared" or "compacted"; see `source`.
     automatic: bool = False  # A prompt that no person typed, or a stop that follows a held one.
     headless: bool = False
     waits: bool = False  # The agent cannot go on until the person answers.
@@ -94,6 +99,11 @@ class Event(NamedTuple):
     # After a call: all that the model is about to get, as JSON in the agent's own shape. It is None if the
     # reply cannot replace it.
     result: object = None
+    status: int | None = None  # A command's exit status, if the agent gives it.
+    # The names in `arguments` of those that its kind goes by, in the order of `agents.tools.tool_event`.
+    parameters: tuple[str, ...] = ()
+    counterpart: str = ""  # For a tool of no other kind: that of Claude Code which does the same.
+    payload: Mapping[str, Any] | None = None  # As the agent has sent it.
 
     def replace(self, **changes: Any) -> "Event":
         """The API's name for `_replace`."""
@@ -102,6 +112,11 @@ class Event(NamedTuple):
     @property
     def role(self) -> str:
         return "worker" if self.subagent_id else "main"
+
+    @property
+    def source(self) -> str:
+        """How a session has started, as a rule says it."""
+        return SOURCES[self.origin]
 
 
 def is_persons_prompt(event: Event) -> bool:

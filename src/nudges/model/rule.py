@@ -110,6 +110,21 @@ class Instruction(NamedTuple):
     is_everywhere: bool = False
 
 
+class Handler(NamedTuple):
+    """The hook in Claude Code's settings that a rule stands for, as far as its triggers do not say that."""
+
+    event: str  # Claude Code's name for it.
+    native_to: tuple[str, ...]  # The agents that run it by themselves.
+    matcher: Trigger | None = None  # For an event that is not about a tool.
+    only: Trigger | None = None  # Its `if`. The trigger is on a tool's name.
+    variables: tuple[tuple[str, str], ...] = ()  # The `env` of the settings.
+    fails_closed: bool = False  # It refuses the call if it cannot give an answer.
+
+    @property
+    def is_after(self) -> bool:
+        return self.event.startswith("PostToolUse")
+
+
 class Note(NamedTuple):
     """What a learned note is found by. Its words are stems."""
 
@@ -188,9 +203,19 @@ class Rule(NamedTuple):
     loses: tuple[str, ...] = ()
     shown: bool | None = None
     masks: tuple[Pattern, ...] = ()  # What `mask` looks for in a result.
+    env: tuple[tuple[str, Trigger], ...] = ()
+    installed: tuple[str, ...] = ()
+    source: tuple[str, ...] = ()
+    protocol: str = ""  # With "claude", its program is a hook script that was written for Claude Code.
+    background: bool = False
+    handler: Handler | None = None
 
     def on(self, *kinds: str) -> tuple[Trigger, ...]:
         return tuple(trigger for trigger in self.triggers if trigger.on in kinds)
+
+    def is_for(self, agent: str) -> bool:
+        is_native = self.handler is not None and agent in self.handler.native_to
+        return not is_native and (not self.harness or agent in self.harness)
 
     def known_as(self, name: str) -> "Rule":
         return self._replace(name=name, own_name=self.written_name)

@@ -1,5 +1,5 @@
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from nudges.model.row import Row
 
@@ -35,7 +35,8 @@ class Verdict(NamedTuple):
     faults: tuple[str, ...] = ()  # For the user too, but once in an agent session is enough.
     rows: tuple[Row, ...] = ()
     would_run: tuple[str, ...] = ()  # The programs of `run` actions, where the facts do not start them.
-    result: object = None  # What the model is to get in place of the event's result.
+    result: object = None  # What the model is to get in place of the event's result: its shape, or text.
+    arguments: Mapping[str, Any] | None = None  # The tool's whole input, to use in place of the event's.
 
     def adding(
         self, hints: Iterable[str] = (), notes: Iterable[str] = (), faults: Iterable[str] = ()

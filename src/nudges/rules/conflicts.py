@@ -129,8 +129,22 @@ def per_file(rule: Rule) -> str:
     )
 
 
+def protocol(rule: Rule) -> str:
+    if rule.run and rule.run.placeholder:
+        return f"such a script finds its file in its input. Remove {rule.run.placeholder}."
+    if rule.has_text or rule.strict:
+        return "such a script says by itself what is to happen. Remove block, hint, tell and strict."
+    return ""
+
+
+def background(rule: Rule) -> str:
+    if rule.background and rule.has_text and rule.action == "block":
+        return "nothing waits for a program in the background, so it cannot block. Remove one of the two."
+    return ""
+
+
 def timeout(rule: Rule) -> str:
-    if not rule.run or rule.on(*GIT, *DESK, "event") == rule.triggers:
+    if not rule.run or rule.background or rule.on(*GIT, *DESK, "event", "session-end") == rule.triggers:
         return ""
     longest = LONGEST_RUN_AT_A_PROMPT if rule.on("prompt") else LONGEST_RUN
     if rule.timeout > longest:

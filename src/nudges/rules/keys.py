@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from nudges.agents import registry
 from nudges.engine import losses
-from nudges.model.event import DESK, ENDINGS, GIT, STOPS, TOOLS
+from nudges.model.event import DESK, ENDINGS, GIT, SOURCES, STOPS, TOOLS, UNANSWERED
 from nudges.model.rule import Rule
 from nudges.rules import commands, conflicts, readers, values
 from nudges.rules.document import Node
@@ -33,7 +33,7 @@ from nudges.rules.shapes import (
 )
 
 MOMENTS = readers.MOMENTS
-AGENT_KINDS = (*TOOLS, "session-start", "prompt", *ENDINGS)
+AGENT_KINDS = (*TOOLS, "session-start", "prompt", *ENDINGS, *UNANSWERED)
 PROJECT_KINDS = (*AGENT_KINDS, *GIT, "event")
 HINTED = (*TOOLS, "prompt", "session-start")
 AFTER_A_CALL = ("hint", "block", "tell", "run", "mask")
@@ -111,6 +111,19 @@ CONDITIONS = {
     ),
     "exists": Key(
         "A path in the project that has to exist.", readers.exists, some(TEXT), kinds=PROJECT_KINDS
+    ),
+    "env": Key(
+        'For each named variable of the environment, a wildcard or `{regex}`, or `""` if it is not set.',
+        readers.env,
+        {"type": "object", "additionalProperties": either(PATTERNS, FLAG, {"const": ""}), "minProperties": 1},
+        kinds=PROJECT_KINDS,
+    ),
+    "installed": Key("A program that has to be on PATH.", readers.installed, some(TEXT), kinds=PROJECT_KINDS),
+    "source": Key(
+        "With `session-start`: `startup`, `resume`, `clear` or `compact`.",
+        lambda node: tuple(values.choice(one, "source", SOURCES.values()) for one in values.items(node)),
+        some(one_of(SOURCES.values())),
+        kinds=("session-start",),
     ),
     "scope": Key(
         "`dm:*` or `dm:<id>`, in an agent that has chats; it is met in the others.",
@@ -268,6 +281,7 @@ _ANY_TEXT = (readers.any_text, either(TEXT, {"const": ""}))
 EXAMPLE_OPTIONS: dict[str, tuple[Callable[[Node], Any], Schema]] = {
     **dict.fromkeys((*TRIGGERS, "content", "before", "branch", "role", "by", "harness"), _ANY_TEXT),
     **dict.fromkeys(("output", "says"), _ANY_TEXT),
+    "source": (lambda node: values.choice(node, "source", SOURCES.values()), one_of(SOURCES.values())),
     **dict.fromkeys(("failed", "new", "ignored", "powershell"), (readers.flag, FLAG)),
     "changed": (readers.any_texts, either(TEXT, {"type": "array", "items": TEXT})),
     "args": (readers.named_texts, {"type": "object"}),
@@ -310,6 +324,22 @@ OPTIONS = {
         readers.flag,
         FLAG,
         actions=("run",),
+    ),
+    "protocol": Key(
+        "For `run`: with `claude`, the program is a hook script that was written for Claude Code.",
+        lambda node: values.choice(node, "protocol", ["claude"]),
+        one_of(["claude"]),
+        kinds=AGENT_KINDS,
+        actions=("run",),
+        conflict=conflicts.protocol,
+    ),
+    "background": Key(
+        "For `run`: nothing waits for the program, and a failure is told at the next event.",
+        readers.flag,
+        FLAG,
+        kinds=PROJECT_KINDS,
+        actions=("run",),
+        conflict=conflicts.background,
     ),
     "options": Key(
         "For `rewrite`: the options that it keeps or translates. A command with any other is blocked.",

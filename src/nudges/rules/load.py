@@ -9,13 +9,15 @@ from nudges.model.rule import Rule
 from nudges.projects.project import NOTES, Project, Source, personal_sources
 from nudges.rules import cache, instructions, is_rule_file, notes, packages, wrappers
 from nudges.rules.files import RuleFiles
-from nudges.rules.formats import native
+from nudges.rules.formats import claude_hooks, native
 from nudges.rules.pages import Pages
 from nudges.rules.problems import Loaded, Problem, undo_of
 from nudges.system import fs
 from nudges.workspace import ast_grep
 
-FOR_THE_PROJECT = "instructions and notes are for the whole project. Move them to the root's rule file."
+FOR_THE_PROJECT = (
+    "instructions, notes and hooks are for the whole project. Move them to the root's rule file."
+)
 
 
 def load(project: Project, *, remember: bool = False) -> Loaded:
@@ -72,10 +74,14 @@ def _assemble(project: Project, files: RuleFiles) -> tuple[Loaded, list[Source]]
     folders, of_folders = _package_folders(project, own, files)
     in_packages = _of_packages(project, folders, files)
     parts = {source: _without_ousted(part, list(own.values())) for source, part in own.items()} | in_packages
+    hooks, remarks = _of_hooks(project, own, files)
+    parts |= hooks
     from_pages = _from_pages(list(own.values()), Pages(project.root, files.inputs))
 
     problems = [problem for part in own.values() for problem in part.problems] + of_folders
-    problems += (problem for part in (*in_packages.values(), from_pages) for problem in part.problems)
+    problems += (
+        problem for part in (*in_packages.values(), *hooks.values(), from_pages) for problem in part.problems
+    )
     if problems:  # Installing ast-grep may mend one.
         for path in ast_grep.locations():
             files.inputs.watch(path)
@@ -89,6 +95,8 @@ def _assemble(project: Project, files: RuleFiles) -> tuple[Loaded, list[Source]]
         tuple(problems),
         files=tuple(files.paths),
         package_folders=tuple(folders),
+        hooks=tuple(name for part in own.values() for name in part.hooks),
+        remarks=remarks,
         undo=undo_of(part.undo for part in parts.values()),
     )
     return loaded, list(parts)
@@ -119,11 +127,27 @@ def _of_packages(project: Project, folders: list[str], files: RuleFiles) -> dict
         part = files.read(source)
         problems = [one._replace(rule=f"{folder}:{one.rule}") if one.rule else one for one in part.problems]
         problems += _not_at_the_root(part, file)
-        if part.instructions or part.notes:
+        if part.instructions or part.notes or part.hooks:
             problems.append(Problem(file, 1, FOR_THE_PROJECT))
         rules = tuple(packages.placed(rule, folder) for rule in part.rules)
         parts[source] = part._replace(rules=rules, problems=tuple(problems))
     return parts
+
+
+def _of_hooks(
+    project: Project, own: dict[Source, Loaded], files: RuleFiles
+) -> tuple[dict[Source, Loaded], tuple[Problem, ...]]:
+    """The rules that Claude Code's hooks become, and the remarks on those."""
+    if not (asking := [source for source, part in own.items() if part.hooks]):
+        return {}, ()
+    if not (path := files.find(fs.join(files.root, claude_hooks.FILE))):
+        absent = f"`hooks: claude` finds no {claude_hooks.FILE}."
+        return {}, tuple(Problem(project.label(one.path), 0, absent) for one in asking if not one.personal)
+    source = Source(path, "claude_hooks")
+    part = claude_hooks.in_agents(
+        files.read(source), lambda name: files.inputs.read(fs.join(files.root, name))
+    )
+    return {source: part}, part.remarks
 
 
 def _from_pages(parts: list[Loaded], pages: Pages) -> Loaded:

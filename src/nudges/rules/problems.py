@@ -33,6 +33,8 @@ class Loaded(NamedTuple):
     package_folders: tuple[str, ...] = ()  # All that `packages` lists, with a rule file or without.
     instructions: tuple[str, ...] = ()  # The formats that it turns on.
     notes: tuple[str, ...] = ()  # Its further folders of notes, or that it turns them off.
+    hooks: tuple[str, ...] = ()  # The agents whose hooks it turns on.
+    remarks: tuple[Problem, ...] = ()  # What `validate` and `doctor` name, though it is no fault.
     undo: bool | None = None  # As the key of that name has it. `off` in any file wins.
 
 

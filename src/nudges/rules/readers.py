@@ -8,7 +8,7 @@ from typing import Any
 
 from nudges.engine.actions import mask
 from nudges.engine.matching import operands
-from nudges.model.event import DESK, ENDINGS, GIT
+from nudges.model.event import DESK, ENDINGS, GIT, UNANSWERED
 from nudges.model.rule import Adds, CodePattern, Finder, Pattern, Query, Trigger
 from nudges.rules import commands, is_rule_file, literals, patterns, programs, values
 from nudges.rules.document import Node
@@ -17,7 +17,7 @@ from nudges.workspace import languages, syntax
 
 Fields = dict[str, Any]
 
-MOMENTS = ("session-start", "prompt", "search", "spawn", *ENDINGS, *GIT, *DESK)
+MOMENTS = ("session-start", "prompt", "search", "spawn", *ENDINGS, *UNANSWERED, *GIT, *DESK)
 PLAIN: dict[str, Callable[[str], Pattern]] = {
     "shell": patterns.words,
     "edit": patterns.glob,
@@ -131,6 +131,27 @@ def args(node: Node) -> tuple[tuple[str, Trigger], ...]:
     if not given:
         raise ConfigError("args takes an argument's name and a pattern, as in `args: {query: DROP*}`.")
     return tuple((name, trigger("args", inner)) for name, inner in given.items())
+
+
+def env(node: Node) -> tuple[tuple[str, Trigger], ...]:
+    """With an empty text, and so with no patterns, the variable has to be unset or empty."""
+    if not (isinstance(node.value, dict) and node.value):
+        raise ConfigError('env takes a variable\'s name and a pattern, as in `env: {CI: "true"}`.')
+    for name in (given := values.mapping(node)):
+        if not re.fullmatch(r"\w+", name):
+            raise ConfigError(f'"{name}" is no name of a variable. Write it without $, as in CI.')
+    return tuple(
+        (name, Trigger("env") if one.value == "" else trigger("args", one)) for name, one in given.items()
+    )
+
+
+def installed(node: Node) -> tuple[str, ...]:
+    for name in (names := values.texts(node)):
+        if re.search(r"[\s*,]|^!", name):
+            raise ConfigError(
+                f'installed takes the name of a program, not "{name}". For several, give a list.'
+            )
+    return names
 
 
 def any_text(node: Node) -> str:

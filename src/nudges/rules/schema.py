@@ -18,6 +18,7 @@ def schema() -> Schema:
         "wrappers": either(some(TEXT), one_of([None, []])),
         "instructions": either(some(one_of(["all", *instructions.FORMATS])), OFF, one_of([None, []])),
         "notes": either(some(TEXT), OFF, one_of([None, []])),
+        "hooks": either(some(one_of(["claude"])), OFF, one_of([None, []])),
         "undo": one_of(["on", "off", True, False]),
         "rules": {"type": ["object", "null"], "additionalProperties": either(rule, OFF)},
     }

@@ -1,5 +1,6 @@
 """Rules that load, but are unlikely to do what their author meant."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from nudges.engine.facts import Unavailable
@@ -9,10 +10,16 @@ from nudges.engine.matching.patterns import try_text
 from nudges.model.event import ENDINGS, GIT
 from nudges.model.rule import Rule
 from nudges.projects.project import Project
+from nudges.rules import script_texts
 from nudges.rules.conflicts import unheard_results
 from nudges.rules.problems import Problem
+from nudges.system import fs
 from nudges.workspace.facts import Workspace
 from nudges.workspace.tree import files_like
+
+CLAUDES_FIELDS = (
+    r"\b(tool_input|tool_name|tool_response|hook_event_name|stop_hook_active|hookSpecificOutput)\b"
+)
 
 
 def warnings(project: Project, rules: Sequence[Rule]) -> list[Problem]:
@@ -61,8 +68,19 @@ def _about(rule: Rule, project: Project) -> Iterator[str]:
                 "its checker gets the new text on standard input, and {file} is still the old file. "
                 "To run a program on the file after the edit, use the `run` action."
             )
+    if rule.run and not rule.personal:
+        yield from _about_script(rule, script_texts.of(rule.run, fs.join(project.root, rule.area.package)))
     if rule.text_file and not rule.personal:
         try:
             Workspace(project).in_area(rule.area).own_text(rule.text_file)
         except Unavailable as error:
             yield f"{error}."
+
+
+def _about_script(rule: Rule, text: str) -> Iterator[str]:
+    if not rule.protocol and (found := re.search(CLAUDES_FIELDS, text)):
+        yield f"its script uses Claude Code's {found[0]}, and so does nothing here. Add `protocol: claude`."
+    if rule.protocol and "transcript_path" in text:
+        yield "its script uses transcript_path, which is empty in other agents than Claude Code."
+    if rule.protocol and "CLAUDE_ENV_FILE" in text:
+        yield "the variables that it writes to CLAUDE_ENV_FILE reach no other agent's shell."

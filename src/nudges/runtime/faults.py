@@ -103,7 +103,7 @@ def added(fault: str, verdict: Verdict | None, event: Event, project: Project | 
 def _can_tell(verdict: Verdict, event: Event) -> bool:
     """Without a note the model has to pass a fault on, and no agent gives it text beside a refusal."""
     return "note" in event.can or (
-        "context" in event.can and "later" not in event.can and not verdict.refusal
+        "context" in event.can and not event.can & {"later", "no-reply"} and not verdict.refusal
     )
 
 

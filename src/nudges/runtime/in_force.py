@@ -22,11 +22,11 @@ RuleSets = Mapping[Project, CompiledRules]
 def compiled(project: Project, event: Event) -> CompiledRules:
     """From the cache, unless a rule file has changed."""
     cache.forget_deleted(project, event.cwd)
-    if rules := cache.current(project, search=event.kind in OPENINGS):
-        return rules
-    from nudges.rules.load import compile_rules  # noqa: PLC0415 - The compiler is slow to import.
+    if not (rules := cache.current(project, search=event.kind in OPENINGS)):
+        from nudges.rules.load import compile_rules  # noqa: PLC0415 - The compiler is slow to import.
 
-    return compile_rules(project)
+        rules = compile_rules(project)
+    return rules._replace(agent=event.agent)
 
 
 def follow(event: Event, state: SessionState, projects: CallProjects, rule_sets: RuleSets) -> list[str]:

@@ -59,8 +59,7 @@ def respond(
     event, caller = event._replace(at=time.time()), caller or Caller()
     with ExitStack() as stack:
         store = caller.store or stack.enter_context(closing(Store()))
-        journal_project = caller.projects.journal_project if caller.projects else project
-        journal = stack.enter_context(closing(Journal(journal_project.state_dir)))
+        journal = stack.enter_context(closing(Journal(_journal_folder(project, caller))))
         verdict = _decide(event, rules, project, caller, journal)
         verdict = verdict._replace(faults=(*caller.faults, *verdict.faults, *journal.faults))
         verdict = once(verdict, event, project, journal, store, [Fault(*problem) for problem in problems])
@@ -107,6 +106,10 @@ def _decide(
         taking_turns.record_rewritten(event, workspace)
         if watching and not (event.after or verdict.refusal):
             watching.after_rules(context.shell)
+    if context.deferred and not verdict.refusal:
+        from nudges.runtime import background  # noqa: PLC0415 - Like a feature, it is loaded when needed.
+
+        background.start(context, project, _journal_folder(project, caller))
     taking_turns.after_rules(event, rules, verdict)
     said = (
         waited.adding(watching.said.hints, watching.said.notes, watching.said.faults) if watching else waited
@@ -116,6 +119,10 @@ def _decide(
         notes=(*said.notes, *verdict.notes),
         faults=(*faults, *said.faults, *verdict.faults),
     )
+
+
+def _journal_folder(project: Project, caller: Caller) -> str:
+    return (caller.projects.journal_project if caller.projects else project).state_dir
 
 
 def _watching(

@@ -62,4 +62,6 @@ def record_rewritten(event: Event, workspace: Workspace) -> None:
 
 
 def _is_given_edits(rule: Rule) -> bool:
+    if rule.handler:
+        return rule.handler.is_after
     return bool(rule.run and (rule.on("edit") or (rule.on(*STOPS) and rule.run.placeholder)))

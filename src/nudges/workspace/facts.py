@@ -4,7 +4,9 @@ import os
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Self
 
+from nudges import system
 from nudges.engine.facts import (
+    PROJECT_VARIABLE,
     UNKNOWN,
     Checkout,
     Facts,
@@ -148,6 +150,12 @@ class Workspace(Facts):
 
     def exists(self, name: str) -> bool:
         return fs.exists(fs.join(self.area.folder, name))
+
+    def variable(self, name: str) -> str | None:
+        return os.environ.get(name)
+
+    def is_installed(self, program: str) -> bool:
+        return bool(system.find_program(program, self.area.folder))
 
     def branch(self, folder: str = "") -> str | None:
         checkout = self._checkout(folder)
@@ -295,6 +303,9 @@ class Workspace(Facts):
     def own_text(self, name: str) -> str:
         return files.read_inside(self.project.root, fs.join(self.area.package, name))
 
+    def runs_programs(self) -> bool:
+        return self._deadline is not None
+
     def run(self, job: Job) -> Ran | None:
         if self._deadline is None:
             return None
@@ -363,13 +374,15 @@ class Workspace(Facts):
         *,
         files: Sequence[str] = (),
         env: Mapping[str, str | None] = {},
+        folder: str = "",
     ) -> Finished:
         """The one door through which a rule's program is started, so that no feature can forget to ask."""
         if invocation not in self._approved and invocation != self._nested:
             raise NotApproved("its program is not approved")
         from nudges.workspace import programs  # noqa: PLC0415
 
-        argv, folder = programs.argv_of(invocation, files), self.area.folder
+        argv = programs.argv_of(invocation, files, env.get(PROJECT_VARIABLE))
+        folder = folder or self.area.folder
         if not any(name in os.environ for name in STARTED_BY_GIT):
             return programs.run(argv, given, folder, timeout, env)
         from nudges.workspace import git_environment  # noqa: PLC0415

@@ -4,10 +4,10 @@ import json
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from nudges import system
-from nudges.engine.facts import Failure, Finished, Job, Ran, TimedOut, Unavailable
+from nudges.engine.facts import Failure, Finished, Job, Ran, Script, TimedOut, Unavailable
 from nudges.engine.matching import missing
 from nudges.engine.matching.excerpts import clip
 from nudges.front.paths import real
@@ -19,7 +19,6 @@ from nudges.system import fs
 from nudges.workspace import aside, conflicts, files, git, nesting, writers
 from nudges.workspace.copies import Copies
 
-CANNOT_START = {126: "is not executable", 127: "was not found. Install it, or put it on the agent's PATH"}
 CANNOT_SET_ASIDE = (
     "Its program has to see what Git is about to take, and other changes cannot be set aside ({}). "
     "Stage or stash them, and try again."
@@ -42,12 +41,15 @@ class Starter(Protocol):
         *,
         files: Sequence[str],
         env: Mapping[str, str],
+        folder: str = "",
     ) -> Finished: ...
 
 
 def carry_out(job: Job, workspace: Starter, deadline: float) -> Ran:
     """`deadline`, on the monotonic clock, is when the agent is about to give up on the hook."""
     project, is_given_files = workspace.project, bool(job.program.placeholder)
+    if job.in_background and not is_given_files:  # No call is to wait for it.
+        return _Runs(job, workspace, Copies.of([]), is_exclusive=False).on_shown_content(deadline)
     # A program that is given no file may format any, and so those with a conflict too.
     conflicted = conflicts.all_open(project.git_root) if job.files and not is_given_files else []
     shown = dict.fromkeys(file.path for file in job.shown)
@@ -94,6 +96,8 @@ class _Runs(NamedTuple):
     is_exclusive: bool  # No agent writes its files meanwhile.
 
     def on_shown_content(self, deadline: float) -> Ran:
+        if self.job.script:
+            return self._replies(self.job.script, deadline)
         if not self.job.shown:
             return self._all(deadline)
         displaced: list[str] = []
@@ -107,9 +111,11 @@ class _Runs(NamedTuple):
     def _all(self, deadline: float) -> Ran:
         job, started, ran = self.job, time.monotonic(), Ran()
         end, room = min(started + job.program.timeout, deadline), ROOM
+        env = nesting.variables_for(self.workspace.area.folder, job.rule)
         for names in _batches(job):
             try:
-                done = self._start(names, end - time.monotonic())
+                arguments = names if job.program.placeholder else ()
+                done = self._start({**job.event, "files": names}, end, env, arguments)
             except Unavailable as error:
                 ran = self._unfinished(ran, names, error, end, deadline)
                 break
@@ -120,10 +126,10 @@ class _Runs(NamedTuple):
                 ran = ran._replace(printed="" if job.program.placeholder else done.output)
                 continue
             output = "\n".join(filter(None, (done.output.rstrip(), done.errors.rstrip())))
-            if fault := _not_started(job, done.status, output):
+            if fault := missing.fault(job.program.source, done.status, output):
                 repaired = self._repair(names, was_cut_short=True)
                 # A shell's own complaint is one line, and the fault says as much.
-                said = output if done.status in CANNOT_START and "\n" in output.strip() else ""
+                said = output if done.status in missing.CANNOT_START and "\n" in output.strip() else ""
                 ran = ran._replace(fault=". ".join(filter(None, (fault, repaired))), said=said)
                 break
             output = "\n".join(filter(None, (output, self._repair(names, was_cut_short=done.was_signalled))))
@@ -131,6 +137,26 @@ class _Runs(NamedTuple):
             ran = ran._replace(
                 failures=(*ran.failures, Failure(names, done.status, output if room > 0 else ""))
             )
+        return ran._replace(seconds=time.monotonic() - started)
+
+    def _replies(self, script: Script, deadline: float) -> Ran:
+        """Each run has the whole timeout, as each call has in Claude Code."""
+        job, started, ran = self.job, time.monotonic(), Ran()
+        env = {**script.variables, **nesting.variables_for(self.workspace.area.folder, job.rule)}
+        names = [place.name for place in job.files]
+        for given in script.inputs:
+            end = min(time.monotonic() + job.program.timeout, deadline)
+            try:
+                done = self._start(given, end, env, folder=script.folder)
+            except Unavailable as error:
+                ran = self._unfinished(ran, names, error, end, deadline)
+                break
+            except (SystemExit, KeyboardInterrupt):
+                self._repair(names, was_cut_short=True)
+                raise
+            if done.status and (repaired := self._repair(names, was_cut_short=done.was_signalled)):
+                done = done._replace(errors=f"{done.errors.rstrip()}\n{repaired}")
+            ran = ran._replace(replies=(*ran.replies, done))
         return ran._replace(seconds=time.monotonic() - started)
 
     def _unfinished(
@@ -144,14 +170,20 @@ class _Runs(NamedTuple):
             is_too_slow=is_late and end != deadline,
         )
 
-    def _start(self, names: tuple[str, ...], seconds: float) -> Finished:
-        if seconds <= 0:
+    def _start(
+        self,
+        given: Mapping[str, object],
+        end: float,
+        env: Mapping[str, str],
+        files: Sequence[str] = (),
+        folder: str = "",
+    ) -> Finished:
+        if (seconds := end - time.monotonic()) <= 0:
             raise Unavailable("no time is left")
-        job, folder = self.job, self.workspace.area.folder
-        given = json.dumps({**job.event, "files": names}) + "\n"
-        env = nesting.variables_for(folder, job.rule)
-        arguments = names if job.program.placeholder else ()
-        return self.workspace.start(job.program.invocation, given, seconds, files=arguments, env=env)
+        # Scripts search their input as it is, so letters stay letters and no space follows a colon.
+        style: Any = {"ensure_ascii": False, "separators": (",", ":")} if self.job.script else {}
+        line, invocation = json.dumps(given, **style) + "\n", self.job.program.invocation
+        return self.workspace.start(invocation, line, seconds, files=files, env=env, folder=folder)
 
     def _repair(self, names: Sequence[str], *, was_cut_short: bool) -> str:
         """Put back what a run that did not succeed has left half written. Returns what to say of it."""
@@ -160,15 +192,6 @@ class _Runs(NamedTuple):
             return copies.repair(copies.half_written(), self.workspace.project)
         # Any other change may be a fix that the program meant, or another agent's edit.
         return copies.put_back(copies.emptied(), self.workspace.project)
-
-
-def _not_started(job: Job, status: int, output: str) -> str:
-    """Why the exit status is no verdict, if it is none."""
-    start = f"a program in `{clip(job.program.source)}`"
-    if status in CANNOT_START:
-        return f"{start} {CANNOT_START[status]}"
-    tool = missing.tool(job.program.source, output)
-    return tool and f"{start}, {tool}, is not installed. Install it"
 
 
 def _too_slow(job: Job, *, for_the_agent: bool) -> str:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 
 from nudges import system
-from nudges.engine.facts import KEPT_OF_END, KEPT_OF_START, Finished, TimedOut, Unavailable
+from nudges.engine.facts import KEPT_OF_END, KEPT_OF_START, PROJECT_VARIABLE, Finished, TimedOut, Unavailable
 from nudges.model.rule import Invocation
 from nudges.shell.commands import read
 from nudges.system import fs, native, programs
@@ -12,12 +12,17 @@ from nudges.system import fs, native, programs
 NO_SHELL = "its line needs sh, which comes with Git for Windows. Install that, or give the program as a list"
 
 
-def argv_of(invocation: Invocation, names: Sequence[str]) -> list[str]:
-    """With these files in it, each as one argument that cannot pass for an option."""
+def argv_of(invocation: Invocation, names: Sequence[str], root: str | None = None) -> list[str]:
+    """With these files in it, each as one argument that cannot pass for an option.
+
+    `root` is for a hook script. In a list no shell fills it in, so Claude Code does that itself.
+    """
     names = [name if name[:1].isalnum() or name[:1] in "._/" else f"./{name}" for name in names]
     if isinstance(invocation, str):
         shell = native.shell()
         return [shell, "-c", invocation, "sh", *names] if shell else _without_a_shell(invocation, names)
+    if root:
+        return [word.replace(f"${{{PROJECT_VARIABLE}}}", root) for word in invocation]
     argv = [invocation[0]]
     for word in invocation[1:]:
         if names and word == "{files}":

@@ -88,6 +88,7 @@ class Agent(ABC):
         approve=True,
         resume=False,
         timeout=240,
+        linger=None,
         **options,
     ):
         """Give the agent one prompt, headless, in `project`.
@@ -99,6 +100,7 @@ class Agent(ABC):
         pages: {path: text}, served at `URL`.
         approve: false leaves tool calls to the agent's own permission rules.
         resume: continue the latest session in `home`.
+        linger: a file that something is to make after the agent has exited. The run waits for it.
         """
         if not pins.is_installed(self.name):
             raise RigError(f"{self.name} is not installed. Run `python -m tests.agents.install {self.name}`.")
@@ -112,7 +114,8 @@ class Agent(ABC):
             for thread, turns in {"main": script, "sub": subagent, "side": side}.items()
         }
         job = self._job(launch.argv, project, home, path, {**launch.env, **(env or {})}, timeout)
-        run = isolate({**job, "service": launch.service, "scripts": scripts, "pages": pages or {}})
+        job |= {"service": launch.service, "scripts": scripts, "pages": pages or {}, "linger": linger}
+        run = isolate(job)
         run.home, run.transcripts = home, sorted(home.glob(self.transcripts))
         if scratch:
             weakref.finalize(run, shutil.rmtree, home, ignore_errors=True)
@@ -144,6 +147,7 @@ class Agent(ABC):
             "env": {**basics, **self.environment(), **(env or {})},
             "timeout": timeout,
             "service": None,
+            "linger": None,
             "scripts": {thread: [[say("done")]] for thread in ("main", "sub", "side")},
             "pages": {},
         }

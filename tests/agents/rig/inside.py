@@ -1,6 +1,7 @@
 """The half of a run that lives inside the namespaces: job on stdin, result on stdout."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -61,6 +62,8 @@ def play(job, server, out, err, log):
         server.last_active = max(server.last_active, time.monotonic())
         if not wait_until(lambda: is_quiet(server), deadline):
             return None
+    if job["linger"]:
+        wait_until(lambda: os.path.exists(job["linger"]), time.monotonic() + QUIET_WITHIN_SCRIPT)
     return client.returncode
 
 

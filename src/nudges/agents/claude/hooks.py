@@ -5,7 +5,7 @@ import os
 from nudges.agents import dialect
 from nudges.agents.adapter import Adapter
 from nudges.agents.payloads import Payload, result_text, table, tables, text, tool_input
-from nudges.agents.tools import changes, others, showing_lines, tool_event
+from nudges.agents.tools import changed_input, others, showing_lines, tool_event
 from nudges.model.event import Event
 from nudges.model.verdict import Verdict
 
@@ -87,8 +87,8 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     extra: Payload = {}
     if verdict.question:
         extra |= {"permissionDecision": "ask", "permissionDecisionReason": verdict.question}
-    if verdict.text is not None:
-        extra["updatedInput"] = tool_input(payload, "tool_input") | changes(verdict, event, TOOLS)
+    if (changed := changed_input(verdict, event)) is not None:
+        extra["updatedInput"] = changed
     if verdict.result is not None:
         extra["updatedToolOutput"] = verdict.result
     return dialect.reply(verdict, payload, extra)
@@ -143,7 +143,7 @@ ADAPTER = Adapter(
     ),
     caller=caller,
     delivers={
-        "session-start": "context note",
+        "session-start": "context note resume clear compact",
         "prompt": "context block note optimize",
         "tool": "context block ask input note",
         "after-tool": "context note failures result",
@@ -151,6 +151,7 @@ ADAPTER = Adapter(
         "exit-plan-mode": "context block ask note",
         "stop": "block note message",
         "subagent-stop": "block note message",
+        **dict.fromkeys(("pre-compact", "session-end"), "no-reply note"),
     },
     mcp_prefix="mcp__",
     marks=("CLAUDECODE", "AI_AGENT"),
@@ -163,6 +164,7 @@ ADAPTER = Adapter(
     },
     unheard_after=("Read", "Grep", "Glob", "TodoWrite", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList"),
     shell_moves=True,
+    runs_claudes_hooks=True,
     nested=(
         *("claude", "-p", "--no-session-persistence", "--strict-mcp-config"),
         *("--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob"),

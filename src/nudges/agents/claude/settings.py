@@ -18,7 +18,7 @@ SETTINGS = AgentSettings(
     skills=".claude/skills",
     signs=(".claude", "CLAUDE.md"),
     events=(*dialect_settings.EVENTS, "PostToolUseFailure", "Notification"),
-    desk_events=("StopFailure", "SessionEnd"),
+    further_events=("StopFailure", "SessionEnd", "PreCompact"),
     matchers={"PostToolUse": all_but(*ADAPTER.unheard_after)},
     # Copilot and Cursor run these too: on Windows they use PowerShell, and Cursor may put the
     # payload after the line.

@@ -4,7 +4,7 @@ from nudges.agents import dialect
 from nudges.agents.adapter import Adapter, as_a_reason
 from nudges.agents.codex import rollout
 from nudges.agents.payloads import Payload, result_text, text, tool_input
-from nudges.agents.tools import changes, others, tool_event
+from nudges.agents.tools import changed_input, others, tool_event
 from nudges.model.event import Event
 from nudges.model.verdict import Verdict
 
@@ -54,7 +54,7 @@ def refine(event: Event, payload: Payload) -> Event:
     path = text(payload, "transcript_path")
     if event.kind == "shell":
         code = rollout.exit_code(path, event.call, event.turn)
-        return event._replace(succeeded=None if code is None else code == 0)
+        return event._replace(succeeded=None if code is None else code == 0, status=code)
     thread = rollout.thread(path)
     if event.kind == "subagent-start":
         # A brief depends on who spawns, not on who is spawned.
@@ -67,9 +67,8 @@ def refine(event: Event, payload: Payload) -> Event:
 
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     extra: Payload = {}
-    if verdict.text is not None:
+    if (changed := changed_input(verdict, event)) is not None:
         # Codex drops a rewrite that comes without "allow", and takes "allow" as no approval of anything.
-        changed = tool_input(payload, "tool_input") | changes(verdict, event, TOOLS)
         extra = {"permissionDecision": "allow", "updatedInput": changed}
     if verdict.result is not None:
         verdict = verdict._replace(refusal=as_a_reason(result_text(verdict.result), event))
@@ -88,7 +87,7 @@ ADAPTER = Adapter(
     ),
     refine=refine,
     delivers={
-        "session-start": "context note",
+        "session-start": "context note resume clear compact",
         "prompt": "context block note optimize supersede",
         "tool": "context block note",
         "shell": "context block input note",
@@ -97,7 +96,9 @@ ADAPTER = Adapter(
         "exit-plan-mode": "block note",
         "stop": "block note message",
         "subagent-stop": "block note message",
+        **dict.fromkeys(("pre-compact", "compact", "waiting", "session-end"), "no-reply note"),
     },
+    counterparts={"request_user_input": "AskUserQuestion"},
     loads={"AGENTS.md": "launch"},
     mcp_prefix=MCP_PREFIX,
     marks=("CODEX_THREAD_ID", "CODEX_SESSION_ID"),

@@ -1,8 +1,8 @@
 """GitHub Copilot CLI, through its own entries or through those of Claude Code, which it also runs."""
 
 from nudges.agents.adapter import Adapter, Layout, for_the_model, is_continuation
-from nudges.agents.payloads import Payload, decoded, table, text, text_or_none, tool_input
-from nudges.agents.tools import changes, others, showing_lines, tool_event
+from nudges.agents.payloads import Payload, decoded, table, text, text_or_none
+from nudges.agents.tools import changed_input, others, showing_lines, tool_event
 from nudges.model.event import Event, Kind
 from nudges.model.verdict import Verdict
 
@@ -19,7 +19,7 @@ KINDS: dict[str, Kind] = {
     "agentstop": "stop",
     "stop": "stop",
     "subagentstop": "subagent-stop",
-    "precompact": "compact",
+    "precompact": "pre-compact",
     "notification": "waiting",
     # Even an error that ends the turn is called recoverable. If work does follow, that ends the wait.
     "erroroccurred": "waiting",
@@ -104,8 +104,7 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     if verdict.refusal:
         reply = {"permissionDecision": "deny", "permissionDecisionReason": verdict.refusal}
     in_claudes_format = "hook_event_name" in payload
-    if verdict.text is not None:
-        changed = tool_input(_in_own_words(payload), "toolArgs") | changes(verdict, event, TOOLS)
+    if (changed := changed_input(verdict, event)) is not None:
         reply["updatedInput" if in_claudes_format else "modifiedArgs"] = changed
     if reply and in_claudes_format:  # Only before a tool does it read Claude's nesting.
         return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **reply}}
@@ -138,7 +137,12 @@ def _with_result(event: Event, payload: Payload) -> Event:
         return event._replace(succeeded=True, output=said)
     output, _, last = said.rstrip().rpartition("<shellId: ")
     code = last.partition(" completed with exit code ")[2] if "\n" not in last else ""
-    return event._replace(succeeded=code == "0>", output=output) if code else event._replace(output=said)
+    if not code:
+        return event._replace(output=said)
+    code = code.removesuffix(">")
+    return event._replace(
+        succeeded=code == "0", output=output, status=int(code) if code.isdecimal() else None
+    )
 
 
 ADAPTER = Adapter(
@@ -158,7 +162,7 @@ ADAPTER = Adapter(
         special=tuple(OWN_TOOLS),
     ),
     delivers={
-        "session-start": "context",
+        "session-start": "context resume",
         "prompt": "context block",
         # No `ask`: a call that the user approves there runs even if Copilot's own deny list refuses it.
         "tool": "context block input",
@@ -166,7 +170,10 @@ ADAPTER = Adapter(
         "exit-plan-mode": "context block",
         "stop": "block",
         "subagent-stop": "block message",
+        **dict.fromkeys(("pre-compact", "session-end"), "no-reply"),
     },
+    counterparts={"ask_user": "AskUserQuestion"},
+    runs_claudes_hooks=True,
     loads={
         **dict.fromkeys(("claude", "copilot"), "start read"),
         **dict.fromkeys(("AGENTS.md", "CLAUDE.md", "GEMINI.md"), "launch read"),

@@ -42,7 +42,7 @@ SETTINGS = AgentSettings(
         *("sessionStart", "userPromptSubmitted", "preToolUse", "postToolUse", "postToolUseFailure"),
         *("subagentStop", "agentStop", "preCompact", "notification"),
     ),
-    desk_events=("errorOccurred", "sessionEnd"),
+    further_events=("errorOccurred", "sessionEnd"),
     lines={"bash": "sh", "powershell": "powershell"},
     timeout_key="timeoutSec",
     default_timeout=30,

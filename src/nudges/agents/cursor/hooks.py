@@ -1,8 +1,8 @@
 """Cursor. It has not been run: this follows its documentation, and the runtime in its SDK 1.5.3."""
 
-from nudges.agents.adapter import Adapter, Layout, for_the_model, is_continuation
+from nudges.agents.adapter import Adapter, Layout, as_blocks, for_the_model, is_continuation
 from nudges.agents.payloads import Payload, decoded, result_text, text
-from nudges.agents.tools import changes, others, showing_lines, tool_event
+from nudges.agents.tools import changed_input, others, showing_lines, tool_event
 from nudges.model.event import STOPS, Event, Kind
 from nudges.model.verdict import Verdict
 
@@ -15,7 +15,7 @@ KINDS: dict[str, Kind] = {
     "subagentStart": "subagent-start",
     "subagentStop": "subagent-stop",
     "stop": "stop",
-    "preCompact": "compact",
+    "preCompact": "pre-compact",
     "sessionEnd": "session-end",
 }
 SWAP = "swap file_path old_string new_string replace_all"
@@ -84,8 +84,11 @@ def render(verdict: Verdict, event: Event, _payload: Payload) -> Payload:
     context = for_the_model(verdict)
     reply: Payload = {"additional_context": context} if context else {}
     if verdict.result is not None:
-        reply["updated_mcp_tool_output"] = verdict.result
-    return reply | ({"updated_input": changed} if (changed := changes(verdict, event, TOOLS)) else {})
+        reply["updated_mcp_tool_output"] = as_blocks(verdict.result, event)
+    if (changed := changed_input(verdict, event)) is not None:  # It merges this with the input.
+        given = event.arguments or {}
+        reply["updated_input"] = {name: value for name, value in changed.items() if value != given.get(name)}
+    return reply
 
 
 def _tool(event: Event, payload: Payload, name: str) -> Event | None:
@@ -147,7 +150,9 @@ ADAPTER = Adapter(
         "subagent-start": "context block",
         "stop": "block",
         "subagent-stop": "block message",
+        **dict.fromkeys(("pre-compact", "session-end"), "no-reply"),
     },
+    runs_claudes_hooks=True,
     loads={"cursor": "start read edit", "AGENTS.md": "launch read edit"},
     mcp_prefix=MCP,
     marks=("CURSOR_AGENT",),

@@ -1,8 +1,9 @@
 """Gemini CLI."""
 
 from nudges.agents.adapter import Adapter, Layout, as_a_reason, is_continuation
+from nudges.agents.dialect import ORIGINS
 from nudges.agents.payloads import Payload, parse_json, result_text, table, text, text_or_none, tool_input
-from nudges.agents.tools import changes, others, showing_lines, tool_event
+from nudges.agents.tools import changed_input, others, showing_lines, tool_event
 from nudges.agents.transcripts.tail import backwards
 from nudges.model.event import Event, Kind
 from nudges.model.verdict import Verdict
@@ -49,7 +50,7 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
         session=text(payload, "session_id"),
         text=prompt,
         after=name == "AfterTool",
-        origin="resumed" if payload.get("source") == "resume" else "",
+        origin=ORIGINS.get(text(payload, "source"), ""),
         automatic=payload.get("stop_hook_active") is True or is_continuation(prompt),
         waits=name == "Notification",
         message=text_or_none(payload, "prompt_response"),
@@ -82,9 +83,9 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
             reply["systemMessage"] = f"{verdict.refusal}\n{verdict.note}"
         return reply | {"decision": "deny", "reason": verdict.refusal}
     specific: Payload = {"additionalContext": verdict.context} if verdict.hints else {}
-    if verdict.text is not None:
+    if (changed := changed_input(verdict, event)) is not None:
         # Its documentation says that this is merged, but it replaces the input.
-        specific["tool_input"] = tool_input(payload, "tool_input") | changes(verdict, event, TOOLS)
+        specific["tool_input"] = changed
     if specific:
         reply["hookSpecificOutput"] = {"hookEventName": text(payload, "hook_event_name"), **specific}
     return reply
@@ -127,7 +128,7 @@ def _tool(event: Event, payload: Payload) -> Event | None:
             targets=_urls(f"{text(given, 'url')} {prompt}"), fault="" if prompt else event.fault
         )
     if event.kind == "shell" and event.after:
-        return event._replace(succeeded=_succeeded(given, table(payload, "tool_response")))
+        return _with_ending(event, given, table(payload, "tool_response"))
     return event
 
 
@@ -136,15 +137,17 @@ def _urls(prose: str) -> tuple[str, ...]:
     return tuple(word[start:].rstrip(".,;:!?)]>\"'`") for word, start in starts if start >= 0)
 
 
-def _succeeded(given: Payload, response: Payload) -> bool | None:
+def _with_ending(event: Event, given: Payload, response: Payload) -> Event:
     if response.get("error"):
-        return False
+        return event
     said = text(response, "llmContent").removesuffix("\n</untrusted_context>")
     if given.get("is_background") or not said.rpartition("\n")[2].startswith("Process Group PGID: "):
-        return None
+        return event._replace(succeeded=None)
     # The command's own output, which is also on display, may say anything.
     _, shown, rest = said.partition(f"Output: {text(response, 'returnDisplay')}\n")
-    return not any(line.startswith(FAILURES) for line in (rest if shown else said).split("\n")[-4:])
+    failures = [line for line in (rest if shown else said).split("\n")[-4:] if line.startswith(FAILURES)]
+    code = failures[0].removeprefix(FAILURES[0]) if failures else "0"
+    return event._replace(succeeded=not failures, status=int(code) if code.isdecimal() else None)
 
 
 ADAPTER = Adapter(
@@ -166,7 +169,7 @@ ADAPTER = Adapter(
         special=("complete_task", "web_fetch"),
     ),
     delivers={
-        "session-start": "context note",
+        "session-start": "context note resume clear",
         "prompt": "context block note",
         # No `ask`: Gemini would put the question even where its own policy denies the call.
         "tool": "context later block input note",
@@ -174,6 +177,12 @@ ADAPTER = Adapter(
         "exit-plan-mode": "block note",
         "stop": "block note message",
         "subagent-stop": "block note message",
+        **dict.fromkeys(("waiting", "session-end"), "no-reply note"),
+    },
+    counterparts={
+        "ask_user": "AskUserQuestion",
+        "google_web_search": "WebSearch",
+        "write_todos": "TodoWrite",
     },
     loads={"GEMINI.md": "launch read edit"},
     mcp_prefix="mcp_",

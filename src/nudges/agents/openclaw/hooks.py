@@ -6,9 +6,9 @@ and for a subagent the `parent` session. The reply is what that hook returns to 
 
 import json
 
-from nudges.agents.adapter import Adapter, Layout, is_continuation
+from nudges.agents.adapter import Adapter, Layout, as_blocks, is_continuation
 from nudges.agents.payloads import Payload, result_text, table, tables, text, text_or_none
-from nudges.agents.tools import changes, others, tool_event
+from nudges.agents.tools import changed_input, others, tool_event
 from nudges.model.event import Event, Kind
 from nudges.model.verdict import Verdict
 from nudges.projects.project import Source
@@ -21,7 +21,9 @@ KINDS: dict[str, Kind] = {
     "after_tool_call": "tool",
     "tool_result_middleware": "tool",
     "before_agent_finalize": "stop",
+    "before_compaction": "pre-compact",
     "after_compaction": "compact",
+    "session_end": "session-end",
 }
 TOOLS = {
     "exec": "system-shell command workdir",
@@ -73,7 +75,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
         return event._replace(text=prompt, automatic=not _is_typed(prompt, context))
     if is_worker and event.kind == "stop":
         return event._replace(kind="subagent-stop")
-    return None if is_worker and event.kind == "session-start" else event
+    return None if is_worker and event.kind in ("session-start", "session-end") else event
 
 
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
@@ -82,8 +84,8 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     if verdict.refusal:
         return _refusal(verdict.refusal, event)
     reply: Payload = {}
-    if changed := changes(verdict, event, TOOLS):
-        reply["params"] = table(table(payload, "event"), "params") | changed
+    if (changed := changed_input(verdict, event)) is not None:
+        reply["params"] = changed
     if verdict.question:
         answers = ["allow-once", "deny"]
         reply["requireApproval"] = {
@@ -91,15 +93,16 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
             "description": verdict.question,
             "allowedDecisions": answers,
         }
-    # Before a call, a hint is only ever the news of a crash, which must not displace the question.
-    if not verdict.hints or (event.tool and not event.after):
-        return reply
-    if event.after:
+    if event.after and (verdict.hints or verdict.result is not None):
+        changed_result = as_blocks(verdict.result, event)
         result = (
-            verdict.result if isinstance(verdict.result, dict) else table(table(payload, "event"), "result")
+            changed_result if isinstance(changed_result, dict) else table(table(payload, "event"), "result")
         )
-        content = [*tables(result, "content"), {"type": "text", "text": verdict.context}]
-        return {"result": result | {"content": content}}
+        hints = [{"type": "text", "text": verdict.context}] if verdict.hints else []
+        return {"result": result | {"content": [*tables(result, "content"), *hints]}}
+    # Before a call, a hint is only ever the news of a crash, which must not displace the question.
+    if not verdict.hints or event.tool:
+        return reply
     return {"prependContext" if event.kind == "prompt" else "appendSystemContext": verdict.context}
 
 
@@ -162,7 +165,7 @@ def _with_result(event: Event, given: Payload) -> Event:
     said, details = result_text(result.get("content")), table(result, "details")
     if isinstance(code := details.get("exitCode"), int):
         said = said.removesuffix(f"(Command exited with code {code})")
-        return event._replace(succeeded=code == 0, output="" if said == "(no output)" else said)
+        return event._replace(succeeded=code == 0, status=code, output="" if said == "(no output)" else said)
     if event.kind == "shell":  # It was refused, or goes on in the background.
         return event._replace(output=said)
     return event._replace(succeeded=not (given.get("isError") or given.get("error")), output=said)
@@ -195,13 +198,15 @@ ADAPTER = Adapter(
     ),
     source=source,
     delivers={
-        "session-start": "context",
+        "session-start": "context resume",
         "prompt": "context block",
         "tool": "context later block ask input",
         "spawn": "context later block ask input limit",
         "after-tool": "context failures result failed-result",
         "stop": "block if-harmless message",
         "subagent-stop": "block if-harmless message",
+        **dict.fromkeys(("pre-compact", "compact", "session-end"), "no-reply"),
     },
+    counterparts={"ask_user": "AskUserQuestion", "web_search": "WebSearch"},
     marks=("OPENCLAW_SHELL",),
 )

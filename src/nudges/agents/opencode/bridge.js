@@ -6,6 +6,7 @@ const FLAGS = [];
 
 const PATIENCE_MS = 600_000; // A rule may run the tests.
 const EVENTS = ["session.created", "session.idle", "session.compacted", "session.error", "permission.asked"];
+const COMPACTING = "experimental.session.compacting";
 
 function run(hook, payload, cwd) {
   return new Promise((resolve, reject) => {
@@ -134,7 +135,10 @@ export const Nudges = async ({ client, directory }) => {
 
   async function beforeTool(input, output) {
     const reply = await ask("tool.execute.before", input.sessionID, { input, output });
-    Object.assign(output.args, reply.args); // A new object would be ignored.
+    if (reply.args) {
+      for (const name of Object.keys(output.args)) delete output.args[name];
+      Object.assign(output.args, reply.args); // A new object would be ignored.
+    }
     return reply;
   }
 
@@ -148,6 +152,12 @@ export const Nudges = async ({ client, directory }) => {
     else output.output += `\n\n${context}`;
   }
 
+  // OpenCode ends all of its sessions at once, when it exits.
+  async function onExit() {
+    const own = [...lastPrompts.keys()].filter((id) => !parents.has(id));
+    await Promise.all(own.map((sessionID) => ask("dispose", sessionID, { input: { sessionID } })));
+  }
+
   const refusing = (hook) => async (input, output) => {
     const { refusal } = await safely(() => hook(input, output));
     if (refusal) throw new Error(refusal);
@@ -158,5 +168,7 @@ export const Nudges = async ({ client, directory }) => {
     "chat.message": refusing(onPrompt),
     "tool.execute.before": refusing(beforeTool),
     "tool.execute.after": (input, output) => safely(() => afterTool(input, output)),
+    [COMPACTING]: (input) => safely(() => ask(COMPACTING, input.sessionID, { input })),
+    dispose: () => safely(onExit),
   };
 };

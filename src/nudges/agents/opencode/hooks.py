@@ -5,9 +5,9 @@ session, and for a stop the last `message` and whether the turn was `continued`.
 nothing, so the reply is in words of our own.
 """
 
-from nudges.agents.adapter import Adapter, Layout, is_continuation
+from nudges.agents.adapter import Adapter, Layout, as_blocks, is_continuation
 from nudges.agents.payloads import Payload, result_text, table, tables, text, text_or_none
-from nudges.agents.tools import changes, others, showing_lines, tool_event
+from nudges.agents.tools import changed_input, others, showing_lines, tool_event
 from nudges.model.event import Event, Kind
 from nudges.model.verdict import Verdict
 
@@ -17,7 +17,9 @@ KINDS: dict[str, Kind] = {
     "tool.execute.before": "tool",
     "tool.execute.after": "tool",
     "session.idle": "stop",
+    "experimental.session.compacting": "pre-compact",
     "session.compacted": "compact",
+    "dispose": "session-end",
     "permission.asked": "waiting",
     "session.error": "waiting",
 }
@@ -55,6 +57,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
         after=name == "tool.execute.after",
         automatic=payload.get("continued") is True,
         waits=KINDS[name] == "waiting",
+        succeeded=False if name == "session.error" else None,
         message=text_or_none(payload, "message"),
     )
     if event.kind == "tool":
@@ -73,10 +76,14 @@ def parse(payload: Payload, name: str = "") -> Event | None:
 
 
 def render(verdict: Verdict, event: Event, _payload: Payload) -> Payload:
+    result = verdict.result
+    if isinstance(result, str):
+        is_from_mcp = isinstance(event.result, dict) and "content" in event.result
+        result = as_blocks(result, event) if is_from_mcp else {"output": result}
     reply = {
         "refusal": verdict.refusal,
-        "args": changes(verdict, event, TOOLS),
-        "result": verdict.result,
+        "args": changed_input(verdict, event),
+        "result": result,
         "context": verdict.context,
         "note": verdict.note,
     }
@@ -90,9 +97,8 @@ def _with_result(event: Event, result: Payload) -> Event:
         return event._replace(succeeded=result.get("isError") is not True, output=said)
     code = table(result, "metadata").get("exit")
     said = text(result, "output")
-    return event._replace(
-        succeeded=code == 0 if isinstance(code, int) else None, output="" if said == "(no output)" else said
-    )
+    event = event._replace(output="" if said == "(no output)" else said)
+    return event._replace(succeeded=code == 0, status=code) if isinstance(code, int) else event
 
 
 ADAPTER = Adapter(
@@ -120,7 +126,9 @@ ADAPTER = Adapter(
         "exit-plan-mode": "block toast",
         "stop": "block if-lasting message toast",
         "subagent-stop": "block message toast",
+        **dict.fromkeys(("pre-compact", "compact", "waiting", "session-end"), "no-reply"),
     },
+    counterparts={"question": "AskUserQuestion", "todowrite": "TodoWrite"},
     loads=dict.fromkeys(("AGENTS.md", "CLAUDE.md with no AGENTS.md"), "launch read"),
     marks=("OPENCODE",),
 )

@@ -1,6 +1,6 @@
 """`mask`: secrets are taken out of a call's result before the model gets it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from nudges.engine.context import Context
 from nudges.engine.facts import Facts
@@ -20,7 +20,6 @@ NAMES_SHOWN = 8
 ADVICE = (
     "A mask is not the value: leave it out of files and commands, and use the variable or the file instead."
 )
-_STRUCTURE = ("type", "mimeType", "resultType")  # Fields of a result that are not its content.
 
 
 class Masked:
@@ -32,7 +31,7 @@ class Masked:
 
 def prepare(hits: Sequence[Hit], context: Context) -> list[Hit]:
     """Each rule works on what the one before it has left."""
-    event = context.event
+    event = context.current
     result = event.output if event.result is None else event.result
 
     def step(hit: Hit, view: Context) -> Hit | None:
@@ -47,7 +46,7 @@ def prepare(hits: Sequence[Hit], context: Context) -> list[Hit]:
             return secrets.with_masks(text, found)
 
         if event.kind in ("shell", "tool"):
-            result = _with_texts(result, masked)
+            result = secrets.with_texts(result, masked)
         if not names:
             context.quiet[hit.rule.name] = "the result has nothing to mask"
         return hit._replace(prepared=Masked(result, list(names))) if names else None
@@ -111,14 +110,12 @@ def _find(pattern: Pattern, text: str, rule: Rule, facts: Facts) -> Iterator[Sec
             yield Secret(match.start, match.end, rule.written_name)
 
 
-def _with_texts(value: object, change: Callable[[str], str]) -> object:
-    if isinstance(value, dict):
-        return {key: one if key in _STRUCTURE else _with_texts(one, change) for key, one in value.items()}
-    if isinstance(value, list):
-        return [_with_texts(one, change) for one in value]
-    return change(value) if isinstance(value, str) else value
-
-
 ACTION = Action(
-    "advise", deliver, prepare, limitation=limitation, listens=listens, waits=True, wakes_on=wakes_on
+    "filter",
+    deliver,
+    prepare,
+    limitation=limitation,
+    listens=listens,
+    waits=lambda _: True,
+    wakes_on=wakes_on,
 )

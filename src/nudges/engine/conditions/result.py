@@ -32,4 +32,4 @@ def limitation(rule: Rule, kind: str, can: Capabilities) -> str:
     return ""
 
 
-CONDITION = Condition(judge, waits=True, limitation=limitation)
+CONDITION = Condition(judge, waits=lambda _: True, limitation=limitation)

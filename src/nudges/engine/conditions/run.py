@@ -8,7 +8,7 @@ from nudges.engine.features import Capabilities, Condition, Interest
 from nudges.engine.hit import Hit
 from nudges.engine.memory import Session
 from nudges.front.literals import AFTER
-from nudges.model.event import ENDINGS, OPENINGS, STOPS
+from nudges.model.event import ENDINGS, OPENINGS, STOPS, TOOLS, UNANSWERED
 from nudges.model.row import FOUND, KNOWN, TOO_SLOW
 from nudges.model.rule import Rule
 
@@ -50,13 +50,20 @@ def listens(rule: Rule) -> Iterator[Interest]:
 
 
 def limitation(rule: Rule, kind: str, can: Capabilities) -> str:
-    if rule.has_text or kind in OPENINGS or "block" in can(kind):
+    if not (can(kind) or rule.handler):
+        return f"this agent has no {kind}"
+    if rule.has_text or rule.background or kind in (*OPENINGS, *UNANSWERED) or "block" in can(kind):
         return ""
     return f"a failure cannot hold back {kind} here"
+
+
+def inserts(rule: Rule) -> str | None:
+    """A script can change a call into any other."""
+    return None if rule.protocol and rule.on(*TOOLS) and not rule.background else ""
 
 
 def _is_given_files(rule: Rule) -> bool:
     return bool(rule.run and rule.run.placeholder)
 
 
-CONDITION = Condition(judge, listens, observe, limitation=limitation)
+CONDITION = Condition(judge, listens, observe, limitation=limitation, inserts=inserts)

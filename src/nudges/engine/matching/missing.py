@@ -2,8 +2,10 @@
 
 import re
 
+from nudges.engine.matching.excerpts import clip
 from nudges.engine.matching.output import plain
 
+CANNOT_START = {126: "is not executable", 127: "was not found. Install it, or put it on the agent's PATH"}
 LONGEST = 3000  # Characters. A tool that has printed more has run.
 # What each runner says. The tool's name has to be a word of the command too.
 COMPLAINTS = (
@@ -17,6 +19,15 @@ COMPLAINTS = (
     r"^Command not found: (\S+)",  # Poetry
     r"^error: no such command: `([^`]+)`",  # Cargo
 )
+
+
+def fault(command: str, status: int, output: str) -> str:
+    """Why the exit status is no verdict, if it is none."""
+    start = f"a program in `{clip(command)}`"
+    if status in CANNOT_START:
+        return f"{start} {CANNOT_START[status]}"
+    name = tool(command, output)
+    return name and f"{start}, {name}, is not installed. Install it"
 
 
 def tool(command: str, output: str) -> str:

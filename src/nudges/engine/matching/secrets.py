@@ -1,7 +1,7 @@
 """Finding the secrets in a text, and masking them. All that nudges quotes goes through here."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from nudges.engine.facts import Facts
 from nudges.engine.matching import tokens
@@ -15,6 +15,7 @@ _PLACEHOLDER = (
     r"\$[{(]|\$([A-Z_]+|[a-z_]+)$|%[(s]|%\w+%$|#?\{|[<\[*…]|[xX.]+$"
     r"|(?i:(my|your)?[_-]?(pass(wd|word)?|pwd?|secret|token)$)"
 )
+_STRUCTURE = ("type", "mimeType", "resultType")  # Fields of a result that are not its content.
 MOST_LOOKED_UP = 64  # Of a text's values. Any further one is taken for a secret.
 
 
@@ -47,6 +48,15 @@ def with_masks(text: str, found: Iterable[Secret]) -> str:
         pieces += text[at : one.start], MASK.format(one.name)
         at = one.end
     return "".join([*pieces, text[at:]])
+
+
+def with_texts(result: object, change: Callable[[str], str]) -> object:
+    """A call's result, with each of its texts changed."""
+    if isinstance(result, dict):
+        return {key: one if key in _STRUCTURE else with_texts(one, change) for key, one in result.items()}
+    if isinstance(result, list):
+        return [with_texts(one, change) for one in result]
+    return change(result) if isinstance(result, str) else result
 
 
 def apart(found: Iterable[Secret]) -> list[Secret]:

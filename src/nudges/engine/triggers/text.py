@@ -8,7 +8,7 @@ from nudges.engine.features import TriggerKind, by_patterns
 from nudges.engine.hit import Hit
 from nudges.engine.matching.excerpts import clip
 from nudges.engine.matching.patterns import match_text
-from nudges.model.event import Event, is_persons_prompt
+from nudges.model.event import SOURCES, Event, is_persons_prompt
 from nudges.model.rule import Rule, Trigger
 
 
@@ -32,6 +32,10 @@ def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
 def example(event: Event, subject: str, options: Mapping[str, str]) -> Event:
     if "fetch" in options:
         return event._replace(targets=(subject,))
+    if "source" in options:
+        return event._replace(
+            origin=next(key for key, source in SOURCES.items() if source == options["source"])
+        )
     return event if "on" in options else event._replace(text=subject)
 
 

@@ -1,32 +1,40 @@
 """`tool`: any tool by its name.
 
 Each agent has its own way to join an MCP server's name to its tool's, and some replace dashes. So a pattern
-that starts with `mcp__` is compared with every run of such marks taken as one underscore.
+that starts with `mcp__` is compared with every run of such marks taken as one underscore. For a script with a
+`protocol`, the names are Claude Code's in every agent.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 
 from nudges.engine.context import Context
-from nudges.engine.features import Interest, TriggerKind, by_patterns
+from nudges.engine.features import Interest, TriggerKind, by_patterns, is_after
 from nudges.engine.hit import Hit
 from nudges.engine.matching.patterns import Groups, choose, try_text
-from nudges.front.literals import MAY_BE_MCP
-from nudges.model.event import Event
+from nudges.engine.scripts import selection
+from nudges.front.literals import AFTER, MAY_BE_MCP
+from nudges.model.event import TOOLS, Event
 from nudges.model.rule import Literals, Pattern, Rule, Trigger
 
 MCP = "mcp__"
 
 
-def concerns(_rule: Rule, _trigger: Trigger, event: Event) -> bool:
-    return not event.after and (bool(event.tool) or event.kind == "tool")
+def concerns(rule: Rule, _trigger: Trigger, event: Event) -> bool:
+    kinds = (*TOOLS, "exit-plan-mode") if rule.protocol else ("tool",)
+    return not event.after and (bool(event.tool) or event.kind in kinds)
 
 
-def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
-    return by_patterns(rule, trigger, _literals)
+def listens(rule: Rule, trigger: Trigger) -> Iterable[Interest]:
+    if not rule.protocol:
+        return by_patterns(rule, trigger, _literals)
+    when = AFTER if is_after(rule, trigger) else ""
+    return [(when + bucket, literals) for bucket, literals in selection.buckets(trigger)]
 
 
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
+    if rule.protocol:
+        return Hit(rule, {}) if selection.named_by(trigger, context.event, context) else None
     chosen = choose(trigger, lambda pattern: _attempt(pattern, context.event))
     return Hit(rule, chosen[1]) if chosen else None
 

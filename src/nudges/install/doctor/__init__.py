@@ -45,7 +45,7 @@ def _rules(project: Project, loaded: Loaded) -> list[Finding]:
         fine(count) if loaded.rules else note(count, "Write one; `nudges docs` shows how."),
         *(problem(str(one), "Mend it, and check with `nudges validate`.") for one in loaded.problems),
         *(note(f"{one.file} is unused.", ADVICE) for one in unused(project, loaded)),
-        *(note(str(one)) for one in warnings(project, loaded.rules)),
+        *(note(str(one)) for one in (*loaded.remarks, *warnings(project, loaded.rules))),
         *(
             problem(f'Rule "{rule.name}" runs a program and is not approved.', "Run `nudges trust`.")
             for rule in waiting

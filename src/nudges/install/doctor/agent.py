@@ -49,8 +49,8 @@ class Checkup:
         ]
         others = [entry for entry in self.active if entry not in at_prompt]
         for rule in rules:
-            kinds = {trigger.on for trigger in rule.triggers}.intersection(AGENT_KINDS)
-            if not (rule.run and kinds) or (rule.harness and self.agent.name not in rule.harness):
+            kinds = {trigger.on for trigger in rule.triggers}.intersection(AGENT_KINDS) - {"session-end"}
+            if not (rule.run and kinds and rule.is_for(self.agent.name)) or rule.background:
                 continue
             limit = min(
                 entries.timeout(self.agent, (at_prompt or others) if kind == "prompt" else others)

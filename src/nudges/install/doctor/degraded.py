@@ -29,7 +29,7 @@ def findings(rules: Sequence[Rule], adapter: Adapter) -> Iterator[Finding]:
 
 
 def limitations(rule: Rule, adapter: Adapter) -> Iterator[str]:
-    if rule.harness and adapter.name not in rule.harness:
+    if not rule.is_for(adapter.name):
         return
     action, can = features.action_of(rule), adapter.capabilities
     stated = [one.limitation for one in features.beyond_triggers(rule) if one.limitation]

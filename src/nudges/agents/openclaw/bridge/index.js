@@ -7,7 +7,13 @@ const FLAGS = [];
 const PATIENCE_MS = 590_000; // A rule may run the tests.
 const WAIT = { timeoutMs: 600_000 }; // Then OpenClaw gives up on a hook and blocks the tool.
 const MOST_SESSIONS = 1000;
-const PLAIN_HOOKS = ["before_tool_call", "before_agent_finalize", "after_compaction"];
+const PLAIN_HOOKS = [
+  "before_tool_call",
+  "before_agent_finalize",
+  "before_compaction",
+  "after_compaction",
+  "session_end",
+];
 
 // OpenClaw loads this file more than once, and takes the middleware from another copy than the hooks.
 const shared = (globalThis[Symbol.for("nudges")] ??= { sessions: new Map(), warned: false });

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from nudges.model.rule import Rule
 from nudges.rules import document, instructions, keys, notes, packages, values, wrappers
 from nudges.rules.document import Node
+from nudges.rules.formats import claude_hooks
 from nudges.rules.formats.native.rules import read_rule
 from nudges.rules.problems import ConfigError, Loaded, Problem, undo_of, unknown
 from nudges.rules.shapes import FLAG
@@ -15,9 +16,14 @@ from nudges.rules.shapes import FLAG
 BUILT_IN = "desk"
 # Whatever rule masks a result, these rules of that preset keep the model from taking the mask for the value.
 MASKING, MASK_GUARDS = "secrets", ("no-writing-masks", "no-running-masks")
-SECTIONS = ("use", "packages", "wrappers", "instructions", "notes", "undo", "rules")
+SECTIONS = ("use", "packages", "wrappers", "instructions", "notes", "hooks", "undo", "rules")
 # The keys whose lists add up over a file and all that it uses, each with its reader.
-LISTS = {"wrappers": wrappers.declared, "instructions": instructions.declared, "notes": notes.declared}
+LISTS = {
+    "wrappers": wrappers.declared,
+    "instructions": instructions.declared,
+    "notes": notes.declared,
+    "hooks": claude_hooks.declared,
+}
 PATH_STARTS = ("./", "../", "~/")
 
 
@@ -77,6 +83,7 @@ def read(text: str, file: str, personal: bool, open_shared: Callable[[str], Shar
         wrappers=tuple(reader.lists["wrappers"]),
         instructions=tuple(reader.lists["instructions"]),
         notes=tuple(reader.lists["notes"]),
+        hooks=tuple(reader.lists["hooks"]),
         undo=undo_of(reader.undo),
         packages=tuple(one for one in globs if not isinstance(one, ConfigError)),
     )

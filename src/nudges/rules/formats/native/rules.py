@@ -57,7 +57,8 @@ def read_rule(base: Rule, given: Mapping[str, Node]) -> Rule | list[ConfigError]
             rule = _with_action(rule, action, given[action], names)
     rule = _led_by(actions, rule)
     if rule.run:
-        when = {key: _written(node) for key, node in given.items() if key in keys.TRIGGERS | keys.CONDITIONS}
+        decisive = (*keys.TRIGGERS, *keys.CONDITIONS, "protocol")
+        when = {key: _written(node) for key, node in given.items() if key in decisive}
         rule = rule._replace(occasion=fingerprint(json.dumps(when, sort_keys=True)))
     if "examples" in given:
         with reading("examples"):

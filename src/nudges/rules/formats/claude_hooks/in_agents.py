@@ -1,0 +1,69 @@
+"""In which agents each hook runs: not where the team has an entry for it, and not without its event."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from nudges.agents import entries, jsontext, registry
+from nudges.agents.adapter import Adapter
+from nudges.engine.matching.patterns import match_text
+from nudges.engine.wording import one_or_another
+from nudges.model.event import SOURCES
+from nudges.model.rule import Rule
+from nudges.rules.cache import Content
+from nudges.rules.problems import Loaded, Problem
+
+# The ways in which a command says "the project's root".
+ROOT = r"\$\{?\w+_PROJECT_DIR(:-[^}]*)?\}?/|\$\(git rev-parse --show-toplevel\)/|(?<![\w./])\./"
+
+
+def in_agents(loaded: Loaded, content_of: Callable[[str], Content]) -> Loaded:
+    """`content_of` reads a file by its path from the root."""
+    ported = set(_ported(content_of))
+    rules, remarks = [], list(loaded.remarks)
+    for rule in loaded.rules:
+        assert rule.handler and rule.run
+        same = _moment(registry.adapter("claude"), rule.handler.event), _plain(rule.run.source)
+        own = [name for name in registry.NAMES if (name, *same) in ported]
+        native_to = (*rule.handler.native_to, *own)
+        others = (registry.adapter(name) for name in registry.NAMES if name not in native_to)
+        if lacking := tuple(agent.title for agent in others if not _has_event(agent, rule)):
+            text = f"it does not run in {one_or_another(lacking)}, for lack of that event."
+            remarks.append(Problem(rule.file, rule.line, text, rule.name))
+        rules.append(rule._replace(handler=rule.handler._replace(native_to=native_to)))
+    return loaded._replace(rules=tuple(rules), remarks=tuple(sorted(remarks, key=lambda one: one.line)))
+
+
+def _ported(content_of: Callable[[str], Content]) -> Iterator[tuple[str, object, str]]:
+    """The commands in other agents' own settings, each with that agent's name and its moment."""
+    for agent in map(registry.settings, registry.NAMES):
+        if agent.shape != "grouped" or agent.adapter.runs_claudes_hooks:
+            continue
+        content = content_of(agent.files["project"])
+        try:
+            settings = (
+                jsontext.parse(content.decode("utf-8", "replace")).value if isinstance(content, bytes) else {}
+            )
+        except jsontext.BadJson:  # Then that agent runs none of them.
+            continue
+        for entry in entries.handlers(agent, settings):
+            yield agent.name, _moment(agent.adapter, entry.event), _plain(entry.command)
+
+
+def _moment(agent: Adapter, name: str) -> object:
+    event = agent.parse({"hook_event_name": name}, name)
+    return event and (event.kind, event.after)
+
+
+def _plain(command: str) -> str:
+    return " ".join(re.sub(ROOT, "", re.sub("['\"]", "", command)).split())
+
+
+def _has_event(agent: Adapter, rule: Rule) -> bool:
+    kind, matcher = rule.triggers[0].on, rule.handler and rule.handler.matcher
+    can = agent.capabilities(kind)
+    if kind == "session-start" and matcher:
+        sources = (source for source in SOURCES.values() if source == "startup" or source in can)
+        return any(match_text(matcher, source) is not None for source in sources)
+    if kind == "waiting" and matcher and match_text(matcher, "permission_prompt") is None:
+        return False
+    return bool(can)
