@@ -82,6 +82,13 @@ def test_an_async_hook_decides_nothing_and_its_context_comes_later(scratch):
     assert team.after("ls").context == "LATER"
 
 
+def test_an_async_hook_starts_though_another_hook_refuses(scratch):
+    team = Team(scratch, PreToolUse=group(command(RECORD, **{"async": True}), "exit 2"))
+    assert team.before("ls").refusal
+    let_finish(scratch)
+    assert len(team.given()) == 1
+
+
 ENDS = {
     "claude": ("claude/SessionEnd-other",),
     "codex": ("codex/SessionEnd-other",),

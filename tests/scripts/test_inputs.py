@@ -118,18 +118,21 @@ def test_moments_have_claudes_fields(scratch, agent):
     assert {"session_id", "transcript_path", "cwd"} <= start.keys() and "timestamp" not in start
 
 
-def test_the_script_has_the_variables_and_the_sessions_folder(scratch):
+def test_the_script_has_the_variables_and_runs_in_the_root(scratch):
     line = 'echo "$PWD $CLAUDE_PROJECT_DIR $CLAUDECODE $CLAUDE_CODE_SESSION_ID" >&2; exit 2'
     team = Team(scratch, "opencode", PreToolUse=line)
     scratch.write("sub/a")
     refusal = team.before(("bash", {"command": "ls", "workdir": "sub"})).refusal
-    assert refusal.endswith(f"{scratch.root}/sub {scratch.root} 1 the-session")
+    assert refusal.endswith(f"{scratch.root} {scratch.root} 1 the-session")
 
 
-def test_a_script_that_is_named_from_the_root_is_found_from_below_it(scratch):
-    scratch.write("hooks/no.sh", "echo NO >&2; exit 2"), scratch.write("sub/a")
-    team = Team(scratch, "opencode", PreToolUse="sh hooks/no.sh")
-    assert team.before(("bash", {"command": "ls", "workdir": "sub"})).refusal.endswith("NO")
+def test_geminis_own_word_for_the_server_counts(scratch):
+    team = Team(scratch, "gemini", PreToolUse=RECORD)
+    about = {"server_name": "my_db", "tool_name": "get_row"}
+    scratch.hook(
+        scratch.payload("gemini/BeforeTool-glob", tool_name="mcp_my_db_get_row", mcp_context=about), "gemini"
+    )
+    assert calls(team)[0][0] == "mcp__my_db__get_row"
 
 
 def test_in_the_exec_form_no_shell_reads_the_words(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.agents.rig import edit, spawn, write
 from tests.hooked import Hooked
-from tests.scripts.team import Team, command, group, printing
+from tests.scripts.team import SETTINGS, Team, command, group, printing
 
 PRE, POST = "PreToolUse", "PostToolUse"
 DENY = printing(PRE, permissionDecision="deny", permissionDecisionReason="WHY")
@@ -43,6 +43,7 @@ def test_each_form_of_refusal_refuses(scratch, line):
         ("no-such-program", "was not found"),
         ("python3 gone.py", "can't open file"),
         ("sh gone.sh", "gone.sh"),
+        ("cd gone && true", "can't cd"),
         ("if true; then", "failed with exit status 2"),
         (command("sleep 30; exit 2", timeout=0.2), "still running after 0.2 s"),
         (f"echo debug; {DENY}", "is not one JSON object"),
@@ -72,7 +73,8 @@ def test_a_hook_that_asks_for_it_refuses_when_it_fails(scratch):
 
 
 @pytest.mark.parametrize(
-    "line", [ALLOW, printing(decision="approve"), "echo text", """echo '{"async": true}'; """ + DENY]
+    "line",
+    [ALLOW, printing(decision="approve"), "echo text", """echo '{"async": true}'; """ + DENY + "; exit 2"],
 )
 def test_these_say_nothing_and_approve_nothing(scratch, line):
     Hooked(scratch, json.dumps({"rules": {"r": {"shell": "ls", "run": line, "protocol": "claude"}}}))
@@ -119,6 +121,7 @@ def test_the_input_of_an_mcp_tool_is_replaced_whole(scratch):
     [
         ("ls", {"command": "git push --force"}, "shell: git push"),
         ("ls", {"command": "cat a.key"}, "read: '*.key'"),
+        ("ls", {"command": "git push"}, "shell: git push, run: 'false'"),
         (write("a.py", "x"), {"file_path": "b.lock", "content": "x"}, "edit: '*.lock'"),
         (write("a.py", "x"), {"file_path": "a.py", "content": "print()"}, "edit: '*.py', adds: print"),
     ],
@@ -160,6 +163,19 @@ def test_what_a_script_says_has_its_secrets_masked(scratch):
     heard = team.before("ls")
     assert "k3rnel" not in heard.refusal + heard.shown
     assert "masked by nudges" in heard.refusal and "masked by nudges" in heard.shown
+
+
+def test_a_secret_in_the_settings_env_is_masked_too(scratch):
+    team = Team(scratch)
+    hooks = {"PreToolUse": [group("echo $API_TOKEN >&2; exit 2")]}
+    scratch.write(SETTINGS, json.dumps({"env": {"API_TOKEN": "k3rnel-panic-at-noon"}, "hooks": hooks}))
+    for said in (scratch.nudges("trust", "--yes").stdout, team.before("ls").refusal):
+        assert "[masked by nudges: API_TOKEN]" in said and "k3rnel" not in said
+
+
+def test_context_comes_with_a_refusal(scratch):
+    line = printing(PRE, permissionDecision="deny", permissionDecisionReason="WHY", additionalContext="MORE")
+    assert Team(scratch, PreToolUse=line).before("ls").refusal.endswith("WHY\nMORE")
 
 
 def test_text_reaches_the_model_only_where_it_does_in_claude_code(scratch):

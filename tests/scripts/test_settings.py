@@ -37,7 +37,7 @@ def test_matchers(scratch, matcher, tools):
             ["git", "A=1 git push", "ls | git push x", "timeout 5 git push", "echo $(git log)", "'git' log"],
             ["gitk", "/usr/bin/git status", "sh -c 'git push'", "echo git push"],
         ),
-        ("Bash(git push:*)", ["git push", "git  push -f"], ["git -C . push", "git pushy"]),
+        ("Bash(git push:*)", ["git push", "git  push -f", "echo `git push`"], ["git -C . push", "git pushy"]),
         ("Bash(git status)", ["git status"], ["git", "git status -s"]),
         ("Bash(* --force*)", ["git push --force-with-lease"], ["git push"]),
         ("Edit(*.ts)", [edit("src/a.ts", "1", "2")], [write("src/a.ts", ""), edit("a.js", "1", "2")]),
@@ -81,6 +81,18 @@ def test_a_hook_that_the_team_has_ported_is_left_to_that_agent(scratch):
     hooks = dict.fromkeys(("PreToolUse", "PostToolUse"), 'sh "$CLAUDE_PROJECT_DIR"/no.sh')
     gemini, codex = (Team(scratch, agent, **hooks) for agent in ("gemini", "codex"))
     assert not gemini.before("ls").refusal and gemini.after("ls").context and codex.before("ls").refusal
+    assert gemini.before(write("a", "1")).refusal  # Its own entry is only for commands.
+
+
+def test_a_hook_stays_approved_when_its_namesake_goes(scratch):
+    team = Team(scratch, PreToolUse=group("echo", NO))
+    team.set(PreToolUse=NO, approve=False)
+    assert team.before("ls").refusal
+
+
+def test_the_same_command_in_the_background_is_another_hook(scratch):
+    later = group(command(NO, **{"async": True}), matcher="Edit")
+    assert Team(scratch, PreToolUse=[later, group(NO, matcher="Bash")]).before("ls").refusal
 
 
 def test_our_own_entries_are_no_hooks(scratch):
@@ -131,10 +143,12 @@ def test_asking_in_the_personal_file_approves_no_projects_hooks(scratch):
     ("hooks", "named"),
     [
         ({"Stop": group({"type": "prompt", "prompt": "Done?"})}, 'its type is "prompt"'),
-        ({"WorktreeCreate": "true"}, "they have no such event"),
+        ({"WorktreeCreate": "true"}, "does not carry that event over"),
         ({"PreToolUse": group("true", matcher="(")}, "not a valid regular expression"),
         ({"PreToolUse": group(command("true", **{"if": "Bash(a *)|Bash(b *)"}))}, "takes one rule"),
         ({"Stop": group(command("true", **{"if": "Bash"}))}, "runs only around a tool"),
+        ({"PreToolUse": group("true", matcher=["Edit"])}, "its matcher names nothing"),
+        ({"PreToolUse": group("true", matcher="|")}, "its matcher names nothing"),
         ({"Stop": [command("true")]}, "it needs the form"),
         ({"Stop": [["true"]]}, "it needs the form"),
         ({"Stop": "jq .transcript_path"}, "which is empty in other agents"),
@@ -158,6 +172,7 @@ def test_a_file_that_breaks_keeps_its_last_hooks_in_force(scratch):
     scratch.write(SETTINGS, '{\n"hooks": {,}')
     heard = team.before("ls")
     assert heard.refusal and f"{SETTINGS}:2: not valid JSON" in heard.shown
+    assert scratch.nudges("validate").stderr.count("not valid JSON") == 1
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -8,7 +8,7 @@ import typer
 from nudges.agents.git.hooks import agent_variable
 from nudges.cli.output import FINDINGS, fail, say, say_wrapped, warn
 from nudges.engine.matching.excerpts import printable
-from nudges.engine.matching.secrets import masked
+from nudges.engine.matching.secrets import masked, without_values
 from nudges.engine.wording import plural
 from nudges.model.rule import Handler, Rule
 from nudges.projects.project import Project, discover, holding, roots_in_worktrees
@@ -88,4 +88,4 @@ def _of_hook(handler: Handler, tools: list[str]) -> list[str]:
 
 
 def _assignment(name: str, value: str) -> str:
-    return f"export {name}={shlex.quote(masked(value))}"
+    return f"export {name}={shlex.quote(masked(without_values(value, [(name, value)])))}"

@@ -156,11 +156,16 @@ def _run_programs(hits: Sequence[Hit], context: Context) -> None:
 def _guard_again(rules: Sequence[Rule], context: Context) -> None:
     """A script has changed the call, and must not get it past a guard."""
     again = Context(context.current, context.rules, context.session.memory, context.facts)
-    guards = (rule for rule in rules if features.action_of(rule).guards and not rule.run)
-    _prepare([hit for rule in guards for hit in _hits(rule, again.for_rule(rule))], again)
+    done = {hit.rule.name for hit in (*context.runs, *context.deferred)}
+    guards = (rule for rule in rules if features.guards(rule) and not (rule.protocol or rule.name in done))
+    hits = [hit for rule in guards for hit in _hits(rule, again.for_rule(rule))]
+    _prepare([hit for hit in hits if not hit.rule.run], again)
+    _run_programs([hit for hit in hits if hit.rule.run], again)
     for rule in context.rules:
         _observe(rule, again.for_rule(rule))
     context.hits += again.hits
+    context.runs += again.runs
+    context.deferred += again.deferred
     context.faults += again.faults
     context.observations, context.shell = again.observations, again.shell
 

@@ -86,7 +86,6 @@ class Script(NamedTuple):
 
     inputs: tuple[Mapping[str, object], ...]  # It runs once for each, with that on its standard input.
     variables: Mapping[str, str]
-    folder: str
 
 
 class Job(NamedTuple):

@@ -112,7 +112,8 @@ def _with_fault(rule: Rule, ran: Ran, session: Session, verdict: Verdict) -> Ver
     if not (said := readable(ran.said, ROOM_IN_A_NOTE)):
         return verdict
     # Not as a fault, since the journal keeps those.
-    printed = f'the program of rule "{rule.name}" did not finish. It had printed:\n{said}'
+    ending = "" if ran.replies else " did not finish. It"
+    printed = f'the program of rule "{rule.name}"{ending} had printed:\n{said}'
     is_heard = event.after and "context" in event.can and rule.action != "tell" and not rule.protocol
     return verdict.adding(hints=[f"nudges: {printed}"] if is_heard else [], notes=[printed])
 

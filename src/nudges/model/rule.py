@@ -118,6 +118,8 @@ class Handler(NamedTuple):
     matcher: Trigger | None = None  # For an event that is not about a tool.
     only: Trigger | None = None  # Its `if`. The trigger is on a tool's name.
     variables: tuple[tuple[str, str], ...] = ()  # The `env` of the settings.
+    # The agents that run it by themselves for only some tools, each with its matcher for those.
+    ported: tuple[tuple[str, Trigger], ...] = ()
     fails_closed: bool = False  # It refuses the call if it cannot give an answer.
 
     @property

@@ -4,6 +4,7 @@ import os
 import pickle
 import sys
 import time
+from collections.abc import Sequence
 from contextlib import closing
 
 from nudges.engine import programs
@@ -22,8 +23,7 @@ from nudges.system.programs import detach
 from nudges.workspace.facts import STARTED_BY_GIT, Workspace
 
 
-def start(context: Context, project: Project, journal_folder: str) -> None:
-    """Start the programs that the event has deferred."""
+def start(hits: Sequence[Hit], context: Context, project: Project, journal_folder: str) -> None:
     event = context.current
     event = event._replace(
         text=context.shell.text if context.shell else event.text,
@@ -31,7 +31,7 @@ def start(context: Context, project: Project, journal_folder: str) -> None:
     )
     # What Git has told its hook of the commit is over by then.
     env = {name: value for name, value in os.environ.items() if name not in STARTED_BY_GIT}
-    for hit in context.deferred:
+    for hit in hits:
         # With -P no project can supply a module.
         detach(
             [sys.executable, "-P", "-m", __name__], pickle.dumps((hit, event, project, journal_folder)), env

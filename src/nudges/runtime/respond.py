@@ -106,10 +106,11 @@ def _decide(
         taking_turns.record_rewritten(event, workspace)
         if watching and not (event.after or verdict.refusal):
             watching.after_rules(context.shell)
-    if context.deferred and not verdict.refusal:
+    # As in Claude Code, one script's refusal does not keep another from starting.
+    if deferred := [hit for hit in context.deferred if hit.rule.protocol or not verdict.refusal]:
         from nudges.runtime import background  # noqa: PLC0415 - Like a feature, it is loaded when needed.
 
-        background.start(context, project, _journal_folder(project, caller))
+        background.start(deferred, context, project, _journal_folder(project, caller))
     taking_turns.after_rules(event, rules, verdict)
     said = (
         waited.adding(watching.said.hints, watching.said.notes, watching.said.faults) if watching else waited

@@ -80,7 +80,7 @@ def _approval_hash(rule: Rule) -> str:
     patterns = (pattern for trigger in rule.triggers for pattern in trigger.patterns)
     files = (f"!{pattern.source}" if pattern.excludes else pattern.source for pattern in patterns)
     parts = [
-        rule.written_name,
+        "" if rule.handler else rule.written_name,  # A hook's name depends on the other hooks.
         fingerprint(*files),
         *(fingerprint(*checker.invocation) for checker in rule.checkers),
     ]

@@ -374,7 +374,6 @@ class Workspace(Facts):
         *,
         files: Sequence[str] = (),
         env: Mapping[str, str | None] = {},
-        folder: str = "",
     ) -> Finished:
         """The one door through which a rule's program is started, so that no feature can forget to ask."""
         if invocation not in self._approved and invocation != self._nested:
@@ -382,7 +381,7 @@ class Workspace(Facts):
         from nudges.workspace import programs  # noqa: PLC0415
 
         argv = programs.argv_of(invocation, files, env.get(PROJECT_VARIABLE))
-        folder = folder or self.area.folder
+        folder = self.area.folder
         if not any(name in os.environ for name in STARTED_BY_GIT):
             return programs.run(argv, given, folder, timeout, env)
         from nudges.workspace import git_environment  # noqa: PLC0415

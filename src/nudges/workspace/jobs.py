@@ -41,7 +41,6 @@ class Starter(Protocol):
         *,
         files: Sequence[str],
         env: Mapping[str, str],
-        folder: str = "",
     ) -> Finished: ...
 
 
@@ -147,7 +146,7 @@ class _Runs(NamedTuple):
         for given in script.inputs:
             end = min(time.monotonic() + job.program.timeout, deadline)
             try:
-                done = self._start(given, end, env, folder=script.folder)
+                done = self._start(given, end, env)
             except Unavailable as error:
                 ran = self._unfinished(ran, names, error, end, deadline)
                 break
@@ -171,19 +170,14 @@ class _Runs(NamedTuple):
         )
 
     def _start(
-        self,
-        given: Mapping[str, object],
-        end: float,
-        env: Mapping[str, str],
-        files: Sequence[str] = (),
-        folder: str = "",
+        self, given: Mapping[str, object], end: float, env: Mapping[str, str], files: Sequence[str] = ()
     ) -> Finished:
         if (seconds := end - time.monotonic()) <= 0:
             raise Unavailable("no time is left")
         # Scripts search their input as it is, so letters stay letters and no space follows a colon.
         style: Any = {"ensure_ascii": False, "separators": (",", ":")} if self.job.script else {}
         line, invocation = json.dumps(given, **style) + "\n", self.job.program.invocation
-        return self.workspace.start(invocation, line, seconds, files=files, env=env, folder=folder)
+        return self.workspace.start(invocation, line, seconds, files=files, env=env)
 
     def _repair(self, names: Sequence[str], *, was_cut_short: bool) -> str:
         """Put back what a run that did not succeed has left half written. Returns what to say of it."""

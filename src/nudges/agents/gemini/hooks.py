@@ -115,6 +115,8 @@ def _tool(event: Event, payload: Payload) -> Event | None:
         # Nothing says whether it was held before. Taking it so keeps a broken journal from looping it.
         return event._replace(kind="subagent-stop", automatic=True, message=result_text(given))
     event = tool_event(event._replace(tool=tool), TOOLS, given)
+    if server := text(about := table(payload, "mcp_context"), "server_name"):
+        event = event._replace(mcp=f"{server}__{text(about, 'tool_name')}")
     if event.after and table(payload, "tool_response").get("error"):
         # The model then gets the error alone, so text for it has to wait for the next result.
         event = event._replace(succeeded=False, can=frozenset({"later"}))

@@ -7,13 +7,14 @@ from nudges.engine.features import Condition, Interest
 from nudges.engine.hit import Hit
 from nudges.engine.matching.patterns import match_text
 from nudges.engine.scripts import inputs, selection
-from nudges.model.rule import Rule
+from nudges.model.event import Event
+from nudges.model.rule import Handler, Rule
 
 
 def judge(hit: Hit, context: Context) -> Hit | str:
     handler, event = hit.rule.handler, context.event
     assert handler
-    if event.agent in handler.native_to:
+    if event.agent in handler.native_to or _is_ported(handler, event):
         return "this agent runs the hook by itself"
     if (name := inputs.name_of(event, context)) != handler.event:
         return f"it is for {handler.event}, and this is {name}"
@@ -22,6 +23,13 @@ def judge(hit: Hit, context: Context) -> Hit | str:
     if handler.only and not selection.for_rule(hit.rule, inputs.seen_by(hit, context), context):
         return "its `if` does not match"
     return hit
+
+
+def _is_ported(handler: Handler, event: Event) -> bool:
+    """To Codex's matchers, a patch is also an Edit and a Write."""
+    names = (event.tool, "Edit", "Write") if event.tool == "apply_patch" else (event.tool,)
+    matchers = (matcher for agent, matcher in handler.ported if agent == event.agent)
+    return any(match_text(matcher, name) is not None for matcher in matchers for name in names)
 
 
 def listens(rule: Rule) -> Iterator[Interest]:

@@ -1,12 +1,12 @@
 """Finding the secrets in a text, and masking them. All that nudges quotes goes through here."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from nudges.engine.facts import Facts
 from nudges.engine.matching import tokens
 from nudges.engine.matching.tokens import Secret
-from nudges.front.variables import STOCK_VALUES
+from nudges.front.variables import STOCK_VALUES, secret_values
 
 MASK = "[masked by nudges: {}]"
 URL_MARKS = ("://", "@")
@@ -23,7 +23,7 @@ def find(text: str, facts: Facts | None = None) -> list[Secret]:
     """Tokens, the passwords in URLs and, with facts, the values of secret variables."""
     doubtful = list(_passwords(text))
     if facts and text:
-        doubtful[:0] = _values(text, facts)
+        doubtful[:0] = _values(text, facts.secret_values())
         values = list(dict.fromkeys(text[one.start : one.end] for one in doubtful))[:MOST_LOOKED_UP]
         plain = facts.not_secret(values) if values else ()
         doubtful = [one for one in doubtful if text[one.start : one.end] not in plain]
@@ -32,6 +32,11 @@ def find(text: str, facts: Facts | None = None) -> list[Secret]:
 
 def masked(text: str, facts: Facts | None = None) -> str:
     return with_masks(text, find(text, facts))
+
+
+def without_values(text: str, variables: Sequence[tuple[str, str]]) -> str:
+    """For variables that the facts do not know of."""
+    return with_masks(text, apart(_values(text, secret_values(list(variables)))))
 
 
 def starred(text: str) -> str:
@@ -78,8 +83,8 @@ def _passwords(text: str) -> Iterator[Secret]:
                 yield Secret(*found.span(2), "password")
 
 
-def _values(text: str, facts: Facts) -> Iterator[Secret]:
-    for value, name in facts.secret_values().items():
+def _values(text: str, names: Mapping[str, str]) -> Iterator[Secret]:
+    for value, name in names.items():
         at = text.find(value)
         while at >= 0:
             yield Secret(at, at + len(value), name)

@@ -182,10 +182,10 @@ def _of_edit(edit: Edit, path: str) -> Call:
 def _of_search(event: Event) -> Call:
     given = event.arguments or {}
     pattern = {"pattern": given.get("pattern", "*")}
-    if not event.parameters:
+    if not (event.parameters or event.tool == "Grep"):
         folder = given.get("path") or given.get("dir_path")
         return Call("Glob", pattern | ({"path": folder} if folder else {}))
-    named = zip(TOOLS["Grep"][1], event.parameters, strict=True)
+    named = zip(TOOLS["Grep"][1], event.parameters, strict=False)
     return Call("Grep", pattern | {name: given[own] for name, own in named if given.get(own)})
 
 

@@ -1,6 +1,5 @@
-"""What a script gets on its standard input, in its environment and for its folder."""
+"""What a script gets on its standard input and in its environment."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +9,6 @@ from nudges.engine.facts import PROJECT_VARIABLE, Script
 from nudges.engine.hit import Hit
 from nudges.engine.scripts import calls
 from nudges.engine.scripts.calls import Call
-from nudges.model.area import is_absolute
 from nudges.model.event import TOOLS, Edit, Event
 from nudges.model.rule import Rule
 
@@ -84,22 +82,11 @@ def script(rule: Rule, event: Event, chosen: Sequence[Call], context: Context) -
     }
     if event.kind == "session-start" and not calls.is_claudes_own(event):
         variables["CLAUDE_ENV_FILE"] = "/dev/null"  # No hook of ours can set variables for an agent's shell.
-    return Script(tuple(inputs), variables, _folder(rule, event, context))
+    return Script(tuple(inputs), variables)
 
 
 def _is_among(edit: Edit, paths: Sequence[str], context: Context) -> bool:
     return any(place.path in paths for place in context.facts.places(edit.path))
-
-
-def _folder(rule: Rule, event: Event, context: Context) -> str:
-    """Claude Code runs a hook where the session stands, so one that is named from the root fails below it."""
-    facts = context.facts
-    if not (rule.handler and rule.run) or facts.lacks_folder(event.cwd or "."):
-        return ""
-    words = (
-        word for word in re.split(r"""[\s'"`;|&()<>]+""", rule.run.source) if word and not is_absolute(word)
-    )
-    return "" if any(facts.is_file(f"{facts.area.root}/{word}") for word in words) else event.cwd
 
 
 def _common(event: Event, context: Context) -> dict[str, Any]:

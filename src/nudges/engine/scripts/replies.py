@@ -25,11 +25,13 @@ SPECIFIC_FIELDS: dict[str, type | tuple[str, ...]] = {
     "permissionDecision": ("allow", "deny", "ask", "defer"),
     "updatedInput": dict,
 }
+GOES_ON = r'\s*\{\s*"async"\s*:\s*true[^{}]*\}\s*'  # After this first line, nothing counts.
 MEANT_AS_A_REPLY = r'"(hookSpecificOutput|permissionDecision|decision|systemMessage|continue)"\s*:'
 # An interpreter that cannot open or read its script exits 2 as well. Each captures the script's name.
 NOT_RUN = (
     r"can't open file '([^']+)'",
     r"^\S*sh: \d+: (?:cannot|Can't) open ([^:]+)",
+    r"^(\S+): \d+: cd: can't cd",
     r"^(\S+): (?:-c: )?(?:line )?\d+: [Ss]yntax error",
 )
 
@@ -51,6 +53,8 @@ class Unusable(Exception):
 
 def read(done: Finished, event: str, command: str) -> Reply:
     """`event` is Claude Code's name for it."""
+    if re.fullmatch(GOES_ON, done.output.partition("\n")[0]):
+        return Reply()
     try:
         fields, fault = _fields(done.output, event), ""
     except Unusable as error:
@@ -71,8 +75,6 @@ def _fields(output: str, event: str) -> dict[str, Any] | None:
     """None for plain text."""
     if len(output.encode("utf-8", "replace")) > KEPT_OF_START:
         raise Unusable(f"has more than {KEPT_OF_START >> 20} MB. Make it print less")
-    if re.fullmatch(r'\s*\{\s*"async"\s*:\s*true[^{}]*\}\s*', output.partition("\n")[0]):
-        return {}
     try:
         fields = json.loads(output.removeprefix("\ufeff"))
     except (ValueError, RecursionError):

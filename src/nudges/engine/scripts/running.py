@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 
 from nudges.engine.actions import ask
 from nudges.engine.context import Context
@@ -10,7 +9,7 @@ from nudges.engine.facts import Job, Ran
 from nudges.engine.hit import Hit
 from nudges.engine.matching.excerpts import clip
 from nudges.engine.matching.output import readable
-from nudges.engine.matching.secrets import masked, with_texts
+from nudges.engine.matching.secrets import masked, with_texts, without_values
 from nudges.engine.scripts import calls, inputs, replies, selection
 from nudges.engine.scripts.calls import Call
 from nudges.engine.scripts.replies import Reply
@@ -22,7 +21,7 @@ END_THE_TURN = "End your turn now, and wait for the user."
 
 
 class Answer:
-    """What a script has said to all of an event's calls, with its secrets masked."""
+    """What a script has said to all of an event's calls, masked. It is no tuple, since it has to hash."""
 
     def __init__(self, said: Sequence[Reply] = (), changed: Event | None = None) -> None:
         self.replies, self.changed = said, changed
@@ -41,8 +40,12 @@ def run(job: Job, hit: Hit, context: Context) -> tuple[Ran | None, Answer]:
     )
     if ran is None:
         return None, Answer()
-    name, mask = inputs.name_of(event, context), partial(masked, facts=context.facts)
-    said, changed = [], None
+
+    def mask(text: str) -> str:
+        return masked(without_values(text, rule.handler.variables if rule.handler else ()), context.facts)
+
+    name, said, changed = inputs.name_of(event, context), [], None
+    ran = ran._replace(said=mask(ran.said))
     for position, done in enumerate(ran.replies):
         reply = replies.read(done, name, job.program.source)
         if reply.input is not None and not job.in_background:
@@ -54,7 +57,7 @@ def run(job: Job, hit: Hit, context: Context) -> tuple[Ran | None, Answer]:
         said.append(_masked(reply, mask))
     if ran.fault and _fails_closed(rule, event):
         said.append(Reply(refusal=f"Its script has to answer before this call can run, and {ran.fault}."))
-    return ran._replace(replies=()), Answer(said, changed)
+    return ran, Answer(said, changed)
 
 
 def outcomes(answered: Sequence[tuple[Hit, Answer]], room: int, context: Context) -> Iterator[Hit]:
@@ -83,6 +86,8 @@ def _bare(hit: Hit) -> Hit:
 
 def _texts(reply: Reply, event: Event) -> Iterator[tuple[str, str]]:
     """Each with the action that delivers it."""
+    if reply.refusal and not event.after:  # No hint goes with a refusal.
+        reply = reply._replace(refusal=f"{reply.refusal}\n{reply.context}".strip(), context="")
     yield from (
         ("block", reply.refusal),
         ("ask", reply.question),

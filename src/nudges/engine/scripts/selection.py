@@ -48,7 +48,9 @@ def _meets(only: Trigger, call: Call, context: Context) -> bool:
     if not context.shell:
         return match_text(only, call.input.get("url") or call.input.get("subagent_type") or "") is not None
     line = context.shell.line
-    layers = (layer for command in line.commands if command.editable for layer in command.layers)
-    texts = [" ".join(word.text for word in layer.words) for layer in layers]
-    texts += (one.text for command in line.commands if command.editable for one in command.texts)
+    # Claude Code does not look into a quoted script, such as that of `sh -c`.
+    has_script = any(layer.script for command in line.commands for layer in command.layers)
+    commands = [command for command in line.commands if command.editable or not has_script]
+    texts = [" ".join(word.text for word in layer.words) for one in commands for layer in one.layers]
+    texts += (one.text for command in commands for one in command.texts)
     return line.too_deep or any(match_text(only, text) is not None for text in texts)

@@ -50,13 +50,21 @@ def read(source: str, file: str, _personal: bool = False) -> Loaded:
     for event, group, node in _handlers(top):
         line = source.count("\n", 0, node.start) + 1
         try:
-            rule = _rule(event, text(group, "matcher"), node.value, variables)
+            rule = _rule(
+                event, group.get("matcher") if isinstance(group, dict) else None, node.value, variables
+            )
         except ConfigError as error:
             remarks.append(Problem(file, line, f"this {event} hook runs in no other agent: {error.message}"))
             continue
         if rule:
             # Claude Code runs equal hooks once, however many of their matchers a call meets.
-            same = event, rule.programs, text(node.value, "if")
+            same = (
+                event,
+                rule.programs,
+                rule.background,
+                text(node.value, "if"),
+                text(node.value, "onFailure"),
+            )
             placed = rule._replace(
                 file=file, line=line, name=_unique(rule.name, [one.name for one in rules.values()])
             )
@@ -85,13 +93,13 @@ def _under(node: jsontext.Node, key: str) -> jsontext.Node:
     )
 
 
-def _rule(event: str, matcher: str, given: Any, variables: tuple[tuple[str, str], ...]) -> Rule | None:
+def _rule(event: str, matcher: object, given: Any, variables: tuple[tuple[str, str], ...]) -> Rule | None:
     """None for an entry of our own."""
     program = _program(event, given)
     if entries.recognise(program.source):
         return None
     if event not in KINDS:
-        raise ConfigError("they have no such event.")
+        raise ConfigError("nudges does not carry that event over.")
     kind, condition = KINDS[event], text(given, "if")
     if condition and kind != "tool":
         raise ConfigError("with `if` it runs only around a tool. Remove that.")
@@ -112,7 +120,7 @@ def _rule(event: str, matcher: str, given: Any, variables: tuple[tuple[str, str]
         (("",),),
         run=program,
         # A variable such as PATH decides what runs, so an approval covers these too.
-        occasion=fingerprint(event, matcher, condition, json.dumps(variables)),
+        occasion=fingerprint(json.dumps([event, matcher, condition, variables])),
         protocol="claude",
         background=given.get("async") is True or given.get("asyncRewake") is True,
         handler=handler,
@@ -149,7 +157,7 @@ def _as_text(value: object) -> str:
 
 
 def _short(command: str) -> str:
-    """Its script's name, or else its program's. It stays the same when other hooks come and go."""
+    """Its script's name, or else its program's."""
     words = [word for word in re.split(r"""[\s"';|&()]+""", re.sub(r"\$\{?\w+\}?", "", command)) if word]
     program = next((word for word in words if "=" not in word and re.search(r"\w", word)), "")
     names: list[str] = re.findall(SCRIPT, command) or re.findall(r"[\w.-]+", program)[-1:]
@@ -163,10 +171,8 @@ def _unique(name: str, taken: Collection[str]) -> str:
 
 def _joined(first: Rule, second: Rule) -> Rule:
     assert first.handler and second.handler
-    first = first._replace(occasion=fingerprint(first.occasion, second.occasion))
-    if first.on("tool"):
-        return first._replace(triggers=(matchers.either(first.triggers[0], second.triggers[0]),))
-    if first.handler and first.handler.matcher and second.handler.matcher:
+    joined = first._replace(occasion=fingerprint(first.occasion, second.occasion))
+    if first.handler.matcher and second.handler.matcher:
         matcher = matchers.either(first.handler.matcher, second.handler.matcher)
-        return first._replace(handler=first.handler._replace(matcher=matcher))
-    return first
+        return joined._replace(handler=first.handler._replace(matcher=matcher))
+    return joined._replace(triggers=(matchers.either(first.triggers[0], second.triggers[0]),))

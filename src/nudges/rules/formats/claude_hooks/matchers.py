@@ -10,9 +10,11 @@ OLD_NAMES = {"Task": "Agent"}
 WITH_FILES = ("Read", "Write", "Edit")
 
 
-def matcher(source: str) -> Trigger:
-    if source.strip() in ("", "*"):
+def matcher(source: object) -> Trigger:
+    if source in (None, "", "*"):
         return Trigger("tool", (patterns.wildcard("*"),))
+    if not (isinstance(source, str) and source.strip(" ,|")):
+        raise ConfigError('its matcher names nothing. Write it as one text, such as "Edit|Write".')
     if re.fullmatch(r"[\w ,|-]+", source, re.ASCII):
         names = [name.strip() for name in re.split("[,|]", source) if name.strip()]
         return Trigger("tool", tuple(patterns.name(OLD_NAMES.get(name, name)) for name in names))
