@@ -27,8 +27,14 @@ def let_finish(scratch):
 
 
 def test_nothing_waits_and_a_failure_is_told_once_at_the_next_event(scratch):
-    session = Hooked(scratch, rules(edit="*.py", run=f"{WAIT}; echo BROKEN; exit 1", background=True))
+    session = Hooked(
+        scratch,
+        rules(
+            edit="*.py", run=f"touch ~/started; {WAIT}; echo BROKEN; exit 1", timeout="20s", background=True
+        ),
+    )
     assert not session.write("a.py").context
+    scratch.run("sh", "-c", "until test -e ~/started; do sleep 0.02; done")
     assert not session.shell("echo 1 > b").context and not session.read("b").context
     let_finish(scratch)
     heard = session.read("b")
