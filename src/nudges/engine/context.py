@@ -67,6 +67,10 @@ class Context:
         """The event, or what a script has made of it."""
         return next((hit.changed for hit in self.hits if hit.changed), self.event)
 
+    def as_it_stands(self) -> Event:
+        """The same, with the command as the rewrites have left it."""
+        return self.current._replace(text=self.shell.text) if self.shell else self.current
+
     def as_it_came(self) -> "Context":
         """The same event, before any rewrite."""
         return Context(self.event, self.rules, self.session.memory, self.facts)

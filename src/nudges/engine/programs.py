@@ -6,7 +6,7 @@ model. At a session's start or a prompt it is a `tell`, and there a success is a
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from nudges.engine import changes, commits, known, pacing, run_messages, stops
 from nudges.engine.changes import Pass
@@ -17,7 +17,6 @@ from nudges.engine.known import Sorted
 from nudges.engine.matching.excerpts import clip, printable
 from nudges.engine.matching.output import readable
 from nudges.engine.memory import Session
-from nudges.engine.scripts import running
 from nudges.engine.wording import plural
 from nudges.model.area import Area, Place
 from nudges.model.event import ENDINGS, GIT, OPENINGS, STOPS, UNANSWERED, Event
@@ -25,6 +24,9 @@ from nudges.model.fingerprint import fingerprint
 from nudges.model.row import PASSED_FOR_COMMIT, TOO_SLOW
 from nudges.model.rule import Program, Rule
 from nudges.model.verdict import Fault, Verdict
+
+if TYPE_CHECKING:
+    from nudges.engine.scripts.running import Answer
 
 INPUT_VERSION = 1
 # Bytes for all that the programs of one event printed; for the user, for what one of them printed.
@@ -40,7 +42,7 @@ class Outcome(NamedTuple):
     pass_key: str = ""
     unstaged: tuple[str, ...] = ()  # Files of the commit that the program has changed.
     sorted: Sorted = Sorted(())
-    answer: running.Answer | None = None  # A script's.
+    answer: "Answer | None" = None  # A script's.
 
     @property
     def has_failed(self) -> bool:
@@ -154,15 +156,13 @@ def standard_input(event: Event, groups: Mapping[str, str]) -> dict[str, object]
 
 
 def _start(hit: Hit, context: Context) -> Hit | None:
-    rule, event, facts, program = hit.rule, context.event, context.facts, _program(hit.rule)
+    rule, event, facts, program = hit.rule, context.as_it_stands(), context.facts, _program(hit.rule)
     files = files_of(hit, context)
     in_git = bool(facts.versions())
     if program.placeholder and not (files or in_git):  # An earlier program has removed them.
         return None
     if event.kind in OPENINGS and not rule.has_text and not _is_wanted(rule, context):
         return None
-    if context.shell:
-        event = event._replace(text=context.shell.text)
     if_passed = _if_passed(rule, files, context) if rule.changed and event.kind not in GIT else None
     key = _pass_key(rule, context)
     job = Job(
@@ -175,6 +175,8 @@ def _start(hit: Hit, context: Context) -> Hit | None:
         in_background=_is_in_background(rule, event),
     )
     if rule.protocol:
+        from nudges.engine.scripts import running  # noqa: PLC0415 - Like a feature, it is loaded when needed.
+
         ran, answer = running.run(job, hit, context)
     else:
         ran, answer = commits.run(job, rule, context) if in_git else facts.run(job), None
@@ -271,7 +273,11 @@ def outcomes(context: Context) -> list[Hit]:
             handed.append(_failed(hit, found, action, room))
         else:
             handed.append(hit.saying(readable(ran.printed, room)).handed_to("hint"))
-    return [*handed, *running.outcomes(answered, room, context)]
+    if answered:
+        from nudges.engine.scripts import running  # noqa: PLC0415 - Like a feature, it is loaded when needed.
+
+        handed += running.outcomes(answered, room, context)
+    return handed
 
 
 def _to_stage(hit: Hit, ran: Ran) -> Hit | None:

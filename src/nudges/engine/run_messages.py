@@ -7,7 +7,7 @@ from nudges.engine.facts import Failure
 from nudges.engine.hit import size
 from nudges.engine.matching.excerpts import clip, printable
 from nudges.engine.matching.output import readable
-from nudges.engine.wording import plural, some_of
+from nudges.engine.wording import ending, plural, some_of
 from nudges.model.rule import Rule
 from nudges.model.verdict import Fault
 
@@ -17,8 +17,7 @@ NAMES_SHOWN = FAILURES_SHOWN = 5
 def accounts(rule: Rule, failures: Sequence[Failure], room: int) -> Iterator[str]:
     shown = failures[:FAILURES_SHOWN]
     for failure in shown:
-        ending = f"exit status {failure.status}" if failure.status > 0 else f"signal {-failure.status}"
-        heading = f"`{command(rule, failure.names)}` failed with {ending}."
+        heading = f"`{command(rule, failure.names)}` failed with {ending(failure.status)}."
         output = readable(failure.output, room // len(shown) - size(heading) - 50)
         yield f"{heading}\n{output}".rstrip()
     if len(failures) > len(shown):

@@ -14,3 +14,8 @@ def some_of(names: list[str], most: int) -> str:
 def one_or_another(words: tuple[str, ...]) -> str:
     *others, last = words
     return f"{', '.join(others)} or {last}" if others else last
+
+
+def ending(status: int) -> str:
+    """How a program has ended. A negative status is a signal."""
+    return f"exit status {status}" if status > 0 else f"signal {-status}"

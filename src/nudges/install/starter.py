@@ -73,11 +73,9 @@ def wanted(project: Project, *, personal: bool, force: bool) -> list[Starter]:
 def unused_hooks(project: Project) -> tuple[str, ...]:
     """What to tell a project that keeps its rule file, if that does not take Claude Code's hooks."""
     found = hooks.find(Folder(project.root))
-    return (
-        (f"{hooks.reason(found)}. For that, add `{hooks.KEY}` to your rule file.",)
-        if found and not load(project).hooks
-        else ()
-    )
+    if not found or load(project).hooks:
+        return ()
+    return (f"{hooks.reason(found)}. For that, add `{hooks.KEY}` to your rule file.",)
 
 
 def plan(

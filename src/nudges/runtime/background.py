@@ -24,11 +24,8 @@ from nudges.workspace.facts import STARTED_BY_GIT, Workspace
 
 
 def start(hits: Sequence[Hit], context: Context, project: Project, journal_folder: str) -> None:
-    event = context.current
-    event = event._replace(
-        text=context.shell.text if context.shell else event.text,
-        can=frozenset({"no-reply", "context", "ask"}) | (event.can & {"note"}),
-    )
+    event = context.as_it_stands()
+    event = event._replace(can=frozenset({"no-reply", "context", "ask"}) | (event.can & {"note"}))
     # What Git has told its hook of the commit is over by then.
     env = {name: value for name, value in os.environ.items() if name not in STARTED_BY_GIT}
     for hit in hits:

@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from nudges import system
 from nudges.engine.facts import Failure, Finished, Job, Ran, Script, TimedOut, Unavailable
@@ -110,17 +110,12 @@ class _Runs(NamedTuple):
     def _all(self, deadline: float) -> Ran:
         job, started, ran = self.job, time.monotonic(), Ran()
         end, room = min(started + job.program.timeout, deadline), ROOM
-        env = nesting.variables_for(self.workspace.area.folder, job.rule)
         for names in _batches(job):
             try:
-                arguments = names if job.program.placeholder else ()
-                done = self._start({**job.event, "files": names}, end, env, arguments)
+                done = self._start({**job.event, "files": names}, names, end)
             except Unavailable as error:
                 ran = self._unfinished(ran, names, error, end, deadline)
                 break
-            except (SystemExit, KeyboardInterrupt):
-                self._repair(names, was_cut_short=True)
-                raise
             if not done.status:
                 ran = ran._replace(printed="" if job.program.placeholder else done.output)
                 continue
@@ -141,18 +136,14 @@ class _Runs(NamedTuple):
     def _replies(self, script: Script, deadline: float) -> Ran:
         """Each run has the whole timeout, as each call has in Claude Code."""
         job, started, ran = self.job, time.monotonic(), Ran()
-        env = {**script.variables, **nesting.variables_for(self.workspace.area.folder, job.rule)}
         names = [place.name for place in job.files]
         for given in script.inputs:
             end = min(time.monotonic() + job.program.timeout, deadline)
             try:
-                done = self._start(given, end, env)
+                done = self._start(given, names, end)
             except Unavailable as error:
                 ran = self._unfinished(ran, names, error, end, deadline)
                 break
-            except (SystemExit, KeyboardInterrupt):
-                self._repair(names, was_cut_short=True)
-                raise
             if done.status and (repaired := self._repair(names, was_cut_short=done.was_signalled)):
                 done = done._replace(errors=f"{done.errors.rstrip()}\n{repaired}")
             ran = ran._replace(replies=(*ran.replies, done))
@@ -169,15 +160,25 @@ class _Runs(NamedTuple):
             is_too_slow=is_late and end != deadline,
         )
 
-    def _start(
-        self, given: Mapping[str, object], end: float, env: Mapping[str, str], files: Sequence[str] = ()
-    ) -> Finished:
+    def _start(self, given: Mapping[str, object], names: Sequence[str], end: float) -> Finished:
         if (seconds := end - time.monotonic()) <= 0:
             raise Unavailable("no time is left")
-        # Scripts search their input as it is, so letters stay letters and no space follows a colon.
-        style: Any = {"ensure_ascii": False, "separators": (",", ":")} if self.job.script else {}
-        line, invocation = json.dumps(given, **style) + "\n", self.job.program.invocation
-        return self.workspace.start(invocation, line, seconds, files=files, env=env)
+        job = self.job
+        env = nesting.variables_for(self.workspace.area.folder, job.rule)
+        if job.script:
+            # Scripts search their input as it is, so letters stay letters and no space follows a colon.
+            line = json.dumps(given, ensure_ascii=False, separators=(",", ":"))
+            env = {**job.script.variables, **env}
+        else:
+            line = json.dumps(given)
+        arguments = names if job.program.placeholder else ()
+        try:
+            return self.workspace.start(
+                job.program.invocation, f"{line}\n", seconds, files=arguments, env=env
+            )
+        except (SystemExit, KeyboardInterrupt):
+            self._repair(names, was_cut_short=True)
+            raise
 
     def _repair(self, names: Sequence[str], *, was_cut_short: bool) -> str:
         """Put back what a run that did not succeed has left half written. Returns what to say of it."""

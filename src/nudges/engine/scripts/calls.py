@@ -120,8 +120,7 @@ def is_changed(call: Call, new: Fields, event: Event) -> bool:
     """Other agents have nothing in place of a further argument, such as a command's `description`."""
     if is_claudes_own(event) or call.tool not in TOOLS:
         return new != call.input
-    names = (*TOOLS[call.tool][1], "pattern")
-    return any(new.get(name, False) != call.input.get(name, False) for name in names)
+    return bool(_changed_names(call, new))
 
 
 def with_input(event: Event, call: Call, new: Fields) -> Event | None:
@@ -152,14 +151,17 @@ def lacking(call: Call, new: Fields) -> str:
     return next((name for name in lost if not isinstance(new.get(name), str)), "")
 
 
+def _changed_names(call: Call, new: Fields) -> list[str]:
+    names = (*TOOLS[call.tool][1], "pattern")
+    return [name for name in names if new.get(name, False) != call.input.get(name, False)]
+
+
 def _own(event: Event, call: Call, new: Fields) -> dict[str, Any] | None:
     arguments = dict(event.arguments or {})
     own_names = dict(zip(TOOLS[call.tool][1], event.parameters, strict=False))
     if "pattern" in arguments:
         own_names["pattern"] = "pattern"
-    for name in (*TOOLS[call.tool][1], "pattern"):
-        if new.get(name, False) == call.input.get(name, False):
-            continue
+    for name in _changed_names(call, new):
         # A tool that takes a list of edits, or its URLs in a prompt, has no place for the value.
         if name not in own_names or (call.input.get(name) and own_names[name] not in arguments):
             return None

@@ -31,9 +31,7 @@ ANSWERING = ("grep", "rg", "diff", "find", "test", "[")
 
 def seen_by(hit: Hit, context: Context) -> Event:
     """The event for the script. Files that a rule has found behind a command are a read or an edit."""
-    event, facts = context.event, context.facts
-    if context.shell:
-        event = event._replace(text=context.shell.text)
+    event, facts = context.as_it_stands(), context.facts
     if not (hit.files and event.kind in TOOLS):
         return event
     paths = tuple(place.path for place in hit.files)

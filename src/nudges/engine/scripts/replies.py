@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from nudges.engine.facts import KEPT_OF_START, Finished
 from nudges.engine.matching import missing
 from nudges.engine.matching.excerpts import clip
+from nudges.engine.wording import ending
 
 REFUSES = 2  # The exit status.
 STOPS, OPENINGS = ("Stop", "SubagentStop"), ("SessionStart", "UserPromptSubmit")
@@ -66,8 +67,8 @@ def read(done: Finished, event: str, command: str) -> Reply:
     if fields is not None:
         return reply
     if done.status:
-        ending = f"exit status {done.status}" if done.status > 0 else f"signal {-done.status}"
-        fault = missing.fault(command, done.status, done.errors) or f"`{clip(command)}` failed with {ending}"
+        failure = f"`{clip(command)}` failed with {ending(done.status)}"
+        fault = missing.fault(command, done.status, done.errors) or failure
     return Reply(context=done.output.strip() if event in OPENINGS and not fault else "", fault=fault)
 
 
