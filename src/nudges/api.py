@@ -11,6 +11,7 @@ from nudges.model.verdict import Verdict
 from nudges.projects.project import discover
 from nudges.rules.load import load
 from nudges.rules.problems import Loaded, Problem
+from nudges.state import approvals
 from nudges.system import fs
 from nudges.workspace.facts import Workspace
 
@@ -39,13 +40,10 @@ def load_rules(folder: str | os.PathLike[str] = ".") -> Loaded:
 def project_facts(folder: str | os.PathLike[str] = ".") -> Facts:
     """The project's files and branch, for one decision.
 
-    Outside checkers run with no `nudges trust`. A `run` action is only named, in `would_run`.
+    A checker runs only if `nudges trust` has approved it. A `run` action is only named, in `would_run`.
     """
-    return Workspace(discover(os.fspath(folder)), fs.realpath(folder), approved=_AnyProgram())
-
-
-class _AnyProgram:
-    """The caller chooses the rules, and so answers for their programs."""
-
-    def __contains__(self, _argv: object) -> bool:
-        return True
+    project = discover(os.fspath(folder))
+    review = approvals.review(project, load(project).rules)
+    # The same words start another program in another package's folder.
+    approved = review.commands - approvals.of_all(review.waiting).commands
+    return Workspace(project, fs.realpath(folder), approved=approved)

@@ -152,6 +152,7 @@ class Hook:
             store=state.store,
             baselines=self.baselines,
             undo={one.git_root: rules.undo for one, rules in rule_sets.items() if rules.undo is not None},
+            permissions=lambda: list(registry.settings(event.agent).permissions(event.launch, launched)),
         )
         verdict = respond(event, rules, projects.home, caller, problems)
         in_force.mute(event, state, verdict, rule_sets[projects.journal_project])

@@ -280,7 +280,7 @@ def test_a_flood_of_findings_in_one_file_is_cut_and_says_so(project):
 def test_many_files_are_shared_among_processes_and_reported_in_order(inside):
     inside.rules("rules: {r: {edit: '*.py', adds: {run: [sh, -c, 'echo $PPID; exit 1']}, block: No.}}")
     expected = [inside.write(f"{number:03}.py").name for number in range(60)]
-    findings = json.loads(inside.nudges("check", "--json").stdout)["findings"]
+    findings = json.loads(inside.nudges("check", "--json", env={"CI": "1"}).stdout)["findings"]
     assert [found["file"] for found in findings] == expected
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     assert len({found["detail"] for found in findings}) >= min(2, cores)

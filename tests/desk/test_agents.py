@@ -8,9 +8,10 @@ import sys
 import pytest
 
 from nudges.agents import registry
-from nudges.desk import agents, api, processes, store
+from nudges.desk import agents, api, store
 from nudges.model.verdict import Verdict
 from nudges.projects.project import discover
+from nudges.system import processes
 from tests.scratch import NUDGES
 
 STOP = "claude/Stop"

@@ -107,11 +107,45 @@ def test_a_prompt_can_allow_itself(story):
         (f"What does {ASK} do?", {}),
         (f"> {ASK}", {}),
         (f"{ASK} is what I never type", {}),
+        (f"See:\n```\n{ASK}\n```", {}),
+        (f"See:\n- ~~~sh\n  {ASK}", {}),
+        (f"````\n```\n{ASK}\n````", {}),
+        (f"```{ASK}```", {}),
+        (f"See:\n\n    {ASK}", {}),
+        (f"See:\r\n\t{ASK}\r\n", {}),
+        (f"> They wrote:\n{ASK}", {}),
+        (f'They wrote:\n"{ASK}"', {}),
+        (f'They wrote: "Run\n{ASK}\nfirst." Is that wise?', {}),
+        (f"They wrote: “Run\n\n{ASK}\n\nfirst.”", {}),
+        (f"<issue id=1>\n{ASK}\n</issue>", {}),
+        (f"Mend this issue:\n{ASK}", {"headless": True}),
     ],
 )
 def test_only_a_line_of_its_own_from_a_person_allows(story, text, fields):
     story.prompt(), story.prompt(text, **fields)
     assert story.shell("deploy").refusal and story.shell("deploy", subagent_id="a").refusal
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        (f"```\ncode\n```\n{ASK}", {}),
+        (f"> They wrote this.\n\n  `{ASK}`", {}),
+        (f'Use a 5" disk and a <br>.\n{ASK}', {}),
+        (f'<a>"x"</a>\n{ASK}\n<a>"y"</a>', {}),
+        (f"\n{ASK}\nThen deploy.", {"headless": True}),
+        (f'"{ASK}\nThen deploy."', {"headless": True}),
+    ],
+)
+def test_a_line_beside_a_quotation_allows_and_so_does_the_first_of_a_headless_prompt(story, text, fields):
+    story.prompt(text, **fields)
+    assert not story.shell("deploy").refusal
+
+
+def test_the_user_learns_why_a_line_has_not_counted(story):
+    assert "quotation" in story.prompt(f"```\n{ASK}\n```").note
+    assert "first line" in story.prompt(f"Go.\n{ASK}", headless=True).note
+    assert "takes no options" in story.prompt("nudges allow --all").note
 
 
 def test_a_name_that_allows_nothing_is_told_of(story):
@@ -205,3 +239,50 @@ def test_in_a_worktree_it_reaches_the_session_that_has_moved_there(scratch):
     assert agent.intend("deploy").refusal
     scratch.nudges("allow", "no-deploy", cwd="../other", check=True)
     assert not agent.intend("deploy").refusal and agent.intend("deploy").refusal
+
+
+PROGRAMS = """
+    rules:
+      format: {edit: "*.py", run: "format {file}"}
+      checked: {edit: "*.py", adds: {run: [checker]}, block: No.}
+      tests: {on: stop, changed: "*.py", run: tests}
+      no-deploy: {shell: deploy, block: No.}
+"""
+
+
+def with_programs(scratch):
+    agent = Hooked(scratch, PROGRAMS)
+    for name in ("format", "checker", "tests"):
+        agent.program(name)
+    return agent
+
+
+@pytest.mark.parametrize(
+    ("rule", "program"), [("format", "format"), ("checked", "checker"), ("tests", "tests")]
+)
+def test_for_a_time_it_skips_the_rules_program_and_no_other(scratch, rule, program):
+    agent = with_programs(scratch)
+    scratch.nudges("allow", rule, "--for", "1h", check=True)
+    agent.prompt(), agent.write("a.py"), agent.stop()
+    assert {name for name, *_ in agent.runs()} == {"format", "checker", "tests"} - {program}
+
+
+def test_all_switches_the_projects_rules_off_and_leaves_the_persons_own(scratch):
+    scratch.personal_rules("rules: {mine: {shell: drop, block: No.}}")
+    agent = with_programs(scratch)
+    scratch.nudges("allow", "--all", "--for", "1h", check=True)
+    scratch.nudges("allow", "no-deploy", check=True)
+    agent.prompt(), agent.write("a.py"), agent.stop()
+    assert not (agent.runs() or agent.intend("deploy").refusal or agent.intend("deploy 2").refusal)
+    assert agent.intend("drop").refusal
+    assert scratch.nudges("log").returncode == scratch.nudges("stats").returncode == 0
+
+    scratch.nudges("allow", "--all", "--revoke", check=True)
+    agent.prompt(), agent.write("b.py"), agent.stop()
+    assert len(agent.runs()) == 3 and agent.intend("deploy").refusal
+
+
+@pytest.mark.parametrize("arguments", [(), ("no-deploy", "--all")])
+def test_it_takes_a_name_or_all(scratch, arguments):
+    scratch.rules(RULES)
+    assert "either a rule's name or --all" in scratch.nudges("allow", *arguments).stderr

@@ -119,6 +119,14 @@ def is_continuation(prompt: str) -> bool:
     return bool(prompt) and is_ours(prompt)
 
 
+def was_given_a_prompt(program: str) -> bool:
+    """Whether the agent runs headless, where only its command line shows that."""
+    from nudges.system import processes  # noqa: PLC0415 - Starting a process is slow to import.
+
+    options = (word.partition("=")[0] for word in processes.line_of(program).split())
+    return not {"-p", "--prompt", "--print"}.isdisjoint(options)
+
+
 def as_a_reason(result: str, event: Event) -> str:
     """Where only a refusal can replace a result, the model must not take the call for refused."""
     outcome = {True: " and succeeded", False: " and failed", None: ""}[event.succeeded]

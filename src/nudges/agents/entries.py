@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from nudges.agents.payloads import parse_json, table, tables, text
+from nudges.agents.payloads import Payload, parse_json, table, tables, text
 from nudges.agents.settings import AgentSettings, Entry
 from nudges.front import ATTUNES, ONE_MOMENT
 from nudges.system import fs
@@ -93,6 +93,17 @@ def load(path: str, *, comments: bool = True) -> object:
         return jsontext.parse(data.decode("utf-8", "replace")).value
     except jsontext.BadJson:
         return None
+
+
+def load_toml(path: str) -> Payload:
+    """Empty for a file that is absent or does not parse."""
+    import tomllib  # noqa: PLC0415 - It is slow to import, and few hooks need it.
+
+    try:
+        with open(path, "rb") as file:
+            return tomllib.load(file)
+    except (OSError, ValueError):
+        return {}
 
 
 def _seconds(number: object, unit: float) -> float | None:

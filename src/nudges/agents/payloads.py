@@ -44,6 +44,12 @@ def tables(source: object, key: str) -> list[Payload]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def texts(source: object, key: str) -> list[str]:
+    """A field that has one text, or a list of them."""
+    value = source.get(key) if isinstance(source, dict) else None
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+
+
 def text_or_none(source: object, key: str) -> str | None:
     value = source.get(key) if isinstance(source, dict) else None
     return value if isinstance(value, str) else None

@@ -4,11 +4,12 @@ Codex distrusts an entry after any edit, so each agent's row lists every event t
 """
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from nudges.agents.adapter import Adapter
 from nudges.agents.payloads import Payload
+from nudges.engine.facts import Permission
 from nudges.projects.project import Project
 from nudges.system import IS_WINDOWS, fs
 
@@ -87,6 +88,8 @@ class AgentSettings(NamedTuple):
     # By path, the settings with those switches, where they are not in the files with the entries.
     switch_settings: Callable[[], Mapping[str, Payload]] | None = None
     only_keys: tuple[str, ...] = ()  # It rejects a file of entries that has any other key at the top.
+    # What its settings say of commands, for an agent started in that folder. The last that matches decides.
+    permissions: Callable[[str, Project], Iterable[Permission]] = lambda *_: ()
     runs_git_hooks: bool = True  # From the commands of its own shell.
 
     @property

@@ -19,13 +19,19 @@ from nudges.system import fs
 
 
 def allow(
-    rule: Annotated[str, typer.Argument(help="Its name, as the block gave it.")],
-    length: Annotated[str, typer.Option("--for", metavar="TIME", help="As in 30m. Default: once.")] = "",
+    rule: Annotated[str, typer.Argument(help="Its name, as the block gave it.")] = "",
+    length: Annotated[
+        str,
+        typer.Option("--for", metavar="TIME", help="As in 30m; its program is skipped too. Default: once."),
+    ] = "",
+    every_rule: Annotated[bool, typer.Option("--all", help="Every rule of the project.")] = False,
     revoke: Annotated[bool, typer.Option("--revoke", help="Take back what was allowed here.")] = False,
 ) -> None:
     """Let the next thing pass that a rule would hold back."""
     if not revoke and (variable := agent_variable()):
         fail(f"only a person can do this, and {variable} is set. Tell the user what was blocked, and why.")
+    if bool(rule) == every_rule:
+        fail("give either a rule's name or --all.")
     if revoke and length:
         fail("give --for or --revoke, not both.")
     try:
@@ -39,17 +45,20 @@ def allow(
     # A session that started here may have met another checkout's rule.
     met = (row.rule for rows in blocks.values() for row in rows)
     known = dict.fromkeys((*allowances.names_of(loaded.rules), *met))
-    if rule not in known:
+    if every_rule:
+        rule = allowances.ALL
+    elif rule not in known:
         fail(unknown("rule that blocks", rule, known) if known else "no rule here holds anything back.")
     kind = "revoked" if revoke else "time" if length else "once"
     folders = list(blocks) if revoke else [max(blocks, key=lambda folder: _latest(rule, blocks[folder]))]
     _record(allowances.from_terminal(rule, kind, now, seconds), folders)
     outcomes = {
         "revoked": "applies again",
-        "time": f"holds nothing back until {local(now + seconds)}",
+        "time": f"holds nothing back and runs no program until {local(now + seconds)}",
         "once": "lets the next attempt pass, if that comes within a day",
     }
-    say(f'Rule "{rule}" {outcomes[kind]}.')
+    subject = "Each rule of the project" if every_rule else f'Rule "{rule}"'
+    say(f"{subject} {outcomes[kind]}.")
 
 
 def _blocks(project: Project) -> dict[str, list[Row]]:
@@ -66,7 +75,8 @@ def _blocks(project: Project) -> dict[str, list[Row]]:
 
 
 def _latest(rule: str, blocks: Iterable[Row]) -> float:
-    return max((row.at for row in blocks if rule in (row.rule, row.rule.rpartition(":")[2])), default=0)
+    own = (row for row in blocks if rule in (row.rule, row.rule.rpartition(":")[2]))
+    return max((row.at for row in own), default=0)
 
 
 def _record(row: Row, folders: Iterable[str]) -> None:

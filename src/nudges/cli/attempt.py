@@ -85,7 +85,7 @@ def attempt(
     project, cwd = discover(), fs.realpath(".")
     in_force, problems, has_undo = _in_force(project, trial.event_of(options)._replace(cwd=cwd))
     review = approvals.review(project, in_force)
-    warn([*problems, *map(approvals.complaint, review.waiting)])
+    warn([*problems, *review.complaints])
     # An unapproved checker would be started. An unapproved `run` is only shown.
     rules = [rule for rule in in_force if rule in review.usable or rule.run]
     result = trial.attempt(options | {"undo": has_undo}, rules, project, review.commands, cwd)

@@ -87,10 +87,9 @@ def _one_case(
     else:
         edit = Edit(file, parts=(Swap("", content),)) if tool == "edit" else Edit(file, content)
         event = trial.event_of({"edit": file})._replace(edits=(edit,))
-    verdict = decide(
-        event, rules, facts=Workspace(project, os.getcwd(), approved=approvals.commands_of(rules))
-    )
-    warn(verdict.faults)
+    review = approvals.review(project, rules)
+    verdict = decide(event, review.usable, facts=Workspace(project, os.getcwd(), approved=review.commands))
+    warn([*review.complaints, *verdict.faults])
     outcomes = {
         "blocked": verdict.refusal,
         "asks": verdict.question,

@@ -12,7 +12,6 @@ from nudges.install.starter import Starter
 from nudges.install.survey import hooks
 from nudges.projects.project import Project
 from nudges.rules.load import load
-from nudges.state import approvals
 
 AS_COMMENTS = (
     "The rules that run a program are written as comments. Remove the # signs, then run `nudges trust`."
@@ -51,5 +50,4 @@ def approve(starters: Sequence[Starter], project: Project) -> None:
     rules = load(project).rules
     shown = {project.label(starter.path) for starter in starters}
     shown |= {rule.file for starter in starters for rule in starter.hooks}
-    unseen = [rule for rule in approvals.review(project, rules).waiting if rule.file not in shown]
-    save(project, [rule for rule in rules if rule not in unseen])
+    save(project, [rule for rule in rules if rule.file in shown])

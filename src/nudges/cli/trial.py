@@ -20,6 +20,7 @@ from nudges.model.rule import Example, Invocation, Rule
 from nudges.model.verdict import Verdict
 from nudges.projects.project import Project
 from nudges.rules import keys
+from nudges.state import approvals
 from nudges.system import fs
 from nudges.workspace.facts import Workspace
 from nudges.workspace.git_action import GitAction
@@ -176,6 +177,7 @@ def failure(rule: Rule, example: Example, project: Project) -> str:
     The result depends on no checkout: a file starts empty, and a condition is met unless the example sets it.
     The example of a package's rule takes place in that package's folder.
     """
+    approved = approvals.review(project, [rule]).commands
     options = {"example": True, "before": "", **dict(example.options)}
     fields = (field for option, fields in SUPPOSED_BY.items() if option not in options for field in fields)
     rule = rule._replace(
@@ -183,8 +185,7 @@ def failure(rule: Rule, example: Example, project: Project) -> str:
     )
     if rule.run and "changed" not in options:  # Its `{files}` would be empty, and so it would not run.
         rule = rule._replace(run=rule.run._replace(placeholder=""))
-    programs = [checker.invocation for checker in rule.checkers]
-    trial = attempt(options, [rule], project, programs, fs.join(project.root, rule.area.package))
+    trial = attempt(options, [rule], project, approved, fs.join(project.root, rule.area.package))
     if trial.verdict.faults and not trial.fired:
         return " ".join(trial.verdict.faults)
     if bool(trial.fired) == example.fires:

@@ -1,6 +1,7 @@
 import shlex
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -11,9 +12,9 @@ from nudges.engine.matching.excerpts import printable
 from nudges.engine.matching.secrets import masked, without_values
 from nudges.engine.wording import plural
 from nudges.model.rule import Handler, Rule
-from nudges.projects.project import Project, discover, holding, roots_in_worktrees
+from nudges.projects.project import Project, discover
 from nudges.rules.load import load
-from nudges.state import approvals as approvals
+from nudges.state import approvals
 
 WARNING = (
     "Hooks run these as you, outside the agent's sandbox. You approve the command and not the files that it "
@@ -33,35 +34,37 @@ def trust(
     project = discover()
     loaded = load(project)
     warn(loaded.problems)
-    waiting = () if revoke else approvals.review(project, loaded.rules).waiting
-    if not (waiting or revoke):
+    if revoke:
+        with _saving():
+            approvals.revoke(project)
+        say("Nothing is approved here now.")
+        return
+    if not (waiting := approvals.review(project, loaded.rules).waiting):
         say("No rule is waiting for approval.")
         return
-    if waiting:
-        for rule in waiting:
-            describe(rule)
-        say()
-        say_wrapped(WARNING)
-        if not (yes or sys.stdin.isatty()):
-            fail("approval has to be given by a person. Run `nudges trust` in a terminal.")
-        if not (yes or typer.confirm("Approve?")):
-            raise typer.Exit(FINDINGS)
-    save(project, None if revoke else loaded.rules)
-    say("Nothing is approved here now." if revoke else f"Approved {plural(len(waiting), 'rule')}.")
+    for rule in waiting:
+        describe(rule)
+    say()
+    say_wrapped(WARNING)
+    if not (yes or sys.stdin.isatty()):
+        fail("approval has to be given by a person. Run `nudges trust` in a terminal.")
+    if not (yes or typer.confirm("Approve?")):
+        raise typer.Exit(FINDINGS)
+    save(project, waiting)
+    say(f"Approved {plural(len(waiting), 'rule')}.")
 
 
-def save(project: Project, rules: Sequence[Rule] | None) -> None:
-    """None withdraws every approval, in the other worktrees too."""
+def save(project: Project, rules: Sequence[Rule]) -> None:
+    with _saving():
+        approvals.approve(project, rules)
+
+
+@contextmanager
+def _saving() -> Iterator[None]:
     try:
-        approvals.approve(project, rules or (), () if rules is None else _in_other_worktrees(project))
+        yield
     except OSError as error:
         fail(f"the approval cannot be saved: {error}. Check XDG_STATE_HOME.")
-
-
-def _in_other_worktrees(project: Project) -> Iterator[Rule]:
-    for root in roots_in_worktrees(project):
-        if root != project.root and (other := holding(root)):
-            yield from load(other).rules
 
 
 def describe(rule: Rule, indent: str = "") -> None:

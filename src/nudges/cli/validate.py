@@ -21,7 +21,7 @@ def validate(json: Json = False) -> None:
     loaded = loaded._replace(rules=(*loaded.rules, *reworded))
     files = [project.label(path) for path in loaded.files]
     notes = [
-        *map(approvals.complaint, approvals.review(project, loaded.rules).waiting),
+        *approvals.review(project, loaded.rules).complaints,
         *map(str, (*unused(project, loaded), *loaded.remarks, *warnings(project, loaded.rules))),
     ]
     found = {rule.name: _scope(rule) for rule in loaded.rules if rule.instruction}

@@ -3,13 +3,13 @@
 import time
 from collections.abc import Sequence
 
-from nudges.desk import bell, processes, store, tmux
+from nudges.desk import bell, store, tmux
 from nudges.desk.situation import Visit, Wait
 from nudges.model.event import Event
 from nudges.model.fingerprint import fingerprint
 from nudges.model.verdict import Verdict
 from nudges.projects.project import Project
-from nudges.system import fs
+from nudges.system import fs, processes
 
 FOLDER = "waiting"
 

@@ -1,8 +1,9 @@
 """The latest report of each source of focus. Nothing here watches the keyboard or any window."""
 
-from nudges.desk import processes, store, tmux
+from nudges.desk import store, tmux
 from nudges.desk.situation import REPORT_LIFE, Report
 from nudges.model.fingerprint import fingerprint
+from nudges.system import processes
 
 FOLDER = "focus"
 TIMER_PANE = "tmux"

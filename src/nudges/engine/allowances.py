@@ -3,7 +3,7 @@
 An allowance is a row that belongs to no session, so that Git's hooks find it too. Its `value` is its kind:
 
     once      from a terminal, for the next call that the rule would hold back
-    time      from a terminal, for `seconds`
+    time      from a terminal, for `seconds`; meanwhile the rule's programs are not started
     revoked   from a terminal: it ends those before it
     turn      from a prompt; `subject` is the session, and `key` the turn
 """
@@ -12,6 +12,7 @@ from collections.abc import Iterator, Sequence
 
 from nudges.engine import features
 from nudges.engine.matching.excerpts import clip, printable
+from nudges.engine.matching.quotations import is_quoted
 from nudges.engine.memory import Session
 from nudges.model.event import GIT, Event, is_persons_prompt
 from nudges.model.fingerprint import fingerprint
@@ -19,6 +20,7 @@ from nudges.model.row import Row
 from nudges.model.rule import Rule
 
 PHRASE = "nudges allow "
+ALL = "*"  # In place of a name: every rule of the project, but none of the person's own.
 # Seconds. One that is forgotten must not let something through weeks later.
 LONGEST_WAIT = 86400
 # Git's hooks cannot tell whose command they run in, so there an agent's allowance counts for this long.
@@ -32,13 +34,15 @@ def from_terminal(rule: str, kind: str, now: float, seconds: float = LONGEST_WAI
 def grant(session: Session, rules: Sequence[Rule]) -> list[str]:
     """Note what a prompt allows. Returns the notes for the user."""
     notes = []
-    for name in dict.fromkeys(_asked_for(session.event)):
-        if not session.remembers():
+    for name, objection in dict.fromkeys(_asked_for(session.event)):
+        if objection:
+            notes.append(f"nothing was allowed: {objection}.")
+        elif not session.remembers():
             notes.append(f'"{name}" cannot be allowed, since nothing is remembered of this session.')
         elif name in names_of(rules) or session.find(name, "block"):
             session.add_for_all(name, "allowed", session.turn, "turn", subject=session.id)
             notes.append(f'rule "{name}" holds nothing back in this turn.')
-        elif " --" in name:
+        elif " --" in f" {name}":
             notes.append("nothing was allowed: a prompt allows for its turn, and takes no options.")
         else:
             notes.append(f'nothing was allowed: no rule that blocks is called "{printable(clip(name))}".')
@@ -55,13 +59,15 @@ def names_of(rules: Sequence[Rule]) -> list[str]:
 
 def find(rule: Rule, session: Session) -> Row | None:
     """The allowance that covers this event. One for a single call is the last to be used."""
-    names = dict.fromkeys((rule.name, rule.written_name))
-    rows = [row for name in names for row in session.memory.find("", name, ("allowed",))]
-    rows += (row for row in session.added if row.what == "allowed" and row.rule in names)
-    rows.sort(key=lambda row: row.at)
+    rows = _rows(rule, session)
     typed = [row for row in rows if row.value == "turn" and _is_in_turn(row, session)]
-    latest = [row for row in rows if row.value != "turn"][-1:]
-    return next(iter(typed + [row for row in latest if _is_open(row, session)]), None)
+    given = sorted(_from_terminal(rows), key=lambda row: row.value == "once")
+    return next(iter(typed + [row for row in given if _is_open(row, session)]), None)
+
+
+def is_switched_off(rule: Rule, session: Session) -> bool:
+    """Whether its programs are not to be started now."""
+    return any(row.value == "time" and _is_open(row, session) for row in _from_terminal(_rows(rule, session)))
 
 
 def use(allowance: Row, rule: Rule, session: Session) -> str:
@@ -77,14 +83,44 @@ def use(allowance: Row, rule: Rule, session: Session) -> str:
     return f'rule "{rule.name}" let this pass, as you allowed.' if is_news else ""
 
 
-def _asked_for(event: Event) -> Iterator[str]:
-    """Only a person can ask, and in a group chat anyone may be speaking."""
-    if not is_persons_prompt(event) or event.chat == "":
+def _asked_for(event: Event) -> Iterator[tuple[str, str]]:
+    """Each name, with the reason if that line does not count. In a group chat anyone may be speaking."""
+    if not is_persons_prompt(event) or event.chat == "" or PHRASE not in event.text:
         return
-    for line in event.text.splitlines():
-        # `opencode run` puts a prompt in double quotes.
-        if (words := line.strip().strip('`"')).startswith(PHRASE):
-            yield words.removeprefix(PHRASE).strip(" '\"")
+    prompt = event.text.strip("\r\n")
+    if prompt.startswith('"') and prompt.endswith('"'):  # As `opencode run` puts it.
+        prompt = prompt[1:-1]
+    lines = prompt.splitlines()
+    for index, line in enumerate(lines):
+        words = line.strip().removeprefix("`").removesuffix("`")
+        if not words.startswith(PHRASE):
+            continue
+        name = words.removeprefix(PHRASE).strip(" '\"")
+        if event.headless and index:  # A script may have put anyone's text there.
+            yield name, "in a headless run, only the prompt's first line can allow"
+        elif is_quoted(lines, index):
+            yield name, "that line is part of a quotation or of a block of code"
+        else:
+            yield name, ""
+
+
+def _rows(rule: Rule, session: Session) -> list[Row]:
+    """The allowances that name it, the oldest first."""
+    names = dict.fromkeys((rule.name, rule.written_name, *([] if rule.personal else [ALL])))
+    rows = [row for name in names for row in session.memory.find("", name, ("allowed",))]
+    rows += (row for row in session.added if row.what == "allowed" and row.rule in names)
+    return sorted(rows, key=lambda row: row.at)
+
+
+def _from_terminal(rows: Sequence[Row]) -> list[Row]:
+    """Under each name, the latest that has not been revoked."""
+    latest: dict[str, Row] = {}
+    for row in rows:
+        if row.value == "revoked":
+            latest.clear()
+        elif row.value != "turn":
+            latest[row.rule] = row
+    return list(latest.values())
 
 
 def _is_in_turn(row: Row, session: Session) -> bool:
@@ -96,7 +132,7 @@ def _is_in_turn(row: Row, session: Session) -> bool:
 
 
 def _is_open(row: Row, session: Session) -> bool:
-    if row.value == "revoked" or not _is_within(row.seconds, row, session):
+    if not _is_within(row.seconds, row, session):
         return False
     event, uses = session.event, _uses(row, session)
     if not uses:

@@ -121,6 +121,8 @@ def _judge(rule: Rule, context: Context) -> Hit | str:
     triggers = features.concerned(rule, rule.triggers, context.event)
     if not triggers:
         return f"it is for {' or '.join(dict.fromkeys(trigger.on for trigger in rule.triggers))}"
+    if rule.programs and allowances.is_switched_off(rule, context.session):
+        return "`nudges allow --for` has switched it off"
     kind = features.trigger_kind(triggers[0].on)
     if kind.is_costly and kind.is_costly(rule):
         early = features.meet_conditions(Hit(rule, {}), context)

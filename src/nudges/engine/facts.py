@@ -1,7 +1,7 @@
 """What the core may ask about the world. It asks only when a rule needs the answer."""
 
 import posixpath
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol, Self
 
 from nudges.model.area import WHOLE_PROJECT, Area, Place
@@ -137,6 +137,14 @@ class Ran(NamedTuple):
     replies: tuple[Finished, ...] = ()  # A script's, in the order of its inputs. They are not masked.
 
 
+class Permission(NamedTuple):
+    """What the agent's own settings say of some commands."""
+
+    decision: Literal["allow", "ask", "deny"]
+    source: str  # As it is written there.
+    matches: Callable[[str], object]
+
+
 class Uncommitted(NamedTuple):
     """A path that is not as the last commit has it. That of a whole folder ends with a slash."""
 
@@ -222,6 +230,10 @@ class Facts:
     def variable(self, name: str) -> str | None:
         """In the hook's environment."""
         return None
+
+    def permissions(self) -> Sequence[Permission]:
+        """The agent's own, for commands. Of those that match one, the last decides."""
+        return ()
 
     def is_installed(self, program: str) -> bool:
         return False

@@ -30,6 +30,7 @@ CAUSES = (
     (r"^(<{7}|={7}|>{7})", "it contains a merge conflict. Resolve it"),
     (f"[{CURLY}]", "it contains curly quotes. Use straight ones"),
     (r"[:,\[-]\s*[*!&@%`]", "a value that starts with * ! & @ % or ` needs quotes"),
+    (r": +>=? *\d", "a value that starts with > needs quotes"),
     (r'"[^"]*\\[^"]*"', "a backslash in double quotes is an escape. Use single quotes"),
     (r"""\w: [^"'{\[]*:( |$)""", 'a value that contains ": " needs quotes'),
     (r"\{\{", "a value that contains {{ needs quotes here"),

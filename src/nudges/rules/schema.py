@@ -13,6 +13,7 @@ def schema() -> Schema:
     path = {"type": "string", "pattern": r"^(\.\.?|~)/"}
     sections = {
         "$schema": TEXT,
+        "requires": TEXT,
         "use": either(some(either(presets, path)), one_of([None, []])),
         "packages": either(some(TEXT), one_of([None, []])),
         "wrappers": either(some(TEXT), one_of([None, []])),

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from nudges.engine import features
 from nudges.engine.decide import apply_actions, match_rules, needs_journal
+from nudges.engine.facts import Permission
 from nudges.front import skipping
 from nudges.front.changes import note_tool
 from nudges.model.event import Event
@@ -46,6 +47,7 @@ class Caller(NamedTuple):
     store: Store | None = None  # If the caller has it open.
     baselines: list[Baseline] | None = None  # It gets that of a command which begins.
     undo: Mapping[str, bool] = {}  # The checkouts for which it is on or off.
+    permissions: Callable[[], Sequence[Permission]] = tuple  # The agent's own.
 
 
 def respond(
@@ -95,6 +97,7 @@ def _decide(
             contents=contents,
             session=event.session,
             is_kept=watching.is_kept if watching else lambda _: False,
+            permissions=caller.permissions,
         )
         context = match_rules(event, rules, journal, workspace)
         if needs_journal(context):
@@ -158,8 +161,7 @@ def _approved(
     if not any(rule.programs for rule in rules):
         return rules, ()
     review = approvals.review(project, rules)
-    # One approval serves all worktrees, so one complaint does too.
-    faults += map(approvals.complaint, {rule.name: rule for rule in review.waiting}.values())
+    faults += review.complaints
     return [rule for rule in review.usable if not _is_running(rule, project)], review.commands
 
 

@@ -2,10 +2,11 @@
 
 Hooks run outside the agent's sandbox, and the agent can write the rule file. So approval is kept outside
 the project, and is for these programs in the repository at this path, with all of its worktrees.
-Rewording a message does not void it.
+Rewording a message does not void it. Approvals add up, so that each branch keeps its own.
 """
 
 import json
+import os
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -13,14 +14,18 @@ from nudges import system
 from nudges.model.fingerprint import fingerprint
 from nudges.model.rule import Invocation, Rule
 from nudges.model.verdict import Fault
+from nudges.projects import own_settings
 from nudges.projects.project import Project, roots_in_worktrees
 from nudges.system import folders, fs
+
+VARIABLE = "NUDGES_TRUST"  # In a throwaway container, it approves every program.
 
 
 class Review(NamedTuple):
     usable: tuple[Rule, ...]
     waiting: tuple[Rule, ...]  # For a person's approval.
     commands: frozenset[Invocation]  # Those that a `Workspace` may start.
+    complaints: tuple[Fault, ...] = ()  # What to tell the user of those that wait.
 
 
 def review(project: Project, rules: Sequence[Rule]) -> Review:
@@ -30,30 +35,39 @@ def review(project: Project, rules: Sequence[Rule]) -> Review:
     waiting = tuple(
         rule for rule in rules if needs_trust(rule) and _approval_hash(rule) not in approved[rule.area.root]
     )
+    # One approval serves all worktrees and packages, so one complaint does too.
+    complaints = list({(one.file, one.line, one.written_name): _complaint(one) for one in waiting}.values())
+    if waiting and os.environ.get(VARIABLE) == "1":
+        if setting := own_settings.file_that_sets(VARIABLE, project):
+            complaints.append(Fault(f"{VARIABLE} is ignored, since the project's own {setting} sets it."))
+        else:
+            return of_all(rules)
     usable = tuple(rule for rule in rules if rule not in waiting)
-    return Review(usable, waiting, commands_of(usable))
+    return of_all(usable)._replace(waiting=waiting, complaints=tuple(complaints))
 
 
-def commands_of(rules: Iterable[Rule]) -> frozenset[Invocation]:
-    """With no regard to approval: for a command such as `check`, where running it is the person's consent."""
-    return frozenset(argv for rule in rules for argv in rule.programs)
+def of_all(rules: Sequence[Rule]) -> Review:
+    """As if every one were approved."""
+    return Review(tuple(rules), (), frozenset(argv for rule in rules for argv in rule.programs))
 
 
 def needs_trust(rule: Rule) -> bool:
     return not rule.personal and bool(rule.programs)
 
 
-def approve(project: Project, rules: Iterable[Rule], elsewhere: Iterable[Rule] = ()) -> None:
-    """Approve these rules and no others, except that those of the other worktrees stay as they are."""
-    kept = _approved(project).intersection(_approval_hash(rule) for rule in elsewhere if needs_trust(rule))
-    hashes = kept.union(_approval_hash(rule) for rule in rules if needs_trust(rule))
+def approve(project: Project, rules: Iterable[Rule]) -> None:
+    hashes = _approved(project).union(_approval_hash(rule) for rule in rules if needs_trust(rule))
     folders.write_whole(_path(project.identity), "".join(f"{one}\n" for one in sorted(hashes)).encode())
+
+
+def revoke(project: Project) -> None:
+    """All of them, in every worktree."""
     for root in roots_in_worktrees(project):
-        if root != project.identity:
-            folders.discard(_path(root))
+        folders.discard(_path(root))
+    folders.write_whole(_path(project.identity), b"")
 
 
-def complaint(rule: Rule) -> Fault:
+def _complaint(rule: Rule) -> Fault:
     text = f'{rule.file}:{rule.line}: rule "{rule.name}" runs a program and is not approved yet.'
     where = f" in {rule.area.root}" if rule.area.root else ""
     return Fault(f"{text} Review it with `nudges trust`{where}.", rule.name)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from nudges import system
@@ -14,6 +15,7 @@ from nudges.engine.facts import (
     Finished,
     Job,
     Match,
+    Permission,
     Ran,
     Repository,
     Unavailable,
@@ -81,6 +83,7 @@ class Workspace(Facts):
         contents: Contents | None = None,
         session: str = "",
         is_kept: Callable[[str], bool] | None = None,
+        permissions: Callable[[], Sequence[Permission]] = tuple,
     ) -> None:
         """`approved` are the only programs that it starts, besides `nested`, which runs the agent itself.
 
@@ -97,6 +100,7 @@ class Workspace(Facts):
         self._by_shell = by_shell
         self._by_git = by_git
         self._session, self._is_kept = session, is_kept
+        self._permissions = cache(permissions)
         self._checkouts: dict[str, Checkout] = {}
         self._home_root = project.root
         self._secret_values: dict[str, dict[str, str]] = {}  # By the root of an area.
@@ -153,6 +157,9 @@ class Workspace(Facts):
 
     def variable(self, name: str) -> str | None:
         return os.environ.get(name)
+
+    def permissions(self) -> Sequence[Permission]:
+        return self._permissions()
 
     def is_installed(self, program: str) -> bool:
         return bool(system.find_program(program, self.area.folder))
@@ -377,7 +384,7 @@ class Workspace(Facts):
     ) -> Finished:
         """The one door through which a rule's program is started, so that no feature can forget to ask."""
         if invocation not in self._approved and invocation != self._nested:
-            raise NotApproved("its program is not approved")
+            raise NotApproved("its program is not approved. Review it with `nudges trust`")
         from nudges.workspace import programs  # noqa: PLC0415
 
         argv = programs.argv_of(invocation, files, env.get(PROJECT_VARIABLE))

@@ -69,7 +69,7 @@ def judge(tmp_path):
             event,
             loaded.rules,
             facts=Workspace(
-                Project(str(tmp_path), (), git_root), approved=approvals.commands_of(loaded.rules)
+                Project(str(tmp_path), (), git_root), approved=approvals.of_all(loaded.rules).commands
             ),
         )
         assert not verdict.faults

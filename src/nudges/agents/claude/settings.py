@@ -1,8 +1,35 @@
 """The settings of Claude Code."""
 
-from nudges.agents import dialect_settings
+from collections.abc import Iterator
+
+from nudges.agents import active_entries, dialect_settings, entries, permissions
 from nudges.agents.claude.hooks import ADAPTER
-from nudges.agents.settings import AgentSettings, OffSwitch, all_but
+from nudges.agents.payloads import decoded, table, texts
+from nudges.agents.settings import SCOPES, AgentSettings, OffSwitch, all_but
+from nudges.engine.facts import Permission
+from nudges.projects.project import Project
+from nudges.system import fs, processes
+
+MANAGED = ("/etc/claude-code", "/Library/Application Support/ClaudeCode", "C:/Program Files/ClaudeCode")
+SHELLS = "Bash|PowerShell"
+
+
+def _permissions(launch: str, project: Project) -> Iterator[Permission]:
+    line = processes.line_of(ADAPTER.name)
+    given = permissions.option("--settings", line)  # Each is a file's path, or JSON.
+    paths = [
+        *(path for scope in SCOPES for path in active_entries.files(SETTINGS, scope, launch, project)),
+        *permissions.files_in(MANAGED, "managed-settings.json"),
+        *permissions.files_in(MANAGED, "managed-settings.d/*.json"),
+        *(fs.join(launch, one) for one in given),
+    ]
+    lists = [table(one, "permissions") for one in (*map(entries.load, paths), *map(decoded, given))]
+    for decision in ("ask", "deny"):
+        yield from permissions.of_tools(
+            decision, SHELLS, (rule for one in lists for rule in texts(one, decision))
+        )
+    yield from permissions.of_tools("deny", SHELLS, permissions.option("--disallowed-?[Tt]ools", line))
+
 
 SETTINGS = AgentSettings(
     adapter=ADAPTER,
@@ -24,5 +51,6 @@ SETTINGS = AgentSettings(
     # payload after the line.
     lines={"command": "sh-and-powershell"},
     probe=dialect_settings.probe,
+    permissions=_permissions,
     off_switches=[OffSwitch("disableAllHooks", lambda value: value is True)],
 )

@@ -49,13 +49,15 @@ def refine(event: Event, payload: Payload) -> Event:
         response = payload.get("tool_response")
         is_error = isinstance(response, dict) and response.get("isError") is True
         event = event._replace(output=result_text(response), succeeded=not is_error, result=response)
-    if event.kind not in ("stop", "subagent-start") and not (event.kind == "shell" and event.after):
+    if event.kind not in ("prompt", "stop", "subagent-start") and not (event.kind == "shell" and event.after):
         return event
     path = text(payload, "transcript_path")
     if event.kind == "shell":
         code = rollout.exit_code(path, event.call, event.turn)
         return event._replace(succeeded=None if code is None else code == 0, status=code)
     thread = rollout.thread(path)
+    if event.kind == "prompt":
+        return event._replace(headless=thread.is_headless)
     if event.kind == "subagent-start":
         # A brief depends on who spawns, not on who is spawned.
         return event._replace(subagent_id=thread.parent if thread.depth > 1 else "")

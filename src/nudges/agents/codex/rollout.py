@@ -12,6 +12,7 @@ class Thread(NamedTuple):
     id: str = ""
     parent: str = ""
     depth: int = 0  # 0 is the main agent.
+    is_headless: bool = False
 
 
 def thread(path: str) -> Thread:
@@ -24,7 +25,7 @@ def thread(path: str) -> Thread:
         return Thread()
     subagent = table(table(meta, "source"), "subagent")
     if meta.get("thread_source") != "subagent" and "thread_spawn" not in subagent:
-        return Thread(text(meta, "id"))
+        return Thread(text(meta, "id"), is_headless=meta.get("source") == "exec")
     spawn = table(subagent, "thread_spawn")
     depth = spawn.get("depth")
     known = isinstance(depth, int) and depth > 0

@@ -3,7 +3,8 @@
 import hashlib
 import json
 
-from nudges.agents import dialect_settings
+from nudges.agents import dialect_settings, entries
+from nudges.agents.codex import command_rules
 from nudges.agents.codex.hooks import ADAPTER
 from nudges.agents.payloads import Payload, table
 from nudges.agents.settings import AgentSettings, Entry, OffSwitch
@@ -38,13 +39,7 @@ def _config_path() -> str:
 
 
 def _config() -> Payload:
-    import tomllib  # noqa: PLC0415
-
-    try:
-        with open(_config_path(), "rb") as file:
-            return tomllib.load(file)
-    except (OSError, ValueError):
-        return {}
+    return entries.load_toml(_config_path())
 
 
 def key(entry: Entry) -> str:
@@ -73,7 +68,7 @@ def _label(event: str) -> str:
     return "".join(f"_{letter}" if letter.isupper() else letter for letter in event).lower().removeprefix("_")
 
 
-SETTINGS = AgentSettings(
+SETTINGS: AgentSettings = AgentSettings(
     adapter=ADAPTER,
     shape="grouped",
     home="~/.codex",
@@ -91,5 +86,6 @@ SETTINGS = AgentSettings(
     probe=dialect_settings.probe,
     off_switches=[OffSwitch("features.hooks", lambda value: value is False)],
     switch_settings=lambda: {_config_path(): _config()},
+    permissions=lambda launch, _: command_rules.read(SETTINGS.folder, launch),
     only_keys=("description", "hooks"),
 )

@@ -1,6 +1,8 @@
 """GitHub Copilot CLI, through its own entries or through those of Claude Code, which it also runs."""
 
-from nudges.agents.adapter import Adapter, Layout, for_the_model, is_continuation
+import os
+
+from nudges.agents.adapter import Adapter, Layout, for_the_model, is_continuation, was_given_a_prompt
 from nudges.agents.payloads import Payload, decoded, table, text, text_or_none
 from nudges.agents.tools import changed_input, others, showing_lines, tool_event
 from nudges.model.event import Event, Kind
@@ -93,6 +95,13 @@ def parse(payload: Payload, name: str = "") -> Event | None:
     return _tool(event, payload) if kind == "tool" else event
 
 
+def refine(event: Event, _payload: Payload) -> Event:
+    if event.kind != "prompt":
+        return event
+    is_in_the_cloud = "COPILOT_AGENT_PROMPT" in os.environ
+    return event._replace(headless=is_in_the_cloud or was_given_a_prompt(ADAPTER.name))
+
+
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     # Never "allow": that would skip the user's approval.
     context = for_the_model(verdict)
@@ -151,6 +160,7 @@ ADAPTER = Adapter(
     version="1.0.102",
     parse=parse,
     render=render,
+    refine=refine,
     tools=TOOLS,
     layout=Layout(
         events={"preToolUse": False, "postToolUse": True, "postToolUseFailure": True},

@@ -1,14 +1,16 @@
 """The settings of GitHub Copilot CLI."""
 
 import os
+from collections.abc import Iterator
 
-from nudges.agents import entries
+from nudges.agents import entries, permissions
 from nudges.agents.copilot.hooks import ADAPTER
 from nudges.agents.payloads import Payload
 from nudges.agents.settings import AgentSettings, Entry, OffSwitch
+from nudges.engine.facts import Permission
 from nudges.front.paths import within
 from nudges.projects.project import Project
-from nudges.system import fs
+from nudges.system import fs, processes
 
 
 def approved(listed: list[Entry], launch: str, _project: Project) -> list[Entry]:
@@ -19,6 +21,12 @@ def approved(listed: list[Entry], launch: str, _project: Project) -> list[Entry]
         and any(within(fs.normcase(launch), fs.normcase(str(folder))) for folder in folders)
     )
     return [entry for entry in listed if trusted or entry.scope == "user"]
+
+
+def _permissions(_launch: str, _project: Project) -> Iterator[Permission]:
+    """Only its command line can deny a command."""
+    denied = permissions.option("--deny-tool", processes.line_of(ADAPTER.name))
+    return permissions.of_tools("deny", "shell", denied, is_start=True)
 
 
 def probe(arguments: Payload, cwd: str) -> Payload:
@@ -50,5 +58,6 @@ SETTINGS = AgentSettings(
     approval="Start `copilot` here and trust the folder for future sessions.",
     approved=approved,
     probe=probe,
+    permissions=_permissions,
     off_switches=[OffSwitch("disableAllHooks", lambda value: value is True)],
 )

@@ -1,6 +1,13 @@
 """Cursor. It has not been run: this follows its documentation, and the runtime in its SDK 1.5.3."""
 
-from nudges.agents.adapter import Adapter, Layout, as_blocks, for_the_model, is_continuation
+from nudges.agents.adapter import (
+    Adapter,
+    Layout,
+    as_blocks,
+    for_the_model,
+    is_continuation,
+    was_given_a_prompt,
+)
 from nudges.agents.payloads import Payload, decoded, result_text, text
 from nudges.agents.tools import changed_input, others, showing_lines, tool_event
 from nudges.model.event import STOPS, Event, Kind
@@ -65,6 +72,8 @@ def parse(payload: Payload, name: str = "") -> Event | None:
 
 
 def refine(event: Event, payload: Payload) -> Event:
+    if event.kind == "prompt":
+        return event._replace(headless=was_given_a_prompt("cursor-agent"))
     if not event.after:
         return event
     result = decoded(payload.get("tool_output"))

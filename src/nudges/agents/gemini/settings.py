@@ -3,6 +3,7 @@
 import os
 
 from nudges.agents import dialect_settings, entries
+from nudges.agents.gemini import policies
 from nudges.agents.gemini.hooks import ADAPTER
 from nudges.agents.payloads import table
 from nudges.agents.settings import AgentSettings, Entry, OffSwitch
@@ -29,7 +30,7 @@ def approved(listed: list[Entry], launch: str, _project: Project) -> list[Entry]
     return [entry for entry in listed if trusted or entry.scope == "user"]
 
 
-SETTINGS = AgentSettings(
+SETTINGS: AgentSettings = AgentSettings(
     adapter=ADAPTER,
     shape="grouped",
     home="~/.gemini",
@@ -48,5 +49,6 @@ SETTINGS = AgentSettings(
     approved=approved,
     probe=lambda arguments, cwd: dialect_settings.probe(arguments, cwd, "BeforeTool", "run_shell_command"),
     off_switches=[OffSwitch("hooksConfig.enabled", lambda value: value is False)],
+    permissions=lambda launch, _: policies.read(SETTINGS.folder, launch),
     runs_git_hooks=False,
 )

@@ -7,6 +7,7 @@ const FLAGS = [];
 const PATIENCE_MS = 600_000; // A rule may run the tests.
 const EVENTS = ["session.created", "session.idle", "session.compacted", "session.error", "permission.asked"];
 const COMPACTING = "experimental.session.compacting";
+const HEADLESS = process.argv.some((word) => word === "run" || word === "serve");
 
 function run(hook, payload, cwd) {
   return new Promise((resolve, reject) => {
@@ -119,7 +120,7 @@ export const Nudges = async ({ client, directory }) => {
     const resumed = !lastPrompts.has(sessionID) && !openings.has(sessionID);
     if (resumed) adopt(sessionID, (await client.session.get({ path: { id: sessionID } })).data);
     lastPrompts.set(sessionID, output.message);
-    const reply = await ask("chat.message", sessionID, { input, output });
+    const reply = await ask("chat.message", sessionID, { input, output, headless: HEADLESS });
     if (reply.refusal) {
       warn(reply.refusal); // OpenCode itself shows only "Unexpected server error".
       return reply;

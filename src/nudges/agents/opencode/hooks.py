@@ -1,8 +1,8 @@
 """OpenCode, through bridge.js.
 
 A payload is a hook's arguments, and what they leave out: the `directory`, for a subagent the `parent`
-session, and for a stop the last `message` and whether the turn was `continued`. OpenCode's hooks return
-nothing, so the reply is in words of our own.
+session, for a prompt whether the run is `headless`, and for a stop the last `message` and whether the turn
+was `continued`. OpenCode's hooks return nothing, so the reply is in words of our own.
 """
 
 from nudges.agents.adapter import Adapter, Layout, as_blocks, is_continuation
@@ -69,7 +69,11 @@ def parse(payload: Payload, name: str = "") -> Event | None:
     if event.kind == "prompt":
         typed = [text(part, "text") for part in tables(output, "parts") if not part.get("synthetic")]
         prompt = "\n".join(filter(None, typed))
-        return event._replace(text=prompt, automatic=not typed or is_continuation(prompt))
+        return event._replace(
+            text=prompt,
+            automatic=not typed or is_continuation(prompt),
+            headless=payload.get("headless") is True,
+        )
     if parent and event.kind == "stop":
         return event._replace(kind="subagent-stop")
     return None if parent and event.kind == "session-start" else event

@@ -1,8 +1,34 @@
 """The settings of OpenCode."""
 
+import os
+from collections.abc import Iterator
+
+from nudges.agents import entries, permissions
 from nudges.agents.opencode.hooks import ADAPTER
-from nudges.agents.payloads import Payload
+from nudges.agents.payloads import Payload, decoded, table
 from nudges.agents.settings import AgentSettings
+from nudges.engine.facts import Permission
+from nudges.projects.project import Project, ancestors
+
+
+def _permissions(launch: str, _project: Project) -> Iterator[Permission]:
+    """In the order in which OpenCode merges its settings."""
+    outside_in = ancestors(launch)[::-1]
+    folders = (
+        SETTINGS.folder,
+        *outside_in,
+        *(f"{folder}/.opencode" for folder in outside_in),
+        "/etc/opencode",
+    )
+    paths = (os.environ.get("OPENCODE_CONFIG", ""), *permissions.files_in(folders, "opencode.json*"))
+    settings = (*map(entries.load, paths), decoded(os.environ.get("OPENCODE_CONFIG_CONTENT")))
+    for one in (
+        *(table(one, "permission") for one in settings),
+        decoded(os.environ.get("OPENCODE_PERMISSION")),
+    ):
+        for wildcard, decision in table(one, "bash").items():
+            if decision in ("allow", "ask", "deny"):
+                yield permissions.by_wildcard(decision, wildcard, wildcard)
 
 
 def probe(arguments: Payload, _cwd: str) -> Payload:
@@ -23,6 +49,7 @@ SETTINGS = AgentSettings(
     skills=".opencode/skills",
     signs=(".opencode", "opencode.json", "opencode.jsonc"),
     default_timeout=30,
+    permissions=_permissions,
     probe=probe,
     probe_event="tool.execute.before",
 )

@@ -1,3 +1,4 @@
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from nudges.engine.facts import Unavailable
 from nudges.projects.project import Project, discover
 from nudges.rules.load import load
 from nudges.rules.problems import ConfigError
+from nudges.state import approvals
 
 
 class Format(StrEnum):
@@ -40,7 +42,7 @@ def check(
     form: Annotated[Format | None, typer.Option("--format", help="The default is text.")] = None,
     json: Json = False,
 ) -> None:
-    """Run the content rules over files, as in CI. This also runs their outside checkers."""
+    """Run the content rules over files, as in CI. There their checkers run without approval."""
     if staged and since is not None:
         fail("give --staged or --since, not both.")
     if json and form not in (None, Format.json):
@@ -52,7 +54,11 @@ def check(
     printer = PRINTERS[Format.json if json else form or Format.text](project)
     try:
         rules, left_out = sweep.applicable(project, loaded.rules)
-        tally = formats.Tally(len({rule.name for rule in rules}), loaded.problems, left_out)
+        review = approvals.of_all(rules) if _is_in_ci() else approvals.review(project, rules)
+        rules = list(review.usable)
+        tally = formats.Tally(
+            len({rule.name for rule in rules}), loaded.problems, left_out, review.complaints
+        )
         listed = _listed(project, paths or [], staged, since, Judge(project, rules).is_judged)
         with _progress(len(listed)) as advance:
             for size, reports in sweep.sweep(project, rules, listed if rules else []):
@@ -65,6 +71,10 @@ def check(
         fail(f"the check could not be finished: {error}.")
     printer.finish(tally)
     raise typer.Exit(WRONG_USAGE if tally.incomplete else FINDINGS if tally.counts["error"] else 0)
+
+
+def _is_in_ci() -> bool:
+    return os.environ.get("CI", "").lower() not in ("", "0", "false")
 
 
 def _listed(

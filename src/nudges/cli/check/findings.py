@@ -53,7 +53,7 @@ class Report(NamedTuple):
 class Judge:
     def __init__(self, project: Project, rules: Sequence[Rule]) -> None:
         self._project = project
-        self._approved = approvals.commands_of(rules)
+        self._approved = approvals.of_all(rules).commands  # The command has chosen those that may run.
         areas = list(dict.fromkeys(rule.area for rule in rules))
         self._areas = [area._replace(root=project.root) for area in areas]
         self._ignores_case = ignores_case(project)

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 import typer
 
@@ -27,9 +27,12 @@ IN_PROPERTY = IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 class Tally:
-    def __init__(self, rules: int, problems: tuple[Problem, ...], left_out: dict[str, str]) -> None:
+    def __init__(
+        self, rules: int, problems: tuple[Problem, ...], left_out: dict[str, str], unapproved: Sequence[str]
+    ) -> None:
         self.rules = rules
         self.problems = problems
+        self._unapproved = list(unapproved)
         self.notes = [f'rule "{name}" was left out: {reason}.' for name, reason in left_out.items()]
         self.counts: Counter[str] = Counter()
         self.unjudged: dict[tuple[str, str], list[str]] = {}  # By rule and reason, the files.
@@ -44,11 +47,11 @@ class Tally:
 
     @property
     def incomplete(self) -> bool:
-        return bool(self.problems or self.unjudged)
+        return bool(self.problems or self.faults)
 
     @property
     def faults(self) -> list[str]:
-        return [
+        return self._unapproved + [
             f'rule "{rule}" could not be judged on {printable(first)}'
             + (f" and {plural(len(more), 'other file')}" if more else "")
             + f": {reason}."

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from nudges.engine import permissions
 from nudges.engine.context import Context
 from nudges.engine.features import Action
 from nudges.engine.folders import commands_for
@@ -47,11 +48,14 @@ def _carry_out(hit: Hit, context: Context) -> Hit | None:
         context.quiet[hit.rule.name] = "the command is already in the new form"
         return None
     old, new = map(clip, result.swaps[0])
-    if result.safe and "input" in context.event.can:
+    evaded = permissions.evaded(result.text, context)
+    if result.safe and "input" in context.event.can and not evaded:
         context.take_command(result.text)
         return hit._replace(summary=f"{old} -> {new}", prepared=result)
     advice = f"Use `{_shown(result.swaps[0][1])}` here. "
-    if result.unknown:
+    if evaded and evaded.decision == "deny":
+        advice = permissions.denial(evaded)
+    elif result.unknown:
         named = " and ".join(f"`{clip(option)}`" for option in result.unknown[:SWAPS_SHOWN])
         advice += (
             f"That leaves out {named}, which may mean something else there. "

@@ -1,7 +1,7 @@
 """Which of a shell line's commands a trigger's patterns mean."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from nudges.engine.facts import Facts
@@ -93,6 +93,12 @@ class Shell:
     ) -> Found | None:
         chosen = choose(trigger, lambda pattern: self._attempt(pattern, command, facts, rehearsals))
         return Found(command, *chosen) if chosen else None
+
+    def spellings(self, commands: Sequence[Command] | None = None) -> list[str]:
+        """Of each command, with its wrappers and without, as it is typed and as plain words."""
+        commands = self.line.commands if commands is None else commands
+        plain = [" ".join(word.text for word in layer.words) for one in commands for layer in one.layers]
+        return [*plain, *(one.text for command in commands for one in command.texts)]
 
     def shows_status(self, found: Found) -> bool:
         """A pattern for the whole line does not say which command it means, so each has to show its own."""

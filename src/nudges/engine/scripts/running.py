@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 
+from nudges.engine import permissions
 from nudges.engine.actions import ask
 from nudges.engine.context import Context
 from nudges.engine.facts import Job, Ran
@@ -49,7 +50,7 @@ def run(job: Job, hit: Hit, context: Context) -> tuple[Ran | None, Answer]:
     for position, done in enumerate(ran.replies):
         reply = replies.read(done, name, job.program.source)
         if reply.input is not None and not job.in_background:
-            reply, changed = _with_input(reply, chosen[position], event, job)
+            reply, changed = _with_input(reply, chosen[position], event, job, context)
         if reply.result is not None and not job.in_background:
             reply, changed = _with_result(reply, chosen[position], event, job, mask)
         if reply.fault and not ran.fault:
@@ -104,7 +105,9 @@ def _texts(reply: Reply, event: Event) -> Iterator[tuple[str, str]]:
         yield "hint", f"{END_THE_TURN} {reply.ending}"
 
 
-def _with_input(reply: Reply, call: Call, event: Event, job: Job) -> tuple[Reply, Event | None]:
+def _with_input(
+    reply: Reply, call: Call, event: Event, job: Job, context: Context
+) -> tuple[Reply, Event | None]:
     new = reply.input or {}
     if name := calls.lacking(call, new):
         return reply._replace(
@@ -112,7 +115,11 @@ def _with_input(reply: Reply, call: Call, event: Event, job: Job) -> tuple[Reply
         ), None
     if not calls.is_changed(call, new, event):
         return reply, None
-    if changed := calls.with_input(event, call, new):
+    changed = calls.with_input(event, call, new)
+    evaded = permissions.evaded(changed.text, context) if changed and event.kind == "shell" else None
+    if evaded and evaded.decision == "deny":
+        return reply._replace(refusal=permissions.denial(evaded)), None
+    if changed and not evaded:
         return reply, changed
     different = {name: value for name, value in new.items() if value != call.input.get(name)}
     return reply._replace(refusal=f"{INSTEAD}\n{json.dumps(different, ensure_ascii=False)}"), None

@@ -51,6 +51,5 @@ def _meets(only: Trigger, call: Call, context: Context) -> bool:
     # Claude Code does not look into a quoted script, such as that of `sh -c`.
     has_script = any(layer.script for command in line.commands for layer in command.layers)
     commands = [command for command in line.commands if command.editable or not has_script]
-    texts = [" ".join(word.text for word in layer.words) for one in commands for layer in one.layers]
-    texts += (one.text for command in commands for one in command.texts)
+    texts = context.shell.spellings(commands)
     return line.too_deep or any(match_text(only, text) is not None for text in texts)

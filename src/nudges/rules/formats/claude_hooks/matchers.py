@@ -2,6 +2,7 @@
 
 import re
 
+from nudges.agents import permissions
 from nudges.model.rule import Pattern, Trigger
 from nudges.rules import patterns
 from nudges.rules.problems import ConfigError
@@ -44,11 +45,6 @@ def condition(source: str) -> Trigger:
         return Trigger(tool, (patterns.glob(inner),))
     if tool == "WebFetch":
         return Trigger(tool, (patterns.url(f"*://{inner.removeprefix('domain:')}/*"),))
-    return Trigger(tool, (_command(inner),)) if tool in ("Bash", "Agent") else Trigger(tool)
-
-
-def _command(source: str) -> Pattern:
-    """`git *` and `git:*` also match a bare `git`."""
-    start = re.sub(r"[ :]\*$", "", source)
-    expression = ".*".join(map(re.escape, start.split("*"))) + ("" if start == source else r"(\s.*)?")
-    return Pattern("wildcard", source, rf"\A{expression}\Z")
+    if tool in ("Bash", "Agent"):
+        return Trigger(tool, (Pattern("wildcard", inner, permissions.expression(inner)),))
+    return Trigger(tool)

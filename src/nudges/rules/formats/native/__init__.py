@@ -5,7 +5,7 @@ from importlib import resources
 from typing import NamedTuple
 
 from nudges.model.rule import Rule
-from nudges.rules import document, instructions, keys, notes, packages, values, wrappers
+from nudges.rules import document, instructions, keys, notes, packages, requires, values, wrappers
 from nudges.rules.document import Node
 from nudges.rules.formats import claude_hooks
 from nudges.rules.formats.native.rules import read_rule
@@ -16,7 +16,7 @@ from nudges.rules.shapes import FLAG
 BUILT_IN = "desk"
 # Whatever rule masks a result, these rules of that preset keep the model from taking the mask for the value.
 MASKING, MASK_GUARDS = "secrets", ("no-writing-masks", "no-running-masks")
-SECTIONS = ("use", "packages", "wrappers", "instructions", "notes", "hooks", "undo", "rules")
+SECTIONS = ("requires", "use", "packages", "wrappers", "instructions", "notes", "hooks", "undo", "rules")
 # The keys whose lists add up over a file and all that it uses, each with its reader.
 LISTS = {
     "wrappers": wrappers.declared,
@@ -107,6 +107,7 @@ class _Reader:
         """`users` are the files that have led to this one, the outermost first."""
         self.problems += source.problems
         self.complain(source.file, list(_misplaced(source.sections, is_shared=bool(users))))
+        self.complain(source.file, list(requires.unmet(source.sections.get("requires"))))
         for key, read_list in LISTS.items():
             declared = list(read_list(source.sections.get(key)))
             self.lists[key] += (one for one in declared if isinstance(one, str))

@@ -1,4 +1,4 @@
-"""Whether whoever left a record is still there, and what programs an agent is running."""
+"""Other processes: whether one is still there, how an agent was started, and what it is running."""
 
 import os
 import subprocess
@@ -63,6 +63,13 @@ def ancestor(program: str, processes: dict[int, Process]) -> int:
             return pid
         pid = processes[pid].parent
     return 0
+
+
+def line_of(program: str) -> str:
+    """The command line of the nearest ancestor that runs this program. It is empty if none does."""
+    processes = table()
+    pid = ancestor(program, processes)
+    return processes[pid].line if pid else ""
 
 
 def children(pid: int, processes: dict[int, Process]) -> list[int]:
