@@ -73,7 +73,9 @@ def _weighed(folder: Path, peers: Mapping[str, Sequence[str]]) -> Iterator[Figur
     (folder / MODULE).write_text(source(500))
     time.sleep(1.1)  # Git reads in full every file that is as new as its index.
     Case(["git", "status", "--porcelain"], folder, reply="module0.py").run()
-    hooks = json.loads((folder / ".claude/settings.json").read_text())["hooks"]
+    files = [json.loads(path.read_text())["hooks"] for path in sorted(folder.glob(".claude/settings*.json"))]
+    assert len(files) == 2, "the local entries are missing"
+    hooks = files[0]
     Case(
         ["sh", "-c", hooks["PreToolUse"][0]["hooks"][0]["command"]],
         folder,
@@ -82,12 +84,18 @@ def _weighed(folder: Path, peers: Mapping[str, Sequence[str]]) -> Iterator[Figur
     ).run()
 
     def ours(tool: str, given: dict[str, str]) -> list[Case]:
-        return [
-            Case(["sh", "-c", handler["command"]], folder, payload(folder, tool, given, event, OUTPUT), None)
+        """As Claude Code runs them: those of both files, and equal commands only once."""
+        commands = dict.fromkeys(
+            (event, handler["command"])
             for event in ("PreToolUse", "PostToolUse")
-            for group in hooks[event]
+            for file in files
+            for group in file[event]
             if re.search(group.get("matcher", ""), tool)
             for handler in group["hooks"]
+        )
+        return [
+            Case(["sh", "-c", command], folder, payload(folder, tool, given, event, OUTPUT), None)
+            for event, command in commands
         ]
 
     def theirs(argv: Sequence[str], tool: str, given: dict[str, str]) -> list[Case]:

@@ -75,9 +75,9 @@ class Scratch:
         return self.run(NUDGES, *arguments, start=forked.run if is_forked else _started, **options)
 
     def typing(self, answer, *arguments, env=None):
-        """As a person runs it, whose terminal is its standard input."""
+        """As a person runs it, whose terminal is its standard input. Further questions get just Enter."""
         ours, theirs = pty.openpty()
-        os.write(ours, f"{answer}\n".encode())
+        os.write(ours, answer.encode() + b"\n" * 100)
         where = {"cwd": self.root, "env": self.env | (env or {})}
         done = subprocess.run([NUDGES, *arguments], stdin=theirs, capture_output=True, text=True, **where)
         os.close(ours)

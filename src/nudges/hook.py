@@ -3,7 +3,8 @@
 import json
 import os
 import sys
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from typing import BinaryIO, NoReturn
 
@@ -13,12 +14,15 @@ from nudges.agents.payloads import Payload, parse_json
 from nudges.engine.prefilter import CompiledRules
 from nudges.front.paths import real
 from nudges.front.variables import is_env_file
-from nudges.model.event import Event
+from nudges.model.event import GIT, Event
+from nudges.model.fingerprint import fingerprint
 from nudges.model.verdict import Verdict
 from nudges.projects.call import CallProjects
 from nudges.projects.project import NESTED_GUARD, Project, discover
 from nudges.runtime import faults, in_force, skip_lists, skipped_edits
-from nudges.runtime.respond import Caller, respond
+from nudges.runtime.in_force import RuleSets
+from nudges.runtime.respond import TIME_TO_REPLY, Caller, respond
+from nudges.state.journal import store as journals
 from nudges.state.session import SessionState
 from nudges.state.store import Store
 from nudges.system import fs, native
@@ -61,6 +65,7 @@ class Hook:
         self.event_name = words[1] if len(words) > 1 else ""
         self.scope = next((word[2:] for word in arguments if word in SCOPES), "project")
         self.only = only
+        self._started = time.monotonic()
         self.payload: Payload = {}
         self.event = Event("unknown", can=frozenset({"note"}))
         self.project: Project | None = None
@@ -100,11 +105,15 @@ class Hook:
         if active_entries.yields(self.adapter, self.entry, self.scope, launched):
             return
         with closing(Store()) as store:
+            if self._is_a_copy(store, launched):
+                return
             state = SessionState(store, as_sent.session, as_sent.launch, launched)
             skipped_edits.take_in(as_sent.session, store)
             projects = self._projects(state, launched)
             rule_sets = {project: in_force.compiled(project, self.event) for project in projects.all}
-            verdict = self.verdict = self._decide(state, projects, rule_sets, launched)
+            added = _complete_the_clone(self.event, launched, rule_sets)
+            verdict = self.verdict = self._decide(state, projects, rule_sets, launched, added)
+            verdict = self.verdict = self._in_place_of_git(verdict, rule_sets, launched)
             _tell_the_desk(self.event, verdict, projects.here)
 
             # A prompt, a stop or a wait for the person changes what the next call has to do.
@@ -116,6 +125,28 @@ class Hook:
             if is_plain_call and self.adapter is self.entry:
                 situation = skip_lists.Situation(as_sent, projects, rule_sets, state, self.baselines)
                 skip_lists.renew(self.adapter, self.event_name, self.payload, situation)
+
+    def _is_a_copy(self, store: Store, launched: Project) -> bool:
+        """Of hooks that get the same call and cannot tell each other apart, the first answers."""
+        copies = active_entries.copies(self.adapter, self.entry, self.scope, self.payload, launched)
+        if copies < 2:
+            return False
+        call = {key: value for key, value in self.payload.items() if key != "timestamp"}
+        return store.claim(fingerprint(json.dumps(call))) % copies > 0
+
+    def _timeout(self, launched: Project) -> float:
+        entry = self.adapter, self.entry, self.scope, self.event_name
+        return active_entries.timeout(*entry, self.payload, launched)
+
+    def _in_place_of_git(self, verdict: Verdict, rule_sets: RuleSets, launched: Project) -> Verdict:
+        """A commit or a push is judged now if Git's own hook is not going to call nudges."""
+        event = self.event._replace(text=verdict.text or self.event.text)
+        is_named = (hook.removeprefix("pre-") in event.text for hook in _git_hooks_of(rule_sets.values()))
+        if event.kind != "shell" or event.after or verdict.refusal or not any(is_named):
+            return verdict
+        from nudges.stand_in import judged  # noqa: PLC0415 - Few hooks get here.
+
+        return judged(verdict, event, rule_sets, self._started + self._timeout(launched) - TIME_TO_REPLY)
 
     def _projects(self, state: SessionState, launched: Project) -> CallProjects:
         home = launched if state.start == self.event.launch else discover(state.start, state.start)
@@ -133,22 +164,19 @@ class Hook:
         self,
         state: SessionState,
         projects: CallProjects,
-        rule_sets: Mapping[Project, CompiledRules],
+        rule_sets: RuleSets,
         launched: Project,
+        news: Sequence[str],
     ) -> Verdict:
-        def timeout() -> float:
-            entry = self.adapter, self.entry, self.scope, self.event_name
-            return active_entries.timeout(*entry, self.payload, launched)
-
         # Where there are no rules, a call that cannot be read is no loss.
         event = self.event if projects.journal_project.sources else self.event._replace(fault="")
         found = in_force.follow(event, state, projects, rule_sets)
         rules, problems = in_force.rules_for(event, state, projects, rule_sets)
         caller = Caller(
             self.adapter.nested,
-            timeout,
+            lambda: self._timeout(launched),
             projects=projects,
-            faults=found,
+            faults=[*news, *found],
             store=state.store,
             baselines=self.baselines,
             undo={one.git_root: rules.undo for one, rules in rule_sets.items() if rules.undo is not None},
@@ -172,6 +200,22 @@ def _read(start: bytes, stdin: BinaryIO) -> Payload:
     if not isinstance(payload, dict):
         raise BadInput("a call passed without being judged: the hook's input was not a JSON object.")
     return payload
+
+
+def _git_hooks_of(rule_sets: Iterable[CompiledRules]) -> set[str]:
+    """Those at which there is a rule."""
+    return {hook for rules in rule_sets for hook in GIT if hook in rules.buckets}
+
+
+def _complete_the_clone(event: Event, project: Project, rule_sets: RuleSets) -> list[str]:
+    """Returns what to tell the user."""
+    if event.kind != "session-start" or not (project.git_root and project.has_rules):
+        return []
+    if fs.exists(fs.join(project.state_dir, journals.FILE)):
+        return []
+    from nudges.install import first_session  # noqa: PLC0415 - It is slow to import, and needed once.
+
+    return first_session.complete(project, has_git_rules=bool(_git_hooks_of(rule_sets.values())))
 
 
 def _may_make_an_env_file(event: Event) -> bool:

@@ -77,7 +77,7 @@ def test_an_edited_codex_entry_is_untrusted_in_the_file_in_force(nudges, machine
 def test_missing_trust_is_a_problem_only_for_those_who_have_the_agent(nudges, machine, problems):
     nudges("init --gemini --no-git")
     assert "untrusted" in nudges("doctor")
-    (machine.home / ".gemini").mkdir()
+    machine.write(machine.home / ".gemini/a")
     assert "untrusted" in problems()
 
 
@@ -91,9 +91,10 @@ def test_a_worktrees_own_codex_file_is_not_in_force(nudges, machine, problems, m
 
 def test_a_subfolder_launch_is_a_problem_until_its_fix_is_followed(nudges, machine, problems, monkeypatch):
     nudges("init --claude --no-git")
+    nudges("uninstall claude --local")
     monkeypatch.chdir(machine.write("web/a").parent)
     assert f"Started in web, it does not read {CLAUDE}." in problems()
-    nudges("install claude --local")
+    nudges("install claude")
     nudges("doctor")
 
 
@@ -140,7 +141,7 @@ def test_a_command_that_does_not_reach_us_is_found_out(
 )
 def test_settings_that_defeat_the_entries_are_named(nudges, machine, problems, name, old, new, expected):
     agent = next(agent for agent in registry.NAMES if agent in name)
-    nudges(f"init --{agent} --no-git")
+    nudges(f"init --{agent} --no-git"), nudges("uninstall claude --local")
     machine.write(name, (machine.root / name).read_text().replace(old, new, 1))
     assert expected in problems()
 

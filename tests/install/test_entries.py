@@ -9,10 +9,7 @@ from tests.install.files import commands, script, settings
 from tests.scratch import NUDGES
 
 CLAUDE, CODEX = ".claude/settings.json", ".codex/hooks.json"
-OURS = (
-    'echo "\\" <#" >/dev/null; { nudges hook claude 2>/dev/null || true; '
-    ": '#> >$null; try { nudges hook claude 2>$null } catch {  }; exit 0 #'; }"
-)
+OURS = "nudges hook claude; exit 0"
 WITH_SETTINGS = [name for name, agent in AGENTS.items() if agent.events and name != "cursor"]
 
 
@@ -24,11 +21,11 @@ def test_without_a_working_nudges_every_entry_passes_and_the_first_warns(nudges,
         script(machine, machine.tools / "nudges", impostor)
     for event, [line] in commands(machine.root / AGENTS[name].files["project"]).items():
         done = machine.run("sh", "-c", line, env={"PATH": str(machine.tools)}, check=True)
-        assert done.stderr == ""
-        if event == AGENTS[name].events[0]:
-            assert "nudges did not run" in json.loads(done.stdout)[AGENTS[name].warns_by]
-        else:
-            assert done.stdout == ""
+        if event != AGENTS[name].events[0]:
+            assert done.stdout == "" and len(line) <= 55
+        elif not (impostor and name == "gemini"):  # That one shows the user what a hook prints as errors.
+            warning = json.loads(done.stdout)[AGENTS[name].warns_by]
+            assert "nudges did not run" in warning and "uv tool install" in warning
 
 
 def test_a_path_with_shell_syntax_in_it_stays_a_path(machine, tmp_path):

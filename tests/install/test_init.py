@@ -40,13 +40,13 @@ def test_force_keeps_every_earlier_file(nudges, machine):
 
 def test_agents_are_found_by_program_home_folder_or_project_file(nudges, machine):
     script(machine, machine.tools / "codex", "")
-    (machine.home / ".gemini").mkdir()
-    (machine.home / ".openclaw").mkdir()
+    machine.write(machine.home / ".gemini/a"), machine.write(machine.home / ".openclaw/a")
+    (machine.home / ".cursor").mkdir()
     machine.write("CLAUDE.md")
     said = nudges("init")
     assert {path.name for path in machine.root.glob(".*/")} == {".git", ".claude", ".codex", ".gemini"}
     assert "trust the hooks" in said
-    assert "nudges init --openclaw" in said and not list((machine.home / ".openclaw").iterdir())
+    assert "nudges init --openclaw" in said and len(list((machine.home / ".openclaw").iterdir())) == 1
 
 
 def test_with_no_agent_found_init_says_how_to_name_one(nudges):
@@ -84,7 +84,7 @@ def test_local_entries_stay_out_of_commits(nudges, machine):
     nudges(f"init {EVERY_AGENT} --local")
     assert machine.git("status", "--short").stdout == "?? nudges.yaml\n"
     assert commands(machine.root / ".claude/settings.local.json")["Stop"] == [
-        f"{{ {NUDGES} hook claude --local 2>/dev/null || true; }}"
+        f"{NUDGES} hook claude --local; exit 0"
     ]
     nudges("install codex")
     assert ".codex/hooks.json" in machine.git("status", "--short", "-uall").stdout
@@ -131,7 +131,8 @@ def test_the_rule_in_the_skill_passes_its_own_examples(nudges, machine):
     nudges("install skill claude")
     skill = (machine.root / ".claude/skills/nudges/SKILL.md").read_text()
     assert yaml.safe_load(skill.split("---")[1])["name"] == "nudges"
-    machine.rules(re.search(r"```yaml\n(.*?) *```", skill, re.S)[1])
+    page = nudges(re.search(r"`nudges (docs \w+)`", skill)[1])
+    machine.rules(re.search(r"```yaml\n(.*?) *```", page, re.S)[1])
     assert "2 examples" in nudges("test")
 
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.install.files import script
+
 LINKS = {
     ".nudges.schema.json": "file",
     "nudges.yaml": "missing",
@@ -61,21 +63,17 @@ def test_uninstall_keeps_hooks_that_held_only_a_comment(nudges, machine):
     assert settings.read_text() == text
 
 
-def test_where_there_are_packages_agents_are_wired_for_a_start_in_one(nudges, machine):
-    machine.rules("use: safe-git")
-    (
-        machine.write("packages/web/a"),
-        machine.write(machine.home / ".gemini/a"),
-        machine.write(machine.home / ".claude/a"),
-    )
+def test_a_start_in_a_subfolder_is_served_by_local_entries_or_by_personal_ones_on_request(nudges, machine):
+    machine.rules("packages: packages/*"), machine.write("packages/web/a")
     machine.env["GEMINI_CLI_TRUST_WORKSPACE"] = "true"
-    assert "packages/" not in nudges("init --claude --gemini")
-    assert not (machine.root / ".claude/settings.local.json").exists()
-    machine.rules("packages: packages/*")
-    assert machine.nudges("doctor").stdout.count("Started in packages/web, it runs none of our hooks") == 2
-    said = nudges("init --claude --gemini")
-    assert ".claude/settings.local.json" in said and "packages/web/.gemini/settings.json" in said
+    script(machine, machine.tools / "gemini", "")
+    said = machine.typing("", "init", "--claude", "--gemini").stdout
+    assert "packages/" not in said and said.count("`nudges install gemini --user`") == 1
+    assert machine.nudges("doctor").stdout.count("Started in a subfolder, it runs none of our hooks") == 1
+    assert not (machine.home / ".gemini").exists()
+    assert "--user" not in machine.typing("y", "init", "--claude", "--gemini").stdout
     for folder in ("", "packages/web"):
-        machine.nudges("doctor", cwd=folder, check=True)
+        assert "subfolder" not in machine.nudges("doctor", cwd=folder, check=True).stdout
+    machine.write("packages/web/.gemini/settings.json", (machine.root / ".gemini/settings.json").read_text())
     nudges("uninstall")
     assert not list(machine.root.rglob("settings*.json"))

@@ -122,7 +122,7 @@ def test_a_block_that_the_first_release_put_into_a_managers_file_is_moved(reposi
     repository.run(manager, "install", check=True)
     hook = repository.root / ".git/hooks/pre-commit"
     generated = hook.read_text()
-    hook.write_text(blocks.put(generated, git_script.lines("pre-commit", committed=False), lambda _: 1))
+    hook.write_text(blocks.put(generated, git_script.lines("pre-commit", "", committed=False), lambda _: 1))
     repository.nudges("install", "git", check=True)
     assert hook.read_text() == generated
     both_run(repository)

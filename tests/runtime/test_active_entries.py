@@ -36,6 +36,8 @@ def test_of_three_entries_exactly_one_answers(nudges, machine):
 
 def test_nothing_is_yielded_to_entries_that_a_subfolder_launch_skips(nudges, yields):
     nudges("install claude")
+    assert yields("claude", started_in="web")
+    nudges("uninstall claude --local")
     assert yields("claude") and not yields("claude", started_in="web")
     nudges("install claude --local")
     assert yields("claude", started_in="web") and not yields("claude", "local", started_in="web")

@@ -28,6 +28,19 @@ def yields(adapter: Adapter, entry: Adapter, scope: str, project: Project) -> bo
     return any(handles(agent, earlier, launch, project) for agent, earlier in ahead)
 
 
+def copies(adapter: Adapter, entry: Adapter, scope: str, payload: Payload, project: Project) -> int:
+    """How many hooks the agent starts for this call that cannot tell each other apart.
+
+    A project's entry and its mirror are two, if they have come to differ or if another agent borrows them.
+    """
+    agent, event = registry.settings(entry.name), text(payload, "hook_event_name")
+    if scope != "project" or not agent.is_mirrored:
+        return 1
+    listed = [one for one in found(agent, scope, _launch(adapter), project) if one.event == event]
+    by_file = {one.path: one.command for one in listed if one.verb == "hook"}
+    return len(set(by_file.values()) if adapter is entry else by_file)
+
+
 def timeout(
     adapter: Adapter, entry: Adapter, scope: str, event: str, payload: Payload, project: Project
 ) -> float:
@@ -72,6 +85,8 @@ def files(agent: AgentSettings, scope: str, launch: str, project: Project) -> li
 
 def found(agent: AgentSettings, scope: str, launch: str, project: Project) -> list[Entry]:
     paths = files(agent, scope, launch, project)
+    if scope == "project" and agent.is_mirrored:
+        paths += files(agent, "local", launch, project)
     return [entry for path in paths for entry in entries.read(agent, path) if entry.scope == scope]
 
 

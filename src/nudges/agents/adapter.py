@@ -8,6 +8,7 @@ from nudges.agents.tools import KIND_OF_ROLE, Tools
 from nudges.model.event import TOOLS, Event, Kind
 from nudges.model.verdict import Verdict, is_ours
 from nudges.projects.project import Source
+from nudges.system import processes
 
 
 class Layout(NamedTuple):
@@ -121,8 +122,6 @@ def is_continuation(prompt: str) -> bool:
 
 def was_given_a_prompt(program: str) -> bool:
     """Whether the agent runs headless, where only its command line shows that."""
-    from nudges.system import processes  # noqa: PLC0415 - Starting a process is slow to import.
-
     options = (word.partition("=")[0] for word in processes.line_of(program).split())
     return not {"-p", "--prompt", "--print"}.isdisjoint(options)
 

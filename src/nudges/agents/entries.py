@@ -7,17 +7,17 @@ from nudges.agents.settings import AgentSettings, Entry
 from nudges.front import ATTUNES, ONE_MOMENT
 from nudges.system import fs
 
-# To sh, this prints a text to nowhere.
-# To PowerShell, for which a backslash escapes nothing, it opens a comment.
-HIDE_FROM_POWERSHELL = 'echo "\\" <#" >/dev/null; '
+# The entries of 0.2 begin so. Its unmatched quote would hide the words that follow.
+OLD_START = 'echo "\\" <#" >/dev/null; '
 COMMAND_LINE, FLAGS_LINE = "const COMMAND = ", "const FLAGS = "
+ADVICE_LINE = "const IF_MISSING = "
 TIMEOUT_LINE = "const PATIENCE_MS = "
 PLUGIN_ID = "nudges"
 
 
 def recognise(command: str) -> Entry | None:
     """The call of a hook of ours in a line of shell, whatever stands around it."""
-    words = _words(command.removeprefix(HIDE_FROM_POWERSHELL))
+    words = _words(command.removeprefix(OLD_START))
     for program, verb, following in zip(words, words[1:], words[2:], strict=False):
         if fs.basename(program).partition("@")[0].removesuffix(".exe") != "nudges":
             continue

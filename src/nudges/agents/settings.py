@@ -75,9 +75,12 @@ class AgentSettings(NamedTuple):
     # By each key of an entry that has a line, the form of that line; see install/lines.py. Of two, the second
     # is for Windows.
     lines: Mapping[str, str] = {"command": "sh"}
+    in_powershell: Mapping[str, str] = {}  # The keys that have it run a line there, if it would not anyway.
     timeout_key: str = "timeout"
     timeout_unit: float = 1  # In seconds.
     default_timeout: float = LONG_TIMEOUT  # In seconds, for an entry that gives none.
+    # It runs equal entries only once. So its local file can repeat the project's, for a start in a subfolder.
+    is_mirrored: bool = False
     warns_by: str = "systemMessage"
     comments: bool = False  # Its settings may have them.
     distrusts_edits: bool = False  # The person has to approve an entry again after any change to it.

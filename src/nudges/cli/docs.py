@@ -21,6 +21,7 @@ PAGES = (
     "projects",
     "instructions",
     "other-tools",
+    "recipes",
     "limits",
     "glossary",
 )

@@ -5,12 +5,15 @@ from typing import Annotated, Any
 
 import typer
 
+from nudges.agents import program
 from nudges.agents.every import AGENTS
 from nudges.agents.settings import AgentSettings
 from nudges.cli import suggestions
+from nudges.cli.dry_run import show
 from nudges.cli.install import Local, User, advise, carry_out, refusals, scope_of
 from nudges.cli.output import fail, say
-from nudges.install import agent_plans, direnv, git, skill, starter
+from nudges.cli.replay import glance
+from nudges.install import advice, agent_plans, declined, direnv, git, skill, starter
 from nudges.install.changes import Plan, Refused
 from nudges.model.event import GIT
 from nudges.projects.project import Project, discover
@@ -36,6 +39,7 @@ def init(
     no_git: Annotated[bool, _flag("no-git", "Leave Git's hooks alone.")] = False,
     no_skill: Annotated[bool, _flag("no-skill", "Do not teach agents to write rules.")] = False,
     force: Annotated[bool, _flag("force", "Write nudges.yaml anew, and keep a backup.")] = False,
+    dry_run: Annotated[bool, _flag("dry-run", "Show the diff, and write nothing.")] = False,
     local: Local = False,
     user: User = False,
     **named: bool,
@@ -45,29 +49,50 @@ def init(
     agents = [agent for name, agent in AGENTS.items() if named[name]]
     if agents and no_agents:
         fail(f"choose one of --no-agents and --{agents[0].name}.")
+    asks, path = suggestions.can_ask() and not dry_run, starter.path_of(project, personal=user)
     with refusals(project):
-        starters = starter.wanted(project, personal=user, force=force)
-        is_approved = suggestions.offer(starters, project)
-        plan = starter.plan(project, starters, personal=user, force=force, with_programs=is_approved)
+        if found := starter.wanted(project, personal=user, force=force):
+            chosen, with_hooks = suggestions.offer(found, asks=asks)
+            plan = starter.plan(
+                project, path, starter.text(found, project, chosen, with_hooks=with_hooks), force=force
+            )
+        else:
+            plan = starter.kept(project, personal=user)
         if not (agents or no_agents):
             agents, notes = _detected(project, scope)
             plan += Plan(notes=notes)
-        for agent in agents:
-            own_scope = agent_plans.scope_for(agent, scope)
-            plan += agent_plans.install(agent, own_scope, project)
-            if not no_skill:
-                plan += skill.install(agent, own_scope, project)
-        if project.git_root and not (user or no_git):
-            plan += _git_hooks(project, shared=not local)
+        plan += Plan.of(_for_agent(agent, scope, project, with_skill=not no_skill) for agent in agents)
+        if project.git_root and not user:
+            plan += declined.plan(project, adding=GIT) if no_git else _git_hooks(project, shared=not local)
         if scope == "project" and direnv.applies(project):
             plan += direnv.install(project)
+        if dry_run:
+            show(plan, project)
+            return
         carry_out(plan, project)
-        if starters and starters[0].packages:  # Where they need more entries is known only now.
-            plan += _for_packages(agents, scope, discover())
-        if is_approved:
-            suggestions.approve(starters, discover())
+        if found and (chosen or with_hooks):
+            suggestions.approve(found, path, discover())
+        if asks and not user:
+            _offer_personal_entries(agents, project)
+    if found and not user:
+        glance.show(discover())
     advise(plan.notes, [agent.name for agent in agents], scope, project)
     say("\n`nudges docs` explains rules, and `nudges doctor` checks the set-up.")
+
+
+def _for_agent(agent: AgentSettings, scope: str, project: Project, *, with_skill: bool) -> Plan:
+    scope = agent_plans.scope_for(agent, scope)
+    plan = agent_plans.install(agent, scope, project)
+    return plan + skill.install(agent, scope, project) if with_skill else plan
+
+
+def _offer_personal_entries(agents: list[AgentSettings], project: Project) -> None:
+    """Only those reach some agents in a subfolder. They are for every project, so the person decides."""
+    for agent in (one for one in agents if program.find(one.name) and not one.is_mirrored):
+        place = project.label(agent.path("user", ""))
+        question = f"{agent.title} runs no hook if it is started in a subfolder. Add entries to {place} too?"
+        if advice.is_missed_in_subfolders(agent, project) and typer.confirm(question):
+            carry_out(agent_plans.install(agent, "user", project), project)
 
 
 def _detected(project: Project, scope: str) -> tuple[list[AgentSettings], tuple[str, ...]]:
@@ -81,12 +106,6 @@ def _detected(project: Project, scope: str) -> tuple[list[AgentSettings], tuple[
     if not found:
         notes = (f"No agent was found. Name yours: nudges init --{' --'.join(AGENTS)}",)
     return [agent for agent in found if scope in agent.files], notes
-
-
-def _for_packages(agents: list[AgentSettings], scope: str, project: Project) -> Plan:
-    plan = Plan.of(agent_plans.install(one, scope, project) for one in agents if scope in one.files)
-    carry_out(plan, project, quiet=True)
-    return plan
 
 
 def _git_hooks(project: Project, *, shared: bool) -> Plan:

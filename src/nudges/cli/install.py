@@ -8,7 +8,7 @@ import typer
 
 from nudges.agents.every import AGENTS
 from nudges.cli.output import fail, say, wrapped
-from nudges.install import advice, agent_plans, changes, targets
+from nudges.install import advice, agent_plans, changes, schema_file, targets
 from nudges.install.changes import Plan, Refused
 from nudges.projects.project import Project, discover
 
@@ -49,7 +49,10 @@ def uninstall(
     with refusals(project):
         chosen = targets.parse(words or targets.everything(scope, project))
         plan = Plan.of(targets.uninstall(*target, scope, project) for target in chosen)
-        changed = carry_out(plan, project, quiet=True)
+        is_all = scope == "project" and not words
+        changed = carry_out(plan + schema_file.uninstall(project) if is_all else plan, project, quiet=True)
+        if scope != "user":
+            list(changes.apply(targets.after_uninstalling(chosen, project, is_all=is_all).changes, project))
     if not changed:
         say("There was nothing of ours to remove.")
     if scope != "user" and not words and (left := targets.installed(project, "user")):
@@ -75,12 +78,13 @@ def refusals(project: Project) -> Iterator[None]:
 
 def carry_out(plan: Plan, project: Project, *, quiet: bool = False) -> bool:
     """Whether anything changed. With `quiet`, what stayed as it was is not listed."""
-    changed = False
+    changed: set[str] = set()
     for path, outcome in changes.apply(plan.changes, project):
-        changed |= outcome in COLOURS
-        if outcome in COLOURS or not quiet:
+        if path not in changed and (outcome in COLOURS or not quiet):
             say(f"{outcome:>9}  {project.label(path)}", COLOURS.get(outcome))
-    return changed
+        if outcome in COLOURS:
+            changed.add(path)
+    return bool(changed)
 
 
 def advise(notes: Iterable[str], agents: Sequence[str], scope: str, project: Project) -> None:

@@ -42,7 +42,7 @@ def trust(
     if not (waiting := approvals.review(project, loaded.rules).waiting):
         say("No rule is waiting for approval.")
         return
-    for rule in waiting:
+    for rule in approvals.distinct(waiting):
         describe(rule)
     say()
     say_wrapped(WARNING)
@@ -51,7 +51,7 @@ def trust(
     if not (yes or typer.confirm("Approve?")):
         raise typer.Exit(FINDINGS)
     save(project, waiting)
-    say(f"Approved {plural(len(waiting), 'rule')}.")
+    say(f"Approved {plural(len(approvals.distinct(waiting)), 'rule')}.")
 
 
 def save(project: Project, rules: Sequence[Rule]) -> None:
@@ -73,7 +73,7 @@ def describe(rule: Rule, indent: str = "") -> None:
         occasions += [pattern.source for pattern in trigger.including] or [trigger.on]
     if rule.handler:
         occasions = _of_hook(rule.handler, occasions if rule.on("tool") else [])
-    where = f" in {rule.area.package}" if rule.area.package else ""
+    where = f" in {', '.join(rule.packages) or rule.area.package}" if rule.area.package else ""
     say(
         indent
         + printable(f'{rule.file}:{rule.line}: rule "{rule.name}", on {", ".join(occasions)}, runs{where}')

@@ -1,11 +1,13 @@
 """Small things that sentences for people need."""
 
+from collections.abc import Sequence
+
 
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
-def some_of(names: list[str], most: int) -> str:
+def some_of(names: Sequence[str], most: int) -> str:
     """The first few, and how many more there are."""
     shown = ", ".join(names[:most])
     return f"{shown} and {len(names) - most} more" if len(names) > most else shown

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from nudges.agents import active_entries, entries, program
-from nudges.agents.settings import AgentSettings
+from nudges.agents.settings import SCOPES, AgentSettings
 from nudges.front.paths import within
 from nudges.install import direnv
 from nudges.projects.project import Project
 from nudges.system import fs
+from nudges.workspace.facts import Workspace
 
 # attunehq/nudge, whose rule files we read too.
 RIVAL = re.compile(r"""(^|[/\s])nudge['"]?\s+(claude|codex|cursor)\s+hook\b""")
@@ -22,8 +23,21 @@ def remaining(agent: AgentSettings, scope: str, project: Project) -> Iterator[st
         yield f"{title} reads {project.label(read[0])} here, not this copy. Run the same command there."
     elif active_entries.approved(agent, listed, project.root, project) != listed:
         yield f"{title} runs no hook until you approve. {agent.approval}"
+    if scope == "project" and Workspace(project).is_ignored(path):
+        yield f"Git ignores {project.label(path)}, so nobody else gets it. Add it with `git add --force`."
+    if scope != "user" and project.git_root and is_missed_in_subfolders(agent, project):
+        yield f"{title} runs no hook if it is started in a subfolder. {for_subfolders(agent)}"
     if has_rival(agent, path):
         yield f"{project.label(path)} also runs `nudge`, so its rules would come twice. Remove those entries."
+
+
+def is_missed_in_subfolders(agent: AgentSettings, project: Project) -> bool:
+    subfolder = fs.join(project.root, "any")
+    return not any(active_entries.found(agent, scope, subfolder, project) for scope in SCOPES)
+
+
+def for_subfolders(agent: AgentSettings) -> str:
+    return f"To mend that, run `nudges install {agent.name}{'' if agent.is_mirrored else ' --user'}`."
 
 
 def about_path(project: Project) -> Iterator[str]:

@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
-from nudges.agents import program
+from nudges.agents import entries, program
 from nudges.agents.every import AGENTS
 from nudges.agents.settings import AgentSettings
-from nudges.install import bridges, changes, exclude, settings
+from nudges.install import bridges, changes, declined, exclude, missing, settings
 from nudges.install.changes import Change, Plan, Refused
 from nudges.install.jsonedit import edited
+from nudges.model.event import GIT
 from nudges.projects.project import Project
 from nudges.rules.load import load
 from nudges.system import fs
+
+DECLINABLE = (*GIT, *(agent.name for agent in AGENTS.values() if agent.is_mirrored))
 
 
 def detect(project: Project) -> list[AgentSettings]:
@@ -24,7 +28,8 @@ def detect(project: Project) -> list[AgentSettings]:
 
 
 def is_present(agent: AgentSettings) -> bool:
-    return bool(program.find(agent.name)) or fs.isdir(agent.folder)
+    """An empty folder is no sign of it, since other programs' installers leave those."""
+    return bool(program.find(agent.name) or any(Path(agent.folder).glob("*")))
 
 
 def mentions_us(agent: AgentSettings, scopes: Sequence[str], project: Project) -> bool:
@@ -40,40 +45,50 @@ def scope_for(agent: AgentSettings, wanted: str) -> str:
 def install(agent: AgentSettings, scope: str, project: Project, moment: str = "") -> Plan:
     if agent.shape == "plugin":
         return Plan(bridges.place_plugin(agent), (f"Restart {agent.title}'s gateway if it is running.",))
-    plan = _install_in(agent, scope, project.root, project, moment)
-    if moment:
-        return plan
-    for own_scope, folder in _for_subfolders(agent, scope, project):
+    plan = _install_in(agent, scope, project, moment)
+    if scope == "project" and agent.is_mirrored and not moment:
         try:
-            plan += _install_in(agent, own_scope, folder, project)
+            mirrored = mirror(agent, project)
+            changes.rehearse(mirrored.changes, project)
+            plan += mirrored + declined.plan(project, without=[agent.name])
         except Refused as refusal:  # Nobody asked for this one by name.
             plan += Plan(notes=(refusal.told(project),))
     return plan
 
 
+def mirror(agent: AgentSettings, project: Project) -> Plan:
+    """The project's entries once more in the local file, which the agent reads from any subfolder."""
+    path = agent.path("local", project.root)
+    if not project.git_root or any(entry.scope == "local" for entry in entries.read(agent, path)):
+        return Plan()
+    exclude.require_untracked(project, path, "For a start in a subfolder, use --user.")
+    advice = missing.advice(changes.text(agent.path("project", project.root)))
+    add = partial(settings.add_entries, agent, "project", advice=advice)
+    change = Change(path, partial(edited, change=add, comments=agent.comments), is_generated=True)
+    return exclude.plan(project, path, hide=True) + Plan((change,))
+
+
+def is_current(agent: AgentSettings, project: Project) -> bool:
+    """Whether the project has the entries that this version writes."""
+    path = agent.path("project", project.root)
+    return bool(entries.read(agent, path)) and not settings.would_change(agent, "project", path)
+
+
 def uninstall(agent: AgentSettings, scopes: Sequence[str], project: Project, moment: str = "") -> Plan:
     if agent.shape == "plugin":
         return Plan(bridges.remove_plugin(agent))
-    further = [] if moment else [folder for _, folder in _for_subfolders(agent, scopes[0], project)]
-    folders = dict.fromkeys((project.root, *further))
-    return Plan.of(_uninstall_from(agent, scopes, folder, project, moment) for folder in folders)
+    # An agent that reads its settings only where it starts may have entries in each package too.
+    is_in_packages = not moment and agent.reads.get(scopes[0]) == "launch"
+    packages = (
+        (fs.join(project.root, name) for name in load(project).package_folders) if is_in_packages else ()
+    )
+    return Plan.of(
+        _uninstall_from(agent, scopes, folder, project, moment) for folder in (project.root, *packages)
+    )
 
 
-def package_folders(project: Project) -> list[str]:
-    return [fs.join(project.root, folder) for folder in load(project).package_folders]
-
-
-def _for_subfolders(agent: AgentSettings, scope: str, project: Project) -> list[tuple[str, str]]:
-    """The further scopes and folders for entries, if an agent would miss ours when started in a package."""
-    if agent.reads.get(scope) != "launch" or not (folders := package_folders(project)):
-        return []
-    if agent.reads["local"] != "launch":  # One untracked file then serves every folder.
-        return [("local", project.root)]
-    return [(scope, folder) for folder in folders]
-
-
-def _install_in(agent: AgentSettings, scope: str, folder: str, project: Project, moment: str = "") -> Plan:
-    path = agent.path(scope, folder)
+def _install_in(agent: AgentSettings, scope: str, project: Project, moment: str) -> Plan:
+    path = agent.path(scope, project.root)
     if scope == "local":
         exclude.require_untracked(project, path, "Use --user instead.")
     if agent.shape == "script":
@@ -98,9 +113,11 @@ def _uninstall_from(
         if agent.shape == "script":
             change = Change(path, bridges.remove_script)
         else:
-            remove = partial(settings.remove_entries, agent, scopes, moment=moment)
+            is_mirror = agent.is_mirrored and path == agent.path("local", folder)
+            removed = ("project", "local") if is_mirror else scopes
+            remove = partial(settings.remove_entries, agent, removed, moment=moment)
             change = Change(path, partial(edited, change=remove, comments=agent.comments), hollow="{}\n")
         plan += Plan((change._replace(tidy_to=keep),))
-    if "local" in scopes and not moment:
+    if "local" in scopes and not moment and folder == project.root:
         plan += exclude.plan(project, agent.path("local", folder), hide=False)
     return plan

@@ -5,10 +5,10 @@ import re
 from importlib import resources
 
 from nudges.agents import entries, program
-from nudges.agents.entries import COMMAND_LINE, FLAGS_LINE, PLUGIN_ID
+from nudges.agents.entries import ADVICE_LINE, COMMAND_LINE, FLAGS_LINE, PLUGIN_ID
 from nudges.agents.payloads import table
 from nudges.agents.settings import AgentSettings, Entry, flags
-from nudges.install import changes
+from nudges.install import changes, missing
 from nudges.install.changes import Change, Refused
 from nudges.install.jsonedit import Settings, branch, edited, prune
 from nudges.system import fs
@@ -16,15 +16,15 @@ from nudges.system import fs
 AGENTS = resources.files("nudges.agents")
 
 
-def script(agent: AgentSettings, scope: str) -> str:
-    source = (AGENTS / agent.name / "bridge.js").read_text("utf-8")
+def script(agent: AgentSettings, scope: str, old: str = "") -> str:
+    source = _with((AGENTS / agent.name / "bridge.js").read_text("utf-8"), ADVICE_LINE, missing.advice(old))
     return source if scope == "project" else _filled(source, flags(scope))
 
 
 def place_script(agent: AgentSettings, scope: str, old: str | None) -> str:
     if old and COMMAND_LINE not in old:
         raise Refused("this file is not ours. Give it another name, then try again.")
-    return script(agent, scope)
+    return script(agent, scope, old or "")
 
 
 def remove_script(old: str | None) -> str | None:
@@ -60,7 +60,11 @@ def remove_plugin(agent: AgentSettings) -> tuple[Change, ...]:
 
 def is_current(agent: AgentSettings, entry: Entry) -> bool:
     """Whether the installed copy is this version's, whichever command it names."""
-    files = plugin_files(agent) if agent.shape == "plugin" else {entry.path: script(agent, entry.scope)}
+    files = (
+        plugin_files(agent)
+        if agent.shape == "plugin"
+        else {entry.path: script(agent, entry.scope, changes.text(entry.path))}
+    )
     return all(_filled(changes.text(path), []) == _filled(text, []) for path, text in files.items())
 
 
@@ -69,9 +73,12 @@ def _whole(agent: AgentSettings, path: str, text: str | None) -> Change:
 
 
 def _filled(source: str, arguments: list[str]) -> str:
-    values = {COMMAND_LINE: program.own(), FLAGS_LINE: arguments}
-    line = re.compile(f"^({COMMAND_LINE}|{FLAGS_LINE}).*;$", re.M)
-    return line.sub(lambda match: f"{match[1]}{json.dumps(values[match[1]])};", source)
+    return _with(_with(source, COMMAND_LINE, program.own()), FLAGS_LINE, arguments)
+
+
+def _with(source: str, start: str, value: object) -> str:
+    """The constant whose line starts so gets that value."""
+    return re.sub(f"(?m)^{start}.*;$", lambda _: f"{start}{json.dumps(value)};", source)
 
 
 def _enable(settings: Settings, folder: str) -> None:

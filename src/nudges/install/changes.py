@@ -32,6 +32,7 @@ class Change(NamedTuple):
     hollow: str = ""  # What is left in place of a file that cannot go, because a link leads to it.
     tidy_to: str = ""  # Folders below this one go with their last file.
     quiet: bool = False  # Worth no mention unless it changes.
+    is_generated: bool = False  # Nobody has to read it, so a dry run only names it.
 
 
 @dataclass(frozen=True)
@@ -47,20 +48,41 @@ class Plan:
         return Plan(self.changes + other.changes, tuple(dict.fromkeys(self.notes + other.notes)))
 
 
-def apply(changes: Sequence[Change], project: Project) -> Iterator[tuple[str, str]]:
-    """Yields each path with "created", "updated", "removed" or "unchanged"; nothing for one still absent."""
+class Rehearsed(NamedTuple):
+    change: Change
+    old: str | None
+    new: str | None
+
+
+def rehearse(changes: Sequence[Change], project: Project) -> list[Rehearsed]:
+    """What they would make of each file. Raises `Refused` for one that cannot be made."""
+    found: dict[str, Rehearsed] = {}
     for change in changes:
         with blamed(change.path):
             _require_no_foreign_link(change, project)
-            _rehearse(change)
+            old, new = _rehearse(change)
+            if change.path in found:
+                new = change.edit(found[change.path].new)
+        found[change.path] = Rehearsed(change, old, new)
+    return list(found.values())
+
+
+def apply(changes: Sequence[Change], project: Project) -> Iterator[tuple[str, str]]:
+    """Yields each path with its `outcome`; nothing for one that is still absent."""
+    rehearse(changes, project)
     for change in changes:
         with blamed(change.path):
             old, new = _rehearse(change)
             if new != old:
                 old, new = _make(change)
         if new != old or not (old is None or change.quiet):
-            changed = "created" if old is None else "removed" if new is None else "updated"
-            yield change.path, "unchanged" if new == old else changed
+            yield change.path, outcome(old, new)
+
+
+def outcome(old: str | None, new: str | None) -> str:
+    if new == old:
+        return "unchanged"
+    return "created" if old is None else "removed" if new is None else "updated"
 
 
 def read(path: str) -> str | None:

@@ -1,4 +1,4 @@
-"""A file that names a path of this machine stays out of commits, without a word in .gitignore."""
+"""A file that is only for this clone stays out of commits, without a word in .gitignore."""
 
 import re
 
@@ -14,8 +14,12 @@ def common_dir(project: Project) -> str:
     return fs.normpath(fs.join(project.git_root, named))
 
 
+def is_tracked(project: Project, path: str) -> bool:
+    return bool(project.git_root and answer(project.root, "ls-files", "--", path))
+
+
 def require_untracked(project: Project, path: str, instead: str) -> None:
-    if project.git_root and answer(project.root, "ls-files", "--", path):
+    if is_tracked(project, path):
         raise Refused(
             f"Git tracks this file, so it is no place for a path of this machine. {instead}", path=path
         )

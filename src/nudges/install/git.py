@@ -8,7 +8,7 @@ from functools import partial
 from nudges.agents import program
 from nudges.agents.git.settings import CLOSE, OPEN
 from nudges.front.paths import within
-from nudges.install import blocks, changes, git_script, lefthook
+from nudges.install import blocks, changes, declined, git_script, lefthook, missing
 from nudges.install.changes import Change, Plan, Refused
 from nudges.install.exclude import common_dir
 from nudges.model.event import GIT
@@ -28,7 +28,7 @@ def install(project: Project, hooks: Sequence[str], *, shared: bool = True) -> P
     """Without `shared`, no file that the team would commit is touched."""
     if not project.git_root:
         raise Refused("this folder is not in a Git repository. Run `git init` first.")
-    plan = Plan()
+    plan = declined.plan(project, without=hooks)
     husky = fs.join(project.git_root, ".husky")
     # In a fresh clone husky is not yet switched on. When it is, Git's own folder stops counting.
     waiting = fs.isdir(husky) and not _configured(project)
@@ -99,6 +99,27 @@ def installed(project: Project) -> list[str]:
     return [hook for hook in GIT if project.git_root and calls(project, in_force(project, hook), hook)]
 
 
+def obstacle(project: Project, hook: str) -> tuple[str, str] | None:
+    """What keeps Git from calling us at that hook, and how to mend it."""
+    path = in_force(project, hook)
+    if not calls(project, path, hook):
+        return f"{project.label(path)} does not call nudges.", "Run `nudges install git`."
+    if (
+        is_husky(path)
+        and _configured(project).endswith("_")
+        and not fs.exists(fs.join(fs.dirname(path), "_"))
+    ):
+        return f"Husky is not set up in this checkout, so {hook} is not run.", "Run `npx husky`."
+    if fs.exists(path) and not (os.access(path, os.X_OK) or is_husky(path)):
+        return f"{project.label(path)} is not executable.", "Run `chmod +x` on it."
+    return None
+
+
+def is_in_the_clone(project: Project, hook: str) -> bool:
+    """Whether the hook lies in the Git directory, so that neither the team nor other projects share it."""
+    return within(fs.realpath(in_force(project, hook)), fs.realpath(common_dir(project)))
+
+
 def program_in(path: str) -> str:
     """The command that our block in that hook would run."""
     pinned = re.match(r"nudges_command=('[^']*'|\S+)\n", blocks.body(changes.text(path)))
@@ -148,7 +169,8 @@ def _check(path: str, hook: str) -> None:
 
 def _with_block(path: str, hook: str, committed: bool, old: str | None) -> str:
     start = "" if is_husky(path) else SHEBANG
-    return blocks.put(start if old is None else old, git_script.lines(hook, committed=committed), _top)
+    lines = git_script.lines(hook, missing.advice(old or ""), committed=committed)
+    return blocks.put(start if old is None else old, lines, _top)
 
 
 def _top(lines: list[str]) -> int:

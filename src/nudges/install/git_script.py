@@ -7,6 +7,7 @@ from nudges.agents import program
 CHECK = """\
 if ! command -v "$nudges_command" >/dev/null 2>&1; then
   echo "nudges is not on PATH, so its {hook} rules were skipped." >&2
+  echo "{advice}" >&2
 """
 RUN = {
     "pre-commit": """\
@@ -27,9 +28,9 @@ fi
 }
 
 
-def lines(hook: str, *, committed: bool) -> str:
+def lines(hook: str, advice: str, *, committed: bool) -> str:
     choose = f"nudges_command={program.NAME}\n"
     if not committed:  # Editors and other Git clients often run hooks without the shell's PATH.
         pinned = shlex.quote(program.own())
         choose = f'nudges_command={pinned}\n[ -x "$nudges_command" ] || {choose}'
-    return choose + CHECK.format(hook=hook) + RUN[hook]
+    return choose + CHECK.format(hook=hook, advice=advice) + RUN[hook]

@@ -14,7 +14,7 @@ from functools import partial
 import yaml
 
 from nudges.agents.git.settings import lefthook_settings
-from nudges.install import blocks, changes, exclude, git_script
+from nudges.install import blocks, changes, exclude, git_script, missing
 from nudges.install.changes import Change, Plan, Refused
 from nudges.install.jsonedit import Settings, branch, edited, prune
 from nudges.model.event import GIT
@@ -75,7 +75,7 @@ def install(project: Project, hooks: Sequence[str], *, shared: bool) -> Plan:
                 raise
             note = f"{project.label(settings)}: {refusal} Until then only this checkout is wired."
             return install(project, hooks, shared=False) + Plan(notes=(note,))
-    written = Change(jobs, lambda old: _written({*_hooks(old or ""), *wanted}, shared))
+    written = Change(jobs, lambda old: _with_only({*_hooks(old or ""), *wanted}, shared, old))
     return plan + Plan((written, Change(settings, partial(_extending, settings, JOBS[shared]))))
 
 
@@ -106,16 +106,13 @@ def _hooks(jobs: str) -> set[str]:
     return {hook for hook in GIT if f"{hook}:" in jobs.splitlines()}
 
 
-def _with_only(hooks: set[str], shared: bool, _old: str | None) -> str | None:
-    return _written(hooks, shared) if hooks else None
+def _with_only(hooks: set[str], shared: bool, old: str | None) -> str | None:
+    jobs = "".join(_job(hook, shared, missing.advice(old or "")) for hook in GIT if hook in hooks)
+    return HEADING + jobs if jobs else None
 
 
-def _written(hooks: set[str], shared: bool) -> str:
-    return HEADING + "".join(_job(hook, shared) for hook in GIT if hook in hooks)
-
-
-def _job(hook: str, shared: bool) -> str:
-    script = ": {files}\n" + git_script.lines(hook, committed=shared)
+def _job(hook: str, shared: bool, advice: str) -> str:
+    script = ": {files}\n" + git_script.lines(hook, advice, committed=shared)
     if hook == "pre-push":
         script = f"set -- '{{1}}'\n{script}"  # The remote's name.
     return (

@@ -2,64 +2,58 @@
 
 Whatever happens to the call, a line exits 0, since for some agents a failing hook blocks every tool. If
 nudges is missing, the line for a session's start says so. So does one for a single moment, which may be the
-only entry.
+only entry. The forms differ in the shells that have to understand them:
 
-sh, powershell       for that shell
-sh-and-powershell    for both: each takes the other's half for a comment. A heredoc after it still reaches us
-bare                 for any shell, and an agent that does not mind a failure
+sh          a POSIX shell
+powershell  any PowerShell
+modern      both, where the warning needs PowerShell 7
+portable    both, where only a system that has sh gives the warning
+bare        any shell, for an agent that does not mind a failure
 """
 
 import json
 import shlex
 
-from nudges.agents.entries import HIDE_FROM_POWERSHELL
 from nudges.agents.settings import AgentSettings, Entry, flags
 from nudges.system import IS_WINDOWS
 
-MISSING = (
-    "nudges did not run, so its rules are off in this session. "
-    "Install nudges, put it on PATH, and check with: nudges doctor"
-)
+MISSING = "nudges did not run, so its rules are off."
 
 
-def of(agent: AgentSettings, call: Entry) -> dict[str, str]:
-    """By their keys in the entry. One that is only the person's needs no line for another system."""
+def of(agent: AgentSettings, call: Entry, advice: str) -> dict[str, str]:
+    """The keys of the entry. One that is only the person's needs no line for another system."""
     keys = list(agent.lines) if call.scope == "project" or IS_WINDOWS else [agent.line_key]
-    return {key: line(agent, call, agent.lines[key]) for key in keys}
+    written = {key: line(agent, call, agent.lines[key], advice) for key in keys}
+    return {**written, **agent.in_powershell} if _needs_powershell(call.program) else written
 
 
-def line(agent: AgentSettings, call: Entry, form: str) -> str:
+def line(agent: AgentSettings, call: Entry, form: str, advice: str) -> str:
     words = [call.verb, agent.name, *([call.event] if agent.shape == "flat" else []), *flags(call.scope)]
-    arguments = " ".join(words)
+    arguments, quoted = " ".join(words), shlex.quote(call.program)
+    if form == "bare":  # Only through `cmd /c` can cmd.exe and PowerShell both run a quoted path.
+        return (
+            f'cmd /c "{call.program}" {arguments}'
+            if _needs_powershell(call.program)
+            else f"{quoted} {arguments}"
+        )
+    if form != "sh" and _needs_powershell(call.program):
+        form, quoted = "powershell", f"& {_for_powershell(call.program)}"
+    command = f"{quoted} {arguments}"
+    if call.event != agent.start_event and call.verb == "hook":
+        return f"{command} 2>/dev/null || true" if form == "sh" else f"{command}; exit 0"
     relay = "" if agent.warns_by == "systemMessage" else "Tell the user: "
-    warns = call.event == agent.start_event or call.verb != "hook"
-    warning = json.dumps({agent.warns_by: relay + MISSING}) if warns else ""
-    sh, powershell = _sh(call.program, arguments, warning), _powershell(call.program, arguments, warning)
-    if form == "sh-and-powershell":
-        if call.scope != "project" and not IS_WINDOWS:
-            return f"{{ {sh}; }}"
-        return f"{HIDE_FROM_POWERSHELL}{{ {sh}; : '#> >$null; {powershell} #'; }}"
-    return {"sh": sh, "powershell": powershell, "bare": f"{_anywhere(call.program)} {arguments}"}[form]
+    reply = json.dumps({agent.warns_by: f"{relay}{MISSING} {advice}"})
+    if form == "powershell":
+        return f"try {{ {command} }} catch {{ echo {_for_powershell(reply)} }}; exit 0"
+    if form == "portable" and quoted == call.program:
+        return f"{command}; sh -c 'command -v {quoted} >/dev/null || echo $0' {shlex.quote(reply)}; exit 0"
+    return f"{command}{' 2>/dev/null' if form == 'sh' else ''} || echo {shlex.quote(reply)}"
 
 
-def _sh(program: str, arguments: str, warning: str) -> str:
-    otherwise = f"echo {shlex.quote(warning)}" if warning else "true"
-    return f"{shlex.quote(program)} {arguments} 2>/dev/null || {otherwise}"
-
-
-def _powershell(program: str, arguments: str, warning: str) -> str:
-    called = program if shlex.quote(program) == program else f"& {_for_powershell(program)}"
-    otherwise = f"echo {_for_powershell(warning)}" if warning else ""
-    return f"try {{ {called} {arguments} 2>$null }} catch {{ {otherwise} }}; exit 0"
+def _needs_powershell(program: str) -> bool:
+    """No way of quoting a program's path suits both shells."""
+    return IS_WINDOWS and shlex.quote(program) != program
 
 
 def _for_powershell(text: str) -> str:
-    """With no single quote in it, so that sh can have it between two."""
-    escaped = text.replace("`", "``").replace("$", "`$").replace('"', '""').replace("'", "$([char]39)")
-    return f'"{escaped}"'
-
-
-def _anywhere(program: str) -> str:
-    """Only through `cmd /c` can cmd.exe and PowerShell both run a quoted path."""
-    quoted = shlex.quote(program)
-    return f'cmd /c "{program}"' if IS_WINDOWS and quoted != program else quoted
+    return "'" + text.replace("'", "''") + "'"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from nudges.agents import entries, program
 from nudges.agents.settings import AgentSettings, Entry, all_but
-from nudges.install import lines
+from nudges.install import lines, missing
 from nudges.install.changes import Refused
 from nudges.install.jsonedit import Settings, branch, prune
 
@@ -30,16 +30,21 @@ QUOTED = re.compile(r"""'[^']*'|"(?:[^"\\]|\\.)*\"""")
 PLUMBING = re.compile(r".*\bnudges\b|\s*(\{|then|else)?\s*(true|exit|echo|printf|cd|fi|[:}]|$)")
 
 
-def add_entries(agent: AgentSettings, scope: str, settings: Settings, moment: str = "") -> None:
-    """Every entry, or with `moment` just the one of that target."""
+def add_entries(
+    agent: AgentSettings, scope: str, settings: Settings, moment: str = "", advice: str = ""
+) -> None:
+    """Every entry, or with `moment` just the one of that target. `advice` is for whoever lacks nudges."""
     _refuse_obsolete(agent, settings)
+    advice = advice or missing.advice(str(settings))
     if agent.shape == "flat":
         settings.setdefault("version", 1)
     if moment:
-        _add_moment(agent, scope, settings, moment)
+        _add_moment(agent, scope, settings, moment, advice)
         return
     events = (*agent.events, *agent.further_events)
-    wanted = [_entry(agent, scope, event, matcher=agent.matchers.get(event, "")) for event in events]
+    wanted = [
+        _entry(agent, scope, event, matcher=agent.matchers.get(event, ""), advice=advice) for event in events
+    ]
     _settle(agent, settings, wanted, lambda _: True)
 
 
@@ -56,8 +61,8 @@ def would_change(agent: AgentSettings, scope: str, path: str, moment: str = "") 
     return renewed != present
 
 
-def _add_moment(agent: AgentSettings, scope: str, settings: Settings, moment: str) -> None:
-    one = _moment_entry(agent, scope, moment)
+def _add_moment(agent: AgentSettings, scope: str, settings: Settings, moment: str, advice: str) -> None:
+    one = _moment_entry(agent, scope, moment, advice)
     present = [entry for entry in _ours(agent, settings) if entry.event == one.event and _is_call(entry)]
     general = [entry for entry in present if entry.verb == "hook"]
     if narrowed := [entry for entry in general if entry.matcher == all_but(one.matcher)]:
@@ -77,11 +82,12 @@ def remove_entries(agent: AgentSettings, scopes: Sequence[str], settings: Settin
 
 
 def _remove_moment(agent: AgentSettings, scope: str, settings: Settings, moment: str) -> None:
-    one = _moment_entry(agent, scope, moment)
+    advice = missing.advice(str(settings))
+    one = _moment_entry(agent, scope, moment, advice)
     ours = (entry for entry in _ours(agent, settings) if (entry.scope, entry.event) == (scope, one.event))
     general = [entry.command for entry in ours if entry.verb == "hook"]
     # The general entry may have served other moments too, which now need their own.
-    others = (_moment_entry(agent, scope, other) for other in MOMENTS if other != moment and general)
+    others = (_moment_entry(agent, scope, other, advice) for other in MOMENTS if other != moment and general)
     heirs = [other for other in others if other.event == one.event]
     if general and one.matcher:
         heirs = [_entry(agent, scope, one.event, matcher=all_but(one.matcher))]
@@ -93,18 +99,20 @@ def _remove_moment(agent: AgentSettings, scope: str, settings: Settings, moment:
     _settle(agent, settings, heirs, goes)
 
 
-def _entry(agent: AgentSettings, scope: str, event: str, verb: str = "hook", matcher: str = "") -> Entry:
+def _entry(
+    agent: AgentSettings, scope: str, event: str, verb: str = "hook", matcher: str = "", advice: str = ""
+) -> Entry:
     named = program.NAME if scope == "project" else program.own()
     call = Entry(program=named, scope=scope, verb=verb, event=event, matcher=matcher)
-    written = lines.of(agent, call)
+    written = lines.of(agent, call, advice)
     handler = {"type": "command", **written, **agent.timeout_for(event)}
     return call._replace(command=next(iter(written.values())), handler=handler)
 
 
-def _moment_entry(agent: AgentSettings, scope: str, moment: str) -> Entry:
+def _moment_entry(agent: AgentSettings, scope: str, moment: str, advice: str) -> Entry:
     verb, events = MOMENTS[moment]
     event, matcher = events[agent.name]
-    return _entry(agent, scope, event, verb, matcher)
+    return _entry(agent, scope, event, verb, matcher, advice)
 
 
 def _serves(entry: Entry, one: Entry) -> bool:

@@ -1,96 +1,61 @@
-"""The first rule files, and the schema that editors check them against."""
+"""The first rule file."""
 
 import itertools
-import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+import posixpath
+import re
+from collections.abc import Collection, Iterator, Sequence
 
 from nudges import system
-from nudges.install import changes
+from nudges.install import changes, schema_file
 from nudges.install.changes import Change, Plan
-from nudges.install.survey import hooks, packages, tools
+from nudges.install.survey import findings, hooks, packages, sharing
+from nudges.install.survey.findings import Findings
 from nudges.install.survey.folder import Folder
-from nudges.install.survey.tools import Suggestion
-from nudges.model.rule import Rule
+from nudges.install.survey.suggestion import Suggestion, listed
 from nudges.projects.project import Project
+from nudges.rules import requires
+from nudges.rules.formats import native
 from nudges.rules.load import load
 from nudges.rules.packages import FILE_NAMES
-from nudges.rules.schema import schema
 from nudges.system import fs
 
-SCHEMA_FILE = ".nudges.schema.json"
-ABOUT = "# `nudges docs` explains rules, `nudges presets` lists presets, `nudges test` runs the examples."
-TURN_ON = "# These run programs. To turn one on, remove the # before its lines, and run `nudges trust`."
-EXAMPLE = Suggestion(
-    "use-pnpm",
-    "an example",
-    ("shell: npm install", "rewrite: pnpm install", "examples: {fires: [npm i zod], quiet: [pnpm install]}"),
+ABOUT = "# Rules for coding agents. `nudges docs` explains them, and `nudges presets` lists the presets."
+TURN_ON = "# What runs a program is off while it is a comment. Remove the # signs, then run `nudges trust`."
+EXAMPLE = (
+    "use-pnpm: # an example",
+    "  shell: npm install",
+    "  rewrite: pnpm install",
+    "  examples: {fires: [npm i zod], quiet: [pnpm install]}",
 )
+WIDTH = 104
 
 
-class Starter(NamedTuple):
-    """One rule file to be written."""
-
-    path: str
-    suggestions: Sequence[Suggestion]
-    packages: Mapping[str, str] = {}  # By glob, the reason for it.
-    hooks: Sequence[Rule] = ()  # Those of Claude Code.
-
-    @property
-    def presets(self) -> list[Suggestion]:
-        return [one for one in self.suggestions if not one.keys]
-
-    @property
-    def programs(self) -> list[Suggestion]:
-        return [one for one in self.suggestions if one.keys]
-
-
-def wanted(project: Project, *, personal: bool, force: bool) -> list[Starter]:
-    """The root's comes first. A package gets one only for what the root's does not cover."""
+def wanted(project: Project, *, personal: bool, force: bool) -> Findings | None:
+    """None if there is a rule file already, and it stays."""
     if not force and (any(source.personal for source in project.sources) if personal else project.has_rules):
-        return []
-    path = _path(project, personal)
-    if personal:
-        return [Starter(path, tools.for_everyone())]
-    root = Folder(project.root)
-    globs, names = packages.find(project, root)
-    at_the_root = [*tools.for_everyone(), *tools.of(root)]
-    found = hooks.find(root)
-    already_run = hooks.text_of(found, root)
-
-    def needed(suggestions: Sequence[Suggestion]) -> list[Suggestion]:
-        return [one for one in suggestions if not hooks.is_run_by(one, already_run)]
-
-    starters = [Starter(path, needed(at_the_root), globs, found)]
-    for folder in (Folder(fs.join(project.root, name), root) for name in names):
-        own = [one for one in needed(tools.of(folder)) if not tools.is_covered(one, at_the_root)]
-        if own and not folder.find(*FILE_NAMES):
-            starters.append(Starter(fs.join(folder.path, FILE_NAMES[0]), own))
-    return starters
+        return None
+    return Findings() if personal else findings.of(project)
 
 
-def unused_hooks(project: Project) -> tuple[str, ...]:
-    """What to tell a project that keeps its rule file, if that does not take Claude Code's hooks."""
-    found = hooks.find(Folder(project.root))
-    if not found or load(project).hooks:
-        return ()
-    return (f"{hooks.reason(found)}. For that, add `{hooks.KEY}` to your rule file.",)
+def path_of(project: Project, *, personal: bool) -> str:
+    return fs.join(system.xdg("CONFIG") if personal else project.root, FILE_NAMES[0])
 
 
-def plan(
-    project: Project, starters: Sequence[Starter], *, personal: bool, force: bool, with_programs: bool
-) -> Plan:
-    path = _path(project, personal)
+def kept(project: Project, *, personal: bool) -> Plan:
+    """For a rule file that is there already."""
+    folder = fs.dirname(path_of(project, personal=personal))
+    plan = schema_file.install(project, folder) if schema_file.is_used(folder) else Plan()
+    if personal or not (found := hooks.find(Folder(project.root))) or load(project).hooks:
+        return plan
+    return plan + Plan(notes=(f"{hooks.reason(found)}. For that, add `{hooks.KEY}` to your rule file.",))
+
+
+def plan(project: Project, path: str, text: str, *, force: bool) -> Plan:
     old = changes.read(path) if fs.isfile(path) else None
-    described = Change(fs.join(fs.dirname(path), SCHEMA_FILE), lambda _: json.dumps(schema()) + "\n")
-    if not starters:
-        return Plan(
-            (described,) if SCHEMA_FILE in (old or "") else (), () if personal else unused_hooks(project)
-        )
-    texts = {one.path: "\n".join(_lines(one, described.path, with_programs)) + "\n" for one in starters}
-    written = Plan((described, *(_writing(where, text, force) for where, text in texts.items())))
-    if old in (None, texts[path]):
+    written = Plan((Change(path, lambda now: text if force or now is None else now),))
+    written += schema_file.install(project, fs.dirname(path))
+    if old in (None, text):
         return written
     names = (f"{path}.bak{number or ''}" for number in itertools.count())
     backup = next(name for name in names if not fs.lexists(name))
@@ -98,34 +63,66 @@ def plan(
     return Plan((Change(backup, lambda _: old, mode=os.stat(path).st_mode & 0o777),), (note,)) + written
 
 
-def _path(project: Project, personal: bool) -> str:
-    return fs.join(system.xdg("CONFIG") if personal else project.root, FILE_NAMES[0])
+def text(found: Findings, project: Project, chosen: Collection[Suggestion], *, with_hooks: bool) -> str:
+    """The programs that are not `chosen` are written as comments."""
+    lines = [f"# yaml-language-server: $schema={schema_file.NAME}", ABOUT]
+    lines += f'requires: "{requires.for_this_version()}"', "", "use:"
+    lines += (f"  - {one.name} # {one.why}" for one in found.presets)
+    if found.packages:
+        lines += "", "# Each of these may have a nudges.yaml of its own."
+        lines += _wrapped(_packages(found.packages, project))
+    lines.append("")
+    if len(chosen) < len(found.programs) or (found.hooks and not with_hooks):
+        lines.append(TURN_ON)
+    if found.hooks:
+        lines += f"{'' if with_hooks else '# '}{hooks.KEY} # {hooks.reason(found.hooks)}", ""
+    blocks = [*_limited_presets(found.presets, project), *_programs(found.programs, chosen, project)]
+    rules = (
+        "\n".join(f"  {line}" for line in block) for block in blocks or [[f"# {one}" for one in EXAMPLE]]
+    )
+    return "\n".join([*lines, "rules:", "\n\n".join(rules), ""])
 
 
-def _writing(path: str, text: str, force: bool) -> Change:
-    return Change(path, lambda now: text if force or now is None else now)
+def _limited_presets(presets: Sequence[Suggestion], project: Project) -> Iterator[list[str]]:
+    """The overrides that keep each preset to the packages which it suits."""
+    for preset in (one for one in presets if one.packages):
+        limit = [f"  {line}" for line in _wrapped(_packages(preset.packages, project))]
+        yield [line for name in native.preset_rules(preset.name) for line in (f"{name}:", *limit)]
 
 
-def _lines(starter: Starter, schema_path: str, with_programs: bool) -> Iterator[str]:
-    yield f"# yaml-language-server: $schema={fs.relpath(schema_path, fs.dirname(starter.path))}"
-    yield ABOUT
-    if starter.presets:
-        yield "use:"
-        yield from (f"  - {one.name} # {one.why}" for one in starter.presets)
-    if starter.packages:
-        yield "\npackages:"
-        yield from (
-            f"  - {json.dumps(glob, ensure_ascii=False)} # {why}" for glob, why in starter.packages.items()
-        )
-    yield ""
-    if (starter.programs or starter.hooks) and not with_programs:
-        yield TURN_ON
-    if starter.hooks:
-        yield f"{'' if with_programs else '# '}{hooks.KEY} # {hooks.reason(starter.hooks)}\n"
-    yield "rules:"
-    start = "  " if starter.programs and with_programs else "  # "
-    for number, rule in enumerate(starter.programs or [EXAMPLE]):
-        if number:
-            yield ""
-        yield f"{start}{rule.name}: # {rule.why}"
-        yield from (f"{start}  {key}" for key in rule.keys)
+def _programs(
+    programs: Sequence[Suggestion], chosen: Collection[Suggestion], project: Project
+) -> Iterator[list[str]]:
+    """Tests that were asked about apart share a rule if they have had the same answer."""
+    names: set[str] = set()
+    for is_on in (True, False):
+        for one in sharing.merged(one._replace(script="") for one in programs if (one in chosen) == is_on):
+            names.add(name := next(name for name in _names(one) if name not in names))
+            keys = [_packages(sorted(one.packages), project), *one.keys] if one.packages else one.keys
+            lines = [f"{name}: # {one.why}", *(f"  {line}" for key in keys for line in _wrapped(key))]
+            yield lines if is_on else [f"# {line}" for line in lines]
+
+
+def _names(one: Suggestion) -> Iterator[str]:
+    place = re.sub(r"\W+", "-", posixpath.basename(one.packages[0])) if len(one.packages) == 1 else "packages"
+    name = f"{one.name}-in-{place.strip('-')}" if one.packages else one.name
+    yield name
+    yield from (f"{name}-{number}" for number in itertools.count(2))
+
+
+def _packages(folders: Sequence[str], project: Project) -> str:
+    return f"packages: {listed(packages.globs_for(project, folders))}"
+
+
+def _wrapped(key: str) -> list[str]:
+    """A long list goes on in further lines."""
+    if not key.endswith('"]'):
+        return [key]
+    first, *items = key.replace('", "', '",\0"').split("\0")
+    lines = [first]
+    for item in items:
+        if len(lines[-1]) + len(item) < WIDTH:
+            lines[-1] += f" {item}"
+        else:
+            lines.append(f"  {item}")
+    return lines

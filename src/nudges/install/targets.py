@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from nudges.agents import entries
 from nudges.agents.every import AGENTS
 from nudges.agents.settings import AgentSettings
-from nudges.install import agent_plans, direnv, git, skill
+from nudges.install import agent_plans, declined, direnv, git, skill
 from nudges.install.changes import Plan, Refused
 from nudges.install.settings import MOMENTS
 from nudges.model.event import GIT
 from nudges.projects.project import Project
 from nudges.rules.problems import unknown
+from nudges.workspace.git import answer
 
 # Each target, with the words that may follow it.
 TARGETS: dict[str, Sequence[str]] = {
@@ -72,6 +73,20 @@ def uninstall(target: str, operands: Sequence[str], scope: str, project: Project
         return Plan.of(agent_plans.uninstall(AGENTS[name], scopes, project, target) for name in operands)
     plan = agent_plans.uninstall(AGENTS[target], scopes, project)
     return plan + uninstall("skill", [target], scope, project)
+
+
+def after_uninstalling(
+    chosen: Sequence[tuple[str, Sequence[str]]], project: Project, *, is_all: bool
+) -> Plan:
+    """What has gone is recorded as declined, for as long as an agent may still call nudges here."""
+    paths = (agent.path("project", project.root) for agent in _having("project"))
+    can_return = project.git_root and answer(project.root, "grep", "-l", "nudges", "HEAD", "--", *paths)
+    if not (can_return or installed(project, "project") or installed(project, "local")):
+        return declined.plan(project, without=agent_plans.DECLINABLE)
+    named = {
+        part for target, operands in chosen for part in ((operands or GIT) if target == "git" else [target])
+    }
+    return declined.plan(project, adding=[one for one in agent_plans.DECLINABLE if is_all or one in named])
 
 
 def everything(scope: str, project: Project) -> list[str]:

@@ -5,7 +5,6 @@ No command here names the package alone: in a registry that name is someone else
 
 import json
 import shlex
-from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -23,10 +22,9 @@ def commands(
     distribution: metadata.Distribution, python: str, prefix: Path, patterns: bool = False
 ) -> list[str]:
     """Empty if the installer left no record of the source."""
-    origin = json.loads(distribution.read_text("direct_url.json") or "{}")
-    if "url" not in origin:
+    origin = _origin(distribution)
+    if not (place := source(distribution)):
         return []
-    source = _source(origin)
     editable = ["--editable"] if origin.get("dir_info", {}).get("editable") else []
     if (prefix / "uv-receipt.toml").exists():
         installer = ["uv", "tool", "install", "--force", "--reinstall"]
@@ -36,9 +34,9 @@ def commands(
         installer = ["uv", "pip", "install", "--python", python, "--reinstall"]
     else:
         installer = [python, "-m", "pip", "install", "--force-reinstall"]
-    install = shlex.join([*installer, *editable, _with_patterns(source) if patterns else source])
-    if "dir_info" in origin and Path(source, ".git").exists():
-        return [shlex.join(["git", "-C", source, "pull"]), install]
+    install = shlex.join([*installer, *editable, _with_patterns(place) if patterns else place])
+    if "dir_info" in origin and Path(place, ".git").exists():
+        return [shlex.join(["git", "-C", place, "pull"]), install]
     return [install]
 
 
@@ -47,8 +45,14 @@ def _with_patterns(source: str) -> str:
     return f"nudges[patterns] @ {source}" if "://" in source else f"{source}[patterns]"
 
 
-def _source(origin: Mapping[str, Any]) -> str:
-    url: str = origin["url"]
+def _origin(distribution: metadata.Distribution) -> Any:
+    return json.loads(distribution.read_text("direct_url.json") or "{}")
+
+
+def source(distribution: metadata.Distribution) -> str:
+    """The address or the folder that it was installed from. It is empty if there is no record."""
+    origin = _origin(distribution)
+    url: str = origin.get("url", "")
     folder = origin.get("subdirectory", "")
     if vcs := origin.get("vcs_info"):
         revision = vcs.get("requested_revision", "")

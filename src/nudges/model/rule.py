@@ -211,6 +211,7 @@ class Rule(NamedTuple):
     protocol: str = ""  # With "claude", its program is a hook script that was written for Claude Code.
     background: bool = False
     handler: Handler | None = None
+    packages: tuple[str, ...] = ()  # The globs of the folders that each get a copy of it.
 
     def on(self, *kinds: str) -> tuple[Trigger, ...]:
         return tuple(trigger for trigger in self.triggers if trigger.on in kinds)

@@ -9,7 +9,7 @@ from nudges.agents import registry
 from nudges.engine import losses
 from nudges.model.event import DESK, ENDINGS, GIT, SOURCES, STOPS, TOOLS, UNANSWERED
 from nudges.model.rule import Rule
-from nudges.rules import commands, conflicts, readers, values
+from nudges.rules import commands, conflicts, packages, readers, values
 from nudges.rules.document import Node
 from nudges.rules.readers import message, message_or_file, messages
 from nudges.rules.shapes import (
@@ -360,6 +360,12 @@ OPTIONS = {
         readers.flag,
         FLAG,
         conflict=conflicts.redact,
+    ),
+    "packages": Key(
+        "Folders, as globs. The rule applies in each as if that folder's own rule file had it.",
+        lambda node: tuple(packages.glob(values.text(item)) for item in values.items(node)),
+        some(TEXT),
+        kinds=PROJECT_KINDS,
     ),
     "after": Key(
         "For `notify`: the delay.", values.duration, DURATION, actions=("notify",), conflict=conflicts.after

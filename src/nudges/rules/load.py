@@ -70,7 +70,7 @@ def _compiled(loaded: Loaded, sources: list[Source]) -> CompiledRules:
 
 def _assemble(project: Project, files: RuleFiles) -> tuple[Loaded, list[Source]]:
     """Also returns the project's sources with those of its packages."""
-    own = {source: files.read(source) for source in project.sources if source.reader != NOTES}
+    own = {source: _read(source, files) for source in project.sources if source.reader != NOTES}
     folders, of_folders = _package_folders(project, own, files)
     in_packages = _of_packages(project, folders, files)
     parts = {source: _without_ousted(part, list(own.values())) for source, part in own.items()} | in_packages
@@ -96,10 +96,15 @@ def _assemble(project: Project, files: RuleFiles) -> tuple[Loaded, list[Source]]
         files=tuple(files.paths),
         package_folders=tuple(folders),
         hooks=tuple(name for part in own.values() for name in part.hooks),
-        remarks=remarks,
+        remarks=(*(remark for part in own.values() for remark in part.remarks), *remarks),
         undo=undo_of(part.undo for part in parts.values()),
     )
     return loaded, list(parts)
+
+
+def _read(source: Source, files: RuleFiles) -> Loaded:
+    part = files.read(source)
+    return packages.refused(part) if source.personal else packages.spread(part, files.root, files.inputs)
 
 
 def _package_folders(
@@ -124,7 +129,7 @@ def _of_packages(project: Project, folders: list[str], files: RuleFiles) -> dict
         if not (path := files.find(fs.join(files.root, folder, name))):
             continue
         source, file = Source(path, "native"), project.label(path)
-        part = files.read(source)
+        part = packages.refused(files.read(source))
         problems = [one._replace(rule=f"{folder}:{one.rule}") if one.rule else one for one in part.problems]
         problems += _not_at_the_root(part, file)
         if part.instructions or part.notes or part.hooks:

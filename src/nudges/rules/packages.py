@@ -13,7 +13,7 @@ from nudges.projects.project import RULE_FILES
 from nudges.rules import patterns, values
 from nudges.rules.cache import Inputs
 from nudges.rules.document import Node
-from nudges.rules.problems import ConfigError
+from nudges.rules.problems import ConfigError, Loaded, Problem
 from nudges.system import fs
 
 FILE_NAMES = tuple(name for name, reader in RULE_FILES.items() if reader == "native")
@@ -23,7 +23,7 @@ MOST_FOLDERS = 2000  # Every call lists them again, to see whether there is a ne
 
 def declared(node: Node | None) -> Iterator[tuple[str, int] | ConfigError]:
     """Each glob, with its line."""
-    return values.each(node, "packages", lambda item: (_glob(values.text(item)), item.line))
+    return values.each(node, "packages", lambda item: (glob(values.text(item)), item.line))
 
 
 def folders(
@@ -32,20 +32,56 @@ def folders(
     """Those that the globs match, from the root. As in any list of patterns, the last match decides."""
     found: dict[str, None] = {}
     errors = []
-    for glob, line in globs:
-        try:
-            matched = list(_expand("", glob.removeprefix("!").split("/"), root, inputs))
-        except ConfigError as error:
-            errors.append(ConfigError(f'packages: "{glob}" {error.message}', line))
+    for written, line in globs:
+        if written.startswith("!"):
+            found = {folder: None for folder in found if not matches(written[1:], folder)}
             continue
-        if glob.startswith("!"):
-            found = {folder: None for folder in found if folder not in matched}
-        else:
-            # `**` matches every folder, so there it takes a rule file to make a package.
-            found |= {one: None for one in matched if "**" not in glob or _has_rules(one, root, inputs)}
+        try:
+            matched = list(_expand("", written.split("/"), root, inputs))
+        except ConfigError as error:
+            errors.append(ConfigError(f'packages: "{written}" {error.message}', line))
+            continue
+        # `**` matches every folder, so there it takes a rule file to make a package.
+        found |= {one: None for one in matched if "**" not in written or _has_rules(one, root, inputs)}
     # A package that is a link is the folder that it leads to.
     real = dict.fromkeys(fs.realpath(fs.join(root, folder)) for folder in found)
     return [fs.relpath(path, root) for path in real if _is_own(path, root)], errors
+
+
+def matches(written: str, folder: str) -> bool:
+    return _fits(written.split("/"), folder.split("/"))
+
+
+def _fits(parts: Sequence[str], names: Sequence[str]) -> bool:
+    if not parts:
+        return not names
+    if parts[0] == "**":
+        return any(_fits(parts[1:], names[start:]) for start in range(len(names) + 1))
+    return (
+        bool(names)
+        and (names[0] == parts[0] or fnmatchcase(names[0], parts[0]))
+        and _fits(parts[1:], names[1:])
+    )
+
+
+def spread(part: Loaded, root: str, inputs: Inputs) -> Loaded:
+    """With each rule that has `packages` replaced by a copy for every folder that they name."""
+    rules: list[Rule] = []
+    problems, remarks = list(part.problems), list(part.remarks)
+    for rule in part.rules:
+        found, errors = folders([(one, rule.line) for one in rule.packages], root, inputs)
+        rules += [placed(rule, folder) for folder in found] if rule.packages else [rule]
+        problems += (Problem(rule.file, error.line, error.message, rule.name) for error in errors)
+        if rule.packages and not (found or errors):
+            remarks.append(Problem(rule.file, rule.line, "its `packages` name no folder.", rule.name))
+    return part._replace(rules=tuple(rules), problems=tuple(problems), remarks=tuple(remarks))
+
+
+def refused(part: Loaded) -> Loaded:
+    """For a file that is not the project's own: without the rules that have `packages`."""
+    wrong = (Problem(one.file, one.line, ONLY_AT_THE_ROOT, one.name) for one in part.rules if one.packages)
+    kept = tuple(rule for rule in part.rules if not rule.packages)
+    return part._replace(rules=kept, problems=(*part.problems, *wrong))
 
 
 def placed(rule: Rule, folder: str) -> Rule:
@@ -55,18 +91,18 @@ def placed(rule: Rule, folder: str) -> Rule:
     return rule.known_as(f"{folder}:{rule.name}")._replace(area=Area(package=folder))
 
 
-def _glob(source: str) -> str:
+def glob(source: str) -> str:
     body = source.removeprefix("!")
-    glob = posixpath.normpath(body)
-    if glob == "." or re.match(r"/|~|\.\.(/|$)", glob):
+    path = posixpath.normpath(body)
+    if path == "." or re.match(r"/|~|\.\.(/|$)", path):
         raise ConfigError(f'"{source}" is not below this folder. Give a path from here, as in packages/*.')
-    if posixpath.basename(glob) in FILE_NAMES:
-        raise ConfigError(f'name the folder, as in "{posixpath.dirname(glob)}", and not its rule file.')
-    if re.search(r"[{}\\]|, ", glob):
+    if posixpath.basename(path) in FILE_NAMES:
+        raise ConfigError(f'name the folder, as in "{posixpath.dirname(path)}", and not its rule file.')
+    if re.search(r"[{}\\]|, ", path):
         raise ConfigError(
             f'"{source}" is taken as one name. Separate folders with /, and give several as a list.'
         )
-    return source.removesuffix(body) + glob
+    return source.removesuffix(body) + path
 
 
 def _expand(folder: str, parts: Sequence[str], root: str, inputs: Inputs) -> Iterator[str]:

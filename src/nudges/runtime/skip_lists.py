@@ -19,7 +19,7 @@ from nudges.agents.tools import KIND_OF_ROLE, LANGUAGES
 from nudges.engine.prefilter import CompiledRules
 from nudges.front import paths, skipping
 from nudges.front.literals import AFTER, SECRET_VALUE, SHELL_WRITE, SUBAGENT, WATCHED_EDIT, Literals
-from nudges.model.event import Event
+from nudges.model.event import GIT, Event
 from nudges.projects.call import CallProjects
 from nudges.projects.project import RULE_FOLDER, SIGNS, Project, ancestors, discover, personal_paths
 from nudges.runtime import outbox, skipped_edits
@@ -188,6 +188,8 @@ def _buckets(
             for entry in rules.bucket(name):
                 if not (entry.fires and is_paced_here and rules.identities[entry.position][1] in muted):
                     found.setdefault(name, []).append(entry.literals)
+        for hook in rules.buckets.keys() & GIT:  # The hook may have to stand in for Git's.
+            found.setdefault("shell", []).append((("git",), (hook.removeprefix("pre-"),)))
         if rules.undo:  # Any write may lose someone's work, or make a file the agent's own.
             for name in (SHELL_WRITE, AFTER + SHELL_WRITE, WATCHED_EDIT):
                 found.setdefault(name, []).insert(0, ())

@@ -35,8 +35,7 @@ def review(project: Project, rules: Sequence[Rule]) -> Review:
     waiting = tuple(
         rule for rule in rules if needs_trust(rule) and _approval_hash(rule) not in approved[rule.area.root]
     )
-    # One approval serves all worktrees and packages, so one complaint does too.
-    complaints = list({(one.file, one.line, one.written_name): _complaint(one) for one in waiting}.values())
+    complaints = list(map(_complaint, distinct(waiting)))
     if waiting and os.environ.get(VARIABLE) == "1":
         if setting := own_settings.file_that_sets(VARIABLE, project):
             complaints.append(Fault(f"{VARIABLE} is ignored, since the project's own {setting} sets it."))
@@ -49,6 +48,12 @@ def review(project: Project, rules: Sequence[Rule]) -> Review:
 def of_all(rules: Sequence[Rule]) -> Review:
     """As if every one were approved."""
     return Review(tuple(rules), (), frozenset(argv for rule in rules for argv in rule.programs))
+
+
+def distinct(rules: Iterable[Rule]) -> list[Rule]:
+    """One approval serves a rule's copies in all worktrees and packages, so one of them stands for all."""
+    named = (rule._replace(name=rule.written_name) if rule.packages else rule for rule in rules)
+    return list({rule.name: rule for rule in named}.values())
 
 
 def needs_trust(rule: Rule) -> bool:
@@ -100,7 +105,9 @@ def _approval_hash(rule: Rule) -> str:
     ]
     if rule.run:  # And so does all that decides when it runs.
         parts += "run", json.dumps(rule.run.invocation), rule.occasion
-    if rule.area.package:
+    if rule.packages:  # A new package that they name needs no approval of its own.
+        parts += "packages", *rule.packages
+    elif rule.area.package:
         parts += "in", rule.area.package
     return fingerprint(*parts)
 

@@ -18,10 +18,12 @@ from nudges.system import folders, fs
 FILE = "sessions-1.sqlite"  # Another schema takes another name.
 TIMEOUT = 2.0
 KEPT_SECONDS = 30 * 86400
+CLAIM_SECONDS = 1200  # An agent may run its hooks one after another, and each for ten minutes.
 TABLES = {
     "sessions": "session, kind, key, value, at, UNIQUE (session, kind, key)",
     "outbox": "project, addressee, text, rule, at, UNIQUE (project, addressee, text)",
     "reported": "project, session, fault, at, UNIQUE (project, session, fault)",
+    "claims": "call, at",
     "last_seen": "project, agent, at, UNIQUE (project, agent)",
 }
 
@@ -83,6 +85,14 @@ class Store:
     def was_reported(self, project: str, session: str, fault: str) -> bool:
         sql = "SELECT 1 FROM reported WHERE project = ? AND session = ? AND fault = ?"
         return bool(self.query(sql, project, session, fault))
+
+    def claim(self, call: str) -> int:
+        """Returns how many hooks have had this same call before."""
+        with self.locked():
+            ((earlier,),) = self.query("SELECT count(*) FROM claims WHERE call = ?", call)
+            self.change("INSERT INTO claims VALUES (?, ?)", call, time.time())
+            self.change("DELETE FROM claims WHERE at < ?", time.time() - CLAIM_SECONDS)
+        return int(earlier)
 
     def see(self, project: str, agent: str) -> None:
         self.change("INSERT OR REPLACE INTO last_seen VALUES (?, ?, ?)", project, agent, time.time())

@@ -1,7 +1,6 @@
 """Other processes: whether one is still there, how an agent was started, and what it is running."""
 
 import os
-import subprocess
 from typing import NamedTuple
 
 from nudges.system import fs
@@ -34,6 +33,8 @@ def alive(pid: int) -> bool:
 
 def table() -> dict[int, Process]:
     """Every process by its id, from `ps`, which Linux and macOS share. It is empty if that fails."""
+    import subprocess  # noqa: PLC0415 - It is slow to import, and most hooks start no process.
+
     command = ("ps", "-A", "-ww", "-o", "pid=", "-o", "ppid=", "-o", "args=")
     try:
         with subprocess.Popen(

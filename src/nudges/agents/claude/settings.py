@@ -47,9 +47,10 @@ SETTINGS = AgentSettings(
     events=(*dialect_settings.EVENTS, "PostToolUseFailure", "Notification"),
     further_events=("StopFailure", "SessionEnd", "PreCompact"),
     matchers={"PostToolUse": all_but(*ADAPTER.unheard_after)},
-    # Copilot and Cursor run these too: on Windows they use PowerShell, and Cursor may put the
-    # payload after the line.
-    lines={"command": "sh-and-powershell"},
+    # Copilot and Cursor run these too, and on Windows they use PowerShell.
+    lines={"command": "modern"},
+    in_powershell={"shell": "powershell"},
+    is_mirrored=True,
     probe=dialect_settings.probe,
     permissions=_permissions,
     off_switches=[OffSwitch("disableAllHooks", lambda value: value is True)],

@@ -9,9 +9,10 @@ from nudges.agents.codex.hooks import ADAPTER
 from nudges.agents.payloads import Payload, table
 from nudges.agents.settings import AgentSettings, Entry, OffSwitch
 from nudges.projects.project import Project
-from nudges.system import fs
+from nudges.system import fs, processes
 
 DEFAULT_TIMEOUT, SESSION_END_TIMEOUT = 600, 1
+TRUST_FOR_ONE_RUN = "--dangerously-bypass-hook-trust"
 
 
 def approved(listed: list[Entry], launch: str, project: Project) -> list[Entry]:
@@ -21,13 +22,13 @@ def approved(listed: list[Entry], launch: str, project: Project) -> list[Entry]:
     folders = launch, project.git_root, project.main_checkout  # The nearest that has a say decides.
     levels = (table(projects, fs.normcase(folder)).get("trust_level") for folder in folders)
     project_trusted = next(filter(None, levels), "") == "trusted"
-    return [
-        entry
-        for entry in listed
-        if (project_trusted or entry.scope == "user")
-        and (state := table(states, fs.normcase(key(entry)))).get("trusted_hash") == digest(entry)
-        and state.get("enabled") is not False
-    ]
+    loaded = (entry for entry in listed if project_trusted or entry.scope == "user")
+    with_states = ((entry, table(states, fs.normcase(key(entry)))) for entry in loaded)
+    enabled = [(entry, state) for entry, state in with_states if state.get("enabled") is not False]
+    trusted = [entry for entry, state in enabled if state.get("trusted_hash") == digest(entry)]
+    if len(trusted) < len(enabled) and TRUST_FOR_ONE_RUN in processes.line_of(ADAPTER.name).split():
+        return [entry for entry, _ in enabled]
+    return trusted
 
 
 def _by_path(settings: Payload) -> Payload:

@@ -51,7 +51,7 @@ SETTINGS = AgentSettings(
         *("subagentStop", "agentStop", "preCompact", "notification"),
     ),
     further_events=("errorOccurred", "sessionEnd"),
-    lines={"bash": "sh", "powershell": "powershell"},
+    lines={"bash": "modern", "powershell": "powershell"},
     timeout_key="timeoutSec",
     default_timeout=30,
     warns_by="additionalContext",

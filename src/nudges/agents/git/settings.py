@@ -27,5 +27,5 @@ def is_displaced(project: Project, hook: str) -> bool:
 def complaint(project: Project, hook: str) -> str:
     return (
         f"lefthook runs Git's {hook} hook in {project.git_root} and does not call nudges, "
-        "so the rules for it are skipped. Run `nudges install git` there."
+        "so only an agent's commits and pushes are judged. Run `nudges install git` there."
     )

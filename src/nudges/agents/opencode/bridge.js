@@ -3,6 +3,7 @@ import { execFile } from "node:child_process";
 
 const COMMAND = "nudges";
 const FLAGS = [];
+const IF_MISSING = "";
 
 const PATIENCE_MS = 600_000; // A rule may run the tests.
 const EVENTS = ["session.created", "session.idle", "session.compacted", "session.error", "permission.asked"];
@@ -56,7 +57,8 @@ export const Nudges = async ({ client, directory }) => {
     } catch (error) {
       if (warned) return {};
       warned = true;
-      warn(`nudges: rules are not being applied (${outcome(error)}). Check with \`nudges doctor\`.`);
+      const advice = (error?.code === "ENOENT" && IF_MISSING) || "Check with `nudges doctor`.";
+      warn(`nudges: rules are not being applied (${outcome(error)}). ${advice}`);
       return {};
     }
   }

@@ -1,5 +1,7 @@
 """Judging past moments the way a hook judges a present one: the same parsers, prefilter and core."""
 
+import math
+import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,9 +49,12 @@ class Replay:
         self._most_examples = examples
         self._buckets = index(self.rules)
 
-    def play(self, session: Sequence[Transcript], reading: Reading) -> None:
+    def play(self, session: Sequence[Transcript], reading: Reading, deadline: float = math.inf) -> None:
+        """`deadline` is on the monotonic clock."""
         memory, files, clock = Recent(self.rules), Files(), 0.0
         for moment in sessions.moments(session, reading):
+            if time.monotonic() > deadline:
+                break
             # To the core, a clock that goes back would end every cooldown.
             clock = max(clock, moment.at)
             if (event := _event(moment, clock)) is None:

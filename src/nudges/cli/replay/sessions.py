@@ -22,6 +22,7 @@ READERS: dict[str, Callable[[Transcript], Reader]] = {
     "codex": codex.Codex,
 }
 HEAD_LINES = 200
+MOST_IF_QUICK = 500
 # Where Claude Code makes its own checkouts, each of which is a project root to a hook.
 WORKTREE = re.compile(r".*/\.claude/worktrees/[^/]+")
 
@@ -30,10 +31,17 @@ class NotATranscript(Exception):
     """The message names the file and the cause."""
 
 
-def of_project(project: Project, since: float, reading: Reading) -> list[Transcript]:
-    """The transcripts of the sessions that were launched in the project."""
+def of_project(
+    project: Project, since: float, reading: Reading, *, is_quick: bool = False
+) -> list[Transcript]:
+    """The transcripts of the sessions that were launched in the project.
+
+    With `is_quick`, only the newest files are opened, though they may be those of other projects.
+    """
     roots = spellings(project.root, "/")
     paths = {path for form in FORMATS.values() for root in roots for path in form.candidates(root)}
+    if is_quick:
+        paths = set(heapq.nlargest(MOST_IF_QUICK, filter(Path.exists, paths), key=fs.getmtime))
     found = list(_identified(sorted(paths), reading))
     ours = {one.session for one in found if not one.subagent_id and _is_in(one.cwd, project)}
     recent = {one.session for one in found if one.session in ours and fs.getmtime(one.path) >= since}

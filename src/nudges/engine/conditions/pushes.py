@@ -20,7 +20,8 @@ def judge(hit: Hit, context: Context) -> Hit | str:
     refs = [("", ref) for ref in facts.pushed()]
     for command, folder, branch in branches.of_commands(hit.rule, context):
         if command.innermost.scope == "git push":
-            refs += ((folder, ref) for ref in _pushed(command.innermost, branch, facts.repository(folder)))
+            pairs = pushed(command.innermost, branch, facts.repository(folder))
+            refs += ((folder, ref) for _, ref in pairs)
     names = [(folder, ref.removeprefix(HEADS)) for folder, ref in refs if ref.startswith(HEADS)]
     if any(branches.matches(hit.rule.pushes, name, folder, facts) for folder, name in names):
         return hit
@@ -29,12 +30,19 @@ def judge(hit: Hit, context: Context) -> Hit | str:
     return f"it pushes to {names[0][1]}, which does not match"
 
 
-def _pushed(push: Layer, branch: str | None, repository: Repository) -> Iterator[str]:
-    """As git-push(1) has it. A refspec that is hidden in a variable matches no branch."""
-    settings = dict(repository.settings)
-    words = [word.text for word in push.operand_words]
+def remote_of(push: Layer, branch: str | None, repository: Repository) -> str:
     choices = (f"branch.{branch}.pushremote", "remote.pushdefault", f"branch.{branch}.remote")
-    remote = next(iter(words), None) or next(filter(None, map(settings.get, choices)), "origin")
+    configured = filter(None, map(dict(repository.settings).get, choices))
+    return push.operand_words[0].text if push.operand_words else next(configured, "origin")
+
+
+def pushed(push: Layer, branch: str | None, repository: Repository) -> Iterator[tuple[str, str]]:
+    """Each source with the remote's ref, as git-push(1) has it. One that is deleted has no source.
+
+    A refspec that is hidden in a variable matches no branch.
+    """
+    settings, remote = dict(repository.settings), remote_of(push, branch, repository)
+    words = [word.text for word in push.operand_words]
     configured = [value for key, value in repository.settings if key == f"remote.{remote}.push"]
     style = settings.get("push.default")
 
@@ -54,7 +62,9 @@ def _pushed(push: Layer, branch: str | None, repository: Repository) -> Iterator
         specs = configured or _default_specs(style, branch)
     for spec in specs:
         for source, to in _expanded(spec, repository):
-            yield _full(source if push.option("--delete") else to or destination(source))
+            yield (
+                ("", _full(source)) if push.option("--delete") else (source, _full(to or destination(source)))
+            )
 
 
 def _default_specs(style: str | None, branch: str | None) -> list[str]:

@@ -26,7 +26,7 @@ def examine(project: Project, launch: str) -> dict[str, list[Finding]]:
             installed.append(row)
             report[adapter.title] += degraded.findings(loaded.rules, adapter)
             report[adapter.title] += checkup.too_slow(loaded.rules)
-    report["Git"] = list(git_hooks.findings(project, loaded.rules, installed))
+    report["Git"] = list(git_hooks.findings(project, loaded.rules))
     if not (installed or git.installed(project)):
         report["Rules"].append(problem("Nothing calls nudges here.", "Run `nudges init`."))
     if advice.shadow(project):
@@ -40,7 +40,7 @@ def _rules(project: Project, loaded: Loaded) -> list[Finding]:
         return [problem("There is no rule file.", "Run `nudges init`.")]
     files = some_of([project.label(path) for path in loaded.files], 5) or "learned notes"
     count = f"{plural(len(loaded.rules), 'rule')} from {files}."
-    waiting = approvals.review(project, loaded.rules).waiting
+    waiting = approvals.distinct(approvals.review(project, loaded.rules).waiting)
     return [
         fine(count) if loaded.rules else note(count, "Write one; `nudges docs` shows how."),
         *(problem(str(one), "Mend it, and check with `nudges validate`.") for one in loaded.problems),

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from nudges.agents import active_entries, entries, jsontext
 from nudges.agents.settings import SCOPES, AgentSettings, Entry, flags
-from nudges.engine.wording import some_of
 from nudges.install import advice, agent_plans, bridges, changes, settings
 from nudges.install.doctor import probe, switches
 from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem
@@ -35,7 +34,10 @@ class Checkup:
         yield fine(f"Wired in {self._files(self.active)}.")
         faults = [*switches.findings(self.agent, self.paths, self.project), *self._unresolved()]
         yield from (*faults, *self._unapproved(), *self._different(), *self._twice())
-        yield from self._missed_in_packages()
+        if self.project.git_root and advice.is_missed_in_subfolders(self.agent, self.project):
+            yield note(
+                "Started in a subfolder, it runs none of our hooks.", advice.for_subfolders(self.agent)
+            )
         before_tool = self.agent.tool_event
         tried = [entry for entry in self.active if entry.verb == "hook" and entry.event == before_tool]
         if tried and not faults:
@@ -79,29 +81,15 @@ class Checkup:
         agent, label = self.agent, self.project.label
         own = (agent.path(scope, self.project.root) for scope in agent.reads)
         for path in dict.fromkeys(path for path in own if path not in self.paths):
-            if not entries.read(agent, path):
+            if not entries.read(agent, path) or (agent.is_mirrored and self.listed):
                 continue
             if self.project.main_checkout != self.project.git_root and "main" in agent.reads.values():
                 text = f"In a linked worktree it reads {label(self.paths[0])}, not this one's {label(path)}."
                 fix = f"Run `nudges install {agent.name}` in the main checkout."
             else:
                 text = f"Started in {label(self.launch)}, it does not read {label(path)}."
-                flag = "--local" if agent.reads["local"] != "launch" else "--user"
-                fix = f"Start it in the project's root, or run `nudges install {agent.name} {flag}`."
+                fix = advice.for_subfolders(agent)
             yield note(text) if self.listed else problem(text, fix)
-
-    def _missed_in_packages(self) -> Iterator[Finding]:
-        """In a monorepo an agent is usually started in a package."""
-        agent, project = self.agent, self.project
-        missed = [
-            project.label(folder)
-            for folder in agent_plans.package_folders(project)
-            if not any(active_entries.found(agent, scope, folder, project) for scope in SCOPES)
-        ]
-        if missed:
-            level = problem if agent_plans.is_present(agent) else note
-            text = f"Started in {some_of(missed, 3)}, it runs none of our hooks."
-            yield level(text, f"Run `{self._install()}`.")
 
     def _unresolved(self) -> Iterator[Finding]:
         for named, scope in dict.fromkeys((entry.program, entry.scope) for entry in self.active):
@@ -141,6 +129,9 @@ class Checkup:
 
     def _twice(self) -> Iterator[Finding]:
         running = active_entries.approved(self.agent, self.active, self.launch, self.project)
+        if self.agent.is_mirrored:  # Of an entry and its mirror, only one answers.
+            first = {(entry.event, entry.scope): entry.path for entry in reversed(running)}
+            running = [entry for entry in running if entry.path == first[entry.event, entry.scope]]
         counts = Counter((entry.event, entry.verb) for entry in running)
         twice = [
             entry

@@ -1,9 +1,7 @@
 """The check-up of Git's hooks."""
 
-import os
 from collections.abc import Iterator, Sequence
 
-from nudges.agents.settings import AgentSettings
 from nudges.install import git, lefthook
 from nudges.install.changes import Refused
 from nudges.install.doctor import probe
@@ -17,8 +15,7 @@ from nudges.system import fs
 AGAIN = "nudges install git"
 
 
-def findings(project: Project, rules: Sequence[Rule], agents: Sequence[AgentSettings]) -> Iterator[Finding]:
-    """`agents` are those that have entries of ours."""
+def findings(project: Project, rules: Sequence[Rule]) -> Iterator[Finding]:
     needed = [hook for hook in GIT if any(rule.on(hook) for rule in rules)]
     # A preset's rules for Git come with its others, so to go without them may be a choice.
     built_in = presets()
@@ -41,24 +38,15 @@ def findings(project: Project, rules: Sequence[Rule], agents: Sequence[AgentSett
     if needed and project.root != project.git_root:
         text = "Git runs hooks at the top of the repository, where these rules are not found."
         yield (problem if wanted else note)(text, "Move the rule file there.")
-    for agent in agents:
-        if needed and not agent.runs_git_hooks:
-            text = f"{agent.title} turns Git's hooks off for the commands that it runs."
-            yield note(text, "For its commits, put the rule on `shell: git commit`.")
 
 
 def _of_hook(project: Project, hook: str, is_installed: bool, is_needed: bool) -> Finding:
     path = git.in_force(project, hook)
-    if not is_installed:
-        level = problem if is_needed else note
-        return level(f"{project.label(path)} does not call nudges.", f"Run `{AGAIN}`.")
+    if obstacle := git.obstacle(project, hook):
+        return (problem if is_installed or is_needed else note)(*obstacle)
     if git.calls(project, path, hook) > 1:
         text = f"The {hook} hook calls nudges more than once, so messages come two at a time."
         return problem(text, f"Run `nudges uninstall git {hook}`, and leave one call of your own.")
-    if git.is_husky(path) and not fs.exists(fs.join(fs.dirname(path), "_")):
-        return problem(f"Husky is not set up in this checkout, so {hook} is not run.", "Run `npx husky`.")
-    if fs.exists(path) and not (os.access(path, os.X_OK) or git.is_husky(path)):
-        return problem(f"{project.label(path)} is not executable.", "Run `chmod +x` on it.")
     return fine(f"Wired in {project.label(path if fs.exists(path) else fs.dirname(path))}.")
 
 

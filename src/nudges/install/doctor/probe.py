@@ -38,7 +38,7 @@ def unresolved(named: str, project: Project, again: str) -> Finding | None:
 
 def through_agent(agent: AgentSettings, entry: Entry, project: Project, launch: str) -> Finding:
     # A project's files come from others, and asking for a check-up is no consent to run what they say.
-    ours = (lines.line(agent, entry, form) for form in ("sh", *agent.lines.values()))
+    ours = (lines.line(agent, entry, form, "") for form in ("sh", *agent.lines.values()))
     if (entry.command and entry.command not in ours) or _planted(entry.program, project):
         return note("The entry is not as nudges writes it, so no test event was sent.")
     return _send(_argv(agent, entry), json.dumps(agent.probe({"command": COMMAND}, launch)), launch)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from nudges.engine.wording import plural
 from nudges.install.survey.folder import Folder
-from nudges.install.survey.tools import Suggestion
+from nudges.install.survey.suggestion import Suggestion
 from nudges.model.rule import Rule
 from nudges.rules import script_texts
 from nudges.rules.formats import claude_hooks

@@ -2,55 +2,86 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from nudges.install.survey.folder import Folder
 from nudges.projects.project import Project
 from nudges.rules import packages
 from nudges.rules.cache import Inputs
-from nudges.rules.document import Node
+from nudges.rules.problems import ConfigError
 from nudges.shell.braces import alternatives
 from nudges.workspace.tree import files_like
 
 MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod")
-LISTS = (
-    ("pnpm-workspace.yaml", "packages"),
-    ("package.json", "workspaces"),
-    ("package.json", "workspaces", "packages"),
-    ("pyproject.toml", "tool", "uv", "workspace", "members"),
-    ("Cargo.toml", "workspace", "members"),
-)
+# Where a workspace lists its members, or with a ! those that it leaves out.
+LISTS = {
+    ("pnpm-workspace.yaml", "packages"): "",
+    ("package.json", "workspaces"): "",
+    ("package.json", "workspaces", "packages"): "",
+    ("pyproject.toml", "tool", "uv", "workspace", "members"): "",
+    ("pyproject.toml", "tool", "uv", "workspace", "exclude"): "!",
+    ("Cargo.toml", "workspace", "members"): "",
+    ("Cargo.toml", "workspace", "exclude"): "!",
+}
+WILD = re.compile(r"[*?\[{},\\]|^!")
 # Where a project keeps packages that no workspace lists. Examples and fixtures have manifests too.
 USUAL_PLACE = re.compile(r"((apps|packages|services|libs|crates)/)?[^/]+")
-NO_PACKAGE = re.compile(r"(?i)\..*|.*(example|sample|fixture|template|vendor).*|tests?|third.party")
+NO_PACKAGE = re.compile(
+    r"(?i)\..*|.*(example|sample|fixture|template|vendor).*|_*tests?_*|third.party|node_modules"
+)
 
 
-def find(project: Project, root: Folder) -> tuple[dict[str, str], list[str]]:
-    """The globs, each with the reason for it, and the folders that they match."""
-    globs = {glob: f"{name} lists it" for name, glob in _listed(root) if _is_usable(glob)}
-    named = _folders(project, [glob.removeprefix("!") for glob in globs])
-    for manifest in files_like(project.root, tuple(f"*/{name}" for name in MANIFESTS)):
-        folder, name = posixpath.split(manifest)
+def find(project: Project, root: Folder) -> list[str]:
+    """The folders that have a manifest, and that a workspace lists or that stand in a usual place."""
+    globs = [glob for written in _listed(root) if (glob := _usable(written))]
+    manifests = files_like(project.root, tuple(f"*/{name}" for name in MANIFESTS))
+    found: list[str] = []
+    for folder in sorted({posixpath.dirname(name) for name in manifests}):
+        naming = [glob for glob in globs if packages.matches(glob.removeprefix("!"), folder)]
         is_usual = USUAL_PLACE.fullmatch(folder) and not NO_PACKAGE.fullmatch(posixpath.basename(folder))
-        if is_usual and folder not in named and _is_usable(folder):
-            globs.setdefault(folder, f"it has a {name}")
-    found = _folders(project, globs)
-    return (globs if found else {}), found
+        is_meant = any("**" not in glob for glob in naming) or not _is_incidental(folder, naming, found)
+        is_member = naming and is_meant and not any(glob.startswith("!") for glob in naming)
+        if (is_member or (is_usual and not naming)) and _usable(folder) == folder and not WILD.search(folder):
+            found.append(folder)
+    return _matched(project, found)
 
 
-def _listed(root: Folder) -> Iterator[tuple[str, str]]:
-    for name, *keys in LISTS:
-        items = root.value(name, *keys)
-        written = [one for one in items if isinstance(one, str)] if isinstance(items, list) else []
-        yield from ((name, glob) for one in written for glob in alternatives(one))
-    for used in re.findall(r"(?m)^\s*(?:use\s+)?\./(\S+)", root.text("go.work")):
-        yield "go.work", used
+def globs_for(project: Project, folders: Sequence[str]) -> list[str]:
+    """The shortest list that names exactly these. It has no `**`, which every call would have to search."""
+    by_parent: dict[str, list[str]] = {}
+    for folder in folders:
+        by_parent.setdefault(posixpath.dirname(folder), []).append(folder)
+    globs = []
+    for parent, own in by_parent.items():
+        others = [one for one in _matched(project, [f"{parent}/*"]) if one not in own] if parent else own
+        is_shorter = 1 + len(others) < len(own) and not any(map(WILD.search, others))
+        globs += [f"{parent}/*", *(f"!{one}" for one in others)] if is_shorter else own
+    return globs
 
 
-def _is_usable(glob: str) -> bool:
-    return glob.isprintable() and all(isinstance(one, tuple) for one in packages.declared(Node(glob, 1)))
+def _is_incidental(folder: str, globs: Sequence[str], members: Sequence[str]) -> bool:
+    """A search at any depth also finds the manifests of examples, of fixtures and of a member's own parts."""
+    starts = {glob.partition("/**")[0] for glob in globs}
+    is_inside = any(folder.startswith(f"{one}/") for one in members if one not in starts)
+    return is_inside or any(map(NO_PACKAGE.fullmatch, folder.split("/")))
 
 
-def _folders(project: Project, globs: Iterable[str]) -> list[str]:
-    declared = (one for glob in globs for one in packages.declared(Node(glob, 1)) if isinstance(one, tuple))
-    return packages.folders(list(declared), project.root, Inputs(project))[0]
+def _listed(root: Folder) -> Iterator[str]:
+    for keys, mark in LISTS.items():
+        items = root.value(*keys)
+        for one in items if isinstance(items, list) else ():
+            if isinstance(one, str):
+                yield from (mark + glob for glob in alternatives(one))
+    yield from re.findall(r"(?m)^\s*(?:use\s+)?\./(\S+)", root.text("go.work"))
+
+
+def _usable(written: str) -> str:
+    """The glob as `packages` takes it. It is empty if that cannot."""
+    try:
+        return packages.glob(written) if written.isprintable() else ""
+    except ConfigError:
+        return ""
+
+
+def _matched(project: Project, globs: Iterable[str]) -> list[str]:
+    return packages.folders([(glob, 0) for glob in globs], project.root, Inputs(project))[0]

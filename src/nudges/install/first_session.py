@@ -1,0 +1,44 @@
+"""Git does not carry its hooks or local entries to a new clone, so the first session there adds them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from functools import partial
+
+from nudges.agents import entries
+from nudges.agents.every import AGENTS
+from nudges.engine.wording import some_of
+from nudges.install import agent_plans, changes, declined, git, schema_file
+from nudges.install.changes import Plan, Refused
+from nudges.model.event import GIT
+from nudges.projects.project import Project
+from nudges.state.journal.store import Journal
+
+
+def complete(project: Project, *, has_git_rules: bool) -> list[str]:
+    """For a checkout that has no journal yet. Returns what to tell the user."""
+    if not any(entries.read(one, one.path("project", project.root)) for one in AGENTS.values() if one.reads):
+        return []  # The team has not set it up, and a personal entry is no leave to change a repository.
+    with closing(Journal(project.state_dir)) as journal:
+        if not journal.usable():  # Then every session would be the first.
+            return []
+    added: list[str] = []
+    for make_plan in _steps(project, has_git_rules):
+        with suppress(Refused):  # `doctor` names what is left.
+            made = changes.apply(make_plan().changes, project)
+            added += (path for path, outcome in made if outcome != "unchanged")
+    if not (shown := [project.label(path) for path in dict.fromkeys(added) if "/info/" not in path]):
+        return []
+    return [f"this checkout lacked {some_of(shown, len(shown))}, so that was added. None of it is committed."]
+
+
+def _steps(project: Project, has_git_rules: bool) -> Iterator[Callable[[], Plan]]:
+    unwanted = declined.parts(project)
+    for hook in GIT:
+        is_wanted = has_git_rules and hook not in unwanted and project.root == project.git_root
+        if is_wanted and git.obstacle(project, hook) and git.is_in_the_clone(project, hook):
+            yield partial(git.install, project, [hook], shared=False)
+    for agent in AGENTS.values():
+        if agent.is_mirrored and agent.name not in unwanted and agent_plans.is_current(agent, project):
+            yield partial(agent_plans.mirror, agent, project)
+    if not unwanted.issuperset(agent_plans.DECLINABLE):
+        yield partial(schema_file.if_absent, project)
