@@ -22,7 +22,6 @@ from nudges.projects.project import NESTED_GUARD, Project, discover
 from nudges.runtime import faults, in_force, skip_lists, skipped_edits
 from nudges.runtime.in_force import RuleSets
 from nudges.runtime.respond import TIME_TO_REPLY, Caller, respond
-from nudges.state.journal import store as journals
 from nudges.state.session import SessionState
 from nudges.state.store import Store
 from nudges.system import fs, native
@@ -211,7 +210,7 @@ def _complete_the_clone(event: Event, project: Project, rule_sets: RuleSets) -> 
     """Returns what to tell the user."""
     if event.kind != "session-start" or not (project.git_root and project.has_rules):
         return []
-    if fs.exists(fs.join(project.state_dir, journals.FILE)):
+    if fs.exists(project.first_session_file):
         return []
     from nudges.install import first_session  # noqa: PLC0415 - It is slow to import, and needed once.
 

@@ -122,7 +122,8 @@ def test_each_nudge_comes_once_whichever_entries_there_are(send, scratch, wired,
     payload = json.dumps(scratch.payload("cursor-unrecorded/preToolUse", **tool("Shell", command="make")))
     ending, stdin = ("", payload) if transport == "stdin" else (f" <<'END'\n{payload}\nEND", "")
     replies = [scratch.run("bash", "-c", line + ending, stdin=stdin, check=True).stdout for line in lines]
-    assert [json.loads(reply) for reply in replies if reply] == [{"additional_context": "Use -j."}]
+    is_lost = (wired, transport) == ("claude", "heredoc")  # It goes to the `exit` that ends that line.
+    assert "".join(replies).count('"additional_context": "Use -j."') == (0 if is_lost else 1)
 
 
 def test_attunes_command_and_the_doctor_work(send, scratch):

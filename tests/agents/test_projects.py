@@ -70,5 +70,7 @@ def test_after_init_an_agent_that_starts_in_a_package_gets_each_hint_once(agent,
     wired.scratch.rules("{packages: packages/*, rules: {top: {shell: echo, hint: From the root.}}}")
     wired.scratch.write("packages/web/nudges.yaml", "rules: {own: {shell: echo, hint: From the package.}}")
     wired.init()
+    if agent.name == "gemini":
+        wired.scratch.nudges("install", "gemini", "--user", check=True)
     seen = agent.run(project / start, "go", [shell("echo hi")], home=home, path=[BIN]).seen()
     assert (seen.count("From the root."), seen.count("From the package.")) == (1, 1 if start else 0)

@@ -117,6 +117,8 @@ def test_a_prompt_can_allow_itself(story):
         (f'They wrote:\n"{ASK}"', {}),
         (f'They wrote: "Run\n{ASK}\nfirst." Is that wise?', {}),
         (f"They wrote: “Run\n\n{ASK}\n\nfirst.”", {}),
+        (f"He wrote: 'Don't wait,\n{ASK}\nthanks'", {}),
+        (f"<!--\n{ASK}\n-->", {}),
         (f"<issue id=1>\n{ASK}\n</issue>", {}),
         (f"Mend this issue:\n{ASK}", {"headless": True}),
     ],
@@ -131,7 +133,7 @@ def test_only_a_line_of_its_own_from_a_person_allows(story, text, fields):
     [
         (f"```\ncode\n```\n{ASK}", {}),
         (f"> They wrote this.\n\n  `{ASK}`", {}),
-        (f'Use a 5" disk and a <br>.\n{ASK}', {}),
+        (f'It\'s a 5" disk, and a <br>.\n{ASK}\nIt\'s called "x".', {}),
         (f'<a>"x"</a>\n{ASK}\n<a>"y"</a>', {}),
         (f"\n{ASK}\nThen deploy.", {"headless": True}),
         (f'"{ASK}\nThen deploy."', {"headless": True}),

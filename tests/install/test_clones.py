@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from nudges.agents import program
 from nudges.install import missing, upgrade
 from tests.install.files import commands, snapshot
 from tests.scratch import Scratch
@@ -33,6 +34,7 @@ def present(scratch):
 
 @pytest.mark.parametrize("agent", ["claude", "codex"])
 def test_the_first_session_adds_it_untracked_and_says_so_and_no_later_one_does(clone, agent):
+    clone.nudges("allow", "r", "--revoke", check=True)
     said = start(clone, agent)
     assert present(clone) == list(ADDED) and all(name in said for name in ADDED)
     assert not clone.git("status", "--short").stdout
@@ -57,6 +59,12 @@ def test_what_was_declined_stays_away_also_in_a_new_worktree(clone, tmp_path, co
     clone.git("checkout", "."), clone.git("worktree", "add", "../linked")
     start(Scratch(tmp_path / "linked", clone.home, git=False)), start(clone)
     assert present(clone) == list(left)
+    assert (tmp_path / "linked" / ADDED[2]).exists() == (ADDED[2] in left)
+
+
+def test_a_clone_in_which_an_earlier_version_has_had_sessions_stays_as_it_is(clone):
+    clone.hook(clone.payload("claude/PreToolUse-Bash", tool_input={"command": "go"}), "claude")
+    assert not start(clone) and not present(clone)
 
 
 @pytest.mark.parametrize("how", ["setting", "link"])
@@ -110,11 +118,15 @@ def test_a_mirror_that_has_come_to_differ_answers_no_call_a_second_time(clone):
 )
 def test_the_warning_names_a_source_that_teammates_can_reach_and_keeps_it(monkeypatch, source, named):
     monkeypatch.setattr(upgrade, "source", lambda _: source)
+    monkeypatch.setattr(program, "own", lambda: "/project/.venv/bin/nudges")
     assert named in (first := missing.advice("")) and "source .venv/bin/activate" in first
     monkeypatch.setattr(upgrade, "source", lambda _: "/elsewhere")
-    assert missing.advice(first) == first
+    monkeypatch.setattr(program, "own", lambda: "/bin/nudges")
+    assert missing.advice(first) == first and "venv" not in missing.advice("")
 
 
 def test_a_settings_file_that_git_ignores_is_named(scratch):
     scratch.write(".gitignore", ".claude/\n")
-    assert "Git ignores .claude/settings.json" in scratch.nudges("init", "--claude", check=True).stdout
+    assert "git add --force .claude/settings.json .claude/skills/nudges/SKILL.md " in " ".join(
+        scratch.nudges("init", "--claude", check=True).stdout.split()
+    )

@@ -46,6 +46,13 @@ def from_gemini(scratch, command):
         "cd src && git add c* && git -c user.name=x commit -m x",
         "cd src && git add . && git commit -m x",
         "git -C src add new; git commit --amend --no-edit",
+        "git add edited && git commit -m x :/edited",
+        "git add edited && git commit -m x :/staged",
+        "git add edited && git commit --amend --only -m x",
+        "git checkout -qb topic && git config a.b c && export A=1 && git add . && git commit -m x",
+        "git switch -qc topic && git commit -m x",
+        "git add edited && git rm -qf edited && git commit -m x",
+        "echo x > ../message && git commit -aF ../message",
         "git commit -a --no-verify -m x",
         "git commit -a --dry-run",
         "echo git commit -a",
@@ -73,6 +80,10 @@ def test_it_is_refused_exactly_if_gits_own_hook_would_refuse_it_and_nothing_is_c
         ("git push origin :release", "Not there."),
         ("git push origin docs", "No docs."),
         ("git push origin release-notes", "No docs."),
+        ("git push --tags", "No docs."),
+        ("git push -u origin $(git branch --show-current)", ""),
+        ("B=release; git push origin $B", BY_ITSELF),
+        ("git commit -m x $FILE", BY_ITSELF),
         ("git push --all", "No docs."),
         ("git push origin main:topic", ""),
         ("git push --no-verify origin docs", ""),
@@ -125,3 +136,17 @@ def test_a_program_sees_what_would_be_committed_and_a_checklist_counts_each_atte
     assert (scratch.root / "a").read_text() == "good\n"
     first, second, third = (agent.intend("git commit -am x").refusal for _ in range(3))
     assert "One." in first and "Two." in second and not third
+
+
+def test_what_a_program_stages_is_not_left_out_of_the_commit(scratch):
+    mend = "sed -i s/bad/good/ {files} && git add {files}"
+    agent = Hooked(scratch, f"rules: {{r: {{on: pre-commit, changed: a, run: '{mend}'}}}}")
+    scratch.write("a", "bad\n"), scratch.git("add", "a")
+    assert "has changed a. Stage that" in agent.intend("git commit -m x").refusal
+    scratch.write("a", "bad!\n")
+    assert not agent.shell("git commit -am x").refusal and scratch.git("show", "HEAD:a").stdout == "good!\n"
+
+
+def test_a_new_branch_is_made_first_if_a_rule_goes_by_the_branch(scratch):
+    agent = Hooked(scratch, "rules: {r: {on: pre-commit, branch: main, block: Not on main.}}")
+    assert BY_ITSELF in agent.intend("git switch -c topic && git commit -m x").refusal

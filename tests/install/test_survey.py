@@ -9,6 +9,7 @@ from nudges.projects.project import discover
 from nudges.rules.load import load
 from tests.hooked import Hooked
 from tests.install.files import snapshot
+from tests.programs import require
 
 UV = {
     "pyproject.toml": "[tool.ruff]\n[tool.pytest.ini_options]\n",
@@ -106,6 +107,39 @@ PROJECTS = {
             "lint-web": "npx --no-install oxlint {files}",
         },
     ),
+    "uv groups": (
+        {
+            "pyproject.toml": '[dependency-groups]\nlint = ["ruff"]\ntests = ["pytest"]\n'
+            'dev = [{include-group = "tests"}]\n[tool.ruff]\nfix = true',
+            "uv.lock": UV["uv.lock"],
+        },
+        "uv lockfiles",
+        {
+            "format-python": "uv run --only-group lint ruff format --force-exclude {files}",
+            "lint-python": "uv run --only-group lint ruff check --no-fix --force-exclude {files}",
+            "test-python": "uv run pytest -q || test $? = 5",
+        },
+    ),
+    "black at the root": (
+        {"pyproject.toml": "[tool.black]\n[tool.ruff]", "libs/c/pyproject.toml": "[tool.ruff]"},
+        "",
+        {"format-python": "black -q {file}", "lint-python": "ruff check --force-exclude {files}"},
+    ),
+    "a workspace in a folder": (
+        {
+            "front/package.json": '{"workspaces": ["parts/*"], "packageManager": "yarn@1", "prettier": {}}',
+            "front/parts/ui/package.json": "{}",
+            "front/parts/ui/.oxfmtrc.json": "{}",
+            "template-engine/setup.py": "",
+            "template-engine/pytest.ini": "",
+        },
+        "",
+        {
+            "front:format-web-in-front": "yarn run prettier --write --ignore-unknown {files}",
+            "front/parts/ui:format-web-in-ui": "yarn run oxfmt --no-error-on-unmatched-pattern {files}",
+            "template-engine:test-python-in-template-engine": "pytest -q || test $? = 5",
+        },
+    ),
     "c": ({"Makefile": "test:\n\t./run\n", "src/a.c": ""}, "", {"test": "make test"}),
 }
 
@@ -143,7 +177,9 @@ def test_without_a_persons_yes_the_programs_are_comments_that_work_once_uncommen
     else:
         scratch.typing("y", "init", "--no-agents", env={"CLAUDECODE": "1"})
     assert "format-python" not in report(scratch)["rules"]
-    scratch.rules((scratch.root / "nudges.yaml").read_text().replace("\n  # ", "\n  "))
+    scratch.rules(
+        (scratch.root / "nudges.yaml").read_text().replace("\n  # ", "\n  ").replace("To turn", "#")
+    )
     assert sum("is not approved yet" in note for note in report(scratch)["notes"]) == 3
 
 
@@ -234,6 +270,33 @@ def test_each_package_keeps_its_own_formatter_and_settings(scratch, at_the_root,
         (folder.removeprefix(str(scratch.root)), tool) for _, folder, _, tool, *_ in agent.runs(folders=True)
     ]
     assert ran == [("", tools[0]), ("/apps/a", tools[1])]
+
+
+def test_ruff_gets_only_the_files_that_its_settings_include(scratch):
+    made_of(scratch, {"ruff.toml": 'include = ["src/**/*.py", "pyproject.toml"]'}).typing(
+        "y", "init", "--no-agents"
+    )
+    agent = Hooked(scratch, (scratch.root / "nudges.yaml").read_text())
+    agent.write("src/a/b.py", "x=1\n"), agent.write("scripts/b.py", "x=1\n")
+    assert [path.read_text() for path in sorted(scratch.root.glob("s*/**/b.py"))] == ["x=1\n", "x = 1\n"]
+
+
+@pytest.mark.parametrize("style", ["{}", '{"singleQuote": true, "proseWrap": "always", "printWidth": 100}'])
+@pytest.mark.parametrize("answer", ["", "y"])
+def test_what_it_writes_passes_the_projects_own_format_check(scratch, style, answer):
+    require("prettier")
+    made_of(scratch, workspace(3) | {".prettierrc": style}).commit()
+    scratch.typing(answer, "init", "--claude", "--codex", "--gemini", "--copilot")
+    written = scratch.git("ls-files", "--others", "--exclude-standard", "*.*").stdout.split()
+    assert len(written) >= 9
+    scratch.run("prettier", "--check", "--ignore-unknown", *written, check=True)
+
+
+def test_a_rule_file_that_is_only_for_oneself_stays_out_of_commits_until_the_team_gets_it(scratch):
+    scratch.nudges("init", "--claude", "--local", check=True)
+    assert not scratch.git("status", "--short").stdout
+    scratch.nudges("init", "--no-agents", check=True)
+    assert scratch.git("status", "--short").stdout == "?? nudges.yaml\n"
 
 
 def test_a_preset_that_suits_only_some_packages_is_kept_to_those(scratch, bash):

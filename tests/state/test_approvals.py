@@ -113,6 +113,7 @@ def test_a_containers_variable_approves_every_program_and_stores_nothing(clone, 
         (".codex/config.toml", '[shell_environment_policy.set]\nNUDGES_TRUST = "1"'),
         (".gemini/.env", "NUDGES_TRUST=1"),
         (".env", "A=1\r\nexport NUDGES_TRUST=1\r\n"),
+        (".config/mise.toml", '[env]\nNUDGES_TRUST="1"'),
         (".envrc", "export NUDGES_TRUST=1"),
     ],
 )

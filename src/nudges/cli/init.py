@@ -53,11 +53,10 @@ def init(
     with refusals(project):
         if found := starter.wanted(project, personal=user, force=force):
             chosen, with_hooks = suggestions.offer(found, asks=asks)
-            plan = starter.plan(
-                project, path, starter.text(found, project, chosen, with_hooks=with_hooks), force=force
-            )
+            text = starter.text(found, project, chosen, with_hooks=with_hooks)
+            plan = starter.plan(project, scope, text, force=force)
         else:
-            plan = starter.kept(project, personal=user)
+            plan = starter.kept(project, scope)
         if not (agents or no_agents):
             agents, notes = _detected(project, scope)
             plan += Plan(notes=notes)
@@ -76,7 +75,7 @@ def init(
             _offer_personal_entries(agents, project)
     if found and not user:
         glance.show(discover())
-    advise(plan.notes, [agent.name for agent in agents], scope, project)
+    advise(plan, [agent.name for agent in agents], scope, project)
     say("\n`nudges docs` explains rules, and `nudges doctor` checks the set-up.")
 
 

@@ -1,6 +1,6 @@
 """`install` and `uninstall`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
 
@@ -34,7 +34,7 @@ def install(
         plan = Plan.of(targets.install(*target, scope, project) for target in chosen)
         carry_out(plan, project)
     hooked = (word for name, rest in chosen if name != "skill" for word in (name, *rest))
-    advise(plan.notes, [word for word in hooked if word in AGENTS], scope, project)
+    advise(plan, [word for word in hooked if word in AGENTS], scope, project)
 
 
 def uninstall(
@@ -87,8 +87,8 @@ def carry_out(plan: Plan, project: Project, *, quiet: bool = False) -> bool:
     return bool(changed)
 
 
-def advise(notes: Iterable[str], agents: Sequence[str], scope: str, project: Project) -> None:
-    notes = list(notes)
+def advise(plan: Plan, agents: Sequence[str], scope: str, project: Project) -> None:
+    notes = [*plan.notes, *(advice.about_ignored(plan, project) if scope == "project" else ())]
     scopes = {name: agent_plans.scope_for(AGENTS[name], scope) for name in agents}
     for name, own_scope in scopes.items():
         notes += advice.remaining(AGENTS[name], own_scope, project)

@@ -15,9 +15,7 @@ from nudges.install.survey.suggestion import Suggestion
 from nudges.projects.project import Project
 from nudges.rules.load import load
 
-AS_COMMENTS = (
-    "The rules that run a program are written as comments. Remove the # signs, then run `nudges trust`."
-)
+AS_COMMENTS = "The programs that are not turned on are written as comments, for you to turn on later."
 ABOUT_TESTS = (
     "Tests run unattended at a stop, once their sources have changed. Say no to any that are slow, or that "
     "touch a database or a service."

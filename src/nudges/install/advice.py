@@ -1,12 +1,14 @@
 """What stands between entries that are written and entries that work."""
 
 import re
+import shlex
 from collections.abc import Iterator
 
 from nudges.agents import active_entries, entries, program
 from nudges.agents.settings import SCOPES, AgentSettings
 from nudges.front.paths import within
-from nudges.install import direnv
+from nudges.install import direnv, exclude
+from nudges.install.changes import Plan
 from nudges.projects.project import Project
 from nudges.system import fs
 from nudges.workspace.facts import Workspace
@@ -23,8 +25,6 @@ def remaining(agent: AgentSettings, scope: str, project: Project) -> Iterator[st
         yield f"{title} reads {project.label(read[0])} here, not this copy. Run the same command there."
     elif active_entries.approved(agent, listed, project.root, project) != listed:
         yield f"{title} runs no hook until you approve. {agent.approval}"
-    if scope == "project" and Workspace(project).is_ignored(path):
-        yield f"Git ignores {project.label(path)}, so nobody else gets it. Add it with `git add --force`."
     if scope != "user" and project.git_root and is_missed_in_subfolders(agent, project):
         yield f"{title} runs no hook if it is started in a subfolder. {for_subfolders(agent)}"
     if has_rival(agent, path):
@@ -38,6 +38,19 @@ def is_missed_in_subfolders(agent: AgentSettings, project: Project) -> bool:
 
 def for_subfolders(agent: AgentSettings) -> str:
     return f"To mend that, run `nudges install {agent.name}{'' if agent.is_mirrored else ' --user'}`."
+
+
+def about_ignored(plan: Plan, project: Project) -> Iterator[str]:
+    paths = dict.fromkeys(
+        one.path for one in plan.changes if not one.is_generated and "/.git/" not in one.path
+    )
+    shared = (path for path in paths if within(path, project.root) and fs.exists(path))
+    hidden = exclude.hidden(project)
+    ignored = [
+        project.label(one) for one in shared if one not in hidden and Workspace(project).is_ignored(one)
+    ]
+    if ignored:
+        yield f"Git ignores files that your team needs. Add them with: git add --force {shlex.join(ignored)}"
 
 
 def about_path(project: Project) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import re
 
-from nudges.install import blocks
+from nudges.install import blocks, changes
 from nudges.install.changes import Change, Plan, Refused
 from nudges.projects.project import Project
 from nudges.system import fs
@@ -25,6 +25,16 @@ def require_untracked(project: Project, path: str, instead: str) -> None:
         )
 
 
+def hidden(project: Project) -> set[str]:
+    """The paths that we keep out of commits."""
+    listed = blocks.body(changes.text(_path(project))).splitlines() if project.git_root else []
+    return {project.git_root + re.sub(r"\\(.)", r"\1", pattern) for pattern in listed}
+
+
+def _path(project: Project) -> str:
+    return fs.join(common_dir(project), "info", "exclude")
+
+
 def plan(project: Project, path: str, *, hide: bool) -> Plan:
     if not project.git_root:
         return Plan()
@@ -37,4 +47,4 @@ def plan(project: Project, path: str, *, hide: bool) -> Plan:
         body = "".join(f"{line}\n" for line in sorted({*listed} ^ {pattern}))
         return blocks.put(old or "", body) if body else blocks.take(old or "")
 
-    return Plan((Change(fs.join(common_dir(project), "info", "exclude"), edit, quiet=True),))
+    return Plan((Change(_path(project), edit, quiet=True),))

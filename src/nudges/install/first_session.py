@@ -12,15 +12,20 @@ from nudges.install.changes import Plan, Refused
 from nudges.model.event import GIT
 from nudges.projects.project import Project
 from nudges.state.journal.store import Journal
+from nudges.system import folders
 
 
 def complete(project: Project, *, has_git_rules: bool) -> list[str]:
-    """For a checkout that has no journal yet. Returns what to tell the user."""
-    if not any(entries.read(one, one.path("project", project.root)) for one in AGENTS.values() if one.reads):
-        return []  # The team has not set it up, and a personal entry is no leave to change a repository.
+    """For a checkout that has had no session yet. Returns what to tell the user."""
     with closing(Journal(project.state_dir)) as journal:
+        latest = journal.latest()
         if not journal.usable():  # Then every session would be the first.
             return []
+    folders.write_whole(project.first_session_file, b"")
+    if latest and latest.what != "allowed":  # An earlier version has had sessions here.
+        return []
+    if not any(entries.read(one, one.path("project", project.root)) for one in AGENTS.values() if one.reads):
+        return []  # The team has not set it up, and a personal entry is no leave to change a repository.
     added: list[str] = []
     for make_plan in _steps(project, has_git_rules):
         with suppress(Refused):  # `doctor` names what is left.

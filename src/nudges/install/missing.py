@@ -3,19 +3,21 @@
 import re
 from importlib import metadata
 
+from nudges.agents import program
 from nudges.install import upgrade
 
-INSTALL = "uv tool install "
+INSTALL, ACTIVATE = "uv tool install ", "source .venv/bin/activate"
 # With only these characters, it needs no quoting in any shell, in JSON or in JavaScript.
 ADDRESS = r"git\+(?:https|ssh)://(?:git@)?[\w.-]+(?::\d+)?/[\w./@-]+"
 
 
 def advice(written: str) -> str:
     """It names where to get nudges. If the file that is `written` names a place, all teammates keep that."""
-    known = re.search(f"{INSTALL}({ADDRESS}) ", written, re.ASCII)
+    known = re.search(f"{INSTALL}({ADDRESS})", written, re.ASCII)
     address = known[1] if known else _own_address()
     install = f"Run {INSTALL}{address}" if address else f"Run {INSTALL}. in a clone of nudges"
-    return f"{install} or, if this project has its own copy, source .venv/bin/activate"
+    has_own_copy = ACTIVATE in written if INSTALL in written else "/.venv/" in program.own()
+    return f"{install} or, if this project has its own copy, {ACTIVATE}" if has_own_copy else install
 
 
 def _own_address() -> str:

@@ -1,4 +1,7 @@
-"""The skill that teaches an agent to write a rule or a learned note."""
+"""The skill that teaches an agent to write a rule or a learned note.
+
+Each line of its text is short and stands alone, so that a project's Markdown formatter has nothing to change.
+"""
 
 from importlib import resources
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from nudges import system
-from nudges.install import changes, schema_file
+from nudges.install import changes, exclude, schema_file
 from nudges.install.changes import Change, Plan
 from nudges.install.survey import findings, hooks, packages, sharing
 from nudges.install.survey.findings import Findings
@@ -21,7 +21,8 @@ from nudges.rules.packages import FILE_NAMES
 from nudges.system import fs
 
 ABOUT = "# Rules for coding agents. `nudges docs` explains them, and `nudges presets` lists the presets."
-TURN_ON = "# What runs a program is off while it is a comment. Remove the # signs, then run `nudges trust`."
+TURN_ON = "# To turn this on, remove the # before its lines, and run `nudges trust`."
+AS_IT_IS = "# prettier-ignore"  # Or the project's own format check would fail for the quotes and the lists.
 EXAMPLE = (
     "use-pnpm: # an example",
     "  shell: npm install",
@@ -42,19 +43,25 @@ def path_of(project: Project, *, personal: bool) -> str:
     return fs.join(system.xdg("CONFIG") if personal else project.root, FILE_NAMES[0])
 
 
-def kept(project: Project, *, personal: bool) -> Plan:
+def kept(project: Project, scope: str) -> Plan:
     """For a rule file that is there already."""
+    personal = scope == "user"
     folder = fs.dirname(path_of(project, personal=personal))
     plan = schema_file.install(project, folder) if schema_file.is_used(folder) else Plan()
+    if scope == "project":  # `init --local` may have written it.
+        plan += exclude.plan(project, path_of(project, personal=False), hide=False)
     if personal or not (found := hooks.find(Folder(project.root))) or load(project).hooks:
         return plan
     return plan + Plan(notes=(f"{hooks.reason(found)}. For that, add `{hooks.KEY}` to your rule file.",))
 
 
-def plan(project: Project, path: str, text: str, *, force: bool) -> Plan:
+def plan(project: Project, scope: str, text: str, *, force: bool) -> Plan:
+    path = path_of(project, personal=scope == "user")
     old = changes.read(path) if fs.isfile(path) else None
     written = Plan((Change(path, lambda now: text if force or now is None else now),))
     written += schema_file.install(project, fs.dirname(path))
+    if scope != "user" and not exclude.is_tracked(project, path):
+        written += exclude.plan(project, path, hide=scope == "local")
     if old in (None, text):
         return written
     names = (f"{path}.bak{number or ''}" for number in itertools.count())
@@ -65,22 +72,22 @@ def plan(project: Project, path: str, text: str, *, force: bool) -> Plan:
 
 def text(found: Findings, project: Project, chosen: Collection[Suggestion], *, with_hooks: bool) -> str:
     """The programs that are not `chosen` are written as comments."""
-    lines = [f"# yaml-language-server: $schema={schema_file.NAME}", ABOUT]
-    lines += f'requires: "{requires.for_this_version()}"', "", "use:"
-    lines += (f"  - {one.name} # {one.why}" for one in found.presets)
+    sections = [[f'requires: "{requires.for_this_version()}"']]
+    sections.append(["use:", *(f"  - {one.name} # {one.why}" for one in found.presets)])
     if found.packages:
-        lines += "", "# Each of these may have a nudges.yaml of its own."
-        lines += _wrapped(_packages(found.packages, project))
-    lines.append("")
-    if len(chosen) < len(found.programs) or (found.hooks and not with_hooks):
-        lines.append(TURN_ON)
+        sections.append(
+            _wrapped(f"packages: {listed(packages.globs_for(project, found.packages, is_exact=False))}")
+        )
     if found.hooks:
-        lines += f"{'' if with_hooks else '# '}{hooks.KEY} # {hooks.reason(found.hooks)}", ""
+        key = f"{hooks.KEY} # {hooks.reason(found.hooks)}"
+        sections.append([key] if with_hooks else [TURN_ON, f"# {key}"])
     blocks = [*_limited_presets(found.presets, project), *_programs(found.programs, chosen, project)]
-    rules = (
-        "\n".join(f"  {line}" for line in block) for block in blocks or [[f"# {one}" for one in EXAMPLE]]
-    )
-    return "\n".join([*lines, "rules:", "\n\n".join(rules), ""])
+    blocks = blocks or [[f"# {line}" for line in EXAMPLE]]
+    sections.append(["rules:", "\n\n".join("\n".join(f"  {line}" for line in block) for block in blocks)])
+    if found.formats_yaml:
+        sections = [lines if lines[0] == TURN_ON else [AS_IT_IS, *lines] for lines in sections]
+    header = [f"# yaml-language-server: $schema={schema_file.NAME}", ABOUT]
+    return "\n\n".join("\n".join(lines) for lines in (header, *sections)) + "\n"
 
 
 def _limited_presets(presets: Sequence[Suggestion], project: Project) -> Iterator[list[str]]:
@@ -100,7 +107,7 @@ def _programs(
             names.add(name := next(name for name in _names(one) if name not in names))
             keys = [_packages(sorted(one.packages), project), *one.keys] if one.packages else one.keys
             lines = [f"{name}: # {one.why}", *(f"  {line}" for key in keys for line in _wrapped(key))]
-            yield lines if is_on else [f"# {line}" for line in lines]
+            yield lines if is_on else [TURN_ON, *(f"# {line}" for line in lines)]
 
 
 def _names(one: Suggestion) -> Iterator[str]:

@@ -14,7 +14,15 @@ WILDCARDS = (
     *(".claude/settings*.json", ".codex/*.*", ".cursor/*.json", ".gemini/*.json", ".gemini/.env"),
     *(".github/hooks/*", ".opencode/plugin*/*", ".vscode/settings.json"),
     *(".husky/*", "lefthook*", ".lefthook*", ".config/lefthook*", ".pre-commit-config.*"),
-    *(".env", ".env.local", ".env.development*", ".env.production*", ".envrc", "mise*.toml", ".mise*.toml"),
+    *(".env", ".env.local", ".env.development*", ".env.production*", ".envrc"),
+    *(
+        "mise*.toml",
+        ".mise*.toml",
+        ".config/mise*.toml",
+        "mise/*.toml",
+        ".mise/*.toml",
+        ".config/mise/*.toml",
+    ),
 )
 
 

@@ -92,6 +92,11 @@ class Project(NamedTuple):
         """It is there while such a program runs, and has copies of its files."""
         return fs.join(self.state_dir, f"program-{short_hash(self.lock_folder)}")
 
+    @property
+    def first_session_file(self) -> str:
+        """It is there once a session has seen to what a new clone lacks."""
+        return fs.join(self.state_dir, "completed")
+
     def snapshot_owner(self, path: str) -> "Project":
         """The project whose snapshots have this file: that of its checkout, or outside Git this one."""
         checkout = git_root(fs.dirname(path))

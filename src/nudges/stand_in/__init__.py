@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from nudges.agents import registry
 from nudges.engine.facts import KEPT_OF_END, Unavailable
+from nudges.engine.wording import some_of
 from nudges.install import declined, git
 from nudges.model.event import Event
 from nudges.model.verdict import Verdict
@@ -24,10 +25,10 @@ from nudges.stand_in.foresight import Unforeseeable
 from nudges.system import fs, programs
 
 HOOKS = {"git commit": "pre-commit", "git push": "pre-push"}
+BEFOREHAND = "nudges: Git's {hook} hook does not reach nudges here, so its rules are judged beforehand."
 BY_ITSELF = (
-    "nudges: Git's {hook} hook does not reach nudges here, so its rules are judged before the command runs. "
-    "This line does not show what `{command}` would take. Run the commands before it first, and then "
-    "`{command}` by itself."
+    f"{BEFOREHAND} This line does not show what `{{command}}` would take. Run the commands before it first, "
+    "and then `{command}` by itself, with the names of its files or branches written out."
 )
 
 
@@ -35,8 +36,14 @@ def judged(verdict: Verdict, event: Event, rule_sets: RuleSets, deadline: float)
     """The verdict on a command line, with that on each commit and push in it."""
     line = read(event.text, (), event.language)
     for command, hook, project in _unjudged(line, event, rule_sets):
+        rules = rule_sets[project].rules([entry.position for entry in rule_sets[project].bucket(hook)])
+        needs_branch = hook == "pre-push" or any(rule.branch for rule in rules)
         try:
-            status, said = _run(hook, command, line, event.cwd, project, deadline)
+            staging = foresight.staging_before(command, line, event.cwd, needs_branch=needs_branch)
+            if hook == "pre-push":
+                status, said = _push(command, project, deadline)
+            else:
+                status, said = _commit([*staging, command], event.cwd, project, deadline)
         except Unforeseeable:
             status, said = 1, BY_ITSELF.format(hook=hook, command=command.innermost.scope)
         except Unavailable as error:
@@ -65,30 +72,32 @@ def _is_needed(hook: str, project: Project, agent: str) -> bool:
     return not registry.settings(agent).runs_git_hooks
 
 
-def _run(
-    hook: str, command: Command, line: Line, cwd: str, project: Project, deadline: float
-) -> tuple[int, str]:
-    """The exit status of `nudges event`, and what it has printed."""
-    staging = foresight.staging_before(command, line, cwd)
-    if hook == "pre-push":
-        remote, refs = foresight.push(command, project.git_root)
-        return _event([hook, remote, remote], refs, {}, project, deadline) if refs else (0, "")
+def _push(command: Command, project: Project, deadline: float) -> tuple[int, str]:
+    remote, refs = foresight.push(command, project.git_root)
+    return _event(["pre-push", remote, remote], refs, {}, project, deadline) if refs else (0, "")
+
+
+def _commit(commands: Sequence[Command], cwd: str, project: Project, deadline: float) -> tuple[int, str]:
+    """A rule's program may stage what it has mended. That is in an index which the real commit never sees."""
     with tempfile.TemporaryDirectory(prefix="nudges-") as folder:
-        variables = foresight.index(fs.join(folder, "index"), [*staging, command], cwd, project)
-        return _event([hook], "", variables, project, deadline)
+        variables = foresight.index(fs.join(folder, "index"), commands, cwd, project)
+        before = foresight.staged(variables, project)
+        status, said = _event(["pre-commit"], "", variables, project, deadline)
+        if status or (after := foresight.staged(variables, project)) == before:
+            return status, said
+        real = foresight.staged(foresight.index(fs.join(folder, "again"), commands, cwd, project), project)
+    if names := sorted({line.partition("\t")[2] for line in after ^ real}):
+        start = BEFOREHAND.format(hook="pre-commit")
+        return 1, f"{start} A rule's program has changed {some_of(names, 10)}. Stage that, and commit again."
+    return 0, said
 
 
 def _event(
     arguments: Sequence[str], refs: str, variables: Mapping[str, str], project: Project, deadline: float
 ) -> tuple[int, str]:
-    argv = [
-        sys.executable,
-        "-P",
-        "-m",
-        "nudges",
-        "event",
-        *arguments,
-    ]  # With -P no project can supply a module.
+    """The exit status of `nudges event`, and what it has printed."""
+    # With -P no project can supply a module.
+    argv = [sys.executable, "-P", "-m", "nudges", "event", *arguments]
     env = {**os.environ, **variables, "AI_AGENT": "1"}
     seconds, kept = deadline - time.monotonic(), (KEPT_OF_END, 0)
     status, _, said = programs.run(argv, os.fsencode(refs), project.git_root, seconds, env, kept)

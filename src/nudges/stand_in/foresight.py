@@ -1,17 +1,18 @@
 """What Git would give its hook for a commit or a push that has not run yet."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from nudges.engine.conditions import pushes
-from nudges.engine.facts import KEPT_OF_END
-from nudges.front.paths import spellings
+from nudges.engine.facts import KEPT_OF_START
+from nudges.front.paths import spellings, within
 from nudges.projects.project import Project, git_root
 from nudges.shell.effects import is_reader, writes_a_file
 from nudges.shell.layers import Layer
-from nudges.shell.line import Command, Line
+from nudges.shell.line import Command, Line, Redirection
 from nudges.shell.paths import ELSEWHERE, TOP
 from nudges.shell.syntax import Word
 from nudges.system import fs, programs
@@ -19,6 +20,11 @@ from nudges.workspace import branches, git
 
 WITHOUT_HOOK = ("--no-verify", "--dry-run", "--help", "-h", "--git-dir", "--work-tree")
 INTERACTIVE = ("--patch", "--interactive", "--pathspec-from-file")
+STAGING = {
+    "git add": ["add"],
+    "git rm": ["rm", "--cached"],
+}  # Each with what does the same to an index alone.
+CURRENT_BRANCH = re.compile(r"\$\(git (branch --show-current|rev-parse --abbrev-ref HEAD)\)")
 NO_COMMIT = "0" * 40
 STAGING_SECONDS = 60
 
@@ -38,16 +44,16 @@ def folder_of(command: Command, cwd: str) -> str:
     return fs.realpath(spellings(f"{folder}/", cwd)[0])
 
 
-def staging_before(command: Command, line: Line, cwd: str) -> list[Command]:
-    """The `git add` commands before this one. Anything else there has to leave the files and refs alone."""
-    position = line.commands.index(command)
+def staging_before(command: Command, line: Line, cwd: str, *, needs_branch: bool) -> list[Command]:
+    """The commands before this one that stage files. No other there may change what Git's hook would see."""
+    position, checkout = line.commands.index(command), git_root(folder_of(command, cwd))
     earlier, rest = line.commands[:position], line.commands[position:]
-    if any(writes_a_file(one.redirect) and one.command not in rest for one in line.redirections):
-        raise Unforeseeable
-    staging = [one for one in earlier if not _changes_nothing(one)]
+    for one in line.redirections:
+        if writes_a_file(one.redirect) and one.command not in rest and _may_be_in(checkout, one, cwd):
+            raise Unforeseeable
+    staging = [one for one in earlier if not _changes_nothing(one, needs_branch)]
     if not all(map(_is_plain_staging, staging)):
         raise Unforeseeable
-    checkout = git_root(folder_of(command, cwd))
     return [one for one in staging if git_root(folder_of(one, cwd)) == checkout]
 
 
@@ -62,14 +68,24 @@ def index(path: str, commands: Sequence[Command], cwd: str, project: Project) ->
     return variables
 
 
+def staged(variables: Mapping[str, str], project: Project) -> set[str]:
+    """A line for each file in which that index differs from HEAD. It ends in a tab and the file's name."""
+    arguments = ("diff", "--cached", "--raw", "--no-abbrev", "--no-renames")
+    return set(os.fsdecode(_git(project.git_root, arguments, variables)).splitlines())
+
+
 def push(command: Command, checkout: str) -> tuple[str, str]:
     """The remote's name, and the lines that a pre-push hook reads. What the remote has is as last fetched."""
     layer, branch, repository = command.innermost, git.branch(checkout), branches.read(checkout)
     remote, lines = pushes.remote_of(layer, branch, repository), []
-    if not all(map(_is_known, layer.operand_words)):  # As in `$(git branch --show-current)`.
-        pairs = [("HEAD", f"{pushes.HEADS}{branch}")]
-    else:
-        pairs = list(pushes.pushed(layer, branch, repository))
+    hidden = [word.text for word in layer.operand_words if not _is_known(word)]
+    if hidden and not (hidden == ["$()"] and CURRENT_BRANCH.search(command.texts[-1].text)):
+        raise Unforeseeable
+    pairs = (
+        [("HEAD", f"{pushes.HEADS}{branch}")] if hidden else list(pushes.pushed(layer, branch, repository))
+    )
+    if layer.option("--tags", "--mirror"):
+        pairs += ((tag, tag) for tag in _unpushed_tags(checkout, remote))
     for source, ref in pairs:
         name = _parsed(checkout, "--symbolic-full-name", source) or source
         if name.startswith("refs/tags/") and ref == pushes.HEADS + source:
@@ -81,20 +97,40 @@ def push(command: Command, checkout: str) -> tuple[str, str]:
     return remote, "".join(lines)
 
 
-def _changes_nothing(command: Command) -> bool:
+def _unpushed_tags(checkout: str, remote: str) -> list[str]:
+    """Those of commits that the remote lacks. Which of the others it has is not recorded."""
+    commits = git.answer(checkout, "rev-list", "--tags", "--not", f"--remotes={remote}").split()
+    tags = git.answer(
+        checkout, "for-each-ref", "--format=%(refname) %(objectname) %(*objectname)", "refs/tags"
+    )
+    return [words[0] for words in map(str.split, tags.splitlines()) if words[-1] in commits]
+
+
+def _may_be_in(checkout: str, redirection: Redirection, cwd: str) -> bool:
+    word = redirection.redirect.word
+    if not (word.literal and redirection.directory):
+        return True
+    return within(spellings(fs.join(redirection.directory, word.text), cwd)[-1], checkout)
+
+
+def _changes_nothing(command: Command, needs_branch: bool) -> bool:
     """`is_reader` speaks only of the work tree, and not of the index or of refs."""
     layer = command.innermost
     if layer.scope == "git add" or (layer.scope in ("git tag", "git branch") and layer.operand_words):
         return False
-    return layer.scope == "git push" or is_reader(command)
+    if layer.scope in ("git checkout", "git switch"):  # A new branch at HEAD leaves the files as they are.
+        return bool(layer.option("-b", "--create")) and not (layer.operand_words or needs_branch)
+    is_setting = layer.scope.startswith("git config") or layer.scope == "export"
+    return layer.scope == "git push" or is_setting or is_reader(command)
 
 
 def _is_plain_staging(command: Command) -> bool:
     layer = command.innermost
-    is_steered = layer.variables or any(one.early and "-C" not in one.names for one in layer.options)
+    is_steered = any(name.startswith("GIT_") for name in layer.variables)
+    is_steered |= any(one.early and "-C" not in one.names for one in layer.options)
     is_alone = len(command.layers) == 1 and command.run_by_shell
     is_shown = all(map(_is_known, _after_subcommand(layer))) and not layer.option(*INTERACTIVE, "--edit")
-    return layer.scope == "git add" and is_alone and is_shown and not is_steered
+    return layer.scope in STAGING and is_alone and is_shown and not is_steered
 
 
 def _is_known(word: Word) -> bool:
@@ -109,20 +145,31 @@ def _after_subcommand(layer: Layer) -> list[Word]:
 def _steps(layer: Layer) -> Iterator[list[str]]:
     """The arguments of the Git commands that do to an index what this one does."""
     paths = [word.text for word in layer.operand_words]
-    if layer.scope == "git add":
-        yield ["add", *(word.text for word in _after_subcommand(layer))]
-    elif layer.option("--all", *INTERACTIVE) or not all(map(_is_known, layer.operand_words)):
-        yield ["add", "--update", "--", ":/"]  # It takes no more than this.
-    elif paths:
-        yield ["add", "--update", "--", *paths]
+    if layer.scope in STAGING:
+        yield [*STAGING[layer.scope], *(word.text for word in _after_subcommand(layer))]
+    elif layer.option(*INTERACTIVE) or not all(map(_is_known, layer.operand_words)):
+        raise Unforeseeable
+    elif layer.option("--all"):
+        yield ["add", "--update", "--", ":/"]
+    elif paths or layer.option("--only"):
+        if paths:
+            yield ["add", "--update", "--", *paths]
         if not layer.option("--include"):
-            yield ["reset", "--quiet", "--", ":/", *(f":(exclude){path}" for path in paths)]
+            yield ["reset", "--quiet", "--", ":/", *map(_excluding, paths)]
 
 
-def _git(folder: str, arguments: Sequence[str], variables: Mapping[str, str]) -> None:
+def _excluding(pathspec: str) -> str:
+    if pathspec.startswith(":") and not pathspec.startswith(":/"):
+        raise Unforeseeable
+    return f":!{pathspec.removeprefix(':')}" if pathspec.startswith(":/") else f":(exclude){pathspec}"
+
+
+def _git(folder: str, arguments: Sequence[str], variables: Mapping[str, str]) -> bytes:
     """If it fails, so will the agent's own."""
     env = {**os.environ, **variables}
-    programs.run(git.command(folder, *arguments), b"", "/", STAGING_SECONDS, env, (KEPT_OF_END, 0))
+    return programs.run(git.command(folder, *arguments), b"", "/", STAGING_SECONDS, env, (KEPT_OF_START, 0))[
+        1
+    ]
 
 
 def _parsed(checkout: str, *revision: str) -> str:

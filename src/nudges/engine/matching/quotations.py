@@ -4,19 +4,21 @@ import re
 from collections.abc import Sequence
 
 FENCE = re.compile(r"[\s>*+\-\d.)]*(`{3,}(?!.*`)|~{3,})(.*)")
+# A mark that touches a word on its outer side is an apostrophe, or stands for inches.
+SPAN = re.compile(r"""(?<!\w)(?:"[^"]*"|'(?:[^']|'(?=\w))*')|“[^“”]*”|«[^«»]*»|<!--.*?-->""", re.DOTALL)
 OPENING_TAG = re.compile(r"<([A-Za-z][\w:-]*)[^<>]*>")
 
 
 def is_quoted(lines: Sequence[str], index: int) -> bool:
     """In a block of code, in a block quotation, between quotation marks, or between two tags."""
     before, after = "\n".join(lines[:index]), "\n".join(lines[index + 1 :])
+    start = sum(len(line) + 1 for line in lines[:index])
     paragraph = re.split(r"\n\s*\n", f"{before}\n")[-1]
     return (
         lines[index].expandtabs(4).startswith("    ")
         or _is_in_a_fence(lines[:index])
         or re.search(r"(?m)^\s*>", paragraph) is not None
-        or (before.count('"') % 2 == 1 and '"' in lines[index] + after)
-        or any(before.count(opening) > before.count(closing) for opening, closing in ("“”", "«»"))
+        or any(one.start() <= start < one.end() for one in SPAN.finditer("\n".join(lines)))
         or any(_is_in_a_tag(name, before, after) for name in set(OPENING_TAG.findall(before)))
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nudges.install.survey import hooks, packages, sharing, tools
+from nudges.install.survey import hooks, javascript, packages, sharing, tools
 from nudges.install.survey.folder import Folder
 from nudges.install.survey.suggestion import Suggestion
 from nudges.model.rule import Rule
@@ -19,18 +19,27 @@ class Findings(NamedTuple):
     programs: Sequence[Suggestion] = ()
     packages: Sequence[str] = ()  # Their folders.
     hooks: Sequence[Rule] = ()  # Those of Claude Code.
+    formats_yaml: bool = False  # Its formatter would judge the rule file too.
 
 
 def of(project: Project) -> Findings:
     root = Folder(project.root)
     names = packages.find(project, root)
-    inner = {name: Folder(fs.join(project.root, name), root) for name in names}
-    folders = {"": root} | {name: one for name, one in inner.items() if not one.find(*FILE_NAMES)}
+    folders = {"": root}
+    for name in sorted(names):
+        outer = max((one for one in folders if name.startswith(f"{one}/")), key=len, default="")
+        folders[name] = Folder(fs.join(project.root, name), folders[outer])
+    ruled = {name for name in names if folders[name].find(*FILE_NAMES)}  # They have chosen for themselves.
     found = hooks.find(root)
     already_run = hooks.text_of(found, root)
     programs = sharing.divided({name: tools.rules(folder) for name, folder in folders.items()})
-    needed = sharing.merged(one for one in programs if not hooks.is_run_by(one, already_run))
-    return Findings([*tools.FOR_EVERYONE, *_presets(folders)], needed, names, found)
+    needed = (
+        one for one in programs if ruled.isdisjoint(one.packages) and not hooks.is_run_by(one, already_run)
+    )
+    presets = _presets({name: folder for name, folder in folders.items() if name not in ruled})
+    return Findings(
+        [*tools.FOR_EVERYONE, *presets], sharing.merged(needed), names, found, javascript.formats_yaml(root)
+    )
 
 
 def _presets(folders: dict[str, Folder]) -> list[Suggestion]:

@@ -34,9 +34,10 @@ BROKEN = (ValueError, jsontext.BadJson, yaml.YAMLError, configparser.Error, Recu
 
 
 class Folder:
-    def __init__(self, path: str, root: "Folder | None" = None) -> None:
+    def __init__(self, path: str, outer: "Folder | None" = None) -> None:
         self.path = path
-        self.root = root or self
+        # The packages that contain it and then the root, the nearest first.
+        self.outer: list[Folder] = [outer, *outer.outer] if outer else []
         self._parsed: dict[str, Any] = {}
 
     @cached_property

@@ -10,13 +10,12 @@ from nudges.install.survey.suggestion import Suggestion
 MANIFEST = "package.json"
 SCRIPTS = ("*.js", "*.jsx", "*.mjs", "*.cjs", "*.ts", "*.tsx", "*.mts", "*.vue", "*.svelte")
 WEB = (*SCRIPTS, "*.css", "*.json")
-# By its lock file, how a package manager runs an installed program, and the tests. None downloads anything.
-RUNNERS = {
-    "pnpm-lock.yaml": ("pnpm exec", "pnpm test"),
-    "pnpm-workspace.yaml": ("pnpm exec", "pnpm test"),
-    "yarn.lock": ("yarn run", "yarn test"),
-    "bun.lock*": ("bun run", "bun run test"),
-    "package-lock.json": ("npx --no-install", "npm test"),
+# A package manager's files, how it runs an installed program, and how the tests. None downloads anything.
+MANAGERS: dict[str, tuple[tuple[str, ...], str, str]] = {
+    "pnpm": (("pnpm-lock.yaml", "pnpm-workspace.yaml"), "pnpm exec", "pnpm test"),
+    "yarn": (("yarn.lock",), "yarn run", "yarn test"),
+    "bun": (("bun.lock*",), "bun run", "bun run test"),
+    "npm": (("package-lock.json",), "npx --no-install", "npm test"),
 }
 # As `npm init` leaves it, or one that only runs those of all the packages.
 NO_TESTS_OF_ITS_OWN = re.compile(
@@ -73,18 +72,27 @@ def tools(folder: Folder) -> Iterator[Suggestion]:
 def _of_job(name: str, known: Sequence[Tool], files: tuple[str, ...], folder: Folder) -> Iterator[Suggestion]:
     """A tool's settings count for more than a dependency on it. A package may only adjust the root's tool."""
     usable = [tool for tool in known if not _is_off(tool, name, folder)]
-    own = [
-        (tool, sign) for find in (_settings, _dependency) for tool in usable if (sign := find(tool, folder))
-    ]
-    inherited = (tool for find in (_settings, _dependency) for tool in usable if find(tool, folder.root))
-    adjusted = [(tool, sign) for tool in list(inherited)[:1] if (sign := folder.find(*tool.read_at_start))]
+    own = _signs(usable, folder)
+    inherited = [tool for one in folder.outer for tool, _ in _signs(usable, one)]
+    adjusted = [(tool, sign) for tool in inherited[:1] if (sign := folder.find(*tool.read_at_start))]
     for tool, sign in [*own, *adjusted][:1]:
         run = _runner(folder)[0]
-        if folder is not folder.root and folder.root.find(".yarnrc.yml") and not _dependency(tool, folder):
+        if any(one.find(".yarnrc.yml") for one in folder.outer) and not _dependency(tool, folder):
             run += " --top-level"  # Since version 2, Yarn gives a package only its own dependencies.
         why = f"{sign} names {tool.title}" if own else f"{sign} is for {tool.title}"
         is_local = bool(folder.find(*tool.read_at_start))
         yield Suggestion(name, why, f"{run} {tool.command} {{files}}", files, is_local=is_local)
+
+
+def formats_yaml(folder: Folder) -> bool:
+    return any(tool.settings != BIOME for tool, _ in _signs(FORMATTERS, folder))
+
+
+def _signs(known: Sequence[Tool], folder: Folder) -> list[tuple[Tool, str]]:
+    """Each tool that the folder has, with the file that shows it."""
+    return [
+        (tool, sign) for find in (_settings, _dependency) for tool in known if (sign := find(tool, folder))
+    ]
 
 
 def _is_off(tool: Tool, job: str, folder: Folder) -> bool:
@@ -102,5 +110,9 @@ def _dependency(tool: Tool, folder: Folder) -> str:
 
 
 def _runner(folder: Folder) -> tuple[str, str]:
-    found = (runner for one in (folder, folder.root) for lock, runner in RUNNERS.items() if one.find(lock))
-    return next(found, RUNNERS["package-lock.json"])
+    for one in (folder, *folder.outer):
+        manager = str(one.value(MANIFEST, "packageManager")).partition("@")[0]
+        for name, (locks, run, test) in MANAGERS.items():
+            if manager == name or one.find(*locks):
+                return run, test
+    return MANAGERS["npm"][1:]

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from nudges.install.survey.folder import Folder
 from nudges.projects.project import Project
@@ -10,9 +10,10 @@ from nudges.rules import packages
 from nudges.rules.cache import Inputs
 from nudges.rules.problems import ConfigError
 from nudges.shell.braces import alternatives
+from nudges.system import fs
 from nudges.workspace.tree import files_like
 
-MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod")
+MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "go.mod", "setup.py", "pytest.ini", "ruff.toml")
 # Where a workspace lists its members, or with a ! those that it leaves out.
 LISTS = {
     ("pnpm-workspace.yaml", "packages"): "",
@@ -27,14 +28,15 @@ WILD = re.compile(r"[*?\[{},\\]|^!")
 # Where a project keeps packages that no workspace lists. Examples and fixtures have manifests too.
 USUAL_PLACE = re.compile(r"((apps|packages|services|libs|crates)/)?[^/]+")
 NO_PACKAGE = re.compile(
-    r"(?i)\..*|.*(example|sample|fixture|template|vendor).*|_*tests?_*|third.party|node_modules"
+    r"(?i)\..*|(.*[-_])?(example|sample|fixture|template|vendor|test)s?_*|(example|sample)s?[-_].*"
+    r"|third.party|node_modules"
 )
 
 
 def find(project: Project, root: Folder) -> list[str]:
     """The folders that have a manifest, and that a workspace lists or that stand in a usual place."""
-    globs = [glob for written in _listed(root) if (glob := _usable(written))]
     manifests = files_like(project.root, tuple(f"*/{name}" for name in MANIFESTS))
+    globs = _listed(root, "")
     found: list[str] = []
     for folder in sorted({posixpath.dirname(name) for name in manifests}):
         naming = [glob for glob in globs if packages.matches(glob.removeprefix("!"), folder)]
@@ -43,17 +45,25 @@ def find(project: Project, root: Folder) -> list[str]:
         is_member = naming and is_meant and not any(glob.startswith("!") for glob in naming)
         if (is_member or (is_usual and not naming)) and _usable(folder) == folder and not WILD.search(folder):
             found.append(folder)
+            globs += _listed(
+                Folder(fs.join(project.root, folder)), f"{folder}/"
+            )  # It may be a workspace too.
     return _matched(project, found)
 
 
-def globs_for(project: Project, folders: Sequence[str]) -> list[str]:
-    """The shortest list that names exactly these. It has no `**`, which every call would have to search."""
+def globs_for(project: Project, folders: Sequence[str], *, is_exact: bool = True) -> list[str]:
+    """The shortest list that names these. It has no `**`, which every call would have to search.
+
+    Unless it `is_exact`, it may also name folders that have no manifest.
+    """
     by_parent: dict[str, list[str]] = {}
     for folder in folders:
         by_parent.setdefault(posixpath.dirname(folder), []).append(folder)
     globs = []
     for parent, own in by_parent.items():
         others = [one for one in _matched(project, [f"{parent}/*"]) if one not in own] if parent else own
+        if not is_exact:
+            others = [one for one in others if Folder(fs.join(project.root, one)).find(*MANIFESTS)]
         is_shorter = 1 + len(others) < len(own) and not any(map(WILD.search, others))
         globs += [f"{parent}/*", *(f"!{one}" for one in others)] if is_shorter else own
     return globs
@@ -66,13 +76,16 @@ def _is_incidental(folder: str, globs: Sequence[str], members: Sequence[str]) ->
     return is_inside or any(map(NO_PACKAGE.fullmatch, folder.split("/")))
 
 
-def _listed(root: Folder) -> Iterator[str]:
+def _listed(folder: Folder, start: str) -> list[str]:
+    """The globs of a workspace's members, from the project's root."""
+    written = re.findall(r"(?m)^\s*(?:use\s+)?\./(\S+)", folder.text("go.work"))
     for keys, mark in LISTS.items():
-        items = root.value(*keys)
+        items = folder.value(*keys)
         for one in items if isinstance(items, list) else ():
             if isinstance(one, str):
-                yield from (mark + glob for glob in alternatives(one))
-    yield from re.findall(r"(?m)^\s*(?:use\s+)?\./(\S+)", root.text("go.work"))
+                written += (mark + glob for glob in alternatives(one))
+    usable = filter(None, map(_usable, written))
+    return [f"!{start}{glob[1:]}" if glob.startswith("!") else start + glob for glob in usable]
 
 
 def _usable(written: str) -> str:

@@ -1,12 +1,14 @@
 """The tools of a Python project."""
 
+import shlex
 from collections.abc import Iterator
 
+from nudges.agents.payloads import table, texts
 from nudges.install.survey.folder import Folder
 from nudges.install.survey.suggestion import Suggestion
 
 FILES = ("*.py",)
-MANIFEST = "pyproject.toml"
+MANIFEST, RUFF_FILES = "pyproject.toml", ("ruff.toml", ".ruff.toml")
 RUNNERS = {"uv.lock": "uv run", "poetry.lock": "poetry run", "pdm.lock": "pdm run"}
 DEPENDENCIES = (
     ("project", "optional-dependencies"),
@@ -19,26 +21,21 @@ DEPENDENCIES = (
 
 
 def tools(folder: Folder) -> Iterator[Suggestion]:
-    ruff = folder.find("ruff.toml", ".ruff.toml") or _sign(
-        folder, "ruff", "ruff", "ruff-check", "ruff-format"
-    )
-    black = _sign(folder, "black", "black")
-    by_ruff = (
-        "ruff-format" in folder.pre_commit_hooks
-        or folder.setting(MANIFEST, "tool", "ruff", "format")
-        or any(folder.setting(name, "format") for name in ("ruff.toml", ".ruff.toml"))
-    )
+    ruff = folder.find(*RUFF_FILES) or _sign(folder, "ruff", "ruff", "ruff-check", "ruff-format")
+    black, sources = _sign(folder, "black", "black"), _ruffs_files(folder)
+    by_ruff = "ruff-format" in folder.pre_commit_hooks or _of_ruff(folder, "format") is not None
     if black and not by_ruff:
         # One file at a time, since it takes its settings from the folder that has all that it is given.
         yield Suggestion(
             "format-python", f"{black} names black", f"{_program(folder, 'black')} -q {{file}}", FILES
         )
-    elif ruff:
+    elif ruff and (by_ruff or not any(_sign(one, "black", "black") for one in folder.outer)):
         run = f"{_program(folder, 'ruff')} format --force-exclude {{files}}"
-        yield Suggestion("format-python", f"{ruff} names ruff", run, FILES)
+        yield Suggestion("format-python", f"{ruff} names ruff", run, sources)
     if ruff:
-        run = f"{_program(folder, 'ruff')} check --force-exclude {{files}}"
-        yield Suggestion("lint-python", f"{ruff} names ruff", run, FILES)
+        only_checks = " --no-fix" if any(_of_ruff(one, "fix") for one in (folder, *folder.outer)) else ""
+        run = f"{_program(folder, 'ruff')} check{only_checks} --force-exclude {{files}}"
+        yield Suggestion("lint-python", f"{ruff} names ruff", run, sources)
     pytest = (
         folder.find("pytest.ini", "pytest.toml", "conftest.py")
         or folder.setting("setup.cfg", "tool:pytest")
@@ -48,6 +45,17 @@ def tools(folder: Folder) -> Iterator[Suggestion]:
     if pytest:  # The status 5 says that there are no tests yet.
         run = f"{_program(folder, 'pytest')} -q || test $? = 5"
         yield Suggestion("test-python", f"{pytest} names pytest", run, (*FILES, MANIFEST), "pytest")
+
+
+def _of_ruff(folder: Folder, key: str) -> object:
+    given = (*(folder.value(name, key) for name in RUFF_FILES), folder.value(MANIFEST, "tool", "ruff", key))
+    return next((one for one in given if one is not None), None)
+
+
+def _ruffs_files(folder: Folder) -> tuple[str, ...]:
+    """It does not apply `include` to the files that it is given by name."""
+    included = texts({"include": _of_ruff(folder, "include")}, "include")
+    return tuple(glob for glob in included if glob.endswith((".py", "*")) and glob.isprintable()) or FILES
 
 
 def _sign(folder: Folder, tool: str, *hooks: str) -> str:
@@ -60,13 +68,24 @@ def _sign(folder: Folder, tool: str, *hooks: str) -> str:
 
 
 def _program(folder: Folder, name: str) -> str:
-    locks = [(one, lock) for one in (folder, folder.root) if (lock := one.find(*RUNNERS))][:1]
-    for owner, lock in locks:
-        if name in _locked(owner, lock):
-            return f"{RUNNERS[lock]} {name}"
-    if any(one.find("uv.lock") or one.setting(MANIFEST, "tool", "uv") for one in (folder, folder.root)):
+    around = (folder, *folder.outer)
+    owner = next((one for one in around if one.find(*RUNNERS)), folder)
+    if (lock := owner.find(*RUNNERS)) and name in _locked(owner, lock):
+        return f"{RUNNERS[lock]}{_group_option(owner, name) if lock == 'uv.lock' else ''} {name}"
+    if any(one.find("uv.lock") or one.setting(MANIFEST, "tool", "uv") for one in around):
         return f"uv run --with {name} {name}"
     return f".venv/bin/{name}" if folder.text(f".venv/bin/{name}") else name
+
+
+def _group_option(folder: Folder, name: str) -> str:
+    """uv installs only the default groups by itself. A formatter or a linter needs nothing of the project."""
+    groups = table({"groups": folder.value(MANIFEST, "dependency-groups")}, "groups")
+    having = [group for group in groups if name in folder.names(MANIFEST, "dependency-groups", group)]
+    default = folder.names(MANIFEST, "tool", "uv", "default-groups") or {"dev"}
+    included = {one for group in default for one in folder.names(MANIFEST, "dependency-groups", group)}
+    if not having or "all" in default or (default | included).intersection(having):
+        return ""
+    return f" --{'group' if name == 'pytest' else 'only-group'} {shlex.quote(having[0])}"
 
 
 def _locked(folder: Folder, lock: str) -> list[object]:

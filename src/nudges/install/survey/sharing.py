@@ -45,4 +45,5 @@ def _around(folder: str) -> Iterator[str]:
 
 def _rivals(one: Suggestion, outer: Sequence[Suggestion]) -> list[str]:
     """The names of those that do its job on the same kind of file."""
-    return [other.name for other in outer if other.job == one.job and set(other.files) & set(one.files)]
+    alike = (other for other in outer if other.job == one.job and set(other.files) & set(one.files))
+    return [one.name, *(other.name for other in alike)]

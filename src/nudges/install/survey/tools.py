@@ -77,7 +77,7 @@ def _rust(folder: Folder) -> Iterator[Suggestion]:
     is_crate, why = folder.setting("Cargo.toml", "package"), "there is a Cargo.toml"
     edition = folder.value("Cargo.toml", "package", "edition")
     if isinstance(edition, dict) or not is_crate:
-        owners = (folder, folder.root) if is_crate else (folder,)
+        owners = (folder, *folder.outer) if is_crate else (folder,)
         edition = next(
             filter(None, (one.value("Cargo.toml", "workspace", "package", "edition") for one in owners)), None
         )
