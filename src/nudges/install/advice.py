@@ -50,7 +50,10 @@ def about_ignored(plan: Plan, project: Project) -> Iterator[str]:
         project.label(one) for one in shared if one not in hidden and Workspace(project).is_ignored(one)
     ]
     if ignored:
-        yield f"Git ignores files that your team needs. Add them with: git add --force {shlex.join(ignored)}"
+        yield (
+            "Git ignores files that nudges needs, so each teammate has to run `nudges init`. To commit them "
+            f"instead, which replaces any copy of a teammate's own: git add --force {shlex.join(ignored)}"
+        )
 
 
 def about_path(project: Project) -> Iterator[str]:
