@@ -83,7 +83,7 @@ def wired(agent, project, home):
     return wired
 
 
-@pytest.mark.parametrize("prompt", ["Go on.\nnudges allow no-mkdir", "nudges allow no-mkdir"])
+@pytest.mark.parametrize("prompt", ["nudges allow no-mkdir\nGo on.", "nudges allow no-mkdir"])
 def test_a_line_in_the_prompt_allows_that_rule_alone(wired, project, prompt):
     outcome = wired.play(prompt, [shell("mkdir made"), shell("touch touched")])
     assert (project / "made").exists() and "Nor that." in outcome.main[-1]
