@@ -1,14 +1,9 @@
 """What the agents have in common in the way that their settings deny a command, or ask about one."""
 
-import glob
 import re
 from collections.abc import Iterable, Iterator
-from typing import Literal
 
-from nudges.engine.facts import Permission
-from nudges.system import fs
-
-Decision = Literal["allow", "ask", "deny"]
+from nudges.engine.facts import Decision, Permission
 
 
 def expression(wildcard: str) -> str:
@@ -35,11 +30,3 @@ def of_tools(
 def option(name: str, line: str) -> list[str]:
     """What follows each use of an option in the agent's own command line, as far as the next option."""
     return re.findall(rf"(?:{name})[ =]((?:\([^)]*\)|.)*?)(?= --|$)", line)
-
-
-def files_in(folders: Iterable[str], wildcard: str) -> list[str]:
-    return [
-        fs.normpath(path)
-        for folder in folders
-        for path in sorted(glob.glob(f"{glob.escape(folder)}/{wildcard}"))
-    ]

@@ -15,7 +15,7 @@ def show(plan: Plan, project: Project) -> None:
     changed = [one for one in changes.rehearse(plan.changes, project) if one.old != one.new]
     for change, old, new in changed:
         name = project.label(change.path)
-        if change.is_generated or "/.git/" in change.path:
+        if not change.is_for_review:
             continue
         names = ("/dev/null" if old is None else f"a/{name}", f"b/{name}")
         for line in unified_diff((old or "").splitlines(), (new or "").splitlines(), *names, lineterm=""):

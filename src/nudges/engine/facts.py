@@ -137,10 +137,13 @@ class Ran(NamedTuple):
     replies: tuple[Finished, ...] = ()  # A script's, in the order of its inputs. They are not masked.
 
 
+Decision = Literal["allow", "ask", "deny"]
+
+
 class Permission(NamedTuple):
     """What the agent's own settings say of some commands."""
 
-    decision: Literal["allow", "ask", "deny"]
+    decision: Decision
     source: str  # As it is written there.
     matches: Callable[[str], object]
 

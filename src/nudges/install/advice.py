@@ -41,9 +41,7 @@ def for_subfolders(agent: AgentSettings) -> str:
 
 
 def about_ignored(plan: Plan, project: Project) -> Iterator[str]:
-    paths = dict.fromkeys(
-        one.path for one in plan.changes if not one.is_generated and "/.git/" not in one.path
-    )
+    paths = dict.fromkeys(one.path for one in plan.changes if one.is_for_review)
     shared = (path for path in paths if within(path, project.root) and fs.exists(path))
     hidden = exclude.hidden(project)
     ignored = [

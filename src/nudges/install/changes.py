@@ -34,6 +34,10 @@ class Change(NamedTuple):
     quiet: bool = False  # Worth no mention unless it changes.
     is_generated: bool = False  # Nobody has to read it, so a dry run only names it.
 
+    @property
+    def is_for_review(self) -> bool:
+        return not self.is_generated and "/.git/" not in self.path
+
 
 @dataclass(frozen=True)
 class Plan:

@@ -4,10 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from functools import partial
 
-from nudges.agents import entries
 from nudges.agents.every import AGENTS
-from nudges.engine.wording import some_of
-from nudges.install import agent_plans, changes, declined, git, schema_file
+from nudges.install import agent_plans, changes, declined, git, schema_file, targets
 from nudges.install.changes import Plan, Refused
 from nudges.model.event import GIT
 from nudges.projects.project import Project
@@ -24,7 +22,7 @@ def complete(project: Project, *, has_git_rules: bool) -> list[str]:
     folders.write_whole(project.first_session_file, b"")
     if latest and latest.what != "allowed":  # An earlier version has had sessions here.
         return []
-    if not any(entries.read(one, one.path("project", project.root)) for one in AGENTS.values() if one.reads):
+    if not targets.installed(project, "project"):
         return []  # The team has not set it up, and a personal entry is no leave to change a repository.
     added: list[str] = []
     for make_plan in _steps(project, has_git_rules):
@@ -33,7 +31,7 @@ def complete(project: Project, *, has_git_rules: bool) -> list[str]:
             added += (path for path, outcome in made if outcome != "unchanged")
     if not (shown := [project.label(path) for path in dict.fromkeys(added) if "/info/" not in path]):
         return []
-    return [f"this checkout lacked {some_of(shown, len(shown))}, so that was added. None of it is committed."]
+    return [f"this checkout lacked {', '.join(shown)}, so that was added. None of it is committed."]
 
 
 def _steps(project: Project, has_git_rules: bool) -> Iterator[Callable[[], Plan]]:

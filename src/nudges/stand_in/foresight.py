@@ -20,10 +20,8 @@ from nudges.workspace import branches, git
 
 WITHOUT_HOOK = ("--no-verify", "--dry-run", "--help", "-h", "--git-dir", "--work-tree")
 INTERACTIVE = ("--patch", "--interactive", "--pathspec-from-file")
-STAGING = {
-    "git add": ["add"],
-    "git rm": ["rm", "--cached"],
-}  # Each with what does the same to an index alone.
+# Each with what does the same to an index alone.
+STAGING = {"git add": ["add"], "git rm": ["rm", "--cached"]}
 CURRENT_BRANCH = re.compile(r"\$\(git (branch --show-current|rev-parse --abbrev-ref HEAD)\)")
 NO_COMMIT = "0" * 40
 STAGING_SECONDS = 60
@@ -166,10 +164,9 @@ def _excluding(pathspec: str) -> str:
 
 def _git(folder: str, arguments: Sequence[str], variables: Mapping[str, str]) -> bytes:
     """If it fails, so will the agent's own."""
-    env = {**os.environ, **variables}
-    return programs.run(git.command(folder, *arguments), b"", "/", STAGING_SECONDS, env, (KEPT_OF_START, 0))[
-        1
-    ]
+    argv, env = git.command(folder, *arguments), {**os.environ, **variables}
+    _, printed, _ = programs.run(argv, b"", "/", STAGING_SECONDS, env, (KEPT_OF_START, 0))
+    return printed
 
 
 def _parsed(checkout: str, *revision: str) -> str:

@@ -1,6 +1,8 @@
 """Writing safely in the person's own folders."""
 
+import glob
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 
 from nudges import system
@@ -92,3 +94,9 @@ def newest_first(folder: str) -> list[str]:
     except OSError:
         return []
     return sorted(paths, key=lambda path: system.stamp(path)[1:2], reverse=True)
+
+
+def files_in(folders: Iterable[str], wildcard: str) -> list[str]:
+    """Folder by folder, and in each by name."""
+    found = (sorted(glob.glob(f"{glob.escape(folder)}/{wildcard}")) for folder in folders)
+    return [fs.normpath(path) for paths in found for path in paths]

@@ -9,6 +9,7 @@ from nudges.agents.settings import SCOPES, AgentSettings, OffSwitch, all_but
 from nudges.engine.facts import Permission
 from nudges.projects.project import Project
 from nudges.system import fs, processes
+from nudges.system.folders import files_in
 
 MANAGED = ("/etc/claude-code", "/Library/Application Support/ClaudeCode", "C:/Program Files/ClaudeCode")
 SHELLS = "Bash|PowerShell"
@@ -19,8 +20,8 @@ def _permissions(launch: str, project: Project) -> Iterator[Permission]:
     given = permissions.option("--settings", line)  # Each is a file's path, or JSON.
     paths = [
         *(path for scope in SCOPES for path in active_entries.files(SETTINGS, scope, launch, project)),
-        *permissions.files_in(MANAGED, "managed-settings.json"),
-        *permissions.files_in(MANAGED, "managed-settings.d/*.json"),
+        *files_in(MANAGED, "managed-settings.json"),
+        *files_in(MANAGED, "managed-settings.d/*.json"),
         *(fs.join(launch, one) for one in given),
     ]
     lists = [table(one, "permissions") for one in (*map(entries.load, paths), *map(decoded, given))]

@@ -5,17 +5,17 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from nudges.agents import permissions
-from nudges.engine.facts import Permission
+from nudges.engine.facts import Decision, Permission
 from nudges.projects.project import ancestors, small_text
+from nudges.system.folders import files_in
 
-DECISIONS: dict[str, permissions.Decision] = {"prompt": "ask", "forbidden": "deny"}
+DECISIONS: dict[str, Decision] = {"prompt": "ask", "forbidden": "deny"}
 
 
 def read(home: str, launch: str) -> list[Permission]:
     """The strictest come last."""
     folders = ("/etc/codex", home, *(f"{folder}/.codex" for folder in ancestors(launch)))
-    found = (one for path in permissions.files_in(folders, "rules/*.rules") for one in _in_file(path))
+    found = (one for path in files_in(folders, "rules/*.rules") for one in _in_file(path))
     return sorted(found, key=lambda one: one.decision == "deny")
 
 

@@ -9,6 +9,7 @@ from nudges.agents.payloads import Payload, decoded, table
 from nudges.agents.settings import AgentSettings
 from nudges.engine.facts import Permission
 from nudges.projects.project import Project, ancestors
+from nudges.system.folders import files_in
 
 
 def _permissions(launch: str, _project: Project) -> Iterator[Permission]:
@@ -20,7 +21,7 @@ def _permissions(launch: str, _project: Project) -> Iterator[Permission]:
         *(f"{folder}/.opencode" for folder in outside_in),
         "/etc/opencode",
     )
-    paths = (os.environ.get("OPENCODE_CONFIG", ""), *permissions.files_in(folders, "opencode.json*"))
+    paths = (os.environ.get("OPENCODE_CONFIG", ""), *files_in(folders, "opencode.json*"))
     settings = (*map(entries.load, paths), decoded(os.environ.get("OPENCODE_CONFIG_CONTENT")))
     for one in (
         *(table(one, "permission") for one in settings),

@@ -12,6 +12,7 @@ from typing import Any
 import yaml
 
 from nudges.agents import jsontext
+from nudges.agents.payloads import tables
 from nudges.system import fs
 from nudges.workspace import files
 
@@ -76,12 +77,8 @@ class Folder:
 
     @cached_property
     def pre_commit_hooks(self) -> set[str]:
-        repositories = _tables(self.value(".pre-commit-config.yaml", "repos"))
-        return {str(hook.get("id")) for one in repositories for hook in _tables(one.get("hooks"))}
-
-
-def _tables(value: object) -> list[dict[str, Any]]:
-    return [one for one in value if isinstance(one, dict)] if isinstance(value, list) else []
+        repositories = tables(self.value(".pre-commit-config.yaml"), "repos")
+        return {str(hook.get("id")) for one in repositories for hook in tables(one, "hooks")}
 
 
 def _texts(value: object) -> Iterator[str]:

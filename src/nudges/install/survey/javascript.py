@@ -33,11 +33,9 @@ class Tool(NamedTuple):
     read_at_start: tuple[str, ...]
 
 
-BIOME, OXFMT, OXLINT = (
-    ("biome.json", "biome.jsonc"),
-    (".oxfmtrc.json*", "oxfmt.config.*"),
-    (".oxlintrc.json", "oxlint.config.*"),
-)
+BIOME = ("biome.json", "biome.jsonc")
+OXFMT = (".oxfmtrc.json*", "oxfmt.config.*")
+OXLINT = (".oxlintrc.json", "oxlint.config.*")
 FORMATTERS = (
     Tool(
         "Prettier",
@@ -75,13 +73,14 @@ def _of_job(name: str, known: Sequence[Tool], files: tuple[str, ...], folder: Fo
     own = _signs(usable, folder)
     inherited = [tool for one in folder.outer for tool, _ in _signs(usable, one)]
     adjusted = [(tool, sign) for tool in inherited[:1] if (sign := folder.find(*tool.read_at_start))]
-    for tool, sign in [*own, *adjusted][:1]:
-        run = _runner(folder)[0]
-        if any(one.find(".yarnrc.yml") for one in folder.outer) and not _dependency(tool, folder):
-            run += " --top-level"  # Since version 2, Yarn gives a package only its own dependencies.
-        why = f"{sign} names {tool.title}" if own else f"{sign} is for {tool.title}"
-        is_local = bool(folder.find(*tool.read_at_start))
-        yield Suggestion(name, why, f"{run} {tool.command} {{files}}", files, is_local=is_local)
+    if not (own or adjusted):
+        return
+    (tool, sign), run = (own or adjusted)[0], _runner(folder)[0]
+    if any(one.find(".yarnrc.yml") for one in folder.outer) and not _dependency(tool, folder):
+        run += " --top-level"  # Since version 2, Yarn gives a package only its own dependencies.
+    why = f"{sign} names {tool.title}" if own else f"{sign} is for {tool.title}"
+    is_local = bool(folder.find(*tool.read_at_start))
+    yield Suggestion(name, why, f"{run} {tool.command} {{files}}", files, is_local=is_local)
 
 
 def formats_yaml(folder: Folder) -> bool:

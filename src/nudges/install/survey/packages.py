@@ -45,9 +45,8 @@ def find(project: Project, root: Folder) -> list[str]:
         is_member = naming and is_meant and not any(glob.startswith("!") for glob in naming)
         if (is_member or (is_usual and not naming)) and _usable(folder) == folder and not WILD.search(folder):
             found.append(folder)
-            globs += _listed(
-                Folder(fs.join(project.root, folder)), f"{folder}/"
-            )  # It may be a workspace too.
+            # It may be a workspace too.
+            globs += _listed(Folder(fs.join(project.root, folder)), f"{folder}/")
     return _matched(project, found)
 
 

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
-from nudges.agents.payloads import table, texts
+from nudges.agents.payloads import table, tables, texts
 from nudges.install.survey.folder import Folder
 from nudges.install.survey.suggestion import Suggestion
 
@@ -70,7 +70,8 @@ def _sign(folder: Folder, tool: str, *hooks: str) -> str:
 def _program(folder: Folder, name: str) -> str:
     around = (folder, *folder.outer)
     owner = next((one for one in around if one.find(*RUNNERS)), folder)
-    if (lock := owner.find(*RUNNERS)) and name in _locked(owner, lock):
+    lock = owner.find(*RUNNERS)
+    if lock and any(one.get("name") == name for one in tables(owner.value(lock), "package")):
         return f"{RUNNERS[lock]}{_group_option(owner, name) if lock == 'uv.lock' else ''} {name}"
     if any(one.find("uv.lock") or one.setting(MANIFEST, "tool", "uv") for one in around):
         return f"uv run --with {name} {name}"
@@ -79,17 +80,10 @@ def _program(folder: Folder, name: str) -> str:
 
 def _group_option(folder: Folder, name: str) -> str:
     """uv installs only the default groups by itself. A formatter or a linter needs nothing of the project."""
-    groups = table({"groups": folder.value(MANIFEST, "dependency-groups")}, "groups")
+    groups = table(folder.value(MANIFEST), "dependency-groups")
     having = [group for group in groups if name in folder.names(MANIFEST, "dependency-groups", group)]
     default = folder.names(MANIFEST, "tool", "uv", "default-groups") or {"dev"}
     included = {one for group in default for one in folder.names(MANIFEST, "dependency-groups", group)}
     if not having or "all" in default or (default | included).intersection(having):
         return ""
     return f" --{'group' if name == 'pytest' else 'only-group'} {shlex.quote(having[0])}"
-
-
-def _locked(folder: Folder, lock: str) -> list[object]:
-    packages = folder.value(lock, "package")
-    return (
-        [one.get("name") for one in packages if isinstance(one, dict)] if isinstance(packages, list) else []
-    )
