@@ -113,7 +113,9 @@ class Scratch:
         done = self.nudges("hook", *arguments, stdin=json.dumps(payload), check=True, **options)
         log = self.home / ".local/state/nudges/faults.log"
         assert not log.exists(), log.read_text()
-        return json.loads(done.stdout or "{}")
+        # Copilot CLI's note for the user is on a line before the reply, and gets the key "message" here.
+        lines = [json.loads(line) for line in done.stdout.splitlines()]
+        return {key: value for line in lines for key, value in line.items() if value != "progress"}
 
     @contextmanager
     def counting_the_front(self):

@@ -39,10 +39,9 @@ def main(arguments: Sequence[str], only: str = "", start: bytes = b"") -> NoRetu
     """`start` is what the front has read of the payload."""
     try:
         native.exit_when_signalled()
-        reply = Hook(arguments, only).answer(start, sys.stdin.buffer)
-        if reply:
-            sys.stdout.buffer.write(f"{json.dumps(reply)}\n".encode())
-            sys.stdout.buffer.flush()
+        for line in Hook(arguments, only).answer(start, sys.stdin.buffer):
+            sys.stdout.buffer.write(f"{json.dumps(line)}\n".encode())
+        sys.stdout.buffer.flush()
     except Exception as error:  # Wrong arguments or a closed pipe: there is nobody to reply to.
         print(f"nudges: {error}", file=sys.stderr, flush=True)
     finally:
@@ -71,16 +70,21 @@ class Hook:
         self.verdict: Verdict | None = None
         self.baselines: list[Baseline] = []
 
-    def answer(self, start: bytes, stdin: BinaryIO) -> Payload:
+    def answer(self, start: bytes, stdin: BinaryIO) -> list[Payload]:
+        """The lines to print."""
         try:
             self.payload = _read(start, stdin)
             if self._parse():
                 self._handle()
-            return self.adapter.render(self.verdict, self.event, self.payload) if self.verdict else {}
+            return self._lines(self.verdict) if self.verdict else []
         except Exception as error:
             fault = str(error) if isinstance(error, BadInput) else faults.crash(error)
-            verdict = faults.added(fault, self.verdict, self.event, self.project)
-            return self.adapter.render(verdict, self.event, self.payload)
+            return self._lines(faults.added(fault, self.verdict, self.event, self.project))
+
+    def _lines(self, verdict: Verdict) -> list[Payload]:
+        preface = self.adapter.preface(verdict) if self.adapter.preface else []
+        reply = self.adapter.render(verdict, self.event, self.payload)
+        return [*preface, reply] if reply else preface
 
     def _parse(self) -> bool:
         """From the payload to the event. Returns whether it is one for this hook."""

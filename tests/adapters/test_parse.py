@@ -143,7 +143,7 @@ def test_a_copilot_command_that_still_runs_has_no_status():
 def test_input_that_cannot_be_read_is_told_and_refuses_nothing(scratch, name):
     reply = scratch.hook("not an object", name)
     assert len(reply) == 1
-    assert reply.keys() <= {"systemMessage", "additionalContext", "additional_context", "note", "unjudged"}
+    assert reply.keys() <= {"systemMessage", "message", "additional_context", "note", "unjudged"}
 
 
 def test_a_gemini_subagent_does_not_loop_without_a_journal(scratch):

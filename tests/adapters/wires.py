@@ -6,6 +6,7 @@ A wire reads only what its agent was seen to read, so a reply in the wrong place
 # ruff: noqa: RUF012
 
 import json
+import re
 from dataclasses import dataclass
 
 from tests.agents.rig import AGENTS
@@ -176,7 +177,7 @@ class Copilot(Wire):
 
     def hear(self, reply, moment):
         heard = nested({**reply, "hookSpecificOutput": {**reply, "updatedInput": reply.get("modifiedArgs")}})
-        heard.shown = ""
+        heard.shown = re.sub(r"\\(\W|_)", r"\1", reply.get("message", ""))
         return heard
 
 

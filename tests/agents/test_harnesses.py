@@ -3,8 +3,9 @@
 import pytest
 
 from nudges.agents import registry
-from tests.agents.rig import call, shell
+from tests.agents.rig import call, say, shell, spawn
 from tests.agents.wired import Wired
+from tests.scratch import NUDGES
 
 RULES = """
 rules:
@@ -72,3 +73,56 @@ def test_a_program_can_take_longer_than_the_agent_would_wait_by_itself(agent, pr
     wired.scratch.nudges("trust", "--yes", check=True)
     out = wired.play("go", [shell("touch made")])
     assert out.times("LATE") and not out.made("made")
+
+
+@only("copilot")
+@pytest.mark.parametrize("entries", ["copilot", "claude"])
+def test_the_end_of_work_in_the_background_starts_no_turn(agent, project, home, entries):
+    wired = Wired(agent, project, home)
+    wired.scratch.rules("rules: {r: {on: stop, checklist: [REVIEW]}}")
+    wired.init(entries)
+    task = {"name": "t", "description": "t", "prompt": "t", "agent_type": "general-purpose"}
+    script = [call("task", task | {"mode": "background"}), *[say("done")] * 6]
+    out = wired.play("go", script, subagent=[shell("sleep 5")])
+    assert "<system_notification>" in out.main[-1]
+    assert out.main[-1].count("REVIEW") == 1
+
+
+@only("copilot")
+@pytest.mark.parametrize("entries", ["copilot", "claude"])
+def test_the_prompt_is_replaced_and_the_user_is_shown_by_what(agent, project, home, entries):
+    wired = Wired(agent, project, home)
+    wired.scratch.rules("rules: {sharpen: {on: prompt, optimize: NAME_THE_FILES}}")
+    wired.init(entries)
+    # Copilot CLI keeps these from hooks, and without them a nested run would not reach the scripted model.
+    hidden = " ".join(f"{name}={value}" for name, value in agent.environment().items())
+    wired.scratch.write(home / "bin/nudges", f'#!/bin/sh\n{hidden} exec {NUDGES} "$@"\n').chmod(0o755)
+    script = [shell("touch by-the-optimiser"), say("BETTER_PROMPT")]
+    out = wired.play("ROUGH_PROMPT", script, path=[home / "bin"])
+    nested, _, outer = out.main
+    assert "NAME_THE_FILES" in nested and "ROUGH_PROMPT" in nested and not out.made("by-the-optimiser")
+    assert "BETTER_PROMPT" in outer and "ROUGH_PROMPT" not in outer
+    assert "in place of your prompt" in out.shown
+
+
+@only("copilot")
+def test_a_prompt_for_a_custom_provider_is_sent_to_no_other(agent, project, home):
+    wired = Wired(agent, project, home)
+    wired.scratch.rules("rules: {sharpen: {on: prompt, optimize: NAME_THE_FILES}}")
+    wired.init()
+    wired.scratch.write(home / "bin/copilot", "#!/bin/sh\ntouch nested\n").chmod(0o755)
+    wired.scratch.write(home / "bin/nudges", f'#!/bin/sh\nPATH=~/bin:$PATH exec {NUDGES} "$@"\n').chmod(0o755)
+    (home / "first").mkdir()
+    (home / "first/nudges").symlink_to(home / "bin/nudges")
+    out = wired.play("ROUGH_PROMPT", path=[home / "first"])
+    assert "ROUGH_PROMPT" in out.main[0] and not out.made("nested") and "sharpen" in out.shown
+
+
+@only("copilot")
+def test_what_is_told_of_a_subagents_call_reaches_the_user_and_no_model(agent, project, home):
+    wired = Wired(agent, project, home)
+    wired.scratch.rules("rules: {r: {shell: touch, tell: '__FOR_THE_USER__'}}")
+    wired.init()
+    out = wired.play("go", [spawn("task")], subagent=[shell("touch made")])
+    assert out.shown.count("__FOR_THE_USER__") == 1
+    assert "FOR_THE_USER" not in out.main[-1] + out.sub[-1]

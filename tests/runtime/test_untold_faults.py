@@ -14,7 +14,7 @@ RULES = """
 """
 
 
-@pytest.fixture(params=["copilot", "opencode", "openclaw"])
+@pytest.fixture(params=["opencode", "openclaw"])
 def wire(request, scratch):
     """An agent that shows the user no note of ours."""
     scratch.rules(RULES)
@@ -47,13 +47,14 @@ def test_a_fault_at_a_stop_is_told_at_the_next_start(wire):
 
 def test_each_session_hears_of_a_broken_rule_once_and_none_after_it_is_mended(scratch):
     def said(hook, session):
-        return str(scratch.hook(scratch.payload(f"copilot/{hook}", sessionId=session), "copilot", hook))
+        payload = scratch.payload(f"cursor-unrecorded/{hook}", conversation_id=session)
+        return str(scratch.hook(payload, "cursor"))
 
     scratch.rules("rules:\n" + "".join(f"  r{n}: {{shell: ls, zzzz: no}}\n" for n in range(9)))
     first = said("sessionStart", "b")
     assert [n for n in range(9) if f'rule "r{n}"' in first] == list(range(9))
-    said("agentStop", "a")
-    assert ["zzzz" in said("userPromptSubmitted", session) for session in "baa"] == [False, True, False]
-    said("agentStop", "c")
+    said("stop", "a")
+    assert ["zzzz" in said("beforeSubmitPrompt", session) for session in "baa"] == [False, True, False]
+    said("stop", "c")
     scratch.rules("")
     assert "zzzz" not in said("sessionStart", "d")

@@ -37,9 +37,10 @@ class Adapter(NamedTuple):
     context     text for the model
     later       that text is kept, and rides on the next reply after a tool that can carry it at once
     block, ask  a refusal; a question for the user (without it, a question becomes a refusal)
-    input       a changed command or task
+    input       a changed command, task or prompt
     limit       a subagent's run limit
     note        text for the user (without it, the model is asked to pass a fault on)
+    note-later  that text is kept, and rides on the next reply that shows it
     toast       that text is shown, but only in the agent's terminal interface
     message     the event has the model's last message
     failures    a tool that fails has an event afterwards, as one that succeeds does
@@ -83,6 +84,8 @@ class Adapter(NamedTuple):
     nested: tuple[str, ...] = ()  # Runs it read-only on a prompt from stdin, and prints only the answer.
     # Adds a call's result, and what only the transcript has. A replay has those already.
     refine: Callable[[Event, Payload], Event] | None = None
+    # What is printed before the reply, each on a line of its own.
+    preface: Callable[[Verdict], list[Payload]] | None = None
     # Names the agent that really sent a payload, where another one also runs this one's entries.
     caller: Callable[[Payload], str] | None = None
     # Rules that come with a payload, from the agent's own settings.
@@ -100,15 +103,15 @@ class Adapter(NamedTuple):
     def with_capabilities(self, event: Event) -> Event:
         """The event, with what a reply to it can carry, and with its MCP tool recognised."""
         can = self.capabilities("after-tool" if event.after else event.kind)
-        # `parse` says `later` itself where only some replies to a kind of event never reach the model.
-        can |= event.can & {"later"}
+        # `parse` says these itself where only some replies to a kind of event reach nobody.
+        can |= event.can & {"later", "note-later"}
         is_mcp = (
             event.kind == "tool" and event.tool.startswith(self.mcp_prefix) and event.tool not in self.tools
         )
         mcp = event.mcp or (event.tool.removeprefix(self.mcp_prefix) if is_mcp else "")
         return event._replace(
             agent=self.name,
-            can=can,
+            can=can - event.cannot,
             mcp=mcp,
             loads=tuple(self.loads.items()),
             counterpart=self.counterparts.get(event.tool, ""),
@@ -120,10 +123,14 @@ def is_continuation(prompt: str) -> bool:
     return bool(prompt) and is_ours(prompt)
 
 
+def options_of(program: str) -> set[str]:
+    """Those with which the agent was started."""
+    return {word.partition("=")[0] for word in processes.line_of(program).split() if word.startswith("-")}
+
+
 def was_given_a_prompt(program: str) -> bool:
     """Whether the agent runs headless, where only its command line shows that."""
-    options = (word.partition("=")[0] for word in processes.line_of(program).split())
-    return not {"-p", "--prompt", "--print"}.isdisjoint(options)
+    return not options_of(program).isdisjoint(("-p", "--prompt", "--print"))
 
 
 def as_a_reason(result: str, event: Event) -> str:

@@ -83,6 +83,7 @@ class Event(NamedTuple):
 
     # What the reply can carry; `Adapter.delivers` explains the words.
     can: frozenset[str] = frozenset({"context", "block", "ask", "input", "limit", "note"})
+    cannot: frozenset[str] = frozenset()  # What this one lacks, though others of its kind have it.
     holds: int = 0  # How many times in a row the agent lets a stop be held; 0 is no limit.
 
     arguments: Mapping[str, Any] | None = None  # A tool's, by the agent's own names for them.

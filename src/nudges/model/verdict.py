@@ -28,7 +28,7 @@ class Verdict(NamedTuple):
 
     refusal: str = ""
     question: str = ""
-    text: str | None = None  # The command or task to use in place of the event's.
+    text: str | None = None  # The command, task or prompt to use in place of the event's.
     limit: int | None = None  # The run limit to use in place of the event's.
     hints: tuple[str, ...] = ()  # For the model.
     notes: tuple[str, ...] = ()  # For the user.

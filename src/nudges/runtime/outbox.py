@@ -31,7 +31,7 @@ def _hints(verdict: Verdict, event: Event, project: Project, store: Store) -> Ve
 
 
 def _notes(verdict: Verdict, event: Event, project: Project, store: Store) -> Verdict:
-    if "no-reply" in event.can:
+    if event.can & {"no-reply", "note-later"}:
         for note in (*verdict.notes, *verdict.faults):
             store.put(project.root, _user_of(event), str(note))
             store.remove_skip_lists()

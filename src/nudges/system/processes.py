@@ -1,6 +1,7 @@
 """Other processes: whether one is still there, how an agent was started, and what it is running."""
 
 import os
+from functools import cache
 from typing import NamedTuple
 
 from nudges.system import fs
@@ -66,6 +67,7 @@ def ancestor(program: str, processes: dict[int, Process]) -> int:
     return 0
 
 
+@cache
 def line_of(program: str) -> str:
     """The command line of the nearest ancestor that runs this program. It is empty if none does."""
     processes = table()

@@ -1,8 +1,9 @@
 """GitHub Copilot CLI, through its own entries or through those of Claude Code, which it also runs."""
 
 import os
+import re
 
-from nudges.agents.adapter import Adapter, Layout, for_the_model, is_continuation, was_given_a_prompt
+from nudges.agents.adapter import Adapter, Layout, is_continuation, options_of, was_given_a_prompt
 from nudges.agents.payloads import Payload, decoded, table, text, text_or_none
 from nudges.agents.tools import changed_input, others, showing_lines, tool_event
 from nudges.model.event import Event, Kind
@@ -28,6 +29,8 @@ KINDS: dict[str, Kind] = {
     "sessionend": "session-end",
 }
 QUESTIONS = ("permission_prompt", "elicitation_dialog")
+NOT_TYPED = "<system_notification>"  # The end of a command or a subagent in the background is a prompt.
+MARKUP = r"[\\`*_~\[<&#]"
 TOOLS = {
     "bash": "shell command",
     "powershell": "powershell command",
@@ -86,12 +89,14 @@ def parse(payload: Payload, name: str = "") -> Event | None:
         text=prompt,
         after=name.startswith("posttooluse"),
         origin="resumed" if payload.get("source") == "resume" else "",
-        automatic=payload.get("stop_hook_active") is True or is_continuation(prompt),
+        automatic=payload.get("stop_hook_active") is True or not _is_typed(prompt),
         waits=kind == "waiting",
         holds=STOP_HOLDS,
         # The main agent's stop has none, and the transcript on disk lags far behind.
         message=text_or_none(payload, "response"),
     )
+    if agent and kind != "subagent-stop":  # It shows no line that a subagent's hook prints.
+        event = event._replace(can=frozenset({"note-later"}))
     return _tool(event, payload) if kind == "tool" else event
 
 
@@ -99,13 +104,17 @@ def refine(event: Event, _payload: Payload) -> Event:
     if event.kind != "prompt":
         return event
     is_in_the_cloud = "COPILOT_AGENT_PROMPT" in os.environ
-    return event._replace(headless=is_in_the_cloud or was_given_a_prompt(ADAPTER.name))
+    return event._replace(
+        headless=is_in_the_cloud or was_given_a_prompt(ADAPTER.name),
+        cannot=frozenset({"optimize"} if _may_hide_a_provider() else ()),
+    )
 
 
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     # Never "allow": that would skip the user's approval.
-    context = for_the_model(verdict)
-    reply: Payload = {"additionalContext": context} if context else {}
+    reply: Payload = {"additionalContext": verdict.context} if verdict.hints else {}
+    if event.kind == "prompt" and verdict.text is not None:
+        reply["modifiedPrompt"] = verdict.text
     if verdict.result is not None:
         reply["modifiedResult"] = {"resultType": "success", "textResultForLlm": verdict.result}
     if not event.tool or event.after:
@@ -118,6 +127,24 @@ def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
     if reply and in_claudes_format:  # Only before a tool does it read Claude's nesting.
         return {"hookSpecificOutput": {"hookEventName": "PreToolUse", **reply}}
     return reply
+
+
+def preface(verdict: Verdict) -> list[Payload]:
+    """It shows such a line to the user, as Markdown."""
+    return [{"type": "progress", "message": re.sub(MARKUP, r"\\\g<0>", verdict.note)}] if verdict.note else []
+
+
+def _may_hide_a_provider() -> bool:
+    """It keeps a custom provider's variables from hooks, so a nested run would send the prompt to GitHub.
+
+    The one sign of such a provider is that it needs a model to be named.
+    """
+    names_a_model = "COPILOT_MODEL" in os.environ or "--model" in options_of(ADAPTER.name)
+    return names_a_model and "COPILOT_PROVIDER_BASE_URL" not in os.environ
+
+
+def _is_typed(prompt: str) -> bool:
+    return not (is_continuation(prompt) or prompt.lstrip().startswith(NOT_TYPED))
 
 
 def _in_own_words(payload: Payload) -> Payload:
@@ -160,6 +187,7 @@ ADAPTER = Adapter(
     version="1.0.102",
     parse=parse,
     render=render,
+    preface=preface,
     refine=refine,
     tools=TOOLS,
     layout=Layout(
@@ -172,15 +200,15 @@ ADAPTER = Adapter(
         special=tuple(OWN_TOOLS),
     ),
     delivers={
-        "session-start": "context resume",
-        "prompt": "context block",
+        "session-start": "context note resume",
+        "prompt": "context block input note optimize",
         # No `ask`: a call that the user approves there runs even if Copilot's own deny list refuses it.
-        "tool": "context block input",
-        "after-tool": "context failures result failed-result",
-        "exit-plan-mode": "context block",
-        "stop": "block",
-        "subagent-stop": "block message",
-        **dict.fromkeys(("pre-compact", "session-end"), "no-reply"),
+        "tool": "context block input note",
+        "after-tool": "context note failures result failed-result",
+        "exit-plan-mode": "context block note",
+        "stop": "block note",
+        "subagent-stop": "block note message",
+        **dict.fromkeys(("pre-compact", "session-end"), "no-reply note"),
     },
     counterparts={"ask_user": "AskUserQuestion"},
     runs_claudes_hooks=True,
@@ -190,4 +218,5 @@ ADAPTER = Adapter(
     },
     marks=("COPILOT_CLI",),
     project_variable="COPILOT_PROJECT_DIR",
+    nested=("copilot", "--silent", "--disable-builtin-mcps", "--available-tools=view,grep,rg,glob"),
 )

@@ -31,6 +31,7 @@ in place of the original.
 <optimized_prompt>
 {optimized}
 </optimized_prompt>"""
+REPLACED = "the model gets this in place of your prompt:\n{optimized}"
 RESUBMIT = """\
 nudges ({rule}): here is your prompt, optimised. Submit it to go on; your original will pass too.
 
@@ -74,6 +75,8 @@ def observe(_rule: Rule, context: Context) -> Observation | None:
 
 def prepare(hits: Sequence[Hit], context: Context) -> list[Hit]:
     event, session = context.event, context.session
+    if "optimize" in event.cannot and _is_by_person(event):
+        context.skip(hits[0].rule, Unavailable("a second run of the agent might use another model provider"))
     if not _is_typed(event) or _open_offer(session) or session.find("", "prompted"):
         return []
     request = REQUEST.format(instruction="\n".join(hit.message for hit in hits), prompt=event.text)
@@ -91,6 +94,9 @@ def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
     result: Optimized = hits[0].prepared
     if result.failure and (event.headless or not session.remembers()):
         return verdict.adding(faults=[Fault.of(rule, f"was skipped: {result.failure}.")])
+    if result.text and "input" in event.can:
+        session.add(rule, "optimize", size=len(result.text))
+        return verdict._replace(text=result.text).adding(notes=[REPLACED.format(optimized=result.text)])
     if result.text and (event.headless or "supersede" in event.can):
         canonical = CANONICAL.format(optimized=result.text)
         session.add(rule, "optimize", size=len(canonical))
