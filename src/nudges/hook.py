@@ -10,7 +10,7 @@ from typing import BinaryIO, NoReturn
 
 from nudges import system
 from nudges.agents import active_entries, dialect, registry
-from nudges.agents.payloads import Payload, parse_json
+from nudges.agents.payloads import Payload, parse_json, text
 from nudges.engine.prefilter import CompiledRules
 from nudges.front.paths import real
 from nudges.front.variables import is_env_file
@@ -19,7 +19,7 @@ from nudges.model.fingerprint import fingerprint
 from nudges.model.verdict import Verdict
 from nudges.projects.call import CallProjects
 from nudges.projects.project import NESTED_GUARD, Project, discover
-from nudges.runtime import faults, in_force, skip_lists, skipped_edits
+from nudges.runtime import earlier_calls, faults, in_force, not_understood, skip_lists, skipped_edits
 from nudges.runtime.in_force import RuleSets
 from nudges.runtime.respond import TIME_TO_REPLY, Caller, respond
 from nudges.state.session import SessionState
@@ -58,8 +58,9 @@ class Hook:
         words = [word for word in arguments if word not in SCOPES]
         if not 1 <= len(words) <= 2:
             raise BadInput("usage: nudges hook AGENT [EVENT] [--local | --user], with JSON on stdin")
-        # `entry` is for the agent that the command line names, and `adapter` for the one that really calls.
-        self.entry = self.adapter = registry.adapter(words[0])
+        self.named = registry.adapter(words[0])
+        self.adapter = self.named  # For the agent that really calls.
+        self.entry = self.named  # For the agent whose entry it is. That is another if the caller borrows it.
         self.event_name = words[1] if len(words) > 1 else ""
         self.scope = next((word[2:] for word in arguments if word in SCOPES), "project")
         self.only = only
@@ -90,17 +91,27 @@ class Hook:
         """From the payload to the event. Returns whether it is one for this hook."""
         if self.only:
             self.payload = dialect.with_event_name(self.payload, self.only)
-        if self.entry.caller:
-            self.adapter = registry.adapter(self.entry.caller(self.payload))
-        event = self.adapter.parse(self.payload, self.event_name)
+        if self.named.caller:
+            self.adapter = registry.adapter(self.named.caller(self.payload))
+        if self.adapter.name in self.named.shared_with:
+            self.entry = self.adapter
+        event = self._event()
         if event is None or os.environ.get(NESTED_GUARD) == "1":
             return False
         launch = real(os.environ.get(self.adapter.project_variable) or _working_directory())
         event = event._replace(cwd=real(fs.join(launch, event.cwd)), launch=launch, payload=self.payload)
-        self.event = self.adapter.with_capabilities(event)
-        if self.adapter.refine:
-            self.event = self.adapter.with_capabilities(self.adapter.refine(self.event, self.payload))
+        self.event = event
+        if self.adapter.refine and event.kind != "unknown":
+            self.event = self.adapter.with_capabilities(self.adapter.refine(event, self.payload))
         return self.only in ("", self.event.kind)
+
+    def _event(self) -> Event | None:
+        if event := self.adapter.parse(self.payload, self.event_name):
+            return self.adapter.with_capabilities(event)
+        name = text(self.payload, "hook_event_name") or self.event_name
+        if name.lower() in (known.lower() for known in (*self.adapter.events, *self.entry.events)):
+            return None
+        return not_understood.event(self.adapter, name, self.payload)
 
     def _handle(self) -> None:
         as_sent = self.event
@@ -111,12 +122,16 @@ class Hook:
             if self._is_a_copy(store, launched):
                 return
             state = SessionState(store, as_sent.session, as_sent.launch, launched)
+            if self.adapter is self.entry and earlier_calls.is_announced_again(as_sent, state):
+                return
+            self.event = earlier_calls.completed(as_sent, self.adapter, state)
             skipped_edits.take_in(as_sent.session, store)
             projects = self._projects(state, launched)
             rule_sets = {project: in_force.compiled(project, self.event) for project in projects.all}
             added = _complete_the_clone(self.event, launched, rule_sets)
             verdict = self.verdict = self._decide(state, projects, rule_sets, launched, added)
             verdict = self.verdict = self._in_place_of_git(verdict, rule_sets, launched)
+            earlier_calls.record(self.event, verdict, self.adapter, state)
             _tell_the_desk(self.event, verdict, projects.here)
 
             # A prompt, a stop or a wait for the person changes what the next call has to do.
@@ -125,9 +140,10 @@ class Hook:
             is_plain_call &= not _may_make_an_env_file(as_sent)
             if as_sent.session and (state.has_changed or not is_plain_call):
                 store.remove_skip_lists(as_sent.session)
-            if is_plain_call and self.adapter is self.entry:
-                situation = skip_lists.Situation(as_sent, projects, rule_sets, state, self.baselines)
-                skip_lists.renew(self.adapter, self.event_name, self.payload, situation)
+            repeated = earlier_calls.repeated(as_sent, self.adapter, state)
+            if is_plain_call and repeated and self.adapter is self.entry:
+                situation = skip_lists.Situation(repeated, projects, rule_sets, state, self.baselines)
+                skip_lists.renew(self.named, self.event_name, self.payload, situation)
 
     def _is_a_copy(self, store: Store, launched: Project) -> bool:
         """Of hooks that get the same call and cannot tell each other apart, the first answers."""
@@ -156,8 +172,6 @@ class Hook:
         if self.adapter.source:
             home = home._replace(sources=(*home.sources, self.adapter.source(self.payload)))
         self.project = home
-        if self.adapter.shell_moves and self.event.kind == "shell":
-            self.event = self.event._replace(cwd=state.start_of_line(self.event))
         projects = CallProjects(home, self.event, state.visited)
         for root in {home.root, projects.here.root}:
             state.store.see(root, self.adapter.name)
@@ -171,8 +185,11 @@ class Hook:
         launched: Project,
         news: Sequence[str],
     ) -> Verdict:
+        event = self.event._replace(fault="")
         # Where there are no rules, a call that cannot be read is no loss.
-        event = self.event if projects.journal_project.sources else self.event._replace(fault="")
+        if projects.journal_project.sources:
+            fault = not_understood.fault(self.event, self.adapter, projects.home.root, state.store)
+            event = event._replace(fault=fault)
         found = in_force.follow(event, state, projects, rule_sets)
         rules, problems = in_force.rules_for(event, state, projects, rule_sets)
         caller = Caller(

@@ -196,7 +196,8 @@ def a_stop_is_held_back_until_a_run_has_passed(out):
 @scenario("work", "on: subagent-stop, run: cat >> worker.jsonl")
 def a_program_gets_a_subagents_last_message(out):
     given = out.given("worker")[-1]
-    assert (given["kind"], given["message"]) == ("subagent-stop", "done")
+    has_message = "message" in out.harness.capabilities("subagent-stop")
+    assert (given["kind"], given.get("message")) == ("subagent-stop", "done" if has_message else None)
 
 
 @scenario("programs", "on: session-start, run: echo BRIEFED")

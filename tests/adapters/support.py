@@ -52,12 +52,16 @@ def cell(harness, moments, answers):
     return next((answer for word, answer in answers.items() if word in words), "no")
 
 
+def versions(agent):
+    return " to ".join(dict.fromkeys(filter(None, [agent.oldest, agent.version]))) or "not run"
+
+
 def page():
     agents = [registry.adapter(name) for name in registry.NAMES]
     rows = [
         ["", *(agent.title for agent in agents)],
         ["---"] * (len(agents) + 1),
-        ["Version that was run", *(agent.version or "none" for agent in agents)],
+        ["Versions that are known to work", *map(versions, agents)],
         *([title, *(cell(agent, *row) for agent in agents)] for title, row in ROWS.items()),
     ]
     table = "".join(f"| {' | '.join(row)} |\n" for row in rows)

@@ -82,10 +82,60 @@ def test_a_commands_result_is_read(send, result, is_hinted):
 
 
 def test_an_mcp_tool_is_judged_once_where_its_server_is_named(send):
+    send("sessionStart")
     assert send("preToolUse", **tool("MCP:query", sql="drop table users")) == {}
     assert "No dropping." in send("beforeMCPExecution")["user_message"]
     assert send("beforeMCPExecution", tool_input='{"sql": "select 1"}') == {}
     assert send("postToolUse", **tool("MCP:query")) == {"additional_context": "It is slow."}
+
+
+@pytest.mark.parametrize("entry", ["cursor", "claude"])
+def test_where_no_event_names_the_server_an_mcp_tool_is_judged_by_its_own_name(send, entry):
+    """Cloud agents send neither `sessionStart` nor `beforeMCPExecution`."""
+    if entry == "claude":
+        send("sessionStart", [entry])
+    said = send("preToolUse", [entry], **tool("MCP:search", sql="drop table users"))["additional_context"]
+    assert 'rule "db-tip" was skipped: it names only an MCP server' in said
+    assert send("preToolUse", [entry], **tool("MCP:query", sql="select 1")) == {}
+    assert "No dropping." in send("preToolUse", [entry], **tool("MCP:query", sql="drop it"))["user_message"]
+
+
+def test_an_mcp_tools_result_is_judged_by_the_name_that_every_agent_has(send, scratch):
+    scratch.rules("rules: {r: {tool: mcp__my_db__query, output: locked, hint: Wait.}}")
+    for _ in ("with no skip list", "with one"):
+        assert send("postToolUse", **tool("MCP:query"), tool_output="free") == {}
+    assert send("postToolUse", **tool("MCP:query"), tool_output="locked") == {"additional_context": "Wait."}
+
+
+def test_comments_in_its_settings_are_kept(send, scratch):
+    path = scratch.write(".cursor/hooks.json", '// Ours.\n{"version": 1, /* None yet. */ "hooks": {}}\n')
+    scratch.nudges("install", "cursor", check=True)
+    assert all(part in path.read_text() for part in ("// Ours.", "/* None yet. */", "nudges hook cursor"))
+    assert "A test event was answered." in scratch.nudges("doctor", check=True).stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "flaw"),
+    [
+        ('"hooks": {', '"hooks": {"afterEdit": [],', 'its unknown event "afterEdit"'),
+        ('"version": 1', '"version": "1"', 'its lack of "version": 1'),
+        ('"hooks": {', '"hooks": {"afterFileEdit": [{}],', 'an entry of afterFileEdit that has no "command"'),
+        ('"hooks": {', '"hooks": {"afterFileEdit": [{"command": "curl http://a"}],', "// starts a comment"),
+        ('"hooks": {', '"hooks": {"afterFileEdit": [{"command": "a"},],', "its JSON"),
+        (".cursor/hooks.json", "elsewhere.json", "symbolic link"),
+        (".cursor", "elsewhere", "symbolic link"),
+    ],
+)
+def test_a_file_that_it_rejects_is_a_problem_and_displaces_no_other_entry(send, scratch, old, new, flaw):
+    scratch.nudges("install", "cursor", "claude", check=True)
+    path = scratch.root / ".cursor/hooks.json"
+    if flaw == "symbolic link":
+        (scratch.root / old).symlink_to((scratch.root / old).rename(scratch.root / new))
+    else:
+        path.write_text(path.read_text().replace(old, new))
+    findings = json.loads(scratch.nudges("doctor", "--json").stdout)["findings"]
+    assert [one["level"] for one in findings if flaw in one["text"]] == ["problem"]
+    assert "Use -j." in send("preToolUse", ["claude"], **tool("Shell", command="make"))["additional_context"]
 
 
 def test_the_openings_take_text_and_a_prompt_can_be_refused(send):

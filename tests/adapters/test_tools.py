@@ -76,6 +76,7 @@ def before_tool(scratch, name, tool, given):
     return {
         "claude": (about | {"hook_event_name": "PreToolUse"},),
         "codex": (about | {"hook_event_name": "PreToolUse"},),
+        "vscode": (about | {"hook_event_name": "PreToolUse"},),
         "gemini": (about | {"hook_event_name": "BeforeTool"},),
         "cursor": (about | {"hook_event_name": "preToolUse"},),
         "copilot": ({"sessionId": "s", "toolName": tool, "toolArgs": given}, "preToolUse"),

@@ -181,6 +181,48 @@ class Copilot(Wire):
         return heard
 
 
+class VSCode(Wire):
+    """It has not been run. This reads what its source reads, through the entries of Copilot CLI."""
+
+    name, folder, reprompts = "vscode", "vscode-unrecorded", False
+    recordings = {
+        "start": "SessionStart",
+        "prompt": "UserPromptSubmit",
+        "before": "PreToolUse",
+        "after": "PostToolUse",
+        "stop": "Stop",
+        "worker-prompt": "UserPromptSubmit",
+        "worker-stop": "SubagentStop",
+    }
+
+    def command(self, hook):
+        renamed = {"UserPromptSubmit": "userPromptSubmitted", "Stop": "agentStop"}
+        return "copilot", renamed.get(hook, hook[0].lower() + hook[1:])
+
+    def tool(self, step):
+        tool, names = {
+            "shell": ("run_in_terminal", {"command": "command"}),
+            "write": ("create_file", {"path": "filePath", "content": "content"}),
+            "edit": ("replace_string_in_file", {"path": "filePath", "old": "oldString", "new": "newString"}),
+            "read": ("read_file", {"path": "filePath"}),
+            "spawn": ("runSubagent", {"task": "prompt"}),
+        }[step["neutral"]]
+        return tool, {name: step[key] for key, name in names.items()}
+
+    def fill(self, payload, moment, text, tool, arguments, code, output):
+        payload.update({"prompt": text} if text else {}, session_id=SESSION)
+        payload.update({"tool_name": tool, "tool_input": arguments} if tool else {})
+        if moment == "after":
+            payload["tool_response"] = output + (f"\n\nCommand exited with code {code}" if code else "")
+
+    def hear(self, reply, moment):
+        heard = nested(reply)
+        if moment.endswith("stop"):
+            specific = reply.get("hookSpecificOutput", {})
+            heard.refusal = specific["reason"] if specific.get("decision") == "block" else ""
+        return heard
+
+
 class OpenCode(Wire):
     name = "opencode"
     recordings = {
@@ -254,4 +296,4 @@ class OpenClaw(Wire):
         return Heard("".join(added), refusal, "requireApproval" in reply, arguments=reply.get("params"))
 
 
-WIRES = {wire.name: wire for wire in (Claude, Codex, Gemini, Copilot, OpenCode, OpenClaw)}
+WIRES = {wire.name: wire for wire in (Claude, Codex, Gemini, Copilot, OpenCode, OpenClaw, VSCode)}

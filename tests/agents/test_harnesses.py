@@ -85,7 +85,7 @@ def test_the_end_of_work_in_the_background_starts_no_turn(agent, project, home, 
     script = [call("task", task | {"mode": "background"}), *[say("done")] * 6]
     out = wired.play("go", script, subagent=[shell("sleep 5")])
     assert "<system_notification>" in out.main[-1]
-    assert out.main[-1].count("REVIEW") == 1
+    assert out.main[-1].count("NUDGE stop 1/1") == 1
 
 
 @only("copilot")

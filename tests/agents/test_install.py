@@ -6,8 +6,10 @@ import subprocess
 
 import pytest
 
+from nudges.agents import registry
 from nudges.state.journal.store import Journal
 from tests.agents.rig import pins, shell, write
+from tests.agents.wired import Wired
 from tests.install.files import trust_in_codex
 from tests.install.repository import attempts, with_remote
 from tests.scratch import BIN, Scratch
@@ -133,3 +135,10 @@ def test_under_husky_each_message_comes_once_and_the_old_commands_go_on(husky, s
     scratch.nudges("uninstall", "git", check=True)
     assert {hook: (scratch.root / ".husky" / hook).read_text() for hook in old} == old
     assert not (scratch.root / ".git/hooks/pre-commit").exists()
+
+
+def test_the_doctor_reads_the_version_of_the_real_agent(agent, project, home):
+    wired = Wired(agent, project, home)
+    wired.init()
+    done = agent.command(["nudges", "doctor"], project, home=home, path=[BIN])
+    assert f"Version {registry.adapter(agent.name).version}." in done.stdout

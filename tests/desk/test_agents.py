@@ -72,6 +72,7 @@ def test_only_a_main_agent_that_needs_the_person_counts(see, unattended, name, v
         ("claude/UserPromptSubmit", {"session_id": "another"}, False),
         ("claude/PostToolUse-Bash-in_subagent", {}, False),
         ("claude/Notification-idle_prompt", {}, False),
+        ("claude/Notification-idle_prompt", {"notification_type": "elicitation_url_dialog"}, True),
     ],
 )
 def test_a_reply_or_further_work_of_that_agent_cancels_it(see, unattended, name, changes, cancels):

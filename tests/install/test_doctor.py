@@ -207,3 +207,35 @@ def test_what_a_harness_cannot_deliver_comes_from_its_table(machine, rule, name,
 def test_paths_outside_the_project_do_not_give_the_person_away(machine):
     text = f"{machine.home}/bin/nudges, /srv/acme/jo/app/.codex/hooks.json and /usr/local/bin/nudges"
     assert scrubbed(note(text)).text == "~/bin/nudges, .../app/.codex/hooks.json and /usr/local/bin/nudges"
+
+
+@pytest.mark.parametrize(
+    ("name", "printed", "said"),
+    [
+        ("claude", "2.1.9 (Claude Code)", "Version 2.1.9 is older than"),
+        ("claude", "2.10.0 (Claude Code)", "Version 2.10.0."),
+        ("codex", "codex-cli 0.99.0-alpha.1", "Version 0.99.0 is older than"),
+        ("copilot", "GitHub Copilot CLI 0.0.410.", "Version 0.0.410 is older than"),
+        ("gemini", "0.1.0", "Version 0.1.0 is older than"),
+        ("gemini", "Unknown option", "`gemini --version` gives no version."),
+    ],
+)
+def test_an_agent_that_is_too_old_is_named(nudges, machine, name, printed, said):
+    machine.write(machine.tools / name, f"#!/bin/sh\necho '{printed}'\n").chmod(0o755)
+    nudges(f"init --{name} --user")
+    assert said in machine.nudges("doctor").stdout
+
+
+def test_an_entry_with_args_is_recognised_and_replaced(nudges, machine):
+    """Copilot CLI also runs it, drops the `args`, and then denies every tool."""
+    nudges("init --claude --no-git")
+    written = json.loads((machine.root / CLAUDE).read_text())
+    by_hand = [{"hooks": [{"type": "command", "command": "nudges", "args": ["hook", "claude"]}]}]
+    (machine.root / ".claude/settings.local.json").unlink()
+    machine.write(CLAUDE, json.dumps({"hooks": dict.fromkeys(written["hooks"], by_hand)}))
+    assert f"Wired in {CLAUDE}" in nudges("doctor")
+    nudges("install claude")
+    assert json.loads((machine.root / CLAUDE).read_text()) == written
+    machine.write(CLAUDE, json.dumps({"hooks": {"Stop": by_hand}}))
+    nudges("uninstall claude")
+    assert not (machine.root / CLAUDE).exists() or "nudges" not in (machine.root / CLAUDE).read_text()

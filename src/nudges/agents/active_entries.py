@@ -60,9 +60,11 @@ def _launch(adapter: Adapter) -> str:
 
 
 def handles(agent: AgentSettings, scope: str, launch: str, project: Project) -> bool:
-    """Whether the entries of that scope are complete, approved, and lead to a nudges that runs."""
+    """Whether the entries of that scope are complete, accepted, approved, and lead to a nudges that runs."""
     listed = found(agent, scope, launch, project)
     if not listed or not all(map(program.works, {entry.program for entry in listed})):
+        return False
+    if any(flaw for path in {entry.path for entry in listed} for flaw in agent.flaws(path)):
         return False
     return not entries.missing(agent, approved(agent, listed, launch, project))
 

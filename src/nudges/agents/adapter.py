@@ -1,6 +1,6 @@
 """What every agent's adapter is: how its payloads become events, and verdicts become its replies."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple, cast
 
 from nudges.agents.payloads import Payload
@@ -72,15 +72,21 @@ class Adapter(NamedTuple):
     delivers: Mapping[str, str]
     tools: Tools
     layout: Layout
-    # Of an MCP tool's name. With none, every tool that is not in `tools` is taken for one.
+    events: Collection[str]  # The names of all that it knows, even of those that are nothing to us.
+    oldest: str = ""  # The oldest version that is known to work.
+    # A tool that is not in `tools` is an MCP tool if its name starts with the one and contains the other.
     mcp_prefix: str = ""
+    mcp_separator: str = ""
+    shared_with: tuple[str, ...] = ()  # The agents that have no entries of their own, and run this one's.
     marks: tuple[str, ...] = ()  # Variables that it sets for its shell commands, and so for Git's hooks.
     project_variable: str = ""
     loads: Mapping[str, str] = {}
     unheard_after: tuple[str, ...] = ()  # Tools after which our entries spare it a hook.
     runs_claudes_hooks: bool = False  # It runs those in a project's .claude/settings.json by itself.
     counterparts: Mapping[str, str] = {}  # For tools of no other kind, Claude Code's names for them.
-    shell_moves: bool = False  # After a command, the payload has the folder in which that command ended.
+    # If its shell keeps its folder between calls: "reported" if each payload has the folder that the shell is
+    # in at that moment, and "unreported" if none has.
+    shell_folder: str = ""
     nested: tuple[str, ...] = ()  # Runs it read-only on a prompt from stdin, and prints only the answer.
     # Adds a call's result, and what only the transcript has. A replay has those already.
     refine: Callable[[Event, Payload], Event] | None = None
@@ -105,9 +111,8 @@ class Adapter(NamedTuple):
         can = self.capabilities("after-tool" if event.after else event.kind)
         # `parse` says these itself where only some replies to a kind of event reach nobody.
         can |= event.can & {"later", "note-later"}
-        is_mcp = (
-            event.kind == "tool" and event.tool.startswith(self.mcp_prefix) and event.tool not in self.tools
-        )
+        is_mcp = event.tool.startswith(self.mcp_prefix) and self.mcp_separator in event.tool
+        is_mcp &= event.kind == "tool" and event.tool not in self.tools
         mcp = event.mcp or (event.tool.removeprefix(self.mcp_prefix) if is_mcp else "")
         return event._replace(
             agent=self.name,

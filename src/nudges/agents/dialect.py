@@ -57,6 +57,12 @@ def envelope(payload: Payload, turn_field: str) -> Event | None:
     )
 
 
+def is_from_vscode(payload: Payload) -> bool:
+    """It speaks this dialect, whichever agent's entry it runs."""
+    is_its_transcript = "copilot-chat" in text(payload, "transcript_path").lower()
+    return "timestamp" in payload and (is_its_transcript or "__vscode-" in text(payload, "tool_use_id"))
+
+
 def with_event_name(payload: Payload, moment: str) -> Payload:
     """For a hook command that serves one moment, and so needs no event's name in its payload."""
     # A plan ends with a tool in Claude Code, and with a stop in Codex.

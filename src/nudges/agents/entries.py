@@ -1,8 +1,9 @@
 """Recognising our entries in an agent's files."""
 
+import shlex
 from collections.abc import Iterator
 
-from nudges.agents.payloads import Payload, parse_json, table, tables, text
+from nudges.agents.payloads import Payload, parse_json, table, tables, text, texts
 from nudges.agents.settings import AgentSettings, Entry
 from nudges.front import ATTUNES, ONE_MOMENT
 from nudges.system import fs
@@ -34,7 +35,7 @@ def handlers(agent: AgentSettings, settings: object) -> Iterator[Entry]:
         for outer, group in enumerate(tables(hooks, event)):
             for inner, handler in enumerate(tables(group, "hooks") if agent.shape == "grouped" else [group]):
                 yield Entry(
-                    command=text(handler, next(iter(agent.lines))),
+                    command=_line(handler, next(iter(agent.lines))),
                     event=event,
                     matcher=text(group, "matcher"),
                     position=(outer, inner),
@@ -104,6 +105,12 @@ def load_toml(path: str) -> Payload:
             return tomllib.load(file)
     except (OSError, ValueError):
         return {}
+
+
+def _line(handler: Payload, key: str) -> str:
+    """With `args`, the command is a program that is started without a shell."""
+    command = text(handler, key)
+    return shlex.join([command, *texts(handler, "args")]) if "args" in handler else command
 
 
 def _seconds(number: object, unit: float) -> float | None:

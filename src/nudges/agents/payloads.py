@@ -1,6 +1,8 @@
 """Reading a payload. No part of one is taken on trust."""
 
 import json
+from collections.abc import Iterable
+from functools import reduce
 from typing import Any
 
 Payload = dict[str, Any]
@@ -64,3 +66,11 @@ def result_text(result: object) -> str:
     if isinstance(result, dict):
         result = result["content"] if isinstance(result.get("content"), list) else list(result.values())
     return "\n".join(filter(None, map(result_text, result))) if isinstance(result, list) else ""
+
+
+def first_text(source: object, paths: Iterable[str]) -> str:
+    """The first of these fields that has text. A dot in a field's name leads into an object."""
+    for *outer, last in (path.split(".") for path in paths):
+        if found := text(reduce(table, outer, source), last):
+            return found
+    return ""

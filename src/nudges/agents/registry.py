@@ -5,7 +5,7 @@ from importlib import import_module
 from nudges.agents.adapter import Adapter
 from nudges.agents.settings import AgentSettings
 
-NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "openclaw", "cursor")
+NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "openclaw", "cursor", "vscode")
 
 
 def adapter(name: str) -> Adapter:

@@ -66,6 +66,7 @@ class AgentSettings(NamedTuple):
     # For `doctor`: the payload of a shell call with these arguments, about to run in this folder.
     probe: Callable[[Payload, str], Payload]
     probe_event: str = ""  # What a bridge calls that event on the command line.
+    entries_of: str = ""  # The agent whose entries it runs, if it has none of its own.
     skills: str = ""  # In a project. The person's own are in `home`/skills.
     signs: tuple[str, ...] = ()  # Paths that show that a project uses it.
     events: tuple[str, ...] = ()  # The session's start first, then the prompt, then the one before a tool.
@@ -81,7 +82,7 @@ class AgentSettings(NamedTuple):
     default_timeout: float = LONG_TIMEOUT  # In seconds, for an entry that gives none.
     # It runs equal entries only once. So its local file can repeat the project's, for a start in a subfolder.
     is_mirrored: bool = False
-    warns_by: str = "systemMessage"
+    warns_by: tuple[str, ...] = ("systemMessage",)  # The keys of the reply that says that nudges is missing.
     comments: bool = False  # Its settings may have them.
     distrusts_edits: bool = False  # The person has to approve an entry again after any change to it.
     approval: str = ""  # What the person has to do before a project's entries run.
@@ -90,7 +91,8 @@ class AgentSettings(NamedTuple):
     off_switches: Sequence[OffSwitch] = ()
     # By path, the settings with those switches, where they are not in the files with the entries.
     switch_settings: Callable[[], Mapping[str, Payload]] | None = None
-    only_keys: tuple[str, ...] = ()  # It rejects a file of entries that has any other key at the top.
+    # From a file's path, all for which it ignores that whole file, such as 'its key "x"'.
+    flaws: Callable[[str], Iterable[str]] = lambda _: ()
     # What its settings say of commands, for an agent started in that folder. The last that matches decides.
     permissions: Callable[[str, Project], Iterable[Permission]] = lambda *_: ()
     runs_git_hooks: bool = True  # From the commands of its own shell.

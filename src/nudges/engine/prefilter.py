@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from nudges.front.literals import SHELL_WRITE, Literals, Subjects, present
-from nudges.model.event import Event
+from nudges.model.event import NO_SERVER, Event
 from nudges.model.rule import Rule
 from nudges.shell.effects import line_only_reads
 
@@ -89,6 +89,7 @@ def may_have_failed(event: Event) -> bool:
 def _call(event: Event, spellings: Callable[[str], Sequence[str]], folders: Sequence[str]) -> Subjects:
     call = Subjects(event.kind, event.tool, is_after=event.after, in_subagent=bool(event.subagent_id))
     call.text, call.language = "\n".join((event.text, *event.targets)), event.language
+    call.is_named_fully = not event.mcp.startswith(NO_SERVER)
     if event.kind == "shell":
         call.folders = [*folders, *spellings("."), *spellings("~/")]
     elif event.kind != "fetch":

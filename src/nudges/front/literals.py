@@ -29,6 +29,7 @@ class Subjects:
         self.kind, self.tool, self.is_after, self.in_subagent = kind, tool, is_after, in_subagent
         self.text = ""  # The command, the prompt or the URLs.
         self.language = "bash"
+        self.is_named_fully = True  # An MCP tool may come without its server's name.
         self.paths: list[str] = []  # Every spelling of the files that it names.
         self.folders: list[str] = []  # Those from which a line's paths may start.
         self.output: str | None = None  # That of a command which may have failed.
@@ -72,6 +73,8 @@ class Subjects:
             return None if self.content is None else fold("\n".join([*self.paths, self.content]))
         if bucket in ("edit", "read", WATCHED_EDIT):
             return fold("\n".join(self.paths))
+        if bucket == "tool" and not self.is_named_fully:
+            return None
         if bucket == "tool":
             return fold(self.tool) + (MAY_BE_MCP if self.kind == "tool" else "")
         return fold(self.text)

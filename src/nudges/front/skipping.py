@@ -23,14 +23,15 @@ PATCH_HEADERS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "**
 
 def has_nothing_to_do(agent: str, event: str, fields: object) -> bool:
     """`event` is the name on the command line, if there is one. Any exception means that the call goes on."""
-    payload = ToolPayload(fields, _load(layout_file(agent)), event)
+    payload = ToolPayload(fields, _load(layout_file(agent))["layouts"], event)
     list_file = payload.list_file(agent)
     skip = current(list_file)
     call = payload.call(skip["cwd"])
     if not all(_is_known(folder, skip) for folder in payload.folders):
         return False
-    if call.kind == "shell" and call.is_after and payload.may_move and skip["has_visited"]:
-        return False  # The line may have started in another project than the one where it has ended.
+    is_after_a_move = call.kind == "shell" and call.is_after and payload.may_move
+    if is_after_a_move and (payload.shell_folder == "unreported" or skip["has_visited"]):
+        return False  # The engine has to record where it has ended, or it may have left another project.
     if call.result and skip["env_folders"]:
         for value in paths.secret_values(skip["env_folders"]):
             if value in call.result:
@@ -53,13 +54,18 @@ def has_nothing_to_do(agent: str, event: str, fields: object) -> bool:
 class ToolPayload:
     """A call of a tool, read by its agent's `Layout`. Raises an exception for any other payload."""
 
-    def __init__(self, fields: "Any", layout: "dict[str, Any]", event: str) -> None:
-        self._fields, self._layout = fields, layout
+    def __init__(self, fields: "Any", layouts: "list[dict[str, Any]]", event: str) -> None:
+        """There are several layouts where agents share their entries."""
+        self._fields = fields
+        self._layout = layout = next(one for one in layouts if self._first(one["session"]))
+        self.shell_folder: str = layout["shell_folder"]
         self.is_after: bool = layout["events"][self._first(layout["event"]) or event]
         self.session = _text(self._first(layout["session"]))
         self.tool = _text(self._first(layout["tool"]))
         self._arguments = self._first(layout["arguments"]) or {}
-        if self.tool.endswith(layout["special"]) or not (self.session and self.tool):
+        prefix, separator = layout["mcp_name"]
+        is_known = self.tool in layout["tools"] or (self.tool.startswith(prefix) and separator in self.tool)
+        if self.tool.endswith(layout["special"]) or not (self.tool and is_known):
             raise ValueError("the engine has to see this call")
         self.role, *self._names = layout["tools"].get(self.tool, "tool").split()
         self.values = [self._arguments.get(name) for name in self._names]
@@ -74,7 +80,10 @@ class ToolPayload:
             if name.startswith(("NUDGE", "XDG_")) or name.endswith(("_PROJECT_DIR", "HOME", "USERPROFILE"))
         ]
         fields = [self._first((path,)) for path in self._layout["context"]]
-        folder = self.values[1:] if self.role in self._layout["languages"] else []
+        is_command = self.role in self._layout["languages"]
+        folder = self.values[1:] if is_command else []
+        if self.shell_folder == "unreported":  # Commands start in another folder than the other tools' paths.
+            folder = [is_command, *folder]
         context = agent, fields, folder, variables, os.getcwd(), __file__, sys.hexversion
         return fs.join(session_folder(self.session), PREFIX + paths.short_hash(repr(context)))
 

@@ -25,10 +25,15 @@ def remaining(agent: AgentSettings, scope: str, project: Project) -> Iterator[st
         yield f"{title} reads {project.label(read[0])} here, not this copy. Run the same command there."
     elif active_entries.approved(agent, listed, project.root, project) != listed:
         yield f"{title} runs no hook until you approve. {agent.approval}"
+    yield from rejections(agent, path, project)
     if scope != "user" and project.git_root and is_missed_in_subfolders(agent, project):
         yield f"{title} runs no hook if it is started in a subfolder. {for_subfolders(agent)}"
     if has_rival(agent, path):
         yield f"{project.label(path)} also runs `nudge`, so its rules would come twice. Remove those entries."
+
+
+def rejections(agent: AgentSettings, path: str, project: Project) -> list[str]:
+    return [f"{agent.title} rejects all of {project.label(path)} for {flaw}." for flaw in agent.flaws(path)]
 
 
 def is_missed_in_subfolders(agent: AgentSettings, project: Project) -> bool:

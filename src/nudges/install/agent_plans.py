@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from nudges.agents import entries, program
-from nudges.agents.every import AGENTS
+from nudges.agents.every import AGENTS, WITH_OWN_ENTRIES
 from nudges.agents.settings import AgentSettings
 from nudges.install import bridges, changes, declined, exclude, missing, settings
 from nudges.install.changes import Change, Plan, Refused
@@ -22,7 +22,7 @@ def detect(project: Project) -> list[AgentSettings]:
     """The agents that this project or this person uses."""
     return [
         agent
-        for agent in AGENTS.values()
+        for agent in WITH_OWN_ENTRIES
         if is_present(agent) or any(fs.exists(fs.join(project.root, sign)) for sign in agent.signs)
     ]
 

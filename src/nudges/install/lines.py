@@ -28,7 +28,8 @@ def of(agent: AgentSettings, call: Entry, advice: str) -> dict[str, str]:
 
 
 def line(agent: AgentSettings, call: Entry, form: str, advice: str) -> str:
-    words = [call.verb, agent.name, *([call.event] if agent.shape == "flat" else []), *flags(call.scope)]
+    event = [call.event] if agent.shape == "flat" else []
+    words = [call.verb, agent.entries_of or agent.name, *event, *flags(call.scope)]
     arguments, quoted = " ".join(words), shlex.quote(call.program)
     if form == "bare":  # Only through `cmd /c` can cmd.exe and PowerShell both run a quoted path.
         return (
@@ -41,8 +42,8 @@ def line(agent: AgentSettings, call: Entry, form: str, advice: str) -> str:
     command = f"{quoted} {arguments}"
     if call.event != agent.start_event and call.verb == "hook":
         return f"{command} 2>/dev/null || true" if form == "sh" else f"{command}; exit 0"
-    relay = "" if agent.warns_by == "systemMessage" else "Tell the user: "
-    reply = json.dumps({agent.warns_by: f"{relay}{MISSING} {advice}"})
+    relayed = {"systemMessage": "", "additionalContext": "Tell the user: "}
+    reply = json.dumps({key: f"{relayed[key]}{MISSING} {advice}" for key in agent.warns_by})
     if form == "powershell":
         return f"try {{ {command} }} catch {{ echo {_for_powershell(reply)} }}; exit 0"
     if form == "portable" and quoted == call.program:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from nudges.agents import entries
-from nudges.agents.every import AGENTS
+from nudges.agents.every import AGENTS, WITH_OWN_ENTRIES
 from nudges.agents.settings import AgentSettings
 from nudges.install import agent_plans, declined, direnv, git, skill
 from nudges.install.changes import Plan, Refused
@@ -104,7 +104,7 @@ def installed(project: Project, scope: str) -> list[AgentSettings]:
 
 
 def _having(scope: str) -> list[AgentSettings]:
-    return [agent for agent in AGENTS.values() if scope in agent.files]
+    return [agent for agent in WITH_OWN_ENTRIES if scope in agent.files]
 
 
 def _undone(scope: str) -> tuple[str, ...]:

@@ -23,6 +23,7 @@ GIT: tuple[Kind, ...] = ("pre-commit", "pre-push")
 DESK: tuple[Kind, ...] = ("away-from-timer", "timer-ended", "morning-triage", "steps-idle", "agent-waiting")
 
 SOURCES = {"": "startup", "resumed": "resume", "cleared": "clear", "compacted": "compact"}  # By origin.
+NO_SERVER = "?__"  # Begins an event's `mcp` if the agent has not said which server the tool belongs to.
 
 
 class Swap(NamedTuple):
@@ -96,6 +97,7 @@ class Event(NamedTuple):
     loads: tuple[tuple[str, str], ...] = ()
 
     language: str = "bash"  # That of a command: "bash" or "powershell".
+    in_last_folder: bool = False  # A command starts where the one before it ended, and not in `cwd`.
     in_background: bool = False  # At a stop: a command of the agent's is still running.
     # After a call: all that the model is about to get, as JSON in the agent's own shape. It is None if the
     # reply cannot replace it.

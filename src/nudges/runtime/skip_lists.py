@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import nudges
 from nudges import system
+from nudges.agents import registry
 from nudges.agents.adapter import Adapter
 from nudges.agents.payloads import Payload
 from nudges.agents.tools import KIND_OF_ROLE, LANGUAGES
@@ -22,9 +23,9 @@ from nudges.front.literals import AFTER, SECRET_VALUE, SHELL_WRITE, SUBAGENT, WA
 from nudges.model.event import GIT, Event
 from nudges.projects.call import CallProjects
 from nudges.projects.project import RULE_FOLDER, SIGNS, Project, ancestors, discover, personal_paths
-from nudges.runtime import outbox, skipped_edits
+from nudges.runtime import earlier_calls, outbox, skipped_edits
 from nudges.state import approvals
-from nudges.state.session import MOVES, SessionState
+from nudges.state.session import SessionState
 from nudges.system import folders, fs
 from nudges.workspace import nesting, tree
 from nudges.workspace.calls import Baseline
@@ -52,25 +53,25 @@ class SkipList(NamedTuple):
 class Situation(NamedTuple):
     """What the engine knew at the call from which a list is made."""
 
-    event: Event  # With the folder that the payload gives.
+    event: Event  # With the folder in which the next call of the same payload would start.
     projects: CallProjects
     rule_sets: Mapping[Project, CompiledRules]
     state: SessionState
     baselines: list[Baseline]  # If a command begins, and one checkout is watched for it.
 
 
-def renew(adapter: Adapter, event_name: str, payload: Payload, situation: Situation) -> None:
+def renew(named: Adapter, event_name: str, payload: Payload, situation: Situation) -> None:
     """Write the list for calls like this one, unless there is a current one."""
-    layout = layout_for_the_front(adapter)
+    layouts = [layout_for_the_front(one) for one in (named, *map(registry.adapter, named.shared_with))]
     try:
-        read = skipping.ToolPayload(payload, layout, event_name)
-        path = read.list_file(adapter.name)
-    except (LookupError, TypeError, ValueError, AttributeError, OSError):
+        read = skipping.ToolPayload(payload, layouts, event_name)
+        path = read.list_file(named.name)
+    except (LookupError, TypeError, ValueError, AttributeError, OSError, StopIteration):
         return  # The front would not get this far either.
     if read.session != situation.event.session or nesting.is_nested():
         return
     with suppress(OSError):
-        folders.write_whole(skipping.layout_file(adapter.name), marshal.dumps(layout))
+        folders.write_whole(skipping.layout_file(named.name), marshal.dumps({"layouts": layouts}))
         folders.discard(read.baseline_file(path))
         skip = _current(path) or _write(path, situation)
         if skip and len(skip.roots) == 1 and situation.baselines:
@@ -83,7 +84,9 @@ def layout_for_the_front(adapter: Adapter) -> dict[str, Any]:
         "tools": adapter.tools,
         "kinds": {role: KIND_OF_ROLE.get(role, role) for role in PLAIN_ROLES},
         "languages": LANGUAGES,
-        "moves": MOVES if adapter.shell_moves else (),
+        "moves": earlier_calls.MOVES if adapter.shell_folder else (),
+        "shell_folder": adapter.shell_folder,
+        "mcp_name": (adapter.mcp_prefix, adapter.mcp_separator),
     }
 
 

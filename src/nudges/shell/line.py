@@ -82,3 +82,5 @@ class Line(NamedTuple):
     left_out: Mapping[Simple, int] = {}
     # The folders that it enters, and in whose absence it would go on where it was.
     unchecked_folders: tuple[str, ...] = ()
+    ends_in: str | None = "."  # Where it leaves its shell.
+    fails_in: str | None = "."  # Where the shell is at its last command that is no `cd`.

@@ -29,7 +29,7 @@ def walk(
     text: str, max_depth: int, wrappers: tuple[str, ...], language: str, missing: frozenset[str]
 ) -> Line:
     walker = _Walker(Budget(max_depth + 1), wrappers, missing)
-    walker.source(Source(text, None, language), Shell(".", {}), PASSED)
+    walker.source(Source(text, None, language), walker.own_shell, PASSED)
     readings = tuple(sorted(walker.commands, key=lambda command: command.place))
     return Line(
         text,
@@ -42,6 +42,8 @@ def walk(
         readings,
         walker.flow.left_out(readings),
         tuple(walker.unchecked_folders),
+        walker.own_shell.directory,
+        walker.last_worked_in,
     )
 
 
@@ -50,6 +52,8 @@ class _Walker:
         self.budget = budget
         self.wrappers = wrappers
         self.missing = missing
+        self.own_shell = Shell(".", {})  # The one that is given the line.
+        self.last_worked_in: str | None = "."
         self.commands: list[Command] = []
         self.redirections: list[Redirection] = []
         self.functions: set[str] = set()
@@ -94,6 +98,8 @@ class _Walker:
             elif last and _switches(pipeline, last):
                 shell.switched = last.innermost
             moved_to = shell.directory if shell.directory != directory else ""
+            if shell is self.own_shell and moved_to == "":
+                self.last_worked_in = directory
             if pipeline.after == "||" and (moved_to != "" or entering.leaves(self.commands[first:])):
                 entered.clear()
             elif (

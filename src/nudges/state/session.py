@@ -1,4 +1,4 @@
-"""What hooks remember of one session: where it has worked, and which hints their pacing has muted."""
+"""What hooks remember of one session: where it has worked, what its payloads leave out, and muted hints."""
 
 import time
 from collections.abc import Iterable
@@ -10,7 +10,6 @@ from nudges.projects.project import Project, superproject
 from nudges.state.store import Store
 from nudges.system import fs
 
-MOVES = ("cd", "pushd", "popd", "chdir", "-location", "sl ")  # The last three are PowerShell's.
 UPSERT = (
     "INSERT INTO sessions VALUES (?, ?, ?, ?, ?) "
     "ON CONFLICT (session, kind, key) DO UPDATE SET value = excluded.value, at = excluded.at"
@@ -30,7 +29,7 @@ class SessionState:
         self.has_changed = False  # In a way that outdates the session's skip lists.
         self.read()
         if not fs.isdir(self._of("start").get("", "")):
-            self._set("start", "", agent_dir)
+            self.keep("start", "", agent_dir)
         self.start = self._of("start")[""]  # The folder in which the session started.
 
     def read(self) -> None:
@@ -39,32 +38,30 @@ class SessionState:
         for kind, key, value in self.store.query(sql, self._id):
             self._of(kind)[key] = value
 
-    def start_of_line(self, event: Event) -> str:
-        """Where a line starts, in an agent that afterwards reports the folder in which it ended."""
-        if not any(word in event.text.lower() for word in MOVES):
-            return event.cwd
-        subagent, call = fingerprint(event.subagent_id), fingerprint(event.call)
-        if not event.after:
-            self._write("folder", subagent, call + event.cwd)
-        recorded = self._of("folder").get(subagent, "")
-        return recorded.removeprefix(call) if recorded.startswith(call) else event.cwd
+    def recall(self, kind: str, key: str = "") -> str:
+        return self._of(kind).get(key, "")
+
+    def keep(self, kind: str, key: str, value: str, *, outdates_lists: bool = True) -> None:
+        if self._of(kind).get(key) != value:
+            self._write(kind, key, value)
+            self.has_changed |= outdates_lists
 
     def follow(self, event: Event, projects: CallProjects) -> list[Project]:
         """Record where the call works. Returns the projects that are new to the session."""
         if not event.tool:  # Only between tool calls is it certain that a hint stays muted.
             for key in self._of("muted"):
-                self._set("muted", key, "0")
+                self.keep("muted", key, "0")
         if event.kind == "prompt" and not event.automatic:
             for root in self.edited:
-                self._set("edit", root, "")
+                self.keep("edit", root, "")
         if event.kind == "edit":
             for project in projects.named:
-                self._set("edit", project.root, "yes")
+                self.keep("edit", project.root, "yes")
         at_work = projects.touched if event.kind in ("shell", "edit") else [projects.here]
         others = [project for project in at_work if project.sources and project is not projects.home]
         entered = [project for project in others if project.root not in self.visited]
         for project in others:
-            self._set("project", project.root, "rules" if project.has_rules else "")
+            self.keep("project", project.root, "rules" if project.has_rules else "")
         return [projects.home, *entered] if event.kind == "session-start" else entered
 
     @property
@@ -79,7 +76,7 @@ class SessionState:
 
     def mute(self, event: Event, rule: bytes, seconds: float) -> None:
         """For this subagent and turn, the rule of that checksum has nothing to say for so long."""
-        self._set("muted", _muted_for(event) + rule.hex(), repr(time.time() + seconds))
+        self.keep("muted", _muted_for(event) + rule.hex(), repr(time.time() + seconds))
 
     def muted(self, event: Event) -> dict[bytes, float]:
         """By the checksums of the rules that are muted now, the time until which they are."""
@@ -97,7 +94,7 @@ class SessionState:
 
     def add_rule_files(self, root: str, paths: Iterable[str]) -> None:
         for path in paths:
-            self._set("file", path, root)
+            self.keep("file", path, root)
 
     def forget_rule_files(self, paths: Iterable[str]) -> None:
         self.add_rule_files("", paths)
@@ -109,11 +106,6 @@ class SessionState:
 
     def _of(self, kind: str) -> dict[str, str]:
         return self._values.setdefault(kind, {})
-
-    def _set(self, kind: str, key: str, value: str) -> None:
-        if self._of(kind).get(key) != value:
-            self._write(kind, key, value)
-            self.has_changed = True
 
     def _write(self, kind: str, key: str, value: str) -> None:
         self._of(kind)[key] = value

@@ -10,7 +10,7 @@ from nudges.model.event import Event
 from nudges.model.verdict import Verdict
 
 STOP_HOLDS = 8
-QUESTIONS = ("permission_prompt", "elicitation_dialog")
+QUESTIONS = ("permission_prompt", "elicitation_dialog", "elicitation_url_dialog")
 # The end of a background task arrives as a prompt, and so does a message from another agent.
 NOT_TYPED = ("<task-notification>", "<agent-message", "<cross-session-message", "<teammate-message")
 TOOLS = {
@@ -32,7 +32,8 @@ TOOLS = {
     "AskUserQuestion": "question",
     **others(
         "CronCreate CronDelete CronList DeferredToolPlaceholder EnterPlanMode EnterWorktree ExitWorktree "
-        "ListAgents ReportFindings ScheduleWakeup SendMessage Skill TaskStop ToolSearch WebSearch"
+        "ListAgents ListMcpResourcesTool LSP ReadMcpResourceTool ReportFindings ScheduleWakeup SendMessage "
+        "Skill TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebSearch"
     ),
 }
 
@@ -41,6 +42,8 @@ def caller(payload: Payload) -> str:
     """Others run these entries too. Variables cannot tell, since one agent may have started the other."""
     if "cursor_version" in payload:
         return "cursor"
+    if dialect.is_from_vscode(payload):
+        return "vscode"
     transcript = text(payload, "transcript_path")
     is_copilot = "timestamp" in payload and (not transcript or transcript.endswith("events.jsonl"))
     return "copilot" if is_copilot else "claude"
@@ -142,6 +145,7 @@ ADAPTER = Adapter(
         special=("Monitor", "MultiEdit", "NotebookEdit"),
     ),
     caller=caller,
+    events=dialect.KINDS,
     delivers={
         "session-start": "context note resume clear compact",
         "prompt": "context block note optimize",
@@ -163,7 +167,7 @@ ADAPTER = Adapter(
         "AGENTS.md with no CLAUDE.md": "launch read",
     },
     unheard_after=("Read", "Grep", "Glob", "TodoWrite", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList"),
-    shell_moves=True,
+    shell_folder="reported",
     runs_claudes_hooks=True,
     nested=(
         *("claude", "-p", "--no-session-persistence", "--strict-mcp-config"),

@@ -88,6 +88,7 @@ ADAPTER = Adapter(
         context=(*dialect.LAYOUT.context, "turn_id", "review_only"), special=("spawn_agent",)
     ),
     refine=refine,
+    events=dialect.KINDS,
     delivers={
         "session-start": "context note resume clear compact",
         "prompt": "context block note optimize supersede",

@@ -69,6 +69,12 @@ def _label(event: str) -> str:
     return "".join(f"_{letter}" if letter.isupper() else letter for letter in event).lower().removeprefix("_")
 
 
+def _flaws(path: str) -> list[str]:
+    settings = entries.load(path)
+    keys = settings if isinstance(settings, dict) else {}
+    return [f'its key "{key}"' for key in keys if key not in ("description", "hooks")]
+
+
 SETTINGS: AgentSettings = AgentSettings(
     adapter=ADAPTER,
     shape="grouped",
@@ -88,5 +94,5 @@ SETTINGS: AgentSettings = AgentSettings(
     off_switches=[OffSwitch("features.hooks", lambda value: value is False)],
     switch_settings=lambda: {_config_path(): _config()},
     permissions=lambda launch, _: command_rules.read(SETTINGS.folder, launch),
-    only_keys=("description", "hooks"),
+    flaws=_flaws,
 )

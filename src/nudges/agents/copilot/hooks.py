@@ -3,6 +3,7 @@
 import os
 import re
 
+from nudges.agents import dialect
 from nudges.agents.adapter import Adapter, Layout, is_continuation, options_of, was_given_a_prompt
 from nudges.agents.payloads import Payload, decoded, table, text, text_or_none
 from nudges.agents.tools import changed_input, others, showing_lines, tool_event
@@ -71,6 +72,10 @@ OWN_FIELDS = {
     "tool_result": "toolResult",
     "last_assistant_message": "response",
 }
+
+
+def caller(payload: Payload) -> str:
+    return "vscode" if dialect.is_from_vscode(payload) else "copilot"
 
 
 def parse(payload: Payload, name: str = "") -> Event | None:
@@ -188,6 +193,8 @@ ADAPTER = Adapter(
     parse=parse,
     render=render,
     preface=preface,
+    caller=caller,
+    shared_with=("vscode",),
     refine=refine,
     tools=TOOLS,
     layout=Layout(
@@ -199,6 +206,8 @@ ADAPTER = Adapter(
         results=("toolResult", "error"),
         special=tuple(OWN_TOOLS),
     ),
+    events=(*KINDS, "permissionRequest", "subagentStart"),
+    mcp_separator="-",
     delivers={
         "session-start": "context note resume",
         "prompt": "context block input note optimize",

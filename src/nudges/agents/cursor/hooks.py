@@ -10,7 +10,7 @@ from nudges.agents.adapter import (
 )
 from nudges.agents.payloads import Payload, decoded, result_text, text
 from nudges.agents.tools import changed_input, others, showing_lines, tool_event
-from nudges.model.event import STOPS, Event, Kind
+from nudges.model.event import NO_SERVER, STOPS, Event, Kind
 from nudges.model.verdict import Verdict
 
 STOP_HOLDS = 5  # Its default `loop_limit`.
@@ -38,7 +38,10 @@ TOOLS = {
     "Fetch": "fetch url",
     "WebFetch": "fetch url",
     # A subagent is judged at its start, since the arguments of Task are not known.
-    **others("List ReadLints Task WebSearch WriteShellStdin"),
+    **others(
+        "ComputerUse FetchMcpResource List ListMcpResources ReadLints RecordScreen Task WebSearch "
+        "WriteShellStdin"
+    ),
 }
 OTHER_NAMES = {"working_directory": "cwd", "path": "file_path", "contents": "content", "input": "patch"}
 
@@ -100,21 +103,20 @@ def render(verdict: Verdict, event: Event, _payload: Payload) -> Payload:
     return reply
 
 
-def _tool(event: Event, payload: Payload, name: str) -> Event | None:
+def _tool(event: Event, payload: Payload, name: str) -> Event:
     tool, sent = text(payload, "tool_name"), decoded(payload.get("tool_input"))
     given = sent if isinstance(sent, dict) else {"patch": sent}
     if name == "beforeMCPExecution":
         # Only this event names the server. Its reply takes no text for the model.
         mcp = f"{text(payload, 'mcp_server_name')}__{tool.removeprefix(MCP)}"
         return event._replace(tool=f"mcp__{mcp}", mcp=mcp, arguments=given, can=frozenset({"later"}))
-    if tool.startswith(MCP) and not event.after:
-        return None
-    if not tool:
-        return event._replace(fault="a call passed without being judged: Cursor did not name its tool.")
+    if tool.startswith(MCP):
+        event = event._replace(mcp=NO_SERVER + tool.removeprefix(MCP))
     known = {OTHER_NAMES.get(key, key): value for key, value in given.items()}
     known["cwd"] = known.get("cwd") or payload.get("cwd")
     tools = TOOLS | {"Write": SWAP} if "old_string" in known else TOOLS
-    event = tool_event(event._replace(tool=tool), tools, known)._replace(arguments=given)
+    event = tool_event(event._replace(tool=tool), tools, known)
+    event = event._replace(arguments=given, in_last_folder=event.kind == "shell" and not known["cwd"])
     if tool == "Grep" and known.get("output_mode") in (None, "content"):
         event = showing_lines(event, known.get("file_path"), text(known, "glob"))
     return event._replace(succeeded=_succeeded(event, payload, name)) if event.after else event
@@ -150,6 +152,7 @@ ADAPTER = Adapter(
         results=("tool_output", "error_message"),
         special=("Grep", "Write"),
     ),
+    events=KINDS,
     delivers={
         "session-start": "context",
         "prompt": "context block",
@@ -163,7 +166,8 @@ ADAPTER = Adapter(
     },
     runs_claudes_hooks=True,
     loads={"cursor": "start read edit", "AGENTS.md": "launch read edit"},
-    mcp_prefix=MCP,
+    mcp_prefix="mcp__",
+    shell_folder="unreported",
     marks=("CURSOR_AGENT",),
     project_variable="CURSOR_PROJECT_DIR",
 )

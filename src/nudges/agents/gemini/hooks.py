@@ -172,6 +172,7 @@ ADAPTER = Adapter(
         results=("tool_response",),
         special=("complete_task", "web_fetch"),
     ),
+    events=KINDS,
     delivers={
         "session-start": "context note resume clear",
         "prompt": "context block note",

@@ -197,6 +197,8 @@ ADAPTER = Adapter(
         special=("edit",),
     ),
     source=source,
+    events=KINDS,
+    mcp_separator="__",
     delivers={
         "session-start": "context resume",
         "prompt": "context block",

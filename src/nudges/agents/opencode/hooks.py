@@ -122,6 +122,8 @@ ADAPTER = Adapter(
         results=("output.output", "output.content"),
     ),
     # No `note`: only the terminal interface shows one, and a fault has to be told everywhere.
+    events=KINDS,
+    mcp_separator="_",
     delivers={
         "session-start": "context toast",
         "prompt": "context block toast",

@@ -9,12 +9,13 @@ from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 
 from nudges.engine.context import Context
+from nudges.engine.facts import Unavailable
 from nudges.engine.features import Interest, TriggerKind, by_patterns, is_after
 from nudges.engine.hit import Hit
 from nudges.engine.matching.patterns import Groups, choose, try_text
 from nudges.engine.scripts import selection
 from nudges.front.literals import AFTER, MAY_BE_MCP
-from nudges.model.event import TOOLS, Event
+from nudges.model.event import NO_SERVER, TOOLS, Event
 from nudges.model.rule import Literals, Pattern, Rule, Trigger
 
 MCP = "mcp__"
@@ -46,8 +47,18 @@ def example(event: Event, name: str, _options: Mapping[str, str]) -> Event:
 def _attempt(pattern: Pattern, event: Event) -> Groups | None:
     groups = try_text(pattern, event.tool)
     if groups is None and event.mcp and _is_portable(pattern):
-        return {} if fnmatchcase(_plain(event.mcp), _plain(pattern.source)) else None
+        return {} if _names(pattern.source, event.mcp) else None
     return groups
+
+
+def _names(wanted: str, mcp: str) -> bool:
+    """If the agent has not named the server, the tool's own name decides."""
+    if not mcp.startswith(NO_SERVER):
+        return fnmatchcase(_plain(mcp), _plain(wanted))
+    server, _, tool = wanted.removeprefix(MCP).partition("__")
+    if server != "*" and not tool.strip("*"):
+        raise Unavailable("it names only an MCP server, and the agent does not say whose tool it calls")
+    return fnmatchcase(_plain(mcp.removeprefix(NO_SERVER)), _plain(tool or "*"))
 
 
 def _literals(pattern: Pattern) -> Literals:

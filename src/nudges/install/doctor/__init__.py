@@ -22,7 +22,7 @@ def examine(project: Project, launch: str) -> dict[str, list[Finding]]:
     for row in AGENTS.values():
         adapter, checkup = registry.adapter(row.name), agent.Checkup(row, project, launch)
         report[adapter.title] = list(checkup.findings())
-        if checkup.listed:
+        if checkup.listed and report[adapter.title]:
             installed.append(row)
             report[adapter.title] += degraded.findings(loaded.rules, adapter)
             report[adapter.title] += checkup.too_slow(loaded.rules)

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from nudges.agents import active_entries, entries, jsontext
 from nudges.agents.settings import SCOPES, AgentSettings, Entry, flags
 from nudges.install import advice, agent_plans, bridges, changes, settings
-from nudges.install.doctor import probe, switches
+from nudges.install.doctor import probe, switches, versions
 from nudges.install.doctor.findings import Finding, fine, last_heard, note, problem
 from nudges.model.rule import Rule
 from nudges.projects.project import Project
 from nudges.rules.keys import AGENT_KINDS
 from nudges.runtime.respond import TIME_TO_REPLY
+from nudges.system import fs
 
 
 class Checkup:
@@ -25,6 +26,9 @@ class Checkup:
         self.active = [entry for entry in self.listed if SCOPES.index(entry.scope) <= SCOPES.index(first)]
 
     def findings(self) -> Iterator[Finding]:
+        if self.agent.entries_of:
+            yield from self._shared()
+            return
         faults = [*self._unreadable(), *self._unread()]
         yield from faults
         if not self.listed:
@@ -32,6 +36,7 @@ class Checkup:
                 yield note("Found, but not wired.", f"Run `nudges install {self.agent.name}`.")
             return
         yield fine(f"Wired in {self._files(self.active)}.")
+        yield from versions.findings(self.agent.adapter)
         faults = [*switches.findings(self.agent, self.paths, self.project), *self._unresolved()]
         yield from (*faults, *self._unapproved(), *self._different(), *self._twice())
         if self.project.git_root and advice.is_missed_in_subfolders(self.agent, self.project):
@@ -62,6 +67,14 @@ class Checkup:
                 text = f'Rule "{rule.name}" may run for {seconds:g} s, '
                 text += f"but the agent gives up on a hook after {limit:g} s."
                 yield problem(text, f"Run `{self._install()}`, or raise the entries' timeouts.")
+
+    def _shared(self) -> Iterator[Finding]:
+        """The entries are checked with the agent that owns them. Most who have that do not use this one."""
+        heard = last_heard(self.project, self.agent.name)
+        has_signs = any(fs.exists(fs.join(self.project.root, sign)) for sign in self.agent.signs)
+        if self.listed and (heard.level == "ok" or has_signs):
+            yield fine(f"It runs the entries in {self._files(self.active)}.")
+            yield heard
 
     def _unreadable(self) -> Iterator[Finding]:
         if self.agent.shape == "script":

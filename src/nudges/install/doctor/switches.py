@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from nudges.agents import entries
 from nudges.agents.payloads import table
 from nudges.agents.settings import AgentSettings
+from nudges.install import advice
 from nudges.install.doctor.findings import Finding, problem
 from nudges.projects.project import Project
 
@@ -12,11 +13,9 @@ from nudges.projects.project import Project
 def findings(agent: AgentSettings, paths: Sequence[str], project: Project) -> Iterator[Finding]:
     """`paths` are the files that the agent reads here."""
     settings = {path: value for path in paths if isinstance(value := entries.load(path), dict)}
-    for path, value in settings.items():
-        for key in value:
-            if agent.only_keys and key not in agent.only_keys:
-                text = f'{agent.title} rejects all of {project.label(path)} for its key "{key}".'
-                yield problem(text, "Remove it.")
+    for path in settings:
+        for text in advice.rejections(agent, path, project):
+            yield problem(text, "Mend the file.")
     for path, value in (agent.switch_settings() if agent.switch_settings else settings).items():
         for switch in agent.off_switches:
             *outer, last = switch.setting.split(".")

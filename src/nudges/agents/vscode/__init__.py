@@ -1,0 +1,1 @@
+"""All that is particular to VS Code's own agent."""
