@@ -63,6 +63,15 @@ class Claude(Written):
         call = self.use("Write", file_path=path, content=content)
         return self.result(call, type="update" if before else "create", filePath=path, originalFile=before)
 
+    def progress(self, subagent, spawn):
+        """The subagent's calls and results, as the versions that wrote them here did. They lack details."""
+        for entry in map(json.loads, subagent.lines):
+            if entry["message"]["content"][0]["type"] != "text":
+                message = {key: entry[key] for key in ("type", "timestamp", "message")}
+                data = {"type": "agent_progress", "agentId": subagent.agent, "message": message}
+                self.entry("progress", data=data, parentToolUseID=spawn, timestamp=entry["timestamp"])
+        return self
+
     def say(self, reason="end_turn", message=None):
         content = [{"type": "text", "text": "Done."}]
         message = {"id": message or next(self.ids), "content": content, "stop_reason": reason}

@@ -15,10 +15,20 @@ from urllib.parse import unquote
 from nudges.agents.codex import code_mode, rollout
 from nudges.agents.payloads import table, tables, text
 from nudges.agents.transcripts.lines import parsed, time_of
-from nudges.agents.transcripts.moments import LONGEST_COMMAND, Entry, Moment, Reader, Transcript
+from nudges.agents.transcripts.moments import LONGEST_COMMAND, Entry, Moment, Reader, Session, Transcript
 from nudges.system import fs
 
-BOOKKEEPING = ("world_state", "token_usage_record", "inter_agent_communication_metadata")
+# These lines have no call, or repeat one that another line has.
+BOOKKEEPING = """
+    inter_agent_communication inter_agent_communication_metadata token_usage_record world_state
+    agent_message compaction context_compaction ghost_snapshot message reasoning tool_search_output
+    agent_reasoning agent_reasoning_raw_content context_compacted entered_review_mode exec_command_end
+    exited_review_mode image_generation_end mcp_tool_call_end patch_apply_end sub_agent_activity
+    thread_goal_updated thread_name_updated thread_rolled_back thread_settings_applied token_count
+    turn_aborted view_image_tool_call web_search_end
+    CollabAgentToolCall ContextCompaction DynamicToolCall EnteredReviewMode ExitedReviewMode Extension
+    ImageGeneration ImageView Reasoning SubAgentActivity WebSearch
+""".split()  # noqa: SIM905
 SHELLS = ("exec_command", "shell_command", "shell")
 UNHOOKED = ("exec", "wait", "write_stdin")
 EXIT_CODE = re.compile(r"^(?:Process exited with code|Exit code:) (\d{1,9})$", re.MULTILINE)
@@ -53,31 +63,32 @@ def identify(entry: Entry) -> tuple[str, str, str] | None:
 class Codex(Reader):
     turn_field = "turn_id"
 
-    def __init__(self, transcript: Transcript) -> None:
-        super().__init__(transcript)
+    def __init__(self, transcript: Transcript, session: Session) -> None:
+        super().__init__(transcript, session)
         self._meta: Entry | None = None
         self._inherited = self._planning = self._worked = self._held = False
         self._prompted: str | None = None
         self._asked: dict[Moment, str] = {}  # Calls that have not run yet, each with the model's call id.
         self._computed = False  # The latest script makes calls that its source does not show.
+        self._hidden = 0  # How many of those have left no item so far.
         self._unfinished: deque[Moment] = deque(maxlen=MOST_UNFINISHED)  # Commands that outlast their call.
 
-    def take(self, entry: Entry) -> bool:
-        kind, body = text(entry, "type"), table(entry, "payload")
-        if kind in ("event_msg", "response_item"):
+    def take(self, entry: Entry) -> str | None:
+        name, body = text(entry, "type"), table(entry, "payload")
+        if name in ("event_msg", "response_item"):
             name = text(body, "type")
             if name == "item_completed":
                 body = table(body, "item")
                 name = text(body, "type")
-        elif kind in STEPS:
-            name = kind
-        else:
-            return kind in BOOKKEEPING
+        if name not in STEPS:
+            return None if name in BOOKKEEPING else name
         if name == "task_started":
             self._inherited = self._is_copy(entry)
-        if name in STEPS and not self._inherited:
+        if self._inherited:
+            self.left_out["copied"] += 1
+        else:
             STEPS[name](self, body)
-        return True
+        return None
 
     def forget(self, moment: Moment) -> None:
         self._asked.pop(moment, None)
@@ -133,13 +144,30 @@ class Codex(Reader):
             written = code_mode.calls(text(body, "input"))
             calls = [(call.tool, call.argument) for call in written if call.certain and _is_known(call)]
             self._computed = not written or len(calls) < len(written)
+            # A script that is too long or does not parse shows none of its calls.
+            self._hidden = len(written) - len(calls) if written else int("tools." in text(body, "input"))
         else:
             tool = f"{space.rstrip('_')}__{name}" if space.startswith("mcp__") else name
             given = parsed(text(body, "arguments").encode("utf-8", "replace")) or text(body, "input")
             calls, self._computed = [(space + name if space == "collaboration" else tool, given)], False
         for tool, argument in calls:
-            if tool not in UNHOOKED:
+            if tool in UNHOOKED:
+                self.left_out["unhooked"] += 1
+            else:
                 self._asked[self._call(tool, argument)] = text(body, "call_id")
+
+    def _ask_local_shell(self, body: Entry) -> None:
+        action = table(body, "action")
+        call = self._call("shell", action | {"workdir": text(action, "working_directory")})
+        self._worked, self._asked[call] = True, text(body, "call_id")
+
+    def _ask_provider(self, _body: Entry) -> None:
+        self.left_out["unhooked"] += 1
+
+    def _computed_call(self, tool: str, argument: object) -> Moment:
+        """One that only its item shows."""
+        self._hidden -= 1
+        return self._call(tool, argument)
 
     def _call(self, tool: str, argument: object) -> Moment:
         if tool in SHELLS:
@@ -154,9 +182,13 @@ class Codex(Reader):
         left = [call for call, asker in self._asked.items() if asker == text(body, "call_id")]
         said = text(body, "output") or "\n".join(text(part, "text") for part in tables(body, "output"))
         self._release(left)
+        if self._hidden > 0:
+            self.left_out["unrecorded"] += self._hidden
+        self._hidden = 0
         if said.startswith("Script failed"):
             for call in left[1:]:
                 call.hooked = False
+                self.left_out["unrecorded"] += 1
         elif not said.startswith("Command blocked"):
             code = EXIT_CODE.search(said.partition("\nOutput:")[0])
             for call in left:
@@ -174,20 +206,20 @@ class Codex(Reader):
                 self._unfinished.remove(call)
         else:
             cwd = unquote(text(item, "cwd").removeprefix("file://"))
-            call = self._call("shell", {"command": command, "workdir": cwd})
+            call = self._computed_call("shell", {"command": command, "workdir": cwd})
         self._release([call])
         self._finish(call, item.get("exit_code"), text(item, "aggregated_output"))
 
     def _finish(self, call: Moment, code: object, output: str) -> None:
         self.end(call).refined = {"succeeded": code == 0 if isinstance(code, int) else None}
-        self.follow_checkout(_input(call), output, succeeded=code == 0)
+        self.follow_checkout(call, output, succeeded=code == 0)
 
     def _patch_ran(self, item: Entry) -> None:
         changes = {path: table(item["changes"], path) for path in table(item, "changes")}
         names = [fs.basename(path) for path in changes]
         patches = (call for call in self._asked if call.payload["tool_name"] == "apply_patch")
         call = next((call for call in patches if all(name in _input(call) for name in names)), None)
-        call = call or self._call("apply_patch", _patch(changes))
+        call = call or self._computed_call("apply_patch", _patch(changes))
         call.applied = item.get("status") == "completed"
         call.files = {
             path: text(one, "content") for path, one in changes.items() if one.get("type") == "delete"
@@ -197,7 +229,7 @@ class Codex(Reader):
     def _mcp_ran(self, item: Entry) -> None:
         tool = f"mcp__{text(item, 'server')}__{text(item, 'tool')}".replace("-", "_")
         same = (call for call in self._asked if call.payload["tool_name"] == tool)
-        self._release([next(same, None) or self._call(tool, table(item, "arguments"))])
+        self._release([next(same, None) or self._computed_call(tool, table(item, "arguments"))])
 
     def _claim(self, tool: str) -> Moment | None:
         calls = (call for call in self._asked if call.payload["tool_name"] == tool)
@@ -219,6 +251,8 @@ STEPS = {
     **dict.fromkeys(("HookPrompt", "task_complete"), Codex._stop),
     **dict.fromkeys(("function_call", "custom_tool_call"), Codex._ask),
     **dict.fromkeys(("function_call_output", "custom_tool_call_output"), Codex._answer),
+    "local_shell_call": Codex._ask_local_shell,
+    **dict.fromkeys(("web_search_call", "image_generation_call", "tool_search_call"), Codex._ask_provider),
     "CommandExecution": Codex._command_ran,
     "FileChange": Codex._patch_ran,
     "McpToolCall": Codex._mcp_ran,

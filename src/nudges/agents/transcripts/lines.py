@@ -22,6 +22,8 @@ class Reading:
     advance: Callable[[int], None] = lambda size: None  # Told of every byte.
     lines: int = 0
     skipped: Counter[str] = field(default_factory=Counter)  # As broken, oversized or unknown.
+    unknown_kinds: Counter[str] = field(default_factory=Counter)
+    left_out: Counter[str] = field(default_factory=Counter)  # What was understood, by why it is not replayed.
     unreadable: list[str] = field(default_factory=list)  # Whole files, each with the reason.
 
 

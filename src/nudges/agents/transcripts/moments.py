@@ -2,8 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
@@ -13,6 +13,7 @@ from nudges.agents.transcripts.lines import LONGEST, Line, Reading, lines, time_
 Entry = dict[str, Any]
 
 MOST_WAITING = 256
+MOST_KINDS = 20  # Of the unknown kinds of line, so many are named.
 LONGEST_COMMAND = 1 << 16  # Parsed, a command can take a thousand times its size.
 CHECKOUT = re.compile(r"\bgit (?:checkout|switch)\b(?![^\n;&|]{0,200} -- )")
 SWITCHED = re.compile(r"^(?:Switched to (?:a new |and reset )?branch|Already on) '(.+)'$", re.MULTILINE)
@@ -29,6 +30,14 @@ class Transcript:
     size: int
 
 
+@dataclass
+class Session:
+    """What the readers of one session's transcripts share."""
+
+    transcripts: Sequence[Transcript]
+    calls: dict[str, set[str]] = field(default_factory=dict)  # By subagent, the ids that are accounted for.
+
+
 @dataclass(eq=False)
 class Moment:
     transcript: Transcript
@@ -36,6 +45,7 @@ class Moment:
     at: float
     payload: Entry
     branch: str | None  # Empty: none was checked out. None: not recorded.
+    branch_folder: str  # Where that branch was seen. It says nothing of another checkout.
     # The event's fields that `Adapter.refine` would look up, one search of the transcript at a time.
     refined: Entry = field(default_factory=dict)
     before: "Moment | None" = None  # For a call's end, its beginning.
@@ -56,19 +66,21 @@ class Reader(ABC):
 
     turn_field: ClassVar[str]
 
-    def __init__(self, transcript: Transcript) -> None:
-        self.transcript = transcript
+    def __init__(self, transcript: Transcript, session: Session) -> None:
+        self.transcript, self.session = transcript, session
         self.at = transcript.started
         self.agent = transcript.subagent_id
         self.cwd = transcript.cwd
         self.turn = ""
         self.branch: str | None = None
+        self.branch_folder = transcript.cwd
+        self.left_out: Counter[str] = Counter()
         self._line = 0
         self._made: list[Moment] = []
 
     @abstractmethod
-    def take(self, entry: Entry) -> bool:
-        """False if the entry is of an unknown kind."""
+    def take(self, entry: Entry) -> str | None:
+        """If the entry is of an unknown kind, it returns the name of that kind."""
 
     def hook(self, name: str, **fields: object) -> Moment:
         payload = {
@@ -79,8 +91,9 @@ class Reader(ABC):
             self.turn_field: self.turn,
             **fields,
         }
-        self._made.append(Moment(self.transcript, self._line, self.at, payload, self.branch))
-        return self._made[-1]
+        moment = Moment(self.transcript, self._line, self.at, payload, self.branch, self.branch_folder)
+        self._made.append(moment)
+        return moment
 
     def call(self, tool: str, given: object, **fields: object) -> Moment:
         moment = self.hook("PreToolUse", tool_name=tool, tool_input=given, **fields)
@@ -97,11 +110,11 @@ class Reader(ABC):
         if not self.agent:
             self.hook("SessionStart", source="compact")
 
-    def follow_checkout(self, command: str, output: str, *, succeeded: bool) -> None:
+    def follow_checkout(self, call: Moment, output: str, *, succeeded: bool) -> None:
         """Codex records the branch only at the start, and Claude Code notices a change late."""
-        if CHECKOUT.search(command):
+        if CHECKOUT.search(text(call.payload["tool_input"], "command")):
             if switches := SWITCHED.findall(output):
-                self.branch = switches[-1]
+                self.branch, self.branch_folder = switches[-1], call.payload["cwd"]
             elif succeeded:
                 self.branch = None
 
@@ -113,14 +126,17 @@ class Reader(ABC):
                 )
         except OSError as error:
             reading.unreadable.append(f"{self.transcript.path}: {error.strerror}")
+        reading.left_out += self.left_out
 
     def _in_order(self, source: Iterator[Line], reading: Reading) -> Iterator[Moment]:
         queue: deque[tuple[Moment, int]] = deque()  # Each with the bytes that had been read before its line.
         position = 0
         for line in source:
             self._line, self.at = line.number, time_of(text(line.entry, "timestamp")) or self.at
-            if not self.take(line.entry):
+            if (kind := self.take(line.entry)) is not None:
                 reading.skipped["unknown"] += 1
+                if kind in reading.unknown_kinds or len(reading.unknown_kinds) < MOST_KINDS:
+                    reading.unknown_kinds[kind] += 1
             queue += ((moment, position) for moment in self._made)
             self._made.clear()
             position += line.size

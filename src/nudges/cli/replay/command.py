@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -25,7 +25,7 @@ from nudges.cli.figures import (
 from nudges.cli.output import Json, console, fail, print_json, say, say_wrapped, warn, width
 from nudges.cli.replay import limits, sessions
 from nudges.cli.replay.run import Replay
-from nudges.engine.matching.excerpts import printable
+from nudges.engine.matching.excerpts import clip, printable
 from nudges.engine.wording import plural
 from nudges.model.rule import Rule
 from nudges.projects.project import Project, discover
@@ -37,6 +37,11 @@ SKIPPED = {
     "broken": "cut off or not JSON",
     "oversized": f"over {LONGEST >> 20} MB or too complex",
     "unknown": "of an unknown kind",
+}
+LEFT_OUT = {
+    "copied": ("line", "that a forked session copied from its parent"),
+    "unhooked": ("call", "for which the agent runs no hook, such as one with invalid input"),
+    "unrecorded": ("call", "that a script may have made, with no record of it"),
 }
 # The agent never saw these nudges, so nothing that it did was a response to one.
 NOT_REPLAYED = ("hinted", "followed", "follow_rate", "unprompted", "faults", "failures", "seconds")
@@ -111,6 +116,8 @@ def _extent(run: Replay, reading: Reading) -> dict[str, object]:
         "calls": run.calls,
         "lines": reading.lines,
         "skipped_lines": {kind: reading.skipped[kind] for kind in SKIPPED},
+        "unknown_kinds": reading.unknown_kinds,
+        "left_out": {reason: reading.left_out[reason] for reason in LEFT_OUT},
         "unreadable": reading.unreadable,
         "faults": run.faults[""],
     }
@@ -130,6 +137,7 @@ def _summary(name: str, rules: Iterable[Rule], run: Replay) -> Summary:
         "judged": not all(obstacles),
         "limits": list(dict.fromkeys(reasons)),
         "skipped": run.faults[name],
+        "unknown": list(run.doubts) if any(map(limits.depends_on_root, parts)) else [],
         "examples": [asdict(one) | {"at": iso_time(one.at)} for one in run.examples[name].values()],
     }
 
@@ -146,15 +154,17 @@ def _show(report: Sequence[Summary], run: Replay, reading: Reading) -> None:
             line = Text(f"  {local(example.at)}  {example.agent:6}  {fallback}{text}")
             line.truncate(width(), overflow="ellipsis")
             say(line.plain)
-    if quiet := [one["rule"] for one in report if one["judged"] and not (is_active(one) or one["skipped"])]:
+    judged = [one for one in report if one["judged"]]
+    if quiet := [one["rule"] for one in judged if not (is_active(one) or one["skipped"] or one["unknown"])]:
         say()
         say_wrapped(f"Would not have fired: {', '.join(map(printable, quiet))}.")
     faults = (pair for name in ("", *(one["rule"] for one in report)) for pair in run.faults[name].items())
     sections = {
         "Cannot be judged afterwards": _by_reason(one for one in report if not one["judged"]),
         "Not judged every time": [f"{plural(count, 'time')}, {fault}" for fault, count in faults],
-        "Judged only in part": _by_reason(one for one in report if one["judged"]),
-        "Skipped": [f"{plural(count, 'line')} {SKIPPED[kind]}." for kind, count in reading.skipped.items()],
+        "Unknown": _by_reason(judged, "unknown"),
+        "Judged only in part": _by_reason(judged),
+        "Skipped": list(_skipped(reading)),
     }
     for heading, lines in sections.items():
         if lines:
@@ -163,9 +173,19 @@ def _show(report: Sequence[Summary], run: Replay, reading: Reading) -> None:
             say_wrapped(printable(text), "  ")
 
 
-def _by_reason(report: Iterable[Summary]) -> list[str]:
+def _skipped(reading: Reading) -> Iterator[str]:
+    for kind, count in reading.skipped.items():
+        yield f"{plural(count, 'line')} {SKIPPED[kind]}."
+    if reading.unknown_kinds:
+        yield f"The unknown kinds are: {', '.join(clip(kind) or '(none)' for kind in reading.unknown_kinds)}."
+    for reason, count in reading.left_out.items():
+        noun, which = LEFT_OUT[reason]
+        yield f"{plural(count, noun)} {which}."
+
+
+def _by_reason(report: Iterable[Summary], key: str = "limits") -> list[str]:
     names: dict[str, list[str]] = {}
     for one in report:
-        for reason in one["limits"]:
+        for reason in one[key]:
             names.setdefault(reason, []).append(one["rule"])
     return [f"{reason}: {', '.join(rules)}." for reason, rules in names.items()]

@@ -30,8 +30,10 @@ def show(project: Project) -> None:
         return
     counts = Counter({rule.name: run.tally.rules[rule.name].fired for rule in run.rules})
     which = "these guards" if counts.total() else "no guard"
+    is_complete = not (run.doubts or any(run.faults.values()))
     start = f"In {plural(run.calls, 'tool call')} of your latest {plural(run.sessions, 'session')} here,"
     say()
-    say_wrapped(f"{start} {which} would have fired. `nudges replay` shows more.")
+    limit = "" if is_complete else ", as far as the transcripts show"
+    say_wrapped(f"{start} {which} would have fired{limit}. `nudges replay` shows more.")
     for name, count in (+counts).most_common():
         say(f"{count:>9}  {name}")

@@ -37,5 +37,10 @@ PARTIAL: Limits = {
 }
 
 
+def depends_on_root(rule: Rule) -> bool:
+    has_paths = any(pattern.paths for trigger in rule.triggers for pattern in trigger.patterns)
+    return bool(has_paths or rule.on("edit", "read") or rule.folders or rule.changed or rule.area.package)
+
+
 def reasons(limits: Limits, rule: Rule) -> list[str]:
     return [reason for reason, applies in limits.items() if applies(rule)]

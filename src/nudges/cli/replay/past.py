@@ -5,6 +5,7 @@ from collections import OrderedDict, deque
 from collections.abc import Iterable, Sequence
 
 from nudges.agents.transcripts.moments import Moment
+from nudges.cli.replay.origin import Origin
 from nudges.engine.facts import Repository, Unavailable, Written
 from nudges.engine.matching.edits import outcome, unix
 from nudges.engine.memory import Memory
@@ -13,11 +14,12 @@ from nudges.model.event import Event
 from nudges.model.fingerprint import digest
 from nudges.model.row import Row
 from nudges.model.rule import Rule, Trigger
-from nudges.projects.project import Project
+from nudges.projects.project import Project, git_root
 from nudges.shell import commands
 from nudges.shell.git_effects import commits
 from nudges.shell.writes import targets
 from nudges.system import fs
+from nudges.workspace import branches
 from nudges.workspace.facts import Workspace
 
 ROOM = 4 << 20  # Characters of files to keep.
@@ -72,9 +74,16 @@ class ReplayWorkspace(Workspace):
     What Git ignores and the default branch are in no transcript. They seldom change, so they are today's.
     """
 
-    def __init__(self, event: Event, moment: Moment, root: str, files: Files) -> None:
+    def __init__(self, event: Event, moment: Moment, origin: Origin, files: Files) -> None:
+        self._event, self._origin, self._files = event, origin, files
+        # A call is judged in the checkout that has its file, or else in the one where the agent stands.
+        named = (*(edit.path for edit in event.edits), *(event.targets if event.kind == "read" else ()))
+        roots = (origin.root_of(origin.local(fs.join(event.cwd, path))) for path in (*named[:1], "."))
+        root = next(filter(None, roots), origin.root)
         super().__init__(Project(root), event.cwd)
-        self._event, self._branch, self._files = event, moment.branch, files
+        self._today = Workspace(origin.project)
+        self._branch = moment.branch
+        self._branch_root = origin.root_of(origin.local(moment.branch_folder))
         self._written: list[Written] = []  # Once it is filled, it serves every area.
         for path, text in moment.files.items():
             # Learning what an unseen file contains must not pass for a change to it.
@@ -93,10 +102,17 @@ class ReplayWorkspace(Workspace):
 
     def whole(self, path: str) -> str:
         path = self.from_top(path)
-        return fs.normpath(fs.join(self.cwd, fs.expanduser(path) if path[:2] == "~/" else path))
+        return self._origin.local(fs.join(self.cwd, fs.expanduser(path) if path[:2] == "~/" else path))
 
     def places(self, path: str) -> tuple[Place, ...]:
-        return (self.area.place(self.whole(path)),)
+        place = self.area.place(self.whole(path))
+        if place.name == place.path:
+            place = place._replace(name=self._origin.as_recorded(place.path))
+        return (place,)
+
+    def may_be_another_checkout(self, folder: str) -> bool:
+        whole = self.whole(folder)
+        return self._origin.root_of(whole) != self.project.root and self._origin.may_be_a_checkout(whole)
 
     def read(self, path: str) -> str | None:
         return self._files.get(self.whole(path))
@@ -117,13 +133,34 @@ class ReplayWorkspace(Workspace):
         raise Unavailable(f"a transcript does not record whether {name} existed; try it without `exists`")
 
     def branch(self, folder: str = "") -> str | None:
-        elsewhere = bool(folder) and not self.area.contains(self.whole(folder))
-        if self._branch is None or elsewhere:
+        root = self._origin.root_of(self.whole(folder)) if folder else self.project.root
+        if self._branch is None or not root or root != self._branch_root:
             raise Unavailable("the transcript does not record the branch at that time")
         return self._branch or None
 
     def repository(self, folder: str = "") -> Repository:
-        return super().repository(folder or ".")
+        checkout = git_root(self._origin.today(self.whole(folder) if folder else self.project.root))
+        if checkout not in self._repositories:
+            self._repositories[checkout] = branches.read(checkout) if checkout else Repository()
+        if not (self._repositories[checkout].defaults or self._origin.is_here):
+            raise Unavailable("neither the transcript nor this checkout shows the default branch")
+        return self._repositories[checkout]
+
+    def is_ignored(self, path: str) -> bool:
+        return self._today.is_ignored(self._origin.today(self.whole(path)))
+
+    def is_committed(self, path: str) -> bool:
+        return self._today.is_committed(self._origin.today(self.whole(path)))
+
+    def variable(self, name: str) -> str | None:
+        if not self._origin.is_here:
+            raise Unavailable(f"the session ran elsewhere, and its transcript does not record ${name}")
+        return super().variable(name)
+
+    def is_installed(self, program: str) -> bool:
+        if not self._origin.is_here:
+            raise Unavailable(f"the session ran elsewhere, where {program} may or may not be installed")
+        return super().is_installed(program)
 
     def written(self) -> Sequence[Written]:
         """Only the files that the command line itself names."""

@@ -1,5 +1,6 @@
 """Judging past moments the way a hook judges a present one: the same parsers, prefilter and core."""
 
+import itertools
 import math
 import time
 from collections import Counter, defaultdict
@@ -10,16 +11,18 @@ from nudges.agents import registry
 from nudges.agents.transcripts.lines import Reading
 from nudges.agents.transcripts.moments import LONGEST_COMMAND, Moment, Transcript
 from nudges.cli.replay import limits, sessions
+from nudges.cli.replay.origin import Origin
 from nudges.cli.replay.past import Files, Recent, ReplayWorkspace
 from nudges.engine import prefilter
 from nudges.engine.context import Context
 from nudges.engine.decide import apply_actions, match_rules
+from nudges.engine.facts import Unavailable
 from nudges.engine.features import index
 from nudges.engine.matching.excerpts import clip
-from nudges.front.paths import spellings
 from nudges.model.event import Event
 from nudges.model.rule import Rule
 from nudges.model.verdict import Verdict, rule_of
+from nudges.projects.project import Project
 from nudges.state.journal.tally import FIRED, Tally
 from nudges.system import fs
 
@@ -44,7 +47,8 @@ class Replay:
         self.faults: defaultdict[str, Counter[str]] = defaultdict(Counter)  # By rule; "" for no rule's.
         self.sessions = self.calls = 0
         self.period: tuple[float, float] | None = None
-        self._roots = spellings(root, "/")
+        self.doubts: dict[str, None] = {}  # About where the project's root was, in the order of the sessions.
+        self._project = Project.at(root)
         self._since = since
         self._most_examples = examples
         self._buckets = index(self.rules)
@@ -52,16 +56,17 @@ class Replay:
     def play(self, session: Sequence[Transcript], reading: Reading, deadline: float = math.inf) -> None:
         """`deadline` is on the monotonic clock."""
         memory, files, clock = Recent(self.rules), Files(), 0.0
+        origin = Origin(session[0].cwd, self._project)
         for moment in sessions.moments(session, reading):
             if time.monotonic() > deadline:
                 break
             # To the core, a clock that goes back would end every cooldown.
             clock = max(clock, moment.at)
-            if (event := _event(moment, clock)) is None:
+            if (event := _event(moment, clock, origin)) is None:
+                if moment.payload["hook_event_name"] == "PreToolUse":
+                    reading.left_out["unhooked"] += 1
                 continue
-            facts = ReplayWorkspace(
-                event, moment, sessions.root_then(event.cwd, session[0].cwd, self._roots), files
-            )
+            facts = ReplayWorkspace(event, moment, origin, files)
             verdict = self._judge(event, moment, memory, facts)
             moment.refused, moment.rewritten = bool(verdict.refusal), verdict.text
             if moment.applied:
@@ -74,9 +79,13 @@ class Replay:
                 self._judge(ended, moment, memory, facts)
         if clock > self._since:
             self.sessions += 1
+            if origin.doubt:
+                self.doubts[origin.doubt] = None
 
     def _judge(self, event: Event, moment: Moment, memory: Recent, facts: ReplayWorkspace) -> Verdict:
-        context = match_rules(event, self._concerned(event, facts), memory, facts)
+        rules = self._concerned(event, facts)
+        context = match_rules(event, rules, memory, facts)
+        _skip_in_other_checkouts(rules, context, facts)
         verdict = apply_actions(context, event.at)
         memory.add(verdict.rows)
         self.tally.add(verdict.rows)
@@ -107,7 +116,21 @@ class Replay:
                     del kept[next(iter(kept))]
 
 
-def _event(moment: Moment, clock: float) -> Event | None:
+def _skip_in_other_checkouts(rules: Sequence[Rule], context: Context, facts: ReplayWorkspace) -> None:
+    """A hook follows a command into another checkout. Of that one, a transcript tells nothing."""
+    if context.shell is None or context.event.after:
+        return
+    settled = {hit.rule.name for hit in (*context.runs, *context.hits)} | set(map(rule_of, context.faults))
+    for rule in rules:
+        if (rule.folders or rule.area.package) and rule.name not in settled:
+            found = (
+                context.shell.find(one, facts, facts.may_be_another_checkout) for one in rule.on("shell")
+            )
+            if any(itertools.chain(*found)):
+                context.skip(rule, Unavailable("the command ran in what may have been another checkout"))
+
+
+def _event(moment: Moment, clock: float, origin: Origin) -> Event | None:
     adapter, before = registry.adapter(moment.transcript.agent), moment.before
     event = adapter.parse(moment.payload, "")
     if event is None or (before and before.refused):
@@ -117,9 +140,10 @@ def _event(moment: Moment, clock: float) -> Event | None:
     if event.kind == "shell" and len(event.text) > LONGEST_COMMAND:
         fault = f"only the first {LONGEST_COMMAND >> 10} KB of a command were judged."
         event = event._replace(text=event.text[:LONGEST_COMMAND], fault="" if event.after else fault)
-    cwd = fs.join(moment.transcript.cwd, event.cwd)
+    launch = moment.transcript.cwd
+    cwd = origin.local(fs.join(launch, event.cwd))
     return adapter.with_capabilities(
-        event._replace(at=clock, cwd=cwd, launch=moment.transcript.cwd, **moment.refined)
+        event._replace(at=clock, cwd=cwd, launch=origin.local(launch), **moment.refined)
     )
 
 

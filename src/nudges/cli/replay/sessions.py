@@ -1,7 +1,6 @@
 """Finding transcripts, and reading those of one agent session as a single story."""
 
 import heapq
-import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
@@ -11,20 +10,19 @@ from nudges.agents.claude import transcripts as claude
 from nudges.agents.codex import transcripts as codex
 from nudges.agents.payloads import text
 from nudges.agents.transcripts.lines import Reading, lines, time_of
-from nudges.agents.transcripts.moments import Moment, Reader, Transcript
-from nudges.front.paths import spellings, within
+from nudges.agents.transcripts.moments import Moment, Reader, Session, Transcript
+from nudges.cli.replay.origin import WORKTREE, roots_of
+from nudges.front.paths import within
 from nudges.projects.project import Project, discover
 from nudges.system import fs
 
 FORMATS = {"claude": claude, "codex": codex}
-READERS: dict[str, Callable[[Transcript], Reader]] = {
+READERS: dict[str, Callable[[Transcript, Session], Reader]] = {
     "claude": claude.Claude,
     "codex": codex.Codex,
 }
 HEAD_LINES = 200
 MOST_IF_QUICK = 500
-# Where Claude Code makes its own checkouts, each of which is a project root to a hook.
-WORKTREE = re.compile(r".*/\.claude/worktrees/[^/]+")
 
 
 class NotATranscript(Exception):
@@ -34,16 +32,16 @@ class NotATranscript(Exception):
 def of_project(
     project: Project, since: float, reading: Reading, *, is_quick: bool = False
 ) -> list[Transcript]:
-    """The transcripts of the sessions that were launched in the project.
+    """The transcripts of the sessions that were launched in the project, in any of its worktrees.
 
     With `is_quick`, only the newest files are opened, though they may be those of other projects.
     """
-    roots = spellings(project.root, "/")
+    roots = roots_of(project)
     paths = {path for form in FORMATS.values() for root in roots for path in form.candidates(root)}
     if is_quick:
         paths = set(heapq.nlargest(MOST_IF_QUICK, filter(Path.exists, paths), key=fs.getmtime))
     found = list(_identified(sorted(paths), reading))
-    ours = {one.session for one in found if not one.subagent_id and _is_in(one.cwd, project)}
+    ours = {one.session for one in found if not one.subagent_id and _is_in(one.cwd, project, roots)}
     recent = {one.session for one in found if one.session in ours and fs.getmtime(one.path) >= since}
     return [one for one in found if one.session in recent]
 
@@ -93,12 +91,12 @@ def grouped(transcripts: Iterable[Transcript]) -> list[list[Transcript]]:
 
 def moments(session: Sequence[Transcript], reading: Reading) -> Iterator[Moment]:
     """In order of time. A transcript is opened only when its time comes, as a session may have hundreds."""
-    unopened = deque(enumerate(session))
+    unopened, shared = deque(enumerate(session)), Session(session)
     heads: list[tuple[float, int, Moment, Iterator[Moment]]] = []
     while unopened or heads:
         if unopened and (not heads or unopened[0][1].started <= heads[0][0]):
             number, transcript = unopened.popleft()
-            rest = READERS[transcript.agent](transcript).moments(reading)
+            rest = READERS[transcript.agent](transcript, shared).moments(reading)
         else:
             _, number, moment, rest = heapq.heappop(heads)
             yield moment
@@ -106,18 +104,11 @@ def moments(session: Sequence[Transcript], reading: Reading) -> Iterator[Moment]
             heapq.heappush(heads, (following.at, number, following, rest))
 
 
-def root_then(cwd: str, launched: str, roots: Sequence[str]) -> str:
-    """The project root of a past call. A session from elsewhere is taken to have begun at its root."""
-    if worktree := WORKTREE.match(cwd):
-        return worktree[0]
-    return next((root for root in roots if within(launched, root)), fs.normpath(launched))
-
-
-def _is_in(cwd: str, project: Project) -> bool:
-    if not any(within(cwd, root) for root in spellings(project.root, "/")) or "\0" in cwd:
+def _is_in(cwd: str, project: Project, roots: Sequence[str]) -> bool:
+    if not any(within(cwd, root) for root in roots) or "\0" in cwd:
         return False
     # A repository inside this one is a project of its own.
-    return bool(WORKTREE.match(cwd)) or _real(discover(cwd).git_root) == _real(project.git_root)
+    return bool(WORKTREE.match(cwd)) or _real(discover(cwd).repository) == _real(project.repository)
 
 
 def _real(folder: str) -> str:
