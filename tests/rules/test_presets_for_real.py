@@ -120,14 +120,32 @@ def test_the_same_packages_are_installed_and_saved(line, tmp_path):
     assert outcome(rewritten("pnpm", line), "new") == outcome(line, "old")
 
 
-def test_a_package_is_added_to_the_same_member_of_a_workspace(tmp_path):
+@pytest.mark.parametrize(
+    ("line", "places"),
+    [
+        ("npm i", []),
+        ("npm i $C", ["."]),
+        ("npm add -D $C", ["."]),
+        ("mkdir docs; cd docs; npm i $C", ["."]),
+        ("cd web; npm i --prefix .. $C", ["."]),
+        ("cd web; npm i $C", ["web"]),
+        ("npm i --prefix web $C", ["web"]),
+        ("npm i -w packages/api -D $C", ["packages/api"]),
+        ("npm i --workspace=@shop/server -w web $C", ["web", "packages/api"]),
+        ("cd web; npm i -w @shop/server $C", ["packages/api"]),
+        ("npm i $C; npm i -w web $C; npm rm c", ["web"]),
+        ("npm i $C; npm i -w web $C; npm rm -w web c", ["."]),
+        ("npm i $C; npm i -w web $C; cd web; npm rm c", ["."]),
+    ],
+)
+def test_a_package_is_saved_in_the_same_members_of_a_workspace(line, places, tmp_path):
     write(tmp_path / "c/package.json", {"name": "c", "version": "1.0.0"})
-    line = f"npm i -w packages/api -D {tmp_path}/c"
     for name, text in (("old", line), ("new", rewritten("pnpm", line))):
         folder = workspace(tmp_path / name)
-        assert run_node(text, folder).returncode == 0
+        done = run_node(f"set -e; C={tmp_path}/c; {text}", folder)
+        assert done.returncode == 0, (text, done.stdout, done.stderr)
         saved = [place for place in PACKAGES if '"c"' in (folder / place / "package.json").read_text()]
-        assert saved == ["packages/api"]
+        assert saved == places, text
 
 
 def wheel(folder, name, version, needs="", code="", script=""):
@@ -208,6 +226,20 @@ def run_python(line, folder):
 )
 def test_the_same_wheels_are_installed(line, tmp_path):
     assert run_python(rewritten("uv", line), tmp_path / "new")[0] == run_python(line, tmp_path / "old")[0]
+
+
+@pytest.mark.parametrize("root", ["", '[project]\nname = "root"\nversion = "1"\n'])
+@pytest.mark.parametrize("start", ["", "cd api; "])
+def test_the_same_happens_in_a_uv_workspace(root, start, tmp_path):
+    def outcome(text, name):
+        folder = tmp_path / name
+        write(folder / "pyproject.toml", f'{root}[tool.uv.workspace]\nmembers = ["api"]\n')
+        write(folder / "api/pyproject.toml", '[project]\nname = "api"\nversion = "1"\n')
+        return run_python(text, folder)
+
+    install = "pip install -q --no-index -f $VIRTUAL_ENV/../wheels two"
+    line = f"{start}{install}; pip uninstall -qy one; pytest -q"
+    assert outcome(rewritten("uv", line), "new") == outcome(line, "old")
 
 
 @pytest.mark.parametrize("line", ["pytest -q -k 'a b'", "python -m pytest -q", "python3 -B -m pytest a"])

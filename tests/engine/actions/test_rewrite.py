@@ -40,7 +40,7 @@ def test_any_other_option_blocks_and_is_named(option):
 @pytest.mark.parametrize(
     ("preset", "before", "after"),
     [
-        ("pnpm", "npm i -D zod", "pnpm install -D zod"),
+        ("pnpm", "npm i -D zod", "pnpm install --config.ignore-workspace-root-check=true -D zod"),
         ("pnpm", "npm run lint -- --fix", "pnpm run lint --fix"),
         ("pnpm", "npm run build --silent 2>&1 | tail", "pnpm run --silent build 2>&1 | tail"),
         ("pnpm", "npm test --prefix web -- -u", "pnpm --dir web test -u"),
@@ -65,6 +65,8 @@ def test_a_preset_rewrites_once(preset, before, after):
         ("npm install --legacy-peer-deps", "`--legacy-peer-deps`"),
         ("npm install -D", "`-D`"),
         ("npm install --save-dev=false a", "`--save-dev=false`"),
+        ("npm i ./lib -w web", "with the path from there"),
+        ("npm --prefix web add ../lib", "with the path from there"),
         ("npm ci --omit=peer", "`--omit=peer`"),
         ("npm run lint --fix", "`--fix`"),
         ("npm test -w $(pick)", "--filter"),

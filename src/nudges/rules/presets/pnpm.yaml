@@ -1,9 +1,26 @@
 # For JavaScript projects that are managed with pnpm.
 # A command with an option that its rule does not list is blocked, and the agent is told what to write.
 rules:
+  # Rewritten, these would succeed and leave a link to a folder that is not there.
+  pnpm-relative-path:
+    shell: &relative
+      - npm install .* --workspace *
+      - npm install .* --prefix *
+      - npm install file:.* --workspace *
+      - npm install file:.* --prefix *
+      - "!npm install --global"
+    block: >-
+      This project uses pnpm, which reads a relative path from the package that it adds to.
+      Run `pnpm add` in that package's folder, with the path from there.
+    examples:
+      fires: [npm i ./lib -w web, npm --prefix web install ../lib, "npm i --workspace=web file:./lib"]
+      quiet: [npm i ./lib, npm i zod -w ./web, npm i --prefix .., npm i -g ./lib --prefix out]
+
   pnpm-install:
-    shell: [npm install, "!npm install --global"]
-    rewrite: pnpm install
+    shell: [npm install, not: *relative, "!npm install --global"]
+    # pnpm refuses to add a package at a workspace's root unless it is told to. `-w` would fail outside a
+    # workspace, and would add to the root from a package's folder. This setting is right in every folder.
+    rewrite: pnpm install --config.ignore-workspace-root-check=true
     options:
       # With no package after them, pnpm would take these as which dependencies to install.
       - --save-dev *
