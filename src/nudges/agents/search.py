@@ -1,6 +1,22 @@
 """Which files a search tool is pointed at. One that is given only a folder is pointed at no file in it."""
 
+from nudges.agents.payloads import Payload, text
 from nudges.shell.braces import alternatives
+from nudges.shell.searches import glob_of_type
+
+# The names that the agents' search tools have for these arguments.
+PATHS = ("path", "paths", "dir_path", "file_path")
+GLOBS = ("glob", "glob_pattern", "include", "include_pattern")
+
+
+def sought(tool: str, given: Payload) -> tuple[str, ...]:
+    """All that a search is limited to, even if it shows only names."""
+    globs = [text(given, name) for name in GLOBS]
+    if tool.lower() == "glob":  # To any other tool, this is the text to look for.
+        globs.append(text(given, "pattern"))
+    if kind := text(given, "type"):
+        globs.append(glob_of_type(kind))
+    return pointed_at(next((given[name] for name in PATHS if given.get(name)), ""), " ".join(globs))
 
 
 def pointed_at(paths: object, glob: str) -> tuple[str, ...]:

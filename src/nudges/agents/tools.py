@@ -5,7 +5,7 @@ from typing import cast
 
 from nudges.agents.patch import BadPatch, parse_patch
 from nudges.agents.payloads import Payload, tables, text, text_or_none
-from nudges.agents.search import pointed_at
+from nudges.agents.search import pointed_at, sought
 from nudges.model.event import Edit, Event, Kind, Swap
 from nudges.model.verdict import Verdict
 from nudges.system import SHELL_LANGUAGE, fs
@@ -51,6 +51,8 @@ def tool_event(event: Event, tools: Tools, given: Payload) -> Event:
             return event._replace(kind=kind, text=first, limit=given.get(names[1]) if names[1:] else None)
         case "read" | "fetch":
             return event._replace(kind=kind, targets=(first,))
+        case "search":
+            return event._replace(kind=kind, sought=sought(event.tool, given))
         case "write":
             return event._replace(kind="edit", edits=(Edit(first, second),))
         case "remove":

@@ -50,6 +50,7 @@ CONDITIONS = {
     "pushes": "pushes",
     "args": "args",
     "shown": "shown",
+    "searches": "searches",
     **dict.fromkeys(("failed", "output"), "result"),
     "says": "says",
     **dict.fromkeys(("changed", "unchanged"), "changed"),

@@ -107,6 +107,7 @@ class Event(NamedTuple):
     parameters: tuple[str, ...] = ()
     counterpart: str = ""  # For a tool of no other kind: that of Claude Code which does the same.
     payload: Mapping[str, Any] | None = None  # As the agent has sent it.
+    sought: tuple[str, ...] = ()  # The paths to which a search is limited, with a name that fits each glob.
 
     def replace(self, **changes: Any) -> "Event":
         """The API's name for `_replace`."""

@@ -204,6 +204,7 @@ class Rule(NamedTuple):
     strict: bool = False  # Every failure of its program counts, known or not.
     loses: tuple[str, ...] = ()
     shown: bool | None = None
+    searches: Trigger | None = None
     masks: tuple[Pattern, ...] = ()  # What `mask` looks for in a result.
     env: tuple[tuple[str, Trigger], ...] = ()
     installed: tuple[str, ...] = ()

@@ -193,6 +193,12 @@ CONDITIONS = {
         FLAG,
         kinds=("shell", "read"),
     ),
+    "searches": Key(
+        "With `shell` or `search`: files that a search has to include, if it names any.",
+        partial(readers.trigger, "in"),
+        PATTERNS,
+        kinds=AGENT_KINDS,
+    ),
     "ignored": Key(
         "With `edit` or `read`: whether Git ignores the file.", readers.flag, FLAG, kinds=("edit", "read")
     ),

@@ -1,5 +1,8 @@
 import pytest
 
+from nudges.agents import registry
+from nudges.agents.tools import tool_event
+from nudges.model.event import Event
 from tests.story import Story, Work
 
 SENTENCE = (
@@ -51,9 +54,57 @@ def test_code_index_fires_on_reading_source(index, path):
     assert index.tell("read", targets=(path,)).hints
 
 
-@pytest.mark.parametrize("path", ["", "A.MD", "a.json", "a.yaml", "a.Yml", "a.toml", "/tmp/a.txt", "uv.lock"])
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("", "A.MD", "a.json", "a.yaml", "a.Yml", "a.toml", "/tmp/a.txt", "uv.lock", "LICENSE", ".env"),
+        *("a.png", "a.PDF", "a.csv", "/var/log/a.log", "a.log.1", "a.svg", "a.py.gz", "a.js/b.parquet"),
+    ],
+)
 def test_code_index_is_silent_on_other_files(index, path):
     assert not index.tell("read", targets=(path,)).hints
+
+
+@pytest.mark.parametrize(
+    ("command", "is_given"),
+    [
+        *((line, True) for line in ("grep a.log src", "rg a app.py b.log", "rg -t rust a", "rg a ..")),
+        *((line, True) for line in ("rg -g '*.{ts,md}' a", "rg -g '!*.md' a", "find . -name 'test_*'")),
+        *((line, True) for line in ("find . -name '*.py'", "find . -not -name '*.png'", "rg a > out.log")),
+        *((line, False) for line in ("grep a app.log", "grep -c -e a b.csv", "grep a b.log | grep c")),
+        *((line, False) for line in ("rg -t md a", "rg -g '*.{csv,log}' a src", "fgrep a /var/log/*.log")),
+        *((line, False) for line in ("grep -rl --include=*.csv a .", "find src -iname '*.png'")),
+    ],
+)
+def test_code_index_is_silent_on_a_command_that_searches_only_other_files(index, command, is_given):
+    assert bool(index.shell(command).hints) == is_given
+
+
+@pytest.mark.parametrize(
+    ("agent", "tool", "given", "is_given"),
+    [
+        ("claude", "Grep", {"pattern": "a.log", "path": "src"}, True),
+        ("claude", "Grep", {"pattern": "a", "type": "py"}, True),
+        ("claude", "Glob", {"pattern": "**/*.{ts,tsx}"}, True),
+        ("claude", "Glob", {"pattern": "src/**/Button*"}, True),
+        ("claude", "Grep", {"pattern": "a", "path": "app.log"}, False),
+        ("claude", "Grep", {"pattern": "a", "path": "src", "glob": "*.csv"}, False),
+        ("claude", "Grep", {"pattern": "a", "type": "md"}, False),
+        ("claude", "Glob", {"pattern": "**/*.png"}, False),
+        ("gemini", "grep_search", {"pattern": "a", "include_pattern": "*.log"}, False),
+        ("copilot", "grep", {"pattern": "a", "paths": ["a.csv"]}, False),
+        ("opencode", "glob", {"pattern": "*.pdf"}, False),
+    ],
+)
+def test_code_index_is_silent_on_a_tool_that_searches_only_other_files(index, agent, tool, given, is_given):
+    event = tool_event(Event("tool", tool=tool), registry.adapter(agent).tools, given)
+    assert bool(index.tell(event.kind, sought=event.sought).hints) == is_given
+
+
+def test_searches_takes_globs_and_judges_each_matching_command():
+    story = Story("rules: {r: {shell: [grep, make], searches: ['*.py', '!vendor/'], hint: Hi.}}")
+    lines = ["grep a b.log; grep a src/b.py", "make b.log", "grep a vendor/b.py", "cat b.py; grep a b.log"]
+    assert [bool(story.shell(line).hints) for line in lines] == [True, True, False, False]
 
 
 def test_a_hint_waits_out_its_cooldown(index):
