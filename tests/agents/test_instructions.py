@@ -20,6 +20,19 @@ SCOPED = {
     "{0}/AGENTS.md": "",
     "{0}/CLAUDE.md": "",
     "{0}/GEMINI.md": "",
+    "{0}/CLAUDE.local.md": "",
+    "{0}/.claude/CLAUDE.md": "",
+}
+# Agents cannot read some of these, and then load the file at the start.
+IRREGULAR = {
+    "indented": "---\n  KEY: {0}/*.py\n---\n",
+    "uneven": "---\ndescription: x\n  KEY: {0}/*.py\n---\n",
+    "comment": "<!-- Generated. -->\n---\nKEY: {0}/*.py\n---\n",
+    "blank": "\n---\nKEY: {0}/*.py\n---\n",
+    "case": "---\nTITLED: {0}/*.py\n---\n",
+    "dots": "---\nKEY: {0}/*.py\n...\n",
+    "long": "----\nKEY: {0}/*.py\n----\n",
+    "windows": "\ufeff--- \r\nKEY: {0}/*.py\r\n--- \r\n",
 }
 EVERYWHERE = {
     ".claude/rules/always.md": "",
@@ -81,8 +94,44 @@ def test_each_file_reaches_the_model_once_however_its_path_is_reached(canaries):
     assert canaries.not_once([*ways.values(), read("alone/a.py"), read("imported/a.py")]) == twice
 
 
+def test_files_that_git_ignores_or_that_replace_another_reach_the_model_once(canaries):
+    canaries.scratch.write(".gitignore", "*.md\n.claude/\n.cursor/\n.github/instructions/\n")
+    canaries.scratch.write("CLAUDE.md", "The root's.")
+    for folder in ("viewed", "piped"):
+        canaries.add(SCOPED, folder)
+    canaries.add({"{0}/AGENTS.md": "", "{0}/AGENTS.override.md": "", "{0}/.claude/CLAUDE.md": ""}, "other")
+    for name in ("cloud-agent", "coding-agent", "code-review"):
+        front = f"---\napplyTo: other/*\nexcludeAgent: {name}\n---\n"
+        canaries.add({f".github/instructions/{name}.instructions.md": front})
+    absent = {f".github/instructions/{name}-agent.instructions.md": 0 for name in ("cloud", "coding")}
+    if canaries.agent.name not in ("copilot", "opencode"):  # These load the replaced file by themselves.
+        absent["other/AGENTS.md"] = 0
+    script = [read("viewed/a.py"), shell("cat piped/a.py | head"), read("other/a.py")]
+    assert canaries.not_once(script) == absent
+
+
+@pytest.mark.parametrize("agent", ["claude", "copilot"], indirect=True)
+def test_a_file_that_its_own_agent_misreads_reaches_the_model_once(canaries):
+    forms = {".claude/rules/{0}-NAME.md": "paths", ".github/instructions/{0}-NAME.instructions.md": "applyTo"}
+    for folder in ("viewed", "piped"):
+        for form, key in forms.items():
+            for name, start in IRREGULAR.items():
+                front = start.replace("KEY", key).replace("TITLED", key.title())
+                canaries.add({form.replace("NAME", name): front}, folder)
+    assert canaries.not_once([read("viewed/a.py"), shell("cat piped/a.py | head")]) == {}
+
+
+def test_a_file_in_utf_16_reaches_the_model_once(canaries):
+    canaries.add(SCOPED, "src")
+    for name in canaries.words:
+        canaries.scratch.write(name, (canaries.scratch.root / name).read_text().encode("utf-16"))
+    assert canaries.not_once([read("src/a.py")]) == {}
+
+
 def test_an_agent_that_starts_in_a_folder_gets_its_files_once(canaries):
     canaries.add({f"web/{name}": "" for name in ("AGENTS.md", "CLAUDE.md", "GEMINI.md")}, "web/src")
+    canaries.add({"web/CLAUDE.local.md": "", "web/.claude/CLAUDE.md": ""})
+    canaries.add({"web/src/AGENTS.override.md": "", "web/src/.claude/CLAUDE.md": ""})
     canaries.add(EVERYWHERE)
     assert canaries.not_once([read("a.py")], start="web/src") == {}
 
@@ -91,7 +140,10 @@ def test_an_agent_that_starts_in_a_folder_gets_its_files_once(canaries):
 def test_with_no_claude_md_claude_gets_a_nested_agents_md_once(canaries):
     for folder in ("viewed", "shown"):
         canaries.add({"{0}/AGENTS.md": ""}, folder)
-    assert canaries.not_once([read("viewed/a.py"), shell("cat shown/a.py")]) == {}
+    for folder, name in (("a", "CLAUDE.md"), ("b", "CLAUDE.local.md"), ("c", ".claude/CLAUDE.md")):
+        canaries.add({"{0}/AGENTS.md": "", f"{folder}/{name}": ""}, folder)
+    script = [read(f"{folder}/a.py") for folder in ("a", "b", "c", "viewed")]
+    assert canaries.not_once([*script, shell("cat shown/a.py")]) == {}
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex"], indirect=True)

@@ -74,14 +74,131 @@ def test_a_glob_means_what_it_does_in_its_own_agent(sort, globs, loaded_by):
         codecs.BOM_UTF8 + API.encode(),
         API.replace("\n", "\r\n").encode(),
         API.encode("utf-16"),
+        API.replace("\n", "\r").encode(),
         f"\n{API}".replace("---", "--- ").encode(),
+        f"\ufeff\ufeff{API}".encode(),
+        API.replace("---", "---\t").encode(),
+        API.replace("---", "---\xa0").replace(": ", ":\xa0").encode(),
+        API.replace("---", "----").encode(),
+        API.replace("globs", "  globs").encode(),
+        API.replace("globs: ", "\tglobs:\n\t\t-\t").encode(),
+        API.replace("globs", "description: The API\n  globs").encode(),
+        API.replace("globs", "description:\n  globs").encode(),
+        API.replace("globs", "  description: The API\nglobs").encode(),
+        API.replace("globs", "description: |\n  globs: web/*\nother:\n  globs: web/*\nglobs").encode(),
+        API.replace("globs: ", "description: One\n\nand two\n\n# Where\nglobs:\n\n- ").encode(),
+        API.replace("globs", "Globs").encode(),
+        API.replace("globs", "Always_Apply: false\nGLOBS ").encode(),
+        "".join(f"  {line}\n" for line in API.splitlines()).encode(),
+        f"<!-- Generated.\nDo not edit. -->\n\n<!-- v2 -->\n{API}".encode(),
     ],
-    ids=["BOM", "CRLF", "UTF-16", "spaces"],
+    ids=range(20),
 )
 def test_a_file_is_read_however_it_was_saved(agent, saved):
     agent.scratch.write(CURSOR, saved)
     assert not agent.read("web/app.ts").context
     assert agent.read("api/users.py").context.endswith(f"{CURSOR}, for api/**/*.py:\n\nReturn JSON.")
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        ("---\nglobs: api/*\nReturn JSON.\n", "no closing line"),
+        ("---\nglobs: api/*\nReturn JSON.\n---\nMore.", "no closing line"),
+        ("---\nglobs: api/*\nalwaysApply: false\n\nNote: a\n\nReturn JSON.\n\n---\nMore.", "no closing line"),
+        ("---\nglobs:\n  - api/*\n\n# Rules\n- Return JSON.\n\n---\nMore.", "no closing line"),
+        ("---\nglobs: api/*\n--\nReturn JSON.", "no closing line"),
+        (API.removeprefix("---\n"), "not in front matter"),
+        (API.replace("---\n", ""), "not in front matter"),
+        (API.replace("---", "\u2014"), "not in front matter"),
+        (API.replace("globs:", "globs ="), "not in front matter"),
+        (f"Here is the rule.\n\n{API}", "not in front matter"),
+        (API.replace("globs", "globs: web/*\nglobs"), '"globs" twice'),
+        (API.replace("globs", "paths"), 'Did you mean "globs"?'),
+        (API.replace("globs", "glob"), 'Did you mean "globs"?'),
+    ],
+)
+def test_front_matter_that_cannot_be_read_is_named_and_not_applied_everywhere(agent, saved, cause):
+    agent.scratch.write(CURSOR, saved)
+    reply = agent.start()
+    assert f"{CURSOR}: " in reply.shown and cause in reply.shown
+    assert found(agent.scratch)["instructions"] == {}
+
+
+def test_a_file_that_is_not_utf_8_is_named_and_still_comes(agent):
+    agent.scratch.write(CURSOR, f"{API}Caf\xe9.".encode("cp1252"))
+    assert f"{CURSOR}:5: this is not UTF-8" in agent.start().shown
+    assert "Return JSON." in agent.read("api/users.py").context
+
+
+@pytest.mark.parametrize("name", ["api/AGENTS.md", ".github/instructions/a.instructions.md"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nImportant: never push.\n---\nMore.",
+        "---\nNever push.\n\nMore.",
+        "# Title\n---\nNote: never push.\n---\nMore.",
+        "Start a rule so:\n\n```\n---\npaths: src/*\n---\n```",
+        "Paths: use pathlib.",
+    ],
+)
+def test_text_that_only_looks_like_front_matter_comes_whole(agent, name, text):
+    agent.scratch.write(name, text)
+    replies = agent.start(), agent.intend("cat api/users.py | head")
+    assert any(f":\n\n{text}" in reply.context for reply in replies)
+    assert not found(agent.scratch)["problems"]
+
+
+def test_a_heading_before_the_front_matter_is_kept(agent):
+    agent.scratch.write(CURSOR, f"# The API\n{API}")
+    assert agent.read("api/users.py").context.endswith("api/**/*.py:\n\n# The API\n\nReturn JSON.")
+
+
+@pytest.mark.parametrize(
+    ("excluded", "is_given"),
+    [
+        ("cloud-agent", False),
+        ('"coding-agent"', False),
+        ("[code-review, cloud-agent]", False),
+        ("code-review", True),
+    ],
+)
+def test_a_file_that_is_only_for_reviews_is_left_out(agent, excluded, is_given):
+    agent.scratch.write(
+        ".github/instructions/a.instructions.md", f"---\nexcludeAgent: {excluded}\n---\nBe kind."
+    )
+    assert ("Be kind." in agent.start().context) == is_given
+
+
+@pytest.mark.parametrize(("override", "names"), [("Mine.", ["web/AGENTS.override.md"]), ("", [])])
+def test_an_override_replaces_the_agents_md_beside_it(agent, override, names):
+    for name in ("web/AGENTS.md", "web/lib/AGENTS.md"):
+        agent.scratch.write(name, "The team's.")
+    agent.scratch.write("web/AGENTS.override.md", override)
+    assert list(found(agent.scratch)["instructions"]) == [CURSOR, *names, "web/lib/AGENTS.md"]
+
+
+def test_a_claude_md_in_dot_claude_is_for_the_folder_above(agent):
+    for name in ("web/.claude/CLAUDE.md", ".claude/CLAUDE.md", "web/.claude/skills/a/AGENTS.md"):
+        agent.scratch.write(name, "Use tabs.")
+    assert found(agent.scratch)["instructions"] == {
+        CURSOR: "to api/**/*.py",
+        "web/.claude/CLAUDE.md": "to web/",
+    }
+
+
+@pytest.mark.parametrize("ignored", ["*.md\n*.mdc", ".*/\n**/AGENTS.md", "**/.c*/*\n.github/*\n/web/*.md"])
+def test_generated_files_count_although_git_ignores_them_but_a_dependencys_do_not(agent, ignored):
+    own = ["web/AGENTS.md", "web/.claude/CLAUDE.md", "web/.cursor/rules/a/b.mdc", ".claude/rules/a/b.md"]
+    own.append(".github/instructions/a.instructions.md")
+    agent.scratch.write(".gitignore", f"{ignored}\nvendor/\n/deps/*\n")
+    agent.prompt()
+    for name in own:
+        for folder in ("", "vendor/", "deps/a/", "node_modules/a/"):
+            agent.scratch.write(folder + name, f"---\nalwaysApply: true\n---\nFrom {folder}{name}.")
+    assert set(found(agent.scratch)["instructions"]) == {CURSOR, *own}
+    agent.prompt()
+    assert "From web/AGENTS.md." in agent.intend("cat web/app.ts | head").context
 
 
 @pytest.mark.parametrize("line", ["cat api/users.py | head", "cd api && sed -i s/a/b/ users.py"])
@@ -145,7 +262,7 @@ def test_a_long_file_gives_its_path_and_its_opening(agent):
     assert "read that file" in context and "Return JSON." in context and len(context.encode()) < 2000
 
 
-def test_what_git_ignores_and_links_that_leave_the_project_are_skipped(agent):
+def test_folders_that_git_ignores_and_links_that_leave_the_project_are_skipped(agent):
     scratch = agent.scratch
     scratch.write(".gitignore", "vendor/"), scratch.write("vendor/AGENTS.md", "Theirs.")
     (scratch.root / "web/AGENTS.md").symlink_to(scratch.write(scratch.home / "diary.md", "Private."))

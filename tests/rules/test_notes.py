@@ -225,3 +225,28 @@ def test_add_loses_nothing_that_it_is_given(scratch):
 def test_a_misspelt_cue_is_named(agent):
     agent.scratch.write(".nudges/notes/a.md", "---\nerrors: x\n---\nFix.")
     assert 'Did you mean "error"?' in agent.prompt().shown
+
+
+@pytest.mark.parametrize("start", ["---\n  error:", "---\nError:", "<!-- Imported. -->\n---\nerror:"])
+def test_a_cue_is_read_however_it_was_typed(agent, start):
+    agent.scratch.write(".nudges/notes/database.md", NOTES["database"].replace("---\nerror:", start))
+    assert "Postgres is not running\nRun `make db`." in failing(agent, AGAIN)
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (NOTES["database"].replace("---\n#", "#").encode(), "no closing line"),
+        (f"{NOTES['database']} Voil\xe0.".encode("cp1252"), "not UTF-8"),
+    ],
+)
+def test_a_note_that_cannot_be_read_as_meant_is_named_and_kept(agent, saved, cause):
+    agent.scratch.write(".nudges/notes/database.md", saved)
+    done = learn(agent.scratch, "list")
+    assert "database.md" in done.stderr and cause in done.stderr
+    assert "Postgres is not running" in done.stdout
+
+
+def test_a_note_that_opens_with_text_between_two_rules_keeps_that_text(agent):
+    agent.scratch.write(".nudges/notes/push.md", "---\nImportant: never push.\n---\nAsk first.")
+    assert ". Important: never push.\n" in learn(agent.scratch, "list").stdout

@@ -36,7 +36,7 @@ class Inputs:
         self.stamps: dict[str, tuple[int, ...] | None] = {}
         # The stamp of every file and folder, from just before it was read. The front goes by these.
         self.seen: dict[str, tuple[int, ...] | None] = {}
-        self.searches: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+        self.searches: dict[tuple[str, tuple[str, ...], tuple[str, ...]], list[str]] = {}
 
     def read(self, path: str) -> Content:
         if path not in self._contents:
@@ -62,10 +62,11 @@ class Inputs:
     def watch(self, path: str) -> None:
         self.stamps[path] = self.seen[path] = system.settled_stamp(path)
 
-    def files_like(self, root: str, wildcards: tuple[str, ...]) -> list[str]:
-        if (root, wildcards) not in self.searches:
-            self.searches[root, wildcards] = files_like(root, wildcards)
-        return self.searches[root, wildcards]
+    def files_like(self, root: str, wildcards: tuple[str, ...], ignoring: tuple[str, ...]) -> list[str]:
+        asked = root, wildcards, ignoring
+        if asked not in self.searches:
+            self.searches[asked] = files_like(*asked)
+        return self.searches[asked]
 
     @property
     def checksums(self) -> dict[str, Content]:

@@ -1,9 +1,12 @@
 """`instructions`: the scoped instruction files that a team already has, each as a hint with its scope.
 
-A file's sorts say which agents load it by themselves. They are "claude", "copilot" and "cursor" for those
-agents' folders of rules, a nested file's own name, and three for when another file makes a difference:
-"imported by CLAUDE.md", "AGENTS.md with no CLAUDE.md" (in the project) and "CLAUDE.md with no AGENTS.md"
-(beside it).
+A file's sorts say which agents load it by themselves:
+
+- "claude", "copilot" and "cursor" for those agents' folders of rules, with "irregular" in front if the agent
+  cannot read the file's globs;
+- a nested file's own name, as "AGENTS.md" or ".claude/CLAUDE.md";
+- where another file makes a difference, "imported by CLAUDE.md" and those with "with no" in them;
+- none for a file in UTF-16, which agents garble.
 """
 
 import posixpath
@@ -20,10 +23,20 @@ from nudges.rules import instruction_globs, values
 from nudges.rules.document import Node
 from nudges.rules.front_matter import Page
 from nudges.rules.pages import Pages, opening
-from nudges.rules.problems import ConfigError
+from nudges.rules.problems import ConfigError, Problem
 from nudges.system import fs
+from nudges.workspace.tree import OTHERS_FOLDERS
 
-NESTED = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
+NESTED = ("AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md")
+CLAUDES = ("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md")
+AGENTS_OWN = {".claude", ".gemini"}  # The skills and commands in these may have an AGENTS.md too.
+# Agents load a generated or personal file although Git ignores it. These lines of .gitignore bring such files
+# back. Other ignored folders stay out, so Git does not walk the dependencies or list their files.
+DESPITE_GIT = (
+    *(f"!{name}" for name in NESTED),
+    *("!.claude/", "**/.claude/*/"),
+    *("!.cursor/", "**/.cursor/*/", "!**/.cursor/rules/", "!**/.cursor/rules/**"),
+)
 # For each format that has a folder of its own: that folder, how its files' names end, and the key of its
 # globs.
 FOLDERS = {
@@ -32,8 +45,21 @@ FOLDERS = {
     "copilot": (".github/instructions", ".instructions.md", "applyTo"),
 }
 FORMATS = ("agents-md", *FOLDERS)
+# What people write in place of a format's own key.
+GLOB_KEYS = (
+    "paths",
+    "path",
+    "globs",
+    "glob",
+    "applyto",
+    "appliesto",
+    "files",
+    "include",
+    "pattern",
+    "patterns",
+)
+WORKING_AGENT = {"cloud-agent", "coding-agent"}  # In `excludeAgent`, the new name and the old one.
 LONGEST_WHOLE, OPENING = 3800, 1500  # Bytes. One reply has room for two whole files.
-IMPORT = re.compile(r"^@(?:\./)?AGENTS\.md[ \t]*$", re.MULTILINE)
 ANY_IMPORT = re.compile(r"(?<!\S)@[\w./~-]+\.md\b")
 EVERYWHERE = (Trigger("session-start"), Trigger("prompt"), Trigger("subagent"))
 
@@ -64,39 +90,52 @@ def rules(formats: Collection[str], pages: Pages) -> list[Rule]:
     alike: dict[tuple[str, tuple[str, ...]], list[File]] = {}
     for file in _files(formats, pages):
         if file.body:
-            alike.setdefault((file.body, file.scope), []).append(file)
+            sorts = () if file.name in pages.in_utf16 else file.sorts
+            alike.setdefault((file.body, file.scope), []).append(file._replace(sorts=sorts))
     return list(map(_rule, alike.values()))
 
 
 def _files(formats: Collection[str], pages: Pages) -> Iterator[File]:
-    folders = [(folder, sort) for sort in FOLDERS if sort in formats for folder in _real_folders(sort, pages)]
-    wildcards = [f"{folder}/*{FOLDERS[sort][1]}" for folder, sort in folders]
-    wildcards += ["*/.cursor/rules/*.mdc"] if "cursor" in formats else []
+    in_folders = {
+        name: sort
+        for sort, (_, ending, _) in FOLDERS.items()
+        if sort in formats
+        for folder in _real_folders(sort, pages)
+        for name in pages.names_in(folder, ending)
+    }
+    wildcards = ["*/.cursor/rules/*.mdc"] if "cursor" in formats else []
     wildcards += [f"*{name}" for name in NESTED] if "agents-md" in formats else []
-    names = pages.inputs.files_like(pages.root, tuple(wildcards)) if wildcards else []
-    for name in names:
-        above, is_cursors, _ = name.rpartition("/.cursor/rules/")
-        holding = (sort for folder, sort in folders if name.startswith(f"{folder}/"))
-        sort = next((one for one in holding if name.endswith(FOLDERS[one][1])), "")
-        if (sort or (is_cursors and name.endswith(".mdc"))) and (page := pages.read(name)):
-            yield from _scoped(name, sort or "cursor", page, "" if sort else above)
-    yield from _nested(names, pages, [folder for folder, _ in folders])
+    found = pages.inputs.files_like(pages.root, tuple(wildcards), DESPITE_GIT) if wildcards else []
+    names = [name for name in found if set(name.split("/")).isdisjoint(OTHERS_FOLDERS)]
+    for name in sorted({*in_folders, *names}):
+        if name in in_folders:
+            yield from _scoped(name, in_folders[name], "", pages)
+        elif name.endswith(".mdc"):
+            yield from _scoped(name, "cursor", name.rpartition("/.cursor/rules/")[0], pages)
+    yield from _nested([name for name in names if name not in in_folders], pages)
 
 
 def _real_folders(sort: str, pages: Pages) -> list[str]:
-    """Git does not list what is behind a link, so a linked folder is asked for by its real name."""
+    """The format's folder and those that it links to, each by its real name."""
     own = FOLDERS[sort][0]
     inner = pages.inputs.folders_in(fs.join(pages.root, own)) if pages.is_inside(own) else []
     names = filter(pages.is_inside, (own, *(f"{own}/{name}" for name in inner)))
     return [fs.relpath(real(fs.join(pages.root, name)), pages.root) for name in names]
 
 
-def _scoped(name: str, sort: str, page: Page, folder: str) -> Iterator[File]:
+def _scoped(name: str, sort: str, folder: str, pages: Pages) -> Iterator[File]:
     """`folder` is the one whose own `.cursor` has the file."""
-    globs, body = page.patterns(FOLDERS[sort][2]), page.body
-    if "coding-agent" in page.values("excludeAgent"):  # It is only for Copilot's reviews.
-        return
-    is_always = sort == "cursor" and [one.lower() for one in page.values("alwaysApply")] == ["true"]
+    text, key = pages.text(name), FOLDERS[sort][2]
+    page = pages.parse(name, text)
+    if page.flaw or WORKING_AGENT.intersection(map(str.lower, page.patterns("excludeAgent"))):
+        return  # Its scope is not known, or it is only for Copilot's reviews.
+    globs, body = page.patterns(key), page.body
+    if not globs and (wrong := _wrong_key(page)):
+        message = f'"{wrong}" has no effect in this folder. Did you mean "{key}"?'
+        pages.problems.append(Problem(name, 0, message))
+    deciding = (key, "alwaysApply") if sort == "cursor" else (key,)
+    sorts = (f"irregular {sort}" if page.irregular.intersection(deciding) else sort,)
+    is_always = sort == "cursor" and _is_always(page)
     if sort == "cursor" and not (globs or is_always):  # Cursor shows only its description, if it has one.
         about = " ".join(page.values("description"))
         body = about and body and f"Read that file if your work has to do with this: {about}"
@@ -106,35 +145,66 @@ def _scoped(name: str, sort: str, page: Page, folder: str) -> Iterator[File]:
         or (set(globs) & set(instruction_globs.EVERYTHING) and not any(one.startswith("!") for one in globs))
     ):
         scope = (instruction_globs.of_folder(folder),) if folder else ()
-        yield File(name, (sort,), body, tuple(pattern.source for pattern in scope), scope)
+        yield File(name, sorts, body, tuple(pattern.source for pattern in scope), scope)
     else:
         found = tuple(instruction_globs.patterns(sort, globs, folder and f"{folder}/"))
         if any(not pattern.excludes for pattern in found):
-            yield File(name, (sort,), body, tuple(posixpath.join(folder, glob) for glob in globs), found)
+            yield File(name, sorts, body, tuple(posixpath.join(folder, glob) for glob in globs), found)
 
 
-def _nested(names: Sequence[str], pages: Pages, taken: Collection[str]) -> Iterator[File]:
+def _is_always(page: Page) -> bool:
+    return " ".join(page.values("alwaysApply")).lower() in ("true", "yes", "on")
+
+
+def _wrong_key(page: Page) -> str:
+    """One with globs that were meant to narrow the file's scope."""
+    if _is_always(page):
+        return ""
+    keys = (key for key in page.written if re.sub("[-_]", "", key.lower()) in GLOB_KEYS)
+    return next((key for key in keys if set(page.patterns(key)) - set(instruction_globs.EVERYTHING)), "")
+
+
+def _nested(names: Sequence[str], pages: Pages) -> Iterator[File]:
     """Those at the root are each agent's own business."""
-    listed = {name for name in names if posixpath.basename(name) in NESTED}
-    has_claude = any(name.endswith("CLAUDE.md") for name in listed)
-    agents_own = (*(f"{folder}/" for folder in taken), ".claude/", ".gemini/")
-    read = {
-        name: pages.read(name) for name in sorted(listed) if "/" in name and not name.startswith(agents_own)
-    }
-    for name, page in read.items():
-        if page is None:
-            continue
+    folders: dict[str, dict[str, str]] = {}  # For each, the paths of its files by their sorts.
+    for name in names:
         folder, sort = posixpath.split(name)
-        sorts, body, claudes = [sort], page.body, read.get(f"{folder}/CLAUDE.md")
-        if sort == "AGENTS.md" and claudes and IMPORT.search(claudes.body):
+        if sort == "CLAUDE.md" and posixpath.basename(folder) == ".claude":
+            folder, sort = posixpath.dirname(folder), ".claude/CLAUDE.md"
+        if sort in (*NESTED, *CLAUDES) and AGENTS_OWN.isdisjoint(folder.split("/")):
+            folders.setdefault(folder, {})[sort] = name
+    with_claudes = {folder for folder, files in folders.items() if not files.keys().isdisjoint(CLAUDES)}
+    for folder, files in folders.items():
+        if folder:
+            parts = folder.split("/")
+            above = ("/".join(parts[:depth]) for depth in range(len(parts) + 1))
+            yield from _in_folder(folder, files, pages, has_claude=not with_claudes.isdisjoint(above))
+
+
+def _in_folder(folder: str, files: dict[str, str], pages: Pages, *, has_claude: bool) -> Iterator[File]:
+    """These formats have no front matter. `has_claude` says whether a CLAUDE.md is here or further up."""
+    bodies = {sort: pages.text(name).strip() for sort, name in files.items()}
+    importing = {sort for sort, body in bodies.items() if "AGENTS.md" in files and _import(sort).search(body)}
+    for sort, body in bodies.items():
+        if sort == "AGENTS.md" and "AGENTS.override.md" in files:
+            continue
+        sorts = [sort]
+        if sort == "AGENTS.md" and not importing.isdisjoint(CLAUDES):
             sorts.append("imported by CLAUDE.md")
         if sort == "AGENTS.md" and not has_claude:
             sorts.append("AGENTS.md with no CLAUDE.md")
-        if sort != "AGENTS.md" and f"{folder}/AGENTS.md" in listed:
-            body = IMPORT.sub("", body).strip()
-        elif sort == "CLAUDE.md":
+        if sort == "CLAUDE.md" and "AGENTS.md" not in files:
             sorts.append("CLAUDE.md with no AGENTS.md")
-        yield File(name, tuple(sorts), body, (f"{folder}/",), (instruction_globs.of_folder(folder),), folder)
+        # An override that imports the file which it replaces wants both, so there the line stays.
+        text = _import(sort).sub("", body).strip() if sort in importing - {"AGENTS.override.md"} else body
+        scope = instruction_globs.of_folder(folder)
+        yield File(files[sort], tuple(sorts), text, (f"{folder}/",), (scope,), folder)
+
+
+def _import(sort: str) -> re.Pattern[str]:
+    """The line with which a file of that sort imports its folder's AGENTS.md."""
+    start = r"\.\./" if "/" in sort else r"(?:\./)?"
+    return re.compile(rf"^@{start}AGENTS\.md[ \t]*$", re.MULTILINE)
 
 
 def _rule(alike: Sequence[File]) -> Rule:

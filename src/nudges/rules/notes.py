@@ -1,6 +1,5 @@
 """Learned notes: each is a hint, which comes with its cues or when a prompt or a failure concerns it."""
 
-import os
 import posixpath
 import re
 from collections import Counter
@@ -13,17 +12,15 @@ from nudges.model.rule import Note, Rule, Trigger
 from nudges.projects.project import NOTE_FOLDERS
 from nudges.rules import patterns, values
 from nudges.rules.document import Node
-from nudges.rules.front_matter import Page
+from nudges.rules.front_matter import CODE, Page
 from nudges.rules.pages import Pages, opening
 from nudges.rules.problems import ConfigError, Problem
 from nudges.shell.braces import alternatives
-from nudges.system import fs
 
 OFF = "off"
 ROOM = 400  # Characters for a note's title, its fix and its path.
 LONGEST_TITLE, SHORTEST_FIX = 120, 120
 MOST_IN_A_HEADING = 60
-FENCE = re.compile(r"^(```|~~~).*?^\1", re.DOTALL | re.MULTILINE)
 FIX = re.compile(
     r"(?i)#* *(?:\*\*)?(?:the |how to )?(?:fix|solution|resolution|workaround|guidance)(?:[:*]+|\s*$)"
 )
@@ -48,8 +45,8 @@ def _folder(item: Node) -> str:
 
 def rules(further: Sequence[str], pages: Pages) -> list[Rule]:
     folders = dict.fromkeys((*NOTE_FOLDERS, *(folder.removeprefix("./") for folder in further)))
-    names = dict.fromkeys(name for folder in folders for name in _names(folder, pages))
-    found = {name: page for name in names if (page := pages.read(name)) and title_of(page)}
+    names = dict.fromkeys(name for folder in folders for name in pages.names_in(folder, ".md"))
+    found = {name: page for name in names if title_of(page := pages.parse(name, pages.text(name)))}
     stems = [topics.stems(f"{_heading(page)} {page.body}") for page in found.values()]
     weights = topics.weights(stems)
     recorded = (line for page in found.values() for line in page.values("error"))
@@ -58,21 +55,10 @@ def rules(further: Sequence[str], pages: Pages) -> list[Rule]:
 
 
 def title_of(page: Page) -> str:
-    lines = [line.strip() for line in FENCE.sub("", page.body).splitlines() if line.strip()] or [page.body]
+    lines = [line.strip() for line in CODE.sub("", page.body).splitlines()]
+    lines = [line for line in lines if line.strip("-")] or [page.body]
     marked = [line[2:] for line in lines if line.startswith("# ")]
     return " ".join([*marked, *page.values("title"), lines[0].lstrip("# ")][0].split())
-
-
-def _names(folder: str, pages: Pages) -> Iterator[str]:
-    if not pages.is_inside(folder):
-        return
-    top = fs.join(pages.root, folder)
-    pages.inputs.watch(top)
-    for parent, inner, files in os.walk(top):
-        inner.sort()
-        pages.inputs.watch(parent)
-        below = fs.relpath(parent, pages.root)
-        yield from (f"{below}/{name}" for name in sorted(files) if name.endswith(".md"))
 
 
 def _heading(page: Page) -> str:
@@ -82,8 +68,9 @@ def _heading(page: Page) -> str:
 
 
 def _rule(name: str, page: Page, weights: dict[str, int], usage: Counter[str], pages: Pages) -> Rule:
-    for key in page.written.keys() & MISSPELT.keys():
-        pages.problems.append(Problem(name, 1, f'"{key}" is no cue. Did you mean "{MISSPELT[key]}"?'))
+    for key in page.written:
+        if meant := MISSPELT.get(key.lower()):
+            pages.problems.append(Problem(name, 1, f'"{key}" is no cue. Did you mean "{meant}"?'))
     cues, recorded = list(_cues(name, page, pages)), tuple(page.values("error"))
     marks = tuple(mark for line in recorded for mark in errors.marks(line, usage))
     title, shown = title_of(page), printable(name)

@@ -19,11 +19,15 @@ MOST_NEAR = 2000  # Folders that a hook searches, the shallowest first.
 OTHERS_FOLDERS = (".git", "node_modules", "site-packages", "__pycache__")
 
 
-def files_like(root: str, wildcards: tuple[str, ...]) -> list[str]:
-    """From the root, those that Git does not ignore. In a wildcard, `*` also matches a slash."""
+def files_like(root: str, wildcards: tuple[str, ...], ignoring: tuple[str, ...] = ()) -> list[str]:
+    """From the root, those that Git does not ignore. In a wildcard, `*` also matches a slash.
+
+    `ignoring` has further lines as in .gitignore, which take precedence over the project's own.
+    """
     if git_root(root):
         try:
-            return git.listed(root, "--cached", "--others", "--", *wildcards)
+            options = (f"--exclude={line}" for line in ignoring)
+            return git.listed(root, "--cached", "--others", *options, "--", *wildcards)
         except Unavailable:
             pass  # As in a container that has the checkout but no Git.
     found: list[str] = []

@@ -162,7 +162,10 @@ ADAPTER = Adapter(
     project_variable="CLAUDE_PROJECT_DIR",
     loads={
         "claude": "start read edit plain-read",
+        "irregular claude": "always",
         "CLAUDE.md": "launch read edit plain-read",
+        "CLAUDE.local.md": "launch read edit plain-read",
+        ".claude/CLAUDE.md": "launch read edit plain-read",
         "imported by CLAUDE.md": "launch read edit plain-read",
         "AGENTS.md with no CLAUDE.md": "launch read",
     },

@@ -102,7 +102,7 @@ ADAPTER = Adapter(
         **dict.fromkeys(("pre-compact", "compact", "waiting", "session-end"), "no-reply note"),
     },
     counterparts={"request_user_input": "AskUserQuestion"},
-    loads={"AGENTS.md": "launch"},
+    loads=dict.fromkeys(("AGENTS.md", "AGENTS.override.md"), "launch"),
     mcp_prefix=MCP_PREFIX,
     marks=("CODEX_THREAD_ID", "CODEX_SESSION_ID"),
     nested=("codex", "exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only", "-"),

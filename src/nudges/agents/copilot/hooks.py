@@ -224,6 +224,8 @@ ADAPTER = Adapter(
     loads={
         **dict.fromkeys(("claude", "copilot"), "start read"),
         **dict.fromkeys(("AGENTS.md", "CLAUDE.md", "GEMINI.md"), "launch read"),
+        **dict.fromkeys(("irregular claude", "irregular copilot"), "always"),
+        ".claude/CLAUDE.md": "launch-below read",
     },
     marks=("COPILOT_CLI",),
     project_variable="COPILOT_PROJECT_DIR",

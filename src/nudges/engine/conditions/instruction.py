@@ -29,10 +29,15 @@ def _is_loaded(file: Instruction, hit: Hit, context: Context) -> bool:
     is_whole_read = event.kind == "read" and len(event.arguments or ()) <= 1
     if is_whole_read and any(place.name in file.names for place in hit.files):
         return True
+    if "always" in ways:  # It loads the file at the start, whatever its scope.
+        return True
     if file.is_everywhere:
         return "start" in ways
-    if "launch" in ways and file.folder and below(event.launch, f"{area.folder}/{file.folder}") is not None:
+    launched_in = below(event.launch, f"{area.folder}/{file.folder}") if file.folder else None
+    if launched_in is not None and "launch" in ways:
         return True
+    if launched_in is not None and "launch-below" in ways:
+        return bool(launched_in)  # If it starts in that very folder, not even a read loads the file.
     # It looks only in the checkout where it stands.
     if event.after or not area.contains(context.facts.here()):
         return False
