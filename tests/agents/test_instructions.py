@@ -128,12 +128,16 @@ def test_a_file_in_utf_16_reaches_the_model_once(canaries):
     assert canaries.not_once([read("src/a.py")]) == {}
 
 
-def test_an_agent_that_starts_in_a_folder_gets_its_files_once(canaries):
+@pytest.mark.parametrize("way", ["viewed", "piped"])
+def test_an_agent_that_starts_in_a_folder_gets_its_files_once(canaries, way):
     canaries.add({f"web/{name}": "" for name in ("AGENTS.md", "CLAUDE.md", "GEMINI.md")}, "web/src")
     canaries.add({"web/CLAUDE.local.md": "", "web/.claude/CLAUDE.md": ""})
     canaries.add({"web/src/AGENTS.override.md": "", "web/src/.claude/CLAUDE.md": ""})
     canaries.add(EVERYWHERE)
-    assert canaries.not_once([read("a.py")], start="web/src") == {}
+    # Claude Code keeps a rule for `**/*` until it first sees a file being read.
+    late = {".claude/rules/any.md": 0} if canaries.agent.name == "claude" and way == "piped" else {}
+    first = read("a.py") if way == "viewed" else shell("cat a.py | head")
+    assert canaries.not_once([first], start="web/src") == late
 
 
 @pytest.mark.parametrize("agent", ["claude"], indirect=True)

@@ -59,6 +59,9 @@ class Adapter(NamedTuple):
 
     start       always, if the file applies everywhere
     launch      always, if the agent was started in or below the file's folder
+    cwd         the same, for an agent that gives its starting folder only as the payload's `cwd`
+    cwd-below   as `cwd`, but never if it was started in the file's own folder
+    always      at the start, whatever the file's scope
     read, edit  when its own tool reads or changes a matching file
     plain-read  when a line is one command that shows one matching file, such as `cat FILE`
     """

@@ -223,9 +223,9 @@ ADAPTER = Adapter(
     runs_claudes_hooks=True,
     loads={
         **dict.fromkeys(("claude", "copilot"), "start read"),
-        **dict.fromkeys(("AGENTS.md", "CLAUDE.md", "GEMINI.md"), "launch read"),
+        **dict.fromkeys(("AGENTS.md", "CLAUDE.md", "GEMINI.md"), "cwd read"),
         **dict.fromkeys(("irregular claude", "irregular copilot"), "always"),
-        ".claude/CLAUDE.md": "launch-below read",
+        ".claude/CLAUDE.md": "cwd-below read",
     },
     marks=("COPILOT_CLI",),
     project_variable="COPILOT_PROJECT_DIR",

@@ -29,15 +29,15 @@ def _is_loaded(file: Instruction, hit: Hit, context: Context) -> bool:
     is_whole_read = event.kind == "read" and len(event.arguments or ()) <= 1
     if is_whole_read and any(place.name in file.names for place in hit.files):
         return True
-    if "always" in ways:  # It loads the file at the start, whatever its scope.
+    if "always" in ways:
         return True
     if file.is_everywhere:
         return "start" in ways
-    launched_in = below(event.launch, f"{area.folder}/{file.folder}") if file.folder else None
-    if launched_in is not None and "launch" in ways:
+    folder = f"{area.folder}/{file.folder}"
+    if "launch" in ways and file.folder and below(event.launch, folder) is not None:
         return True
-    if launched_in is not None and "launch-below" in ways:
-        return bool(launched_in)  # If it starts in that very folder, not even a read loads the file.
+    if ways & {"cwd", "cwd-below"} and file.folder and (rest := below(event.cwd, folder)) is not None:
+        return "cwd" in ways or bool(rest)
     # It looks only in the checkout where it stands.
     if event.after or not area.contains(context.facts.here()):
         return False
