@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import re
 
 import pytest
 
@@ -333,3 +334,12 @@ def test_imports_linked_folders_and_horizontal_rules_lose_nothing(agent):
     agent.prompt()
     context = agent.read("web/app.ts").context
     assert "Never push." in context and "@../x.md\n\nAlso read each file" in context
+
+
+@pytest.mark.parametrize(
+    ("glob", "matching"),
+    [("*.ts", ["a.ts"]), ("**/*.ts", ["a.ts", "web/a.ts"]), ("web/", ["web/a.ts"]), ("/web/*", ["web/a.ts"])],
+)
+def test_a_cursor_glob_starts_from_the_root(glob, matching):
+    (pattern,) = instruction_globs.patterns("cursor", [glob])
+    assert [path for path in ("a.ts", "web/a.ts") if re.search(pattern.expression, path)] == matching

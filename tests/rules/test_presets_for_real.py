@@ -26,8 +26,8 @@ process.exit(words.includes("fail") ? 1 : 0);
 PACKAGES = {".": "root", "web": "web", "packages/api": "@shop/server"}
 
 
-def rewritten(preset, line):
-    verdict = Story(f"use: {preset}").shell(line)
+def rewritten(preset, line, files=None):
+    verdict = Story(f"use: {preset}", files=files).shell(line)
     assert verdict.text, verdict.refusal
     return verdict.text
 
@@ -140,7 +140,7 @@ def test_the_same_packages_are_installed_and_saved(line, tmp_path):
 )
 def test_a_package_is_saved_in_the_same_members_of_a_workspace(line, places, tmp_path):
     write(tmp_path / "c/package.json", {"name": "c", "version": "1.0.0"})
-    for name, text in (("old", line), ("new", rewritten("pnpm", line))):
+    for name, text in (("old", line), ("new", rewritten("pnpm", line, {"pnpm-workspace.yaml": ""}))):
         folder = workspace(tmp_path / name)
         done = run_node(f"set -e; C={tmp_path}/c; {text}", folder)
         assert done.returncode == 0, (text, done.stdout, done.stderr)

@@ -390,3 +390,9 @@ def test_nudges_repeats_no_secret_even_without_the_preset(scratch):
     said += added.stdout, (scratch.root / added.stdout.strip()).read_text()
     assert "was masked" in added.stderr
     assert [text for text in said if not text or VALUE in text or "q7" in text.lower()] == []
+
+
+def test_a_rule_can_be_for_reading_committed_files_alone(scratch):
+    agent = Hooked(scratch, "rules: {r: {read: {is: committed}, block: No.}}")
+    scratch.write("new.txt")
+    assert agent.read("nudges.yaml").refusal and not agent.read("new.txt").refusal

@@ -53,8 +53,8 @@ def _copilot(glob: str) -> str:
 
 
 def _cursor(glob: str) -> str:
-    """Its docs do not say more, so a slash at either end is taken as its author will have meant it."""
-    return _copilot(re.sub(r"^/", "./", re.sub(r"/\Z", "/**", glob)))
+    """The whole path, so `*.ts` is only at the root. A slash at either end is taken as it will be meant."""
+    return _translated(re.sub(r"^\.?/", "", re.sub(r"/\Z", "/**", glob))) + r"\Z"
 
 
 def _translated(glob: str) -> str:

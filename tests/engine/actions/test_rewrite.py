@@ -40,7 +40,7 @@ def test_any_other_option_blocks_and_is_named(option):
 @pytest.mark.parametrize(
     ("preset", "before", "after"),
     [
-        ("pnpm", "npm i -D zod", "pnpm install --config.ignore-workspace-root-check=true -D zod"),
+        ("pnpm", "npm i -D zod", "pnpm install -D zod"),
         ("pnpm", "npm run lint -- --fix", "pnpm run lint --fix"),
         ("pnpm", "npm run build --silent 2>&1 | tail", "pnpm run --silent build 2>&1 | tail"),
         ("pnpm", "npm test --prefix web -- -u", "pnpm --dir web test -u"),

@@ -98,7 +98,10 @@ def _tool(event: Event, given: Payload) -> Event:
         case "multi_replace_string_in_file":
             return _replacements(event, tables(given, "replacements") or [given])
         case "grep_search":
-            return showing_lines(tool_event(event, TOOLS, given), None, text(given, "includePattern"))
+            glob = text(given, "includePattern")
+            return showing_lines(tool_event(event, TOOLS, {"glob": glob}), None, glob)
+        case "file_search":
+            return tool_event(event, TOOLS, {"glob": text(given, "query")})
         case "fetch_webpage":
             urls = texts(given, "urls")
             return tool_event(event, TOOLS, {"urls": urls[0]} if urls else {})._replace(targets=tuple(urls))

@@ -42,7 +42,7 @@ def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
     for places, left_out in _files_read(context):
         matched = match_places(trigger, places)
-        if matched and any(pattern.kind == "is" for pattern in trigger.patterns):  # Only now is Git asked.
+        if matched != match_places(trigger, places, lambda _: True):  # Git is asked only if that matters.
             matched = match_places(trigger, places, lambda place: context.facts.is_committed(place.path))
         if matched and _meets_conditions(rule, matched[0], left_out, context.facts):
             hit = on_file(rule, *matched)

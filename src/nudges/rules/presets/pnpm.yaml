@@ -16,12 +16,16 @@ rules:
       fires: [npm i ./lib -w web, npm --prefix web install ../lib, "npm i --workspace=web file:./lib"]
       quiet: [npm i ./lib, npm i zod -w ./web, npm i --prefix .., npm i -g ./lib --prefix out]
 
-  pnpm-install:
-    shell: [npm install, not: *relative, "!npm install --global"]
-    # pnpm refuses to add a package at a workspace's root unless it is told to. `-w` would fail outside a
-    # workspace, and would add to the root from a package's folder. This setting is right in every folder.
+  # pnpm refuses to add a package at a workspace's root unless it is told to. `-w` would add to the root
+  # from a package's folder too, whereas this setting is right in every folder.
+  pnpm-install-in-workspace:
+    shell:
+      - npm install
+      - not: [{regex: '^npm \S+( -\S+)*$'}, npm install --global, npm install --workspace *]
+      - not: *relative
+    exists: pnpm-workspace.yaml
     rewrite: pnpm install --config.ignore-workspace-root-check=true
-    options:
+    options: &adding
       # With no package after them, pnpm would take these as which dependencies to install.
       - --save-dev *
       - --save-prod *
@@ -44,6 +48,14 @@ rules:
         # npm takes a name or a folder here. Left alone, pnpm would succeed when nothing matches.
         --workspace *: --filter * --filter ./* --fail-if-no-match
       - --help
+    examples:
+      fires: [npm i zod, cd web && npm i -D zod]
+      quiet: [npm install, npm i -w web zod]
+
+  pnpm-install:
+    shell: [npm install, not: *relative, "!npm install --global"]
+    rewrite: pnpm install
+    options: *adding
     examples:
       fires: [npm install, cd web && npm i -D zod]
       quiet: [pnpm install, npm install -g pnpm, echo npm install]
