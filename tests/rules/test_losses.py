@@ -303,6 +303,10 @@ def test_an_existing_secrets_file_is_neither_overwritten_nor_removed(project):
         find . -name .env -delete
         find . -name 'deep.tfst*' -exec rm {} +
         [ -f .env ] && rm .env
+        [ -f .env ] && echo A=1 > .env
+        if test -e .env; then cp .env.example .env; fi
+        [ -f src/.env ] && cp src/.env .env
+        PS> if (Test-Path .env) { Set-Content .env A=1 }
         truncate -s 0 terraform.tfstate
         PS> Set-Content .env A=1
         cmd /c "copy /y .env.example .env"
@@ -320,6 +324,11 @@ def test_an_existing_secrets_file_is_neither_overwritten_nor_removed(project):
         cp -r src /tmp/src.bak && rm -rf src
         [ -f .env ] || cp .env.example .env
         if [[ ! -e ./.env ]]; then echo A=1 > .env; fi
+        if ! test -f .env; then cp .env.example .env; fi
+        if [ -f .env ]; then echo kept; else cp .env.example .env; fi
+        [ -f .env ] && exit; cp .env.example .env
+        PS> if (!(Test-Path .env)) { Copy-Item .env.example .env }
+        PS> if ((Test-Path .env) -eq $false) { Copy-Item .env.example .env }
         PS> if (-not (Test-Path .env)) { Copy-Item .env.example .env }
         sed s/A=1/A=2/ .env > .env.tmp && mv .env.tmp .env
         mv .env .env.old

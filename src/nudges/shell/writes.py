@@ -13,6 +13,9 @@ from nudges.shell.syntax import Redirect, Word
 # Each file as it was named, and whether it is removed.
 _Files = list[tuple[Word, bool]]
 _TEST_REACH = 200  # Characters before a command in which a test of its file is looked for.
+_TEST = r"(?P<negation>! *|-not +)?\(?(?:(?:\[+|test) (?P<inner>! )?-[efs]|Test-Path) +(?P<path>\S+)"
+# After a test that a file exists, one of these can lead to what runs if it does not.
+_OTHERWISE = r"\|\||\$false|\b(else|elif|elseif|exit|return|continue|break|throw)\b"
 _STREAMS = (
     "/dev/null",
     "/dev/zero",
@@ -65,8 +68,11 @@ def targets(line: Line) -> tuple[Target, ...]:
 def _is_tested(path: str, command: Command, line: Line) -> bool:
     """As in `[ -f .env ] || cp .env.example .env`, which writes the file only if it is missing."""
     before, name = line.text[max(0, command.place - _TEST_REACH) : command.place], posixpath.basename(path)
-    tests = re.findall(r"(?:(?:\[|test) (?:! )?-[efs]|Test-Path) +(\S+)", before)
-    return any(posixpath.basename(one.strip("'\");")) == name for one in tests)
+    return any(
+        test["negation"] or test["inner"] or re.search(_OTHERWISE, before[test.start() :])
+        for test in re.finditer(_TEST, before)
+        if posixpath.basename(test["path"].strip("'\");")) == name
+    )
 
 
 def _truncates(redirect: Redirect) -> bool:
