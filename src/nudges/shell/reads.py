@@ -10,7 +10,7 @@ from nudges.shell.syntax import Word
 
 # They print a file as Git has stored it, when given `REVISION:PATH`.
 _OBJECT_READERS = ("git show", "git cat-file")
-# With one of these, `git diff` prints no content.
+# With one of these, `git diff` prints no content, unless it is asked for the patch too.
 _SUMMARIES = ("--stat", "--name-only", "--name-status", "--numstat", "--shortstat", "--quiet")
 
 # A line with sources contains one of these, once it is flattened as `compiler.literals` describes.
@@ -43,7 +43,7 @@ def sources(line: Line) -> dict[Named, int]:
 
 
 def files_of(layer: Layer) -> list[Named]:
-    if layer.scope == "git diff" and layer.option(*_SUMMARIES):
+    if layer.scope == "git diff" and _only_summarises(layer):
         return []
     if layer.scope == "diff" and layer.option("-q", "--brief"):
         return []
@@ -60,12 +60,16 @@ def files_of(layer: Layer) -> list[Named]:
     return of_layer(layer, words)
 
 
+def _only_summarises(layer: Layer) -> bool:
+    return bool(layer.option(*_SUMMARIES)) and not layer.option("-p", "-u", "--patch", "-U", "--unified")
+
+
 def _objects(layer: Layer) -> list[Named]:
     found: list[Named] = []
     for word in layer.operand_words:
         path = word.text.rpartition(":")[2]
         if ":" not in word.text:
-            found += [] if layer.option(*_SUMMARIES) else of_layer(layer, [word])
+            found += [] if _only_summarises(layer) else of_layer(layer, [word])
         elif path.startswith(("./", "../")):
             found += in_folder(layer.directory, Word(path, 0, 0))
         else:
