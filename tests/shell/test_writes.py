@@ -36,6 +36,7 @@ CASES = {
     "> $f; > \"$(a)\"; rm *.py {a,b} ~me/c '~/d'; sh -c \"rm '$e'\"; > ''": "",
     "rm '$f' app/[id].tsx \\*": "-$f -app/[id].tsx -*",
     "find -exec rm {} f \\; -execdir rm g \\;; xargs -I% mv % %.old": "-f",
+    "d=a; b && d=c; rm $d; e=f; g || e=h; rm $e; i=j; k && i=l && rm $i": "-a -c -f -h -l",
     "docker rm a; npm rm b; echo rm c": "",
 }
 

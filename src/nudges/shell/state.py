@@ -48,6 +48,14 @@ class Shell:
         others = [(other, value) for other, value in self.values.items() if other != name]
         self.values = dict(others[-MAX_VARIABLES:]) | ({name: values} if values else {})
 
+    def may_still_have(self, earlier: Values) -> None:
+        """The commands that have set variables since then may not have run."""
+        if earlier is not self.values:
+            self.values = {
+                name: tuple(dict.fromkeys((*values, *earlier.get(name, ()))))[:MOST_VALUES]
+                for name, values in self.values.items()
+            }
+
     def remember_assignments(self, words: list[Word], source: Source) -> None:
         for word in words:
             name, _, text = word.text.partition("=")

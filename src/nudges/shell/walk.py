@@ -89,6 +89,8 @@ class _Walker:
                 shell.switched = switched
             first = len(self.commands)
             last = self.pipeline(pipeline, shell, NOTHING if pipeline.negated or may_have_left else proved)
+            if pipeline is chain.pipelines[0]:
+                certain = shell.values  # The rest of the chain may not run.
             if pipeline.after == "||" and status.aborts(pipeline):
                 shell.may_have_left = may_have_left
                 shell.switched = switched = reached
@@ -109,6 +111,7 @@ class _Walker:
             ):
                 entered.setdefault(moved_to, directory)
         shell.errexit_ignored = ignored
+        shell.may_still_have(certain)
         if len(chain.pipelines) > 1 or not shell.errexit or ignored:
             shell.switched = switched
             self.unchecked_folders |= dict.fromkeys(entered)
