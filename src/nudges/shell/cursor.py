@@ -1,22 +1,11 @@
 """Moving through shell text: blanks, comments and the bounds on work."""
 
+import re
+
 from nudges.shell.syntax import Source
 
-
-def any_of(characters: str) -> bytes:
-    """A table for `Cursor.seek`."""
-    table = bytearray(256)
-    for code in characters.encode():
-        table[code] = 1
-    return bytes(table)
-
-
-def none_of(characters: str) -> bytes:
-    return any_of(characters).translate(b"\1" + bytes(255))
-
-
-_NOT_BLANK = none_of(" \t")
-_NESTING = any_of("(){}\\'\"`$")
+_NOT_BLANK = re.compile(r"[^ \t]")
+_NESTING = re.compile(r"""[(){}\\'"`$]""")
 
 
 class Budget:
@@ -57,11 +46,13 @@ class Cursor:
     def peek(self, count: int = 1) -> str:
         return self.text[self.at : self.at + count]
 
-    def take(self, token: str) -> bool:
-        found = self.text.startswith(token, self.at)
-        if found:
-            self.at += len(token)
-        return found
+    def take(self, *tokens: str) -> str:
+        """Pass the first of these that comes next, and return it. If none does, that is empty."""
+        for token in tokens:
+            if self.text.startswith(token, self.at):
+                self.at += len(token)
+                return token
+        return ""
 
     def advance(self, count: int) -> None:
         self.at = min(self.at + count, len(self.text))
@@ -74,22 +65,13 @@ class Cursor:
         found = self.text.find(token, start)
         return len(self.text) if found < 0 else found
 
-    def seek(self, table: bytes) -> int:
-        """The offset of the next character in the table, or of the end.
+    def seek(self, stops: re.Pattern[str]) -> int:
+        """The offset of the next match, or of the end."""
+        found = stops.search(self.text, self.at)
+        return found.start() if found else len(self.text)
 
-        This does the job of a regex character class at C speed, without the cost of importing `re`.
-        """
-        at, size = self.at, 32
-        while window := self.text[at : at + size]:
-            found = window.encode("ascii", "replace").translate(table).find(1)
-            if found >= 0:
-                return at + found
-            at += size
-            size = min(size * 4, 1 << 16)
-        return len(self.text)
-
-    def until(self, table: bytes) -> str:
-        start, self.at = self.at, self.seek(table)
+    def until(self, stops: re.Pattern[str]) -> str:
+        start, self.at = self.at, self.seek(stops)
         return self.text[start : self.at]
 
     def skip_blanks(self) -> str:

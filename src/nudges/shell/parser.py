@@ -1,6 +1,7 @@
 """Bash's grammar. Nothing is an error: a stray token is passed over, and the end closes whatever is open."""
 
-from nudges.shell.cursor import none_of
+import re
+
 from nudges.shell.scanner import DELIMITERS, WORD_STOPS, Scanner
 from nudges.shell.syntax import Chain, Compound, Pipeline, Redirect, Script, Simple, is_assignment, is_name
 
@@ -8,7 +9,7 @@ _OPENERS = frozenset(("(", "{", "[[", "if", "while", "until", "for", "select", "
 _CLOSERS = frozenset((")", "}", "then", "elif", "else", "fi", "do", "done", "esac", ";;", ";&"))
 # Those with a ! are zsh's.
 _REDIRECTS = ("<<<", "<<-", "&>>", ">>!", "<<", ">>", "<&", ">&", "<>", ">|", ">!", "&>", "<", ">")
-_NOT_DIGIT = none_of("0123456789")
+_NOT_DIGIT = re.compile("[^0-9]")
 
 
 class Parser(Scanner):
@@ -43,15 +44,14 @@ class Parser(Scanner):
 
     def _keyword(self, keyword: str) -> bool:
         self.skip_blanks()
-        return self._token() == keyword and self.take(keyword)
+        return self._token() == keyword and bool(self.take(keyword))
 
     def _chain(self) -> Chain:
         pipelines = [self._pipeline("")]
-        while (operator := self.peek(2)) in ("&&", "||"):
-            self.at += 2
+        while operator := self.take("&&", "||"):
             self.skip_lines()
             pipelines.append(self._pipeline(operator))
-        return Chain(pipelines, background=self.take("&"))
+        return Chain(pipelines, background=bool(self.take("&")))
 
     def _pipeline(self, after: str) -> Pipeline:
         negated = False
@@ -59,7 +59,7 @@ class Parser(Scanner):
             negated |= token != "time"  # A coprocess hides its status just as `!` does.
         stages = [self._command()]
         while self.skip_blanks() == "|" and self.peek(2) != "||":
-            self.advance(2 if self.peek(2) == "|&" else 1)
+            self.take("|&", "|")
             self.skip_lines()
             stages.append(self._command())
         return Pipeline(stages, after, negated)
@@ -176,7 +176,7 @@ class Parser(Scanner):
             node.bodies.append(self.script("esac", ";;", ";&"))
             if not self.budget.depth:
                 return  # The body was left unread, and is no pattern.
-            any(map(self.take, (";;&", ";;", ";&")))
+            self.take(";;&", ";;", ";&")
 
     def _test(self, node: Compound) -> None:
         while self.skip_lines() and not self._keyword("]]"):

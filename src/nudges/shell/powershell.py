@@ -45,21 +45,21 @@ class Parser(Cursor):
 
     def _chain(self, has_labels: bool = False) -> Chain:
         pipelines = [self._pipeline("", has_labels)]
-        while self._skip() and (joint := self._take("&&", "||")):
+        while self._skip() and (joint := self.take("&&", "||")):
             pipelines.append(self._pipeline(joint))
-        return Chain(pipelines, background=bool(self._take("&")))
+        return Chain(pipelines, background=bool(self.take("&")))
 
     def _pipeline(self, after: str, has_labels: bool = False) -> Pipeline:
         self._skip(lines=True)
         stages = [self._expression() if has_labels else self._stage(is_first=True)]
-        while self._skip() and self.peek(2) != "||" and self._take("|"):
+        while self._skip() and self.peek(2) != "||" and self.take("|"):
             self._skip(lines=True)
             stages.append(self._stage(is_first=False))
         return Pipeline(stages, after)
 
     def _stage(self, *, is_first: bool) -> Simple | Compound:
         start = self.at
-        if self._take("&", ". ", ".\t"):  # The call operator, after which the program may be quoted.
+        if self.take("&", ". ", ".\t"):  # The call operator, after which the program may be quoted.
             return self._command(start)
         if self.peek() in BEGINS_AN_EXPRESSION or self._first_word().replace(".", "").isdecimal():
             return self._expression()
@@ -88,7 +88,7 @@ class Parser(Cursor):
     def _command(self, start: int) -> Simple | Compound:
         node, continuing = Simple(self.source, start), set()
         while self._skip() and self.peek() not in ";|&)}\r\n":
-            if self._take(","):
+            if self.take(","):
                 self._skip(lines=True)
                 node.words.append(self._word())
                 continuing.add(node.words[-1])
@@ -105,17 +105,17 @@ class Parser(Cursor):
         while self._skip(lines=keyword not in ("", "while", "until")) and self.peek() not in ";|&)}\r\n":
             if self._redirect(node):
                 continue
-            if self._take("="):
+            if self.take("="):
                 return self._assignment(node, start)
-            if keyword == "foreach" and self._take("("):
+            if keyword == "foreach" and self.take("("):
                 self._loop_header(node)
-            elif opener := self._take(*CLOSERS):
+            elif opener := self.take(*CLOSERS):
                 node.bodies.append(
                     self.script(CLOSERS[opener], has_labels=opener == "{" and keyword in LABELLED)
                 )
                 if keyword == "param" or (keyword and opener == "{"):  # A statement may follow at once.
                     break
-            elif not self._take(","):
+            elif not self.take(","):
                 node.words.append(self._word(ends="="))
                 node.bodies += node.words[-1].scripts
                 node.words[-1].scripts = ()
@@ -160,7 +160,7 @@ class Parser(Cursor):
         if self.peek(len(stream) + 1) != f"{stream}>":
             return False
         self.at += len(stream)
-        operator = self._take(">>", ">&", ">")
+        operator = self.take(">>", ">&", ">")
         self._skip()
         target = self._word()
         if target.text.lower() in ("$null", "nul"):
@@ -172,7 +172,7 @@ class Parser(Cursor):
         word = Word("", self.at, self.at)
         if self.peek(2) in ("@'", '@"'):
             self._here_string(word)
-        elif opener := self._take("@(", "@{", "(", "{"):
+        elif opener := self.take("@(", "@{", "(", "{"):
             self._group(word, opener)
             if self.peek() == "." and self.peek(2)[1:].isalpha():  # A property, as in `(iwr URL).Content`.
                 self.at += len(self._first_word())
@@ -189,12 +189,12 @@ class Parser(Cursor):
 
     def _bare(self, word: Word, ends: str) -> None:
         while (letter := self.peek()) and letter not in ends and self.peek(2) not in ("`\n", "`\r"):
-            if self._take("'", '"'):
+            if self.take("'", '"'):
                 is_first = self.at == word.start + 1
                 self._quoted(word, letter)
                 if is_first:  # What follows it is another word.
                     return
-            elif opener := self._take("@{", "@("):
+            elif opener := self.take("@{", "@("):
                 self._group(word, opener)
             else:
                 word.literal &= letter not in "*?" and not (letter == "@" and self.at == word.start)
@@ -202,9 +202,9 @@ class Parser(Cursor):
 
     def _quoted(self, word: Word, quote: str) -> None:
         while self.peek():
-            if self._take(quote * 2):
+            if self.take(quote * 2):
                 word.text += quote
-            elif self._take(quote):
+            elif self.take(quote):
                 return
             elif quote == '"':
                 self._expanding(word)
@@ -223,12 +223,12 @@ class Parser(Cursor):
 
     def _expanding(self, word: Word) -> None:
         """One piece of a word in which variables and escapes count."""
-        if self._take("`"):
+        if self.take("`"):
             word.text += ESCAPES.get(self.peek(), self.peek())
             self.at += 1
-        elif self._take("$("):
+        elif self.take("$("):
             self._group(word, "(")
-        elif self._take("${"):
+        elif self.take("${"):
             end = self.find("}", self.at)
             word.text += f"${self.text[self.at : end]}"
             word.literal = False
@@ -254,11 +254,11 @@ class Parser(Cursor):
     def _skip(self, *, lines: bool = False) -> bool:
         """Pass blanks and comments. Returns whether any text is left."""
         while True:
-            if self._take("<#"):
+            if self.take("<#"):
                 self.at = self.find("#>", self.at) + 2
             elif self.peek() == "#":
                 self.at = self.find("\n", self.at)
-            elif not (self._take(" ", "\t", "`\n", "`\r\n", "`\r") or (lines and self._take("\n", "\r"))):
+            elif not (self.take(" ", "\t", "`\n", "`\r\n", "`\r") or (lines and self.take("\n", "\r"))):
                 return self.at < len(self.text)
 
     def _first_word(self) -> str:
@@ -266,11 +266,3 @@ class Parser(Cursor):
         while self.text[end : end + 1] not in ENDS_A_WORD:  # The empty end of the text is in it too.
             end += 1
         return self.text[self.at : end]
-
-    def _take(self, *marks: str) -> str:
-        """As `take`, for the first of these that comes next."""
-        for mark in marks:
-            if self.text.startswith(mark, self.at):
-                self.at += len(mark)
-                return mark
-        return ""

@@ -1,17 +1,19 @@
 """Words: quotes, expansions and the bodies of heredocs."""
 
-from nudges.shell.cursor import Budget, Cursor, any_of, none_of
+import re
+
+from nudges.shell.cursor import Budget, Cursor
 from nudges.shell.escapes import decode
 from nudges.shell.syntax import Redirect, Script, Source, Word, is_assignment
 
 DELIMITERS = " \t\n;&|()<>"
-WORD_STOPS = any_of(DELIMITERS + "\\'\"$`")
-_NOT_SPACE = none_of(" \t\n")
-_IN_DOUBLE_QUOTES = any_of('\\"$`')
-_IN_HEREDOC = any_of("\\$`")
-_IN_BACKTICKS = any_of("\\`")
-_IN_ANSI_QUOTES = any_of("\\'")
-_IN_BRACKETS = {")": any_of("()\\'\"$`"), "}": any_of("}\\'\"$`")}
+WORD_STOPS = re.compile(rf"""[{DELIMITERS}\\'"$`]""")
+_NOT_SPACE = re.compile(r"[^ \t\n]")
+_IN_DOUBLE_QUOTES = re.compile(r'[\\"$`]')
+_IN_HEREDOC = re.compile(r"[\\$`]")
+_IN_BACKTICKS = re.compile(r"[\\`]")
+_IN_ANSI_QUOTES = re.compile(r"[\\']")
+_IN_BRACKETS = {")": re.compile(r"""[()\\'"$`]"""), "}": re.compile(r"""[}\\'"$`]""")}
 
 # Stands for a substitution. With its source kept, a word read again as a script would run it twice.
 _OUTPUT = "$()"
@@ -112,7 +114,7 @@ class Scanner(Cursor):
         else:
             self._expansion(draft, "\\$`")
 
-    def _interpolated(self, draft: _Draft, stops: bytes, escapable: str) -> None:
+    def _interpolated(self, draft: _Draft, stops: re.Pattern[str], escapable: str) -> None:
         while True:
             draft.parts.append(self.until(stops))
             if self.peek() in ("", '"'):
