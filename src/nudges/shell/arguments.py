@@ -1,5 +1,7 @@
 """One program's words, sorted into subcommands, options and operands by `programs` and `options`."""
 
+from functools import cache
+
 from nudges.shell import programs
 from nudges.shell.options import ABBREVIATING, OPTIONS
 from nudges.shell.syntax import Word
@@ -8,7 +10,6 @@ from nudges.shell.syntax import Word
 _LONGEST_CLUSTER = 24
 
 _Options = dict[str, tuple[tuple[str, ...], str]]
-_options: dict[str, _Options] = {}
 
 
 class Argument:
@@ -192,19 +193,18 @@ def _family(families: str, name: str) -> tuple[str, ...]:
     return (name,)
 
 
+@cache
 def options_of(scope: str) -> _Options:
     """Each spelling of an option, with all its spellings and its mark for a value."""
     parent = scope.rpartition(" ")[0]
     inherited = options_of(parent) if parent and parent not in programs.EARLY_OPTIONS else {}
     if scope not in OPTIONS:
         return inherited
-    if scope not in _options:
-        known = dict(inherited)
-        for entry in OPTIONS[scope].split():
-            names = tuple(entry.rstrip("=?").split("/"))
-            known.update(dict.fromkeys(names, (names, entry[-1] if entry[-1] in "=?" else "")))
-        _options[scope] = known
-    return _options[scope]
+    known = dict(inherited)
+    for entry in OPTIONS[scope].split():
+        names = tuple(entry.rstrip("=?").split("/"))
+        known.update(dict.fromkeys(names, (names, entry[-1] if entry[-1] in "=?" else "")))
+    return known
 
 
 def spellings(scope: str, text: str) -> set[str]:

@@ -109,11 +109,8 @@ SINKS = {
     "vercel": ("env add ",),
     "wrangler": ("secret put ", "secret bulk "),
 }
-SINK_OPTIONS = (
-    "--password-stdin",
-    "--with-token",
-    "--with-api-key",
-)  # With one of these, any program is one.
+# With one of these options, any program is such a sink.
+SINK_OPTIONS = ("--password-stdin", "--with-token", "--with-api-key")
 
 # Scopes that change no file of the work tree, except by a redirection.
 ONLOOKERS = (

@@ -7,7 +7,6 @@ from nudges.shell.arguments import program_names
 from nudges.shell.commands import Command, Line, read
 from nudges.shell.compiler import compile_words
 from nudges.shell.layers import Layer
-from nudges.shell.options import OPTIONS
 from nudges.shell.syntax import Word
 from nudges.shell.translate import carry_over
 from nudges.shell.words import Match, locate, matches
@@ -175,10 +174,6 @@ def _fits_in(line: Line, command: Command, match: Match, replacement: str) -> bo
     """Whether the replacement means here what it means alone."""
     if line.language != "bash":  # A rule's replacement is Bash, and only plain words are the same in both.
         return bool(replacement.strip()) and all(one.isalnum() or one in " -_./" for one in replacement)
-    # A known program with plain words always does, and this spares the hook the import of the compiler.
-    first = replacement.partition(" ")[0]
-    if first in OPTIONS and replacement.replace(" ", "").replace("-", "").isalnum():
-        return True
     try:
         assigns = bool(compile_words(replacement).steps[0].assignments)
     except ValueError:

@@ -1,6 +1,6 @@
 """The tree that the parser builds.
 
-These are plain classes because a long line makes a great many, and a Record is slower to build.
+These are plain classes because the parser fills them in as it goes, and each node is equal only to itself.
 """
 
 from collections.abc import Sequence

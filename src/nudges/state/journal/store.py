@@ -68,7 +68,7 @@ class Journal(Memory):
         self.record(lambda: Verdict(rows=tuple(rows)))
 
     def record(self, decide: Callable[[], Verdict]) -> Verdict:
-        """CallProjects a verdict and add its rows, with no other process in between."""
+        """Reach a verdict and add its rows, with no other process in between."""
         for _ in range(2):  # The second time with a new file, if the first turned out to be corrupt.
             self._query("BEGIN IMMEDIATE")
             if (db := self._db) is None:
