@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.agents.rig import mcp, shell
+from tests.agents.rig import mcp, search, shell
 from tests.agents.test_tools import SERVER
 from tests.agents.wired import Wired
 
@@ -54,6 +54,15 @@ def test_the_result_of_an_mcp_tool_is_masked(agent, project, home):
     out = wired.play("go", [mcp("db", "run-query", {"query": "it all"})], **options)
     print(out.main[-1][-3000:])
     assert out.times("[masked by nudges: API_KEY] all") and not out.times("answer to it")
+
+
+@pytest.mark.parametrize("agent", ["claude", "gemini", "copilot", "opencode"], indirect=True)
+def test_the_lines_that_a_search_shows_are_masked(agent, project, home):
+    wired = wired_with_secrets(agent, project, home)
+    wired.scratch.write("notes.txt", f"Log in with {VALUE} today\n")
+    options = {"args": ["--tools", "Grep"]} if agent.name == "claude" else {}
+    out = wired.play("go", [search("Log in")] * 2, **options)
+    assert out.main[-1].count("[masked by nudges: API_KEY] today") == 2 and not out.times(VALUE)
 
 
 def test_a_long_or_slow_result_is_masked(agent, project, home):

@@ -118,7 +118,7 @@ def test_the_entry_after_a_tool_leaves_out_only_the_tools_that_read(nudges, mach
     nudges("install claude")
     [group] = json.loads((machine.root / CLAUDE).read_text())["hooks"]["PostToolUse"]
     tools = ["Bash", "Read", "Edit", "Grep", "ReadMcpResource", "mcp__files__Read"]
-    assert [tool for tool in tools if not match(group["matcher"], tool)] == ["Read", "Grep"]
+    assert [tool for tool in tools if not match(group["matcher"], tool)] == ["Read"]
 
 
 def test_claudes_plan_can_be_taken_from_the_entry_for_every_tool_and_put_back(nudges, machine):

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator
 
 from nudges.agents.payloads import Payload, parse_json, table, tables, text, texts
-from nudges.agents.settings import AgentSettings, Entry
+from nudges.agents.settings import ALL_BUT, AgentSettings, Entry
 from nudges.front import ATTUNES, ONE_MOMENT
 from nudges.system import fs
 
@@ -63,8 +63,14 @@ def read(agent: AgentSettings, path: str) -> list[Entry]:
 def missing(agent: AgentSettings, entries: list[Entry]) -> list[str]:
     """The agent's events for which none of the entries passes on every call."""
     general = (entry for entry in entries if entry.verb == "hook")
-    served = {one.event for one in general if one.matcher in ("", "*", ".*", agent.matchers.get(one.event))}
+    served = {one.event for one in general if _passes_on_every_call(agent, one)}
     return [event for event in agent.events if event not in served]
+
+
+def _passes_on_every_call(agent: AgentSettings, entry: Entry) -> bool:
+    """Where our own entry leaves some tools out, one that leaves out others does as well."""
+    is_like_ours = entry.event in agent.matchers and entry.matcher.startswith(ALL_BUT)
+    return is_like_ours or entry.matcher in ("", "*", ".*")
 
 
 def timeout(agent: AgentSettings, entries: list[Entry]) -> float:

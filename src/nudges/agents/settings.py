@@ -16,6 +16,7 @@ from nudges.system import IS_WINDOWS, fs
 SCOPES = ("project", "local", "user")  # Of several entries in force, the first handles a call.
 # Seconds that we ask an agent to wait for a hook: for a rule's program, and at a prompt for the optimiser.
 LONG_TIMEOUT, PROMPT_TIMEOUT = 600, 120
+ALL_BUT = "^(?!("  # How a matcher starts that leaves some tools out.
 
 
 class Entry(NamedTuple):
@@ -150,4 +151,4 @@ def flags(scope: str) -> list[str]:
 
 def all_but(*tools: str) -> str:
     """A matcher for every other tool. Copilot, which runs Claude's entries, has it match the whole name."""
-    return f"^(?!({'|'.join(tools)})$).*"
+    return f"{ALL_BUT}{'|'.join(tools)})$).*"

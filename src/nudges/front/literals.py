@@ -13,7 +13,8 @@ SHELL_WRITE = "shell-write"  # For lines that may change a file.
 ADDITION = "addition"  # For edits, by their paths and by all that the file then has.
 WATCHED_EDIT = "watched-edit"  # For edits that only have to be recorded.
 FAILURE = "failure"  # For commands that may have failed, by their output.
-RESULT = "result"  # For the result of a command or of another tool, by its text.
+RESULT = "result"  # For a call's result, by its text.
+WITH_RESULTS = ("shell", "search", "tool")  # The kinds of call whose results are looked into.
 TOKEN = "token"  # As ADDITION before a call and as RESULT after it, but the case of its literals counts.
 SECRET_VALUE = "secret-value"  # As RESULT, for rules that look for secrets' values. No list may have those.
 SUBAGENT = "subagent"  # For a subagent's start and all of its calls.
@@ -45,7 +46,7 @@ class Subjects:
             names.append(when + SHELL_WRITE)
         if self.output is not None:
             names.append(FAILURE)
-        if self.is_after and self.kind in ("shell", "tool"):
+        if self.is_after and self.kind in WITH_RESULTS:
             names += RESULT, AFTER + TOKEN
         if not self.is_after:
             names += {"shell": [SHELL_READ], "edit": [ADDITION, TOKEN, WATCHED_EDIT]}.get(self.kind, [])

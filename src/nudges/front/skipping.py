@@ -7,7 +7,7 @@ import time
 
 from nudges import system
 from nudges.front import changes, paths
-from nudges.front.literals import AFTER, SHELL_WRITE, WATCHED_EDIT, Subjects, present
+from nudges.front.literals import AFTER, SHELL_WRITE, WATCHED_EDIT, WITH_RESULTS, Subjects, present
 from nudges.front.reading import plainly_only_reads
 from nudges.system import fs
 
@@ -100,7 +100,7 @@ class ToolPayload:
         # A list has the bucket for subagents only if it is for one.
         call = Subjects(kind, self.tool, is_after=self.is_after, in_subagent=True)
         named: list[str] = []
-        if self.is_after and kind in ("shell", "tool"):
+        if self.is_after and kind in WITH_RESULTS:
             call.result = _all_text([self._first((path,)) for path in self._layout["results"]])
         if kind == "shell":
             call.text, call.language = _text(self.values[0]), self._layout["languages"][self.role]

@@ -169,7 +169,7 @@ ADAPTER = Adapter(
         "imported by CLAUDE.md": "launch read edit plain-read",
         "AGENTS.md with no CLAUDE.md": "launch read",
     },
-    unheard_after=("Read", "Grep", "Glob", "TodoWrite", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList"),
+    unheard_after=("Read", "Glob", "TodoWrite", "TaskCreate", "TaskUpdate", "TaskGet", "TaskList"),
     shell_folder="reported",
     runs_claudes_hooks=True,
     nested=(

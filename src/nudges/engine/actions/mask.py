@@ -11,7 +11,7 @@ from nudges.engine.matching.patterns import scan
 from nudges.engine.matching.tokens import Secret
 from nudges.engine.memory import Session
 from nudges.engine.wording import some_of
-from nudges.front.literals import AFTER, RESULT, SECRET_VALUE, TOKEN, fold
+from nudges.front.literals import AFTER, RESULT, SECRET_VALUE, TOKEN, WITH_RESULTS, fold
 from nudges.model.rule import Pattern, Rule
 from nudges.model.verdict import Fault, Verdict
 
@@ -45,7 +45,7 @@ def prepare(hits: Sequence[Hit], context: Context) -> list[Hit]:
             names.update(dict.fromkeys(one.name for one in found))
             return secrets.with_masks(text, found)
 
-        if event.kind in ("shell", "tool"):
+        if event.kind in WITH_RESULTS:
             result = secrets.with_texts(result, masked)
         if not names:
             context.quiet[hit.rule.name] = "the result has nothing to mask"
