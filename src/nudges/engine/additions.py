@@ -34,7 +34,7 @@ class Additions:
         self._faults = context.faults
         self._session = context.session
         self._observations = context.observations
-        self._all_adds = {rule.adds for rule in context.rules if rule.adds}
+        self._all_adds = {rule.adds for rule in context.rules_in_area if rule.adds}
         self._texts: dict[tuple[str, str], Text] = {}
         self._ruled_out: dict[str, set[Adds]] = {}
         self._sketches: dict[str, tuple[int, ...]] = {}

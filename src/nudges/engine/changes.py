@@ -5,7 +5,7 @@ Each turn has a record. A stop that passes closes it, and one that is still open
 A file's row has its digest from before the change, so a change that is undone stops counting.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from nudges.engine.context import Context
@@ -48,7 +48,7 @@ def followed(rule: Rule) -> list[Trigger]:
 def of_event(rule: Rule, context: Context) -> Iterator[Seen]:
     """The changes that this event adds to the rule's record."""
     facts, event = context.facts, context.event
-    yield from written(rule, facts.written(), facts)
+    yield from written(rule, facts.written_for, facts)
     for files in followed(rule):
         # An edit is recorded before it happens. If it never does, the file still has this digest at the stop.
         for place in matching(files, (edit.path for edit in event.edits if not event.after), facts):
@@ -57,10 +57,12 @@ def of_event(rule: Rule, context: Context) -> Iterator[Seen]:
         yield from _merged(rule, context)
 
 
-def written(rule: Rule, files: Iterable[Written], facts: Facts) -> Iterator[Seen]:
-    for file in files:
-        for place in (place for one in followed(rule) for place in matching(one, [file.path], facts)):
-            yield Seen("changed", place.path, file.digest)
+def written(rule: Rule, candidates: Callable[[Trigger], Iterable[Written]], facts: Facts) -> Iterator[Seen]:
+    """`candidates` gives the written files that a trigger may match."""
+    for files in followed(rule):
+        for file in candidates(files):
+            for place in matching(files, [file.path], facts):
+                yield Seen("changed", place.path, file.digest)
 
 
 def record(rule: Rule, session: Session) -> list[Row]:
@@ -154,6 +156,8 @@ def _merged(rule: Rule, context: Context) -> Iterator[Seen]:
         records.setdefault(row.key, []).append(row)
     records.pop(record_key(rule, session), None)
     untested = [row for rows in records.values() for row in since_last_pass(rows) if row.what == "changed"]
+    if not untested:
+        return
     by_name: dict[str, list[Row]] = {}
     for row in untested:
         by_name.setdefault(row.subject.rpartition("/")[2], []).append(row)

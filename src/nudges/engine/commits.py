@@ -1,6 +1,7 @@
 """At a commit or a push, a program sees what is committed or pushed, whatever the work tree has."""
 
 import stat
+from collections.abc import Sequence
 
 from nudges.engine import changes, copies
 from nudges.engine.context import Context
@@ -14,11 +15,11 @@ NOT_CHECKED_OUT = (
 )
 
 
-def run(job: Job, rule: Rule, context: Context) -> Ran | None:
+def run(job: Job, rule: Rule, versions: Sequence[Version], context: Context) -> Ran | None:
     """Once for each version that has changes for the rule, up to the first that does not pass."""
     ran, seconds = Ran(), 0.0
-    for version in context.facts.versions():
-        files = changes.matching(rule.changed, version.changed, context.facts) if rule.changed else []
+    for version in versions:
+        files = _files(version, rule, context.facts)
         if not (files if rule.changed else version.changed or version.is_checked_out):
             continue
         usable = tuple(place for place in files if _is_plain_file(place, version, context.facts))
@@ -34,6 +35,13 @@ def run(job: Job, rule: Rule, context: Context) -> Ran | None:
 def differing(rule: Rule, facts: Facts) -> bool:
     """Whether a run on the work tree would see other content for this rule than Git is about to take."""
     return any(_unlike(version, rule, facts) for version in facts.versions())
+
+
+def _files(version: Version, rule: Rule, facts: Facts) -> list[Place]:
+    if rule.changed is None:
+        return []
+    paths = (path for path in facts.changes_for(rule.changed) if path in version.changed)
+    return changes.matching(rule.changed, paths, facts)
 
 
 def _run_on(version: Version, job: Job, rule: Rule, facts: Facts) -> Ran | None:

@@ -21,6 +21,10 @@ class Context:
     def __init__(self, event: Event, rules: Sequence[Rule], memory: Memory, facts: Facts) -> None:
         self.event = event
         self.rules = rules
+        self._rules_by_area: dict[Area, list[Rule]] = {}
+        for rule in rules:
+            self._rules_by_area.setdefault(rule.area, []).append(rule)
+        self.area = WHOLE_PROJECT  # That of the rules for which this context is.
         self.facts = facts
         self.session = Session(event, memory)  # Only to read: nothing is locked yet.
         self.shell: Shell | None = None  # The command as it stands after the rewrites so far.
@@ -55,8 +59,12 @@ class Context:
         whole = self._by_area.setdefault(WHOLE_PROJECT, self)
         if rule.area not in self._by_area:
             view = self._by_area[rule.area] = object.__new__(Context)
-            vars(view).update(vars(whole), facts=whole.facts.in_area(rule.area), _shared={})
+            vars(view).update(vars(whole), area=rule.area, facts=whole.facts.in_area(rule.area), _shared={})
         return self._by_area[rule.area]
+
+    @property
+    def rules_in_area(self) -> Sequence[Rule]:
+        return self._rules_by_area.get(self.area, ())
 
     @property
     def rewritten(self) -> bool:

@@ -75,10 +75,10 @@ def apply_actions(context: Context, now: float) -> Verdict:
     return verdict._replace(faults=tuple(dict.fromkeys(verdict.faults)), rows=tuple(session.added))
 
 
-def would_be_refused(context: Context, further: Sequence[Hit] = ()) -> bool:
-    """Going by the hits so far and these further ones. Nothing is recorded."""
+def _would_refuse(hits: Sequence[Hit], context: Context) -> bool:
+    """Nothing is recorded."""
     rehearsal = Session(context.event, context.session.memory)
-    hits, _ = _apart_from_allowed([*context.hits, *further], rehearsal)
+    hits, _ = _apart_from_allowed(hits, rehearsal)
     return bool(_deliver(features.REFUSING, hits, rehearsal, Verdict()).refusal)
 
 
@@ -136,7 +136,7 @@ def _judge(rule: Rule, context: Context) -> Hit | str:
 
 def _prepare(hits: Sequence[Hit], context: Context) -> None:
     for action, own in features.by_action(hits):
-        if not (action.is_costly and would_be_refused(context)):
+        if not (action.is_costly and _would_refuse(context.hits, context)):
             context.hits += action.prepare(own, context) if action.prepare else own
 
 
@@ -145,14 +145,21 @@ def _run_programs(hits: Sequence[Hit], context: Context) -> None:
 
     Claude Code starts its scripts all at once, so no other program keeps one of those from running.
     """
-    if not hits:
+    if not hits or _would_refuse(context.hits, context):
         return
     from nudges.engine import programs  # noqa: PLC0415 - Like a feature, it is loaded when a rule needs it.
 
+    def refuse(runs: Sequence[Hit]) -> bool:
+        return _would_refuse(programs.outcomes(runs, context), context)
+
+    deciding: list[Hit] = []  # The runs that refuse, and all scripts, since one may overrule another.
     for hit in hits:
-        if not would_be_refused(context, () if hit.rule.protocol else programs.outcomes(context)):
-            programs.run(hit, context)
-    context.hits += programs.outcomes(context)
+        if hit.rule.protocol or not refuse(deciding):
+            runs = programs.run(hit, context)
+            context.runs += runs
+            if hit.rule.protocol or refuse(runs):
+                deciding += runs
+    context.hits += programs.outcomes(context.runs, context)
 
 
 def _guard_again(rules: Sequence[Rule], context: Context) -> None:

@@ -68,7 +68,7 @@ class Version(NamedTuple):
 
     name: str
     is_checked_out: bool
-    changed: Sequence[str]  # The paths that it changes.
+    changed: Collection[str]  # The paths that it changes.
     # By path, the mode and the blob of each tracked file that the work tree has otherwise. Mode 0 is no file.
     unlike: Mapping[str, tuple[int, str]]
 
@@ -125,7 +125,7 @@ class Ran(NamedTuple):
     seconds: float = 0
     printed: str = ""  # On standard output, by the runs that succeeded.
     failures: tuple[Failure, ...] = ()
-    changed: tuple[str, ...] = ()  # The names of the files that it is known to have changed.
+    changed: tuple[str, ...] = ()  # The names of the edited files that it has changed.
     fault: str = ""  # Why it did not start or did not finish. That is neither a pass nor a failure.
     # The digests of its files from before it ran, if it follows an edit.
     earlier: tuple[tuple[str, str], ...] = ()
@@ -248,8 +248,12 @@ class Facts:
     def written(self) -> Sequence[Written]:
         return ()
 
-    def written_meanwhile(self) -> Sequence[Written]:
-        """What other calls changed, or may have, while the shell command ran."""
+    def written_for(self, files: Trigger) -> Sequence[Written]:
+        """The same, though any that cannot match may be left out. So a rule need not try them all."""
+        return self.written()
+
+    def written_meanwhile(self, files: Trigger) -> Sequence[Written]:
+        """What other calls changed, or may have, while the shell command ran. `files` is as above."""
         return ()
 
     def written_by_git(self) -> Sequence[Written]:
@@ -327,6 +331,10 @@ class Facts:
     def changes(self) -> Sequence[str] | None:
         """The paths that a commit or a push changes. With None, the journal knows a turn's changes."""
         return None
+
+    def changes_for(self, files: Trigger) -> Sequence[str]:
+        """The same, though any that cannot match may be left out."""
+        return self.changes() or ()
 
     def versions(self) -> Sequence[Version]:
         """What the commit or the push contains. It is empty unless one is really being made."""

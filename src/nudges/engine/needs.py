@@ -53,7 +53,9 @@ def _with_pass(
     facts, rows = context.facts, changes.record(rule, context.session)
     starts = (n for n, row in enumerate(rows) if row.what == "started" and row.value == call)
     began = max(starts, default=len(rows))
-    meanwhile = {file.path: file.digest for file in facts.written_meanwhile()}
+    meanwhile = {
+        file.path: file.digest for files in changes.followed(rule) for file in facts.written_meanwhile(files)
+    }
     paths = {row.subject for row in rows if row.what == "changed"}.union(one.path for one in own)
     unchecked = _outside_its_checkouts(paths, runs, facts)
     passed = Pass(began, unchecked, tuple((changes.pending(rows, facts) | meanwhile).items()))
@@ -78,7 +80,7 @@ def passes_for_commit(rule: Rule, context: Context, seen: Sequence[Seen | Pass])
     """Whether a run has passed on all the rule's files as they are now."""
     if not (rule.changed and seen and isinstance(seen[-1], Pass)) or seen[-1].unchecked:
         return False
-    meanwhile = (file.path for file in context.facts.written_meanwhile())
+    meanwhile = (file.path for file in context.facts.written_meanwhile(rule.changed))
     return not changes.matching(rule.changed, meanwhile, context.facts)
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from nudges.engine import changes, commits, known, pacing, run_messages, stops
 from nudges.engine.changes import Pass
 from nudges.engine.context import Context
-from nudges.engine.facts import Job, Ran
+from nudges.engine.facts import Job, Ran, Version
 from nudges.engine.hit import Hit
 from nudges.engine.known import Sorted
 from nudges.engine.matching.excerpts import clip, printable
@@ -51,18 +51,18 @@ class Outcome(NamedTuple):
         )
 
 
-def run(hit: Hit, context: Context) -> None:
-    """Add the hit to the context's runs, unless there is no need to run its program."""
+def run(hit: Hit, context: Context) -> list[Hit]:
+    """The hit with what came of its program, unless there is no need to run that now."""
     if _is_in_background(hit.rule, context.event) and context.facts.runs_programs():
         context.deferred.append(hit)
-    else:
-        context.runs += context.each([hit], _start)
+        return []
+    return context.each([hit], _start)
 
 
 def run_deferred(hit: Hit, context: Context) -> None:
     """The hook has long replied, so what would have held something back is only told."""
     context.runs += context.each([hit], _start)
-    for outcome in outcomes(context):
+    for outcome in outcomes(context.runs, context):
         if outcome.rule.action not in ("block", "ask"):
             context.hits.append(outcome)
             continue
@@ -158,8 +158,8 @@ def standard_input(event: Event, groups: Mapping[str, str]) -> dict[str, object]
 def _start(hit: Hit, context: Context) -> Hit | None:
     rule, event, facts, program = hit.rule, context.as_it_stands(), context.facts, _program(hit.rule)
     files = files_of(hit, context)
-    in_git = bool(facts.versions())
-    if program.placeholder and not (files or in_git):  # An earlier program has removed them.
+    versions = facts.versions()
+    if program.placeholder and not (files or versions):  # An earlier program has removed them.
         return None
     if event.kind in OPENINGS and not rule.has_text and not _is_wanted(rule, context):
         return None
@@ -179,11 +179,11 @@ def _start(hit: Hit, context: Context) -> Hit | None:
 
         ran, answer = running.run(job, hit, context)
     else:
-        ran, answer = commits.run(job, rule, context) if in_git else facts.run(job), None
+        ran, answer = commits.run(job, rule, versions, context) if versions else facts.run(job), None
     found = Sorted(ran.failures if ran else ())
     outcome = Outcome(ran, rule.area, files, if_passed, key, sorted=found, answer=answer)
-    if ran and event.kind == "pre-commit":
-        outcome = outcome._replace(unstaged=_unstaged(hit, ran, context))
+    if ran and hit.files and event.kind == "pre-commit":
+        outcome = outcome._replace(unstaged=_unstaged(hit, versions, context))
     if ran and not answer and known.applies(rule, event):
         outcome = outcome._replace(sorted=known.sort(rule, job, ran, context))
     if outcome.sorted.new and event.kind in STOPS:
@@ -211,11 +211,11 @@ def files_of(hit: Hit, context: Context) -> tuple[Place, ...]:
     return tuple(dict.fromkeys(files))
 
 
-def _unstaged(hit: Hit, ran: Ran, context: Context) -> tuple[str, ...]:
-    unlike = (
-        {path for version in context.facts.versions() for path in version.unlike} if ran.changed else set()
-    )
-    return tuple(place.name for place in hit.files if place.name in ran.changed and place.path in unlike)
+def _unstaged(hit: Hit, before: Sequence[Version], context: Context) -> tuple[str, ...]:
+    """A file that had unstaged changes before the run was set aside, and has got those back."""
+    unlike = {path for version in context.facts.versions() for path in version.unlike}
+    unlike -= {path for version in before for path in version.unlike}
+    return tuple(place.name for place in hit.files if place.path in unlike)
 
 
 def _is_wanted(rule: Rule, context: Context) -> bool:
@@ -249,10 +249,10 @@ def _remember_pass(rule: Rule, outcome: Outcome, session: Session) -> None:
         changes.note_pass(rule, session, outcome.if_passed)
 
 
-def outcomes(context: Context) -> list[Hit]:
-    """The hits that come of the runs so far. They share the room of one reply."""
+def outcomes(runs: Sequence[Hit], context: Context) -> list[Hit]:
+    """The hits that come of these runs. They share the room of one reply."""
     is_opening = context.event.kind in OPENINGS
-    ended = [(hit, ran) for hit in context.runs if (ran := hit.prepared.ran)]
+    ended = [(hit, ran) for hit in runs if (ran := hit.prepared.ran)]
     handed = []
     if context.event.kind == "pre-commit":
         handed += [refusal for hit, ran in ended if (refusal := _to_stage(hit, ran))]

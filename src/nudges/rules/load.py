@@ -110,7 +110,7 @@ def _read(source: Source, files: RuleFiles) -> Loaded:
 def _package_folders(
     project: Project, parts: dict[Source, Loaded], files: RuleFiles
 ) -> tuple[list[str], list[Problem]]:
-    folders: list[str] = []
+    folders: dict[str, None] = {}
     problems: list[Problem] = []
     for source, part in parts.items():
         file = project.label(source.path)
@@ -118,9 +118,9 @@ def _package_folders(
             problems += _not_at_the_root(part, file)
         else:
             found, errors = packages.folders(part.packages, files.root, files.inputs)
-            folders += (folder for folder in found if folder not in folders)
+            folders |= dict.fromkeys(found)
             problems += (Problem(file, error.line, error.message) for error in errors)
-    return folders, problems
+    return list(folders), problems
 
 
 def _of_packages(project: Project, folders: list[str], files: RuleFiles) -> dict[Source, Loaded]:

@@ -1,6 +1,7 @@
 """What follows from a change that snapshots have shown: a rule's record of it, and the message of a loss."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 
 from nudges import system
 from nudges.engine import changes, features
@@ -11,6 +12,7 @@ from nudges.engine.memory import Session
 from nudges.engine.wording import some_of
 from nudges.front import skipping
 from nudges.front.changes import TOOL_ENDED
+from nudges.front.paths import spellings
 from nudges.model.event import STOPS, Event, is_persons_prompt
 from nudges.model.fingerprint import fingerprint
 from nudges.model.rule import Rule
@@ -20,6 +22,7 @@ from nudges.shell.commands import read
 from nudges.state.journal.store import Journal
 from nudges.system import fs
 from nudges.workspace import losses, snapshot, undo
+from nudges.workspace.by_folder import FilesByFolder
 from nudges.workspace.differences import Differences
 from nudges.workspace.earlier import Earlier
 from nudges.workspace.facts import ShellChanges, Workspace
@@ -86,8 +89,10 @@ def _record(
 ) -> None:
     """Nothing shows which agent of the session has made these changes, so the main one answers for them."""
     session = Session(event._replace(subagent_id=""), journal)
+    by_folder = FilesByFolder(files, lambda file: spellings(file.path, workspace.cwd))
     for rule in checks:
-        for seen in changes.written(rule, files, workspace.in_area(rule.area)):
+        facts = workspace.in_area(rule.area)
+        for seen in changes.written(rule, partial(by_folder.candidates, facts.area), facts):
             session.add(
                 rule.name, seen.what, changes.record_key(rule, session), seen.value, subject=seen.path
             )

@@ -54,7 +54,7 @@ def after_rules(event: Event, rules: Sequence[Rule], verdict: Verdict) -> None:
 
 def record_rewritten(event: Event, workspace: Workspace) -> None:
     """What a rule's program has written is blamed on nobody."""
-    for path, before in workspace.rewritten.items():
+    for path, before in workspace.rewritten().items():
         after = UNKNOWN if before == UNKNOWN else workspace.digest_of(path)
         calls.record_edit(
             real(path), RecordedEdit(time.time_ns(), calls.editor_of(event), before, after, is_done=True)

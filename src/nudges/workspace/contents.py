@@ -1,6 +1,7 @@
 """The contents of files during one call. Small ones are kept, and of the large ones only the latest."""
 
 import time
+from collections.abc import Callable
 
 from nudges.model.fingerprint import digest
 from nudges.projects.project import git_root
@@ -15,7 +16,7 @@ MOST_GROWTH = 100 << 20  # Bytes that syntax trees may add to the process.
 
 class Contents:
     def __init__(self) -> None:
-        self._texts: dict[str, str | None] = {}
+        self._texts: dict[object, str | None] = {}
         self._size = 0
         self._digests: dict[str, str] = {}
         self._blobs: dict[str, Blobs] = {}
@@ -34,12 +35,15 @@ class Contents:
         return now - self._memory > MOST_GROWTH
 
     def text(self, path: str) -> str | None:
-        if path not in self._texts:
+        return self._kept(path, lambda: files.read(path))
+
+    def _kept(self, key: object, read: Callable[[], str | None]) -> str | None:
+        if key not in self._texts:
             if self._size > ROOM:
                 self._texts, self._size = {}, 0
-            text = self._texts[path] = files.read(path)
+            text = self._texts[key] = read()
             self._size += len(text or "")
-        return self._texts[path]
+        return self._texts[key]
 
     def digest(self, path: str) -> str:
         if path not in self._digests:
@@ -48,11 +52,14 @@ class Contents:
         return self._digests[path]
 
     def earlier_text(self, path: str, blob: str, *, only_small: bool = False) -> str:
-        """What was at the path when it had that blob."""
+        """What was at the path when it had that blob. Many rules may ask, and Git is asked once."""
+        largest = files.SMALL if only_small else files.LARGEST_IN_A_HOOK
+        return self._kept((path, blob, largest), lambda: self._from_git(path, blob, largest)) or ""
+
+    def _from_git(self, path: str, blob: str, largest: int) -> str:
         checkout = git_root(fs.dirname(path))
         if checkout not in self._blobs:
             self._blobs[checkout] = Blobs(checkout, exact=True)
-        largest = files.SMALL if only_small else files.LARGEST_IN_A_HOOK
         return self._blobs[checkout].text(fs.relpath(path, checkout), blob, largest)
 
     def forget(self) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from contextlib import nullcontext
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -33,8 +34,9 @@ from nudges.model.rule import Argv, CodePattern, Invocation, Program, Query, Tri
 from nudges.projects.project import NESTED_GUARD, Project, git_root, ignores_case
 from nudges.system import fs
 from nudges.workspace import branches, conflicts, files, git, tree
+from nudges.workspace.by_folder import FilesByFolder
 from nudges.workspace.contents import Contents
-from nudges.workspace.git import FileStatus
+from nudges.workspace.dirty import DirtyFiles
 from nudges.workspace.git_action import GitAction
 from nudges.workspace.objects import Objects
 
@@ -57,6 +59,11 @@ class ShellChanges(NamedTuple):
     own: tuple[Written, ...] = ()  # Written by the command itself.
     others: tuple[Written, ...] = ()  # By another call, an edit tool or a formatter.
     written_by_git: tuple[Written, ...] = ()  # By Git, as in a merge.
+
+    @property
+    def meanwhile(self) -> tuple[Written, ...]:
+        """What other calls have changed, or may have."""
+        return (*self.others, *(file for file in self.own if not file.is_certain))
 
     def joined(self, more: "ShellChanges") -> "ShellChanges":
         starts = {**self.starts, **more.starts}
@@ -92,8 +99,7 @@ class Workspace(Facts):
         """
         self.project = project
         self.cwd = (by_shell.cwd if by_shell else cwd) or project.root
-        # By path, the earlier digest of each file that a `run` has changed.
-        self.rewritten: dict[str, str] = {}
+        self._rewritten: dict[str, str] = {}
         self._approved = approved
         self._nested = nested
         self._deadline = deadline
@@ -105,7 +111,12 @@ class Workspace(Facts):
         self._home_root = project.root
         self._secret_values: dict[str, dict[str, str]] = {}  # By the root of an area.
         self._committed: dict[str, set[str]] = {}
-        self._statuses: dict[str, tuple[str, dict[str, FileStatus]]] = {}
+        self._dirty = DirtyFiles()
+        self._spellings = cache(lambda path: spellings(path, self.cwd))
+        # Each is made when a rule first asks, and then serves every area.
+        self._written_by_folder = cache(lambda: self._by_folder(self.written()))
+        self._meanwhile_by_folder = cache(lambda: self._by_folder(by_shell.meanwhile if by_shell else ()))
+        self._changes_by_folder = cache(lambda: FilesByFolder(self.changes() or (), self._spellings))
         self._branches: dict[str, str | None] = {}
         self._repositories: dict[str, Repository] = {}
         self.contents = contents or Contents()
@@ -124,7 +135,7 @@ class Workspace(Facts):
 
     def places(self, path: str) -> tuple[Place, ...]:
         if path not in self._places:
-            places = [self.place(whole) for whole in spellings(self.from_top(path), self.cwd)]
+            places = [self.place(whole) for whole in self._spellings(self.from_top(path))]
             if fs.isdir(places[0].path):  # Removing a folder removes what is in it.
                 places += [place.as_folder() for place in places]
             self._places[path] = tuple(places)
@@ -184,9 +195,14 @@ class Workspace(Facts):
     def written(self) -> Sequence[Written]:
         return self._by_shell.own if self._by_shell else ()
 
-    def written_meanwhile(self) -> Sequence[Written]:
-        doubtful = (file for file in self.written() if not file.is_certain)
-        return (*self._by_shell.others, *doubtful) if self._by_shell else ()
+    def written_for(self, files: Trigger) -> Sequence[Written]:
+        return self._written_by_folder().candidates(self.area, files)
+
+    def written_meanwhile(self, files: Trigger) -> Sequence[Written]:
+        return self._meanwhile_by_folder().candidates(self.area, files)
+
+    def _by_folder(self, written: Sequence[Written]) -> FilesByFolder[Written]:
+        return FilesByFolder(written, lambda file: self._spellings(file.path))
 
     def written_by_git(self) -> Sequence[Written]:
         return self._by_shell.written_by_git if self._by_shell else ()
@@ -278,8 +294,11 @@ class Workspace(Facts):
     def changes(self) -> Sequence[str] | None:
         return self._by_git.changed_paths if self._by_git else None
 
+    def changes_for(self, files: Trigger) -> Sequence[str]:
+        return self._changes_by_folder().candidates(self.area, files)
+
     def versions(self) -> Sequence[Version]:
-        return self._by_git.versions() if self._by_git else ()
+        return self._by_git.versions(self.area) if self._by_git else ()
 
     def blob(self, path: str, blob: str) -> bytes:
         return git.checked_out(self.project.git_root, fs.relpath(path, self.project.git_root), blob)
@@ -298,11 +317,10 @@ class Workspace(Facts):
     def content_id(self, files: Trigger | None) -> str:
         if not (checkout := self.project.git_root):
             return ""
-        if checkout not in self._statuses:
-            self._statuses[checkout] = git.status(checkout)
-        head, entries = self._statuses[checkout]
-        places = (self.place(fs.join(checkout, name)) for name in sorted(entries))
-        dirty = (place for place in places if files is None or match_places(files, [place]))
+        head, candidates = self._dirty.of_rule(checkout, self.area, files)
+        dirty = (
+            place for place in map(self.place, candidates) if files is None or match_places(files, [place])
+        )
         return fingerprint(
             head, *(fingerprint(place.name, self.contents.digest(place.path)) for place in dirty)
         )
@@ -318,14 +336,20 @@ class Workspace(Facts):
             return None
         from nudges.workspace import jobs  # noqa: PLC0415
 
-        ran = jobs.carry_out(job, self, self._deadline())
+        checkout, shown = self.project.git_root, [file.path for file in job.shown]
+        with self._dirty.watching(checkout, shown) if job.in_git and checkout else nullcontext():
+            ran = jobs.carry_out(job, self, self._deadline())
         self.contents.forget()
-        self._statuses.clear()
+        self._dirty.forget()
         earlier = dict(ran.earlier)
         for name in ran.changed:
-            self.rewritten.setdefault(fs.join(self.area.folder, name), earlier.get(name, UNKNOWN))
+            self._rewritten.setdefault(fs.join(self.area.folder, name), earlier.get(name, UNKNOWN))
         failures = tuple(one._replace(output=masked(one.output, self)) for one in ran.failures)
         return ran._replace(printed=masked(ran.printed, self), said=masked(ran.said, self), failures=failures)
+
+    def rewritten(self) -> dict[str, str]:
+        """By path, the earlier digest of each file that a `run` is known to have changed."""
+        return dict.fromkeys(self._dirty.changed(), UNKNOWN) | self._rewritten
 
     def fences(self, text: str) -> Sequence[Fence]:
         from nudges.workspace import markdown  # noqa: PLC0415

@@ -8,6 +8,7 @@ from nudges.front.literals import fold
 from nudges.model.rule import Rule
 from nudges.system import fs
 from nudges.workspace import files
+from nudges.workspace.by_folder import RulesByFolder
 from nudges.workspace.facts import Workspace
 
 
@@ -15,7 +16,9 @@ class Followed:
     def __init__(self, rules: Sequence[Rule], workspace: Workspace, checkout: str) -> None:
         self.checkout = checkout
         views = {area: workspace.in_area(area) for area in {rule.area for rule in rules}}
-        self._rules = [(rule, features.watched(rule), views[rule.area]) for rule in rules]
+        self._rules = RulesByFolder(
+            (views[rule.area].area, (rule, features.watched(rule), views[rule.area])) for rule in rules
+        )
         self._by_name: dict[str, list[Rule]] = {}
         self.is_any = any(
             view.project.git_root == checkout or view.area.contains(checkout) for view in views.values()
@@ -31,7 +34,7 @@ class Followed:
 
     def _following(self, path: str) -> Iterator[Rule]:
         folded = fold(path)
-        for rule, triggers, facts in self._rules:
+        for rule, triggers, facts in self._rules.candidates(path):
             for trigger in triggers:
                 # There may be thousands of dirty files and hundreds of rules, so literals are tried first.
                 if may_match(trigger, folded) and match_places(trigger, [facts.place(path)]):

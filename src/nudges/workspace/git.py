@@ -8,7 +8,8 @@ from typing import NamedTuple, cast
 
 from nudges import system
 from nudges.engine.facts import COPY_MARK, Unavailable
-from nudges.projects.project import git_dir_of, small_text
+from nudges.model.area import Area
+from nudges.projects.project import Project, git_dir_of, ignores_case, small_text
 from nudges.system import fs
 
 STATUS = (
@@ -95,9 +96,17 @@ class FileStatus(NamedTuple):
     state: str = "edited"  # Or "staged", if it is as the index has it, or "conflict".
 
 
-def status(root: str) -> tuple[str, dict[str, FileStatus]]:
+def status(root: str, *pathspec: str) -> tuple[str, dict[str, FileStatus]]:
     """HEAD, which is empty before the first commit, and the files that differ from it."""
-    return parse_status(git(root, *STATUS))
+    return parse_status(git(root, *STATUS, "--", *pathspec))
+
+
+def pathspec(checkout: str, area: Area) -> tuple[str, ...]:
+    """What limits Git to the files of the checkout that a rule in this area can match."""
+    if not area.package or area.root != checkout:
+        return ()
+    magic = "top,literal,icase" if ignores_case(Project.at(checkout)) else "top,literal"
+    return (f":({magic}){area.package}",)
 
 
 def parse_status(output: bytes) -> tuple[str, dict[str, FileStatus]]:

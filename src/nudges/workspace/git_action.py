@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from nudges.engine.facts import Version
+from nudges.model.area import Area
 from nudges.projects.project import Project, small_text
 from nudges.system import fs
-from nudges.workspace.git import answer, git, if_plain
+from nudges.workspace.git import answer, git, if_plain, pathspec
 
 NAMES = ("--name-only", "--no-renames", "--no-relative", "-z")
 RAW = ("--raw", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules", "-z")
@@ -31,19 +32,22 @@ class GitAction:
             tip = os.environ.get("PRE_COMMIT_TO_REF") or "HEAD"
             self._tips = {tip: os.environ.get("PRE_COMMIT_LOCAL_BRANCH") or tip}
 
-    @property
+    @cached_property
     def changed_paths(self) -> list[str]:
         """The files that are staged, or that are changed by the commits which the remote does not have."""
         return list(dict.fromkeys(path for paths in self._changes.values() for path in paths))
 
-    def versions(self) -> list[Version]:
-        """Each is compared with the work tree as that is now, since a program may have changed it."""
+    def versions(self, area: Area) -> list[Version]:
+        """Each is compared with the area's files as they are now, since a program may have changed them."""
         if self._is_commit:
-            return [Version("the commit", True, self._changes[""], self._unlike())]
+            return [Version("the commit", True, self._changes[""], self._unlike(area))]
         checked_out = self._tree_of("HEAD")
         return [
             Version(
-                name.removeprefix("refs/heads/"), tree == checked_out, self._changes[tip], self._unlike(tip)
+                name.removeprefix("refs/heads/"),
+                tree == checked_out,
+                self._changes[tip],
+                self._unlike(area, tip),
             )
             for tip, name in self._tips.items()
             if (tree := self._tree_of(tip))  # A tag may name a blob.
@@ -64,32 +68,33 @@ class GitAction:
         return answer(self._start, "rev-parse", "--verify", "--quiet", f"{commit}^{{tree}}")
 
     @cached_property
-    def _changes(self) -> dict[str, list[str]]:
+    def _changes(self) -> dict[str, dict[str, None]]:
         """By the id of what is pushed. A commit has none yet."""
         if self._is_commit:
             paths = self._paths("diff", *NAMES, "--cached")
             for parent in small_text(fs.join(self._git_dir, "MERGE_HEAD")).split():
                 # What is as one of the parents has it was judged there.
-                differing = set(self._paths("diff", *NAMES, "--cached", parent, "--"))
-                paths = [path for path in paths if path in differing]
+                differing = self._paths("diff", *NAMES, "--cached", parent, "--")
+                paths = {path: None for path in paths if path in differing}
             return {"": paths}
         is_named = self._remote in answer(self._start, "remote").split()
         theirs = (*self._known, f"--remotes={self._remote}" if is_named else "--remotes")
         options = ("--format=", "--no-show-signature", "--root", "--cc", "--ignore-missing")
         return {tip: self._paths("log", *options, *NAMES, tip, "--not", *theirs, "--") for tip in self._tips}
 
-    def _unlike(self, *commit: str) -> dict[str, tuple[int, str]]:
+    def _unlike(self, area: Area, *commit: str) -> dict[str, tuple[int, str]]:
         """Where the work tree differs from that commit, or else from the index."""
-        fields = os.fsdecode(git(self._start, "diff", *RAW, *commit, "--")).split("\0")
+        raw = git(self._start, "diff", *RAW, *commit, "--", *pathspec(self._root, area))
+        fields = os.fsdecode(raw).split("\0")
         found = {}
         for about, name in zip(fields[::2], fields[1::2], strict=False):
             mode, _, blob, _, _ = about[1:].split()
             found[fs.join(self._root, name)] = int(mode, 8), blob
         return found
 
-    def _paths(self, *arguments: str) -> list[str]:
-        names = dict.fromkeys(os.fsdecode(git(self._start, *arguments)).split("\0"))
-        return [fs.join(self._root, name) for name in names if name]
+    def _paths(self, *arguments: str) -> dict[str, None]:
+        names = os.fsdecode(git(self._start, *arguments)).split("\0")
+        return dict.fromkeys(fs.join(self._root, name) for name in names if name)
 
 
 def start_of_hook(project: Project) -> str:

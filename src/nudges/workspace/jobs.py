@@ -16,7 +16,7 @@ from nudges.model.fingerprint import digest
 from nudges.model.rule import Invocation
 from nudges.projects.project import Project
 from nudges.system import fs
-from nudges.workspace import aside, conflicts, files, git, nesting, writers
+from nudges.workspace import aside, conflicts, files, nesting, writers
 from nudges.workspace.copies import Copies
 
 CANNOT_SET_ASIDE = (
@@ -63,27 +63,16 @@ def carry_out(job: Job, workspace: Starter, deadline: float) -> Ran:
     else:
         guard = nullcontext(Copies.of(paths))
     with guard as copies:
-        before = _state(job, workspace)
+        before = _digests(job)
         ran = _Runs(job, workspace, copies, is_exclusive).on_shown_content(deadline)
         copies.put_back(list(filter(conflicts.has_markers, copies.only(conflicted).changed())), project)
-        spared = {workspace.area.place(path).name for path in shown}
-        changed = tuple(
-            name
-            for name, now in _state(job, workspace).items()
-            if before.get(name) != now and name not in spared
-        )
-    digests = tuple((name, was) for name, was in before.items() if isinstance(was, str))
-    return ran._replace(changed=changed, earlier=digests)
+        changed = tuple(name for name, now in _digests(job).items() if before[name] != now)
+    return ran._replace(changed=changed, earlier=tuple(before.items()))
 
 
-def _state(job: Job, workspace: Starter) -> dict[str, object]:
-    """By name, what shows whether a file has changed: after an edit its own files, and in Git's hook any."""
-    if job.may_edit:
-        return {place.name: digest(files.read(place.path, exact=True)) for place in job.files}
-    if not (job.in_git and (root := workspace.project.git_root)):
-        return {}
-    paths = (fs.join(root, name) for name in git.status(root)[1])
-    return {workspace.area.place(path).name: system.stamp(path) for path in paths}
+def _digests(job: Job) -> dict[str, str]:
+    """By name, those of the files of an edit."""
+    return {place.name: digest(files.read(place.path, exact=True)) for place in job.files if job.may_edit}
 
 
 class _Runs(NamedTuple):

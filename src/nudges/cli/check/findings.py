@@ -16,13 +16,14 @@ from nudges.engine.matching.edits import is_binary
 from nudges.engine.matching.excerpts import REMARKS_SHOWN, clip, excerpt, position, redacted
 from nudges.engine.matching.marks import fresh, marks
 from nudges.engine.matching.patterns import match_places
-from nudges.model.area import below
+from nudges.model.area import Area, below
 from nudges.model.rule import Adds, CodePattern, Program, Query, Rule, Trigger
 from nudges.projects.project import Project, ignores_case
 from nudges.state import approvals
 from nudges.system import fs
 from nudges.workspace import ast_grep, files, markdown, syntax
 from nudges.workspace.blobs import Blobs
+from nudges.workspace.by_folder import RulesByFolder
 from nudges.workspace.facts import Workspace
 
 MOST_FINDINGS = 1000  # Of one rule in one file.
@@ -54,14 +55,15 @@ class Judge:
     def __init__(self, project: Project, rules: Sequence[Rule]) -> None:
         self._project = project
         self._approved = approvals.of_all(rules).commands  # The command has chosen those that may run.
-        areas = list(dict.fromkeys(rule.area for rule in rules))
-        self._areas = [area._replace(root=project.root) for area in areas]
         self._ignores_case = ignores_case(project)
-        shared: dict[tuple[int, Trigger], list[Rule]] = {}
+        shared: dict[tuple[Area, Trigger], list[Rule]] = {}
         for rule in rules:
             for trigger in rule.on("edit"):
-                shared.setdefault((areas.index(rule.area), trigger), []).append(rule)
-        self._by_trigger = list(shared.items())  # Most rules share their globs with others.
+                shared.setdefault((rule.area._replace(root=project.root), trigger), []).append(rule)
+        # Most rules share their globs with others.
+        self._by_trigger = RulesByFolder(
+            (area, (area, trigger, some)) for (area, trigger), some in shared.items()
+        )
 
     def reports(self, batch: Sequence[Listed]) -> list[Report]:
         with closing(Blobs(self._project.root)) as blobs:
@@ -110,8 +112,10 @@ class Judge:
 
     def _applying(self, path: str) -> tuple[list[tuple[Rule, Mapping[str, str]]], list[tuple[str, str]]]:
         applying, faults = [], []
-        places = [area.place(path)._replace(ignores_case=self._ignores_case) for area in self._areas]
-        for (area, trigger), rules in self._by_trigger:
+        candidates = self._by_trigger.candidates(path)
+        areas = {area for area, _, _ in candidates}
+        places = {area: area.place(path)._replace(ignores_case=self._ignores_case) for area in areas}
+        for area, trigger, rules in candidates:
             try:
                 if matched := match_places(trigger, [places[area]]):
                     applying += [(rule, matched[1]) for rule in rules]

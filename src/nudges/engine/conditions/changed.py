@@ -81,15 +81,14 @@ def observe(rule: Rule, context: Context) -> Observation | None:
 
 
 def judge(hit: Hit, context: Context) -> Hit | str:
-    given = context.facts.changes()
-    if given is None and context.event.kind not in GIT:
-        return _in_turn(hit, context)
     rule, facts = hit.rule, context.facts
-    if reason := _also_changed(rule, given or (), context):
+    if facts.changes() is None and context.event.kind not in GIT:
+        return _in_turn(hit, context)
+    if rule.unchanged and (reason := _also_changed(rule, facts.changes_for(rule.unchanged), context)):
         return reason
     if rule.changed is None:
         return hit
-    places = changes.matching(rule.changed, given or (), facts)
+    places = changes.matching(rule.changed, facts.changes_for(rule.changed), facts)
     if rule.new is not None:
         places = [place for place in places if facts.is_new(place.path) == rule.new]
     if not places:

@@ -111,7 +111,7 @@ class Files:
         if len(found) > FILES_SHOWN:
             lines.append(f"… and {len(found) - FILES_SHOWN} more files")
         if self.event.after and features.guards(rule):
-            doubtful = {file.path for file in self.facts.written() if not file.is_certain}
+            doubtful = {file.path for file in self.facts.written_for(trigger) if not file.is_certain}
             lines.append(IN_DOUBT if any(hit.files[0].path in doubtful for hit in found) else AFTERWARDS)
         return found[0]._replace(
             detail="\n".join(lines),
@@ -137,7 +137,7 @@ class Files:
         elif self._runs_its_maker(rule, shell):
             paths = []
         elif self.facts.sees_writes():
-            paths = [file.path for file in self.facts.written()]
+            paths = [file.path for file in self.facts.written_for(trigger)]
         else:
             paths = [target.path for target in shell.targets]
         for path in paths:
@@ -180,7 +180,7 @@ class Files:
             return
         matching = [
             (file, *matched)
-            for file in self.facts.written()
+            for file in self.facts.written_for(trigger)
             if (matched := match_places(trigger, self.facts.places(file.path)))
         ]
         if not matching:
