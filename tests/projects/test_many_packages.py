@@ -99,7 +99,7 @@ def test_a_link_that_is_committed_outside_a_package_counts_for_the_file_that_it_
 def test_a_pass_is_for_the_content_that_an_earlier_program_has_left(scratch):
     rules = """
     rules:
-      first: {on: stop, run: generate}
+      first: {on: [stop, pre-commit], changed: "*.py", run: generate}
       checked: {packages: packages/*, on: [stop, pre-commit], changed: "*.py", run: check}
     """
     agent = monorepo(scratch, 1, rules)
@@ -108,7 +108,7 @@ def test_a_pass_is_for_the_content_that_an_earlier_program_has_left(scratch):
     agent.write("packages/p0/app.py", "y\n")
     agent.stop()
     assert agent.runs() == [["generate"], ["check"]]
-    assert not agent.commit() and agent.runs() == []
+    assert not agent.commit() and agent.runs() == [["generate"]]
 
 
 def test_what_a_packages_program_writes_elsewhere_during_a_commit_is_not_blamed_on_the_agent(scratch):

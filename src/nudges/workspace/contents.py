@@ -10,7 +10,9 @@ from nudges.workspace import files
 from nudges.workspace.blobs import Blobs
 
 ROOM = 4 << 20  # Characters.
-SECONDS = 5.0  # For reading what one command has changed.
+# For reading what one command has changed. It is CPU time, so that a busy machine judges as much as any.
+SECONDS = 5.0
+SECONDS_ON_THE_CLOCK = 30.0  # For when the time goes into waiting, as for one of Git's filters.
 MOST_GROWTH = 100 << 20  # Bytes that syntax trees may add to the process.
 
 
@@ -20,13 +22,13 @@ class Contents:
         self._size = 0
         self._digests: dict[str, str] = {}
         self._blobs: dict[str, Blobs] = {}
-        self._deadline = 0.0
+        self._started: tuple[float, float] | None = None
         self._memory = 0
 
     def is_late(self) -> bool:
         """The time runs from when this is first asked."""
-        self._deadline = self._deadline or time.monotonic() + SECONDS
-        return time.monotonic() > self._deadline
+        cpu, clock = self._started = self._started or (time.process_time(), time.monotonic())
+        return time.process_time() - cpu > SECONDS or time.monotonic() - clock > SECONDS_ON_THE_CLOCK
 
     def is_too_large(self) -> bool:
         """Whether the process has grown too much since this was first asked."""
