@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bench import setup
 from bench.day import day, starter
+from bench.growth import growth
 from bench.measure import Case, Figure, interleave
 from bench.pages import pages
 from bench.setup import NUDGES, PYTHON, content_rules, mixed_rules, monorepo, payload, project, source
@@ -226,6 +227,7 @@ PARTS = {
     "journal": journal,
     "tree": tree,
     "snapshot": snapshots,
+    "growth": growth,
 }
 
 

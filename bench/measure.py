@@ -31,6 +31,7 @@ class Case:
     stdin: str = ""
     reply: str | None = ""  # What its output has to hold; if empty, there has to be none. None is anything.
     is_new_session: bool = False  # Each run is then the first call of a session.
+    status: int = 0  # The exit status that it has to end with.
     cpu_times: list[float] = field(default_factory=list)
     wall_times: list[float] = field(default_factory=list)
 
@@ -49,12 +50,13 @@ class Case:
             given.seek(0)
             started = time.perf_counter()
             process = subprocess.Popen(self.argv, stdin=given, stdout=output, stderr=output, **self._where())
-            _, process.returncode, usage = os.wait4(process.pid, 0)
+            _, ending, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(ending)
             wall = time.perf_counter() - started
             output.seek(0)
             reply = output.read().decode()
         is_wrong = self.reply is not None and (self.reply not in reply or bool(reply) != bool(self.reply))
-        if process.returncode or is_wrong or (self.reply is None and "systemMessage" in reply):
+        if process.returncode != self.status or is_wrong or (self.reply is None and "systemMessage" in reply):
             raise SystemExit(f"{' '.join(self.argv)}: expected {self.reply!r}, got {reply[:500]!r}")
         return usage.ru_utime + usage.ru_stime, wall
 
