@@ -60,7 +60,7 @@ def test_the_result_of_an_mcp_tool_is_masked(agent, project, home):
 def test_the_lines_that_a_search_shows_are_masked(agent, project, home):
     wired = wired_with_secrets(agent, project, home)
     wired.scratch.write("notes.txt", f"Log in with {VALUE} today\n")
-    options = {"args": ["--tools", "Grep"]} if agent.name == "claude" else {}
+    options = {"allow": ["Grep"]} if agent.name == "claude" else {}
     out = wired.play("go", [search("Log in")] * 2, **options)
     assert out.main[-1].count("[masked by nudges: API_KEY] today") == 2 and not out.times(VALUE)
 
