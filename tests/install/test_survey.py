@@ -191,6 +191,15 @@ def test_a_packages_own_rule_file_is_neither_replaced_nor_approved(scratch):
     assert '"apps/web:theirs" runs a program and is not approved' in waiting
 
 
+@pytest.mark.parametrize(("answers", "waiting"), [("n\ny", 1), ("y\nn", 0)])
+def test_hooks_are_approved_only_by_their_own_answer_whoever_turns_them_on(scratch, answers, waiting):
+    scratch.personal_rules("hooks: claude")
+    settings = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./theirs"}]}]}}
+    made_of(scratch, {"Makefile": "test:\n", "go.mod": "", ".claude/settings.json": json.dumps(settings)})
+    assert "at a stop?" in scratch.typing(answers, "init", "--no-agents").stdout
+    assert sum("is not approved" in note for note in report(scratch)["notes"]) == waiting
+
+
 def workspace(count):
     """Every package has tests of its own, and every tenth has Biome."""
     files = PNPM | {

@@ -70,7 +70,7 @@ def init(
             return
         carry_out(plan, project)
         if found and (chosen or with_hooks):
-            suggestions.approve(found, path, discover())
+            suggestions.approve(path, found.hooks if with_hooks else (), discover())
         if asks and not user:
             _offer_personal_entries(agents, project)
     if found and not user:

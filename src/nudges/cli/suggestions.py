@@ -1,6 +1,7 @@
 """Showing what `init` suggests, and having its programs approved."""
 
 import sys
+from collections.abc import Sequence
 
 import typer
 
@@ -12,6 +13,7 @@ from nudges.engine.wording import plural, some_of
 from nudges.install.survey import hooks
 from nudges.install.survey.findings import Findings
 from nudges.install.survey.suggestion import Suggestion
+from nudges.model.rule import Rule
 from nudges.projects.project import Project
 from nudges.rules.load import load
 
@@ -59,9 +61,9 @@ def offer(found: Findings, *, asks: bool) -> tuple[list[Suggestion], bool]:
     return chosen, is_approved
 
 
-def approve(found: Findings, path: str, project: Project) -> None:
+def approve(path: str, chosen_hooks: Sequence[Rule], project: Project) -> None:
     """Only what was shown and turned on. A package may have a rule file already, with programs of its own."""
-    shown = {project.label(path), *(rule.file for rule in found.hooks)}
+    shown = {project.label(path), *(rule.file for rule in chosen_hooks)}
     save(project, [rule for rule in load(project).rules if rule.file in shown])
 
 
