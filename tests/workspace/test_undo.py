@@ -176,6 +176,13 @@ def test_undo_takes_the_last_loss_and_a_path_its_own_and_neither_touches_other_f
     assert (content(scratch, "notes/draft.md"), content(scratch, "later.txt")) == (DRAFT, b"later\n")
 
 
+def test_in_a_subfolder_the_list_shows_the_paths_that_undo_takes_there(scratch):
+    at_work(scratch).shell("git restore src")
+    shown = scratch.nudges("undo", "--list", cwd="notes").stdout.splitlines()[1].split()[2]
+    scratch.nudges("undo", shown, cwd="notes", check=True)
+    assert content(scratch, "src/app.txt") == EDITED
+
+
 def test_what_undo_overwrites_comes_back_too(scratch):
     agent = at_work(scratch)
     agent.shell("git restore src"), scratch.write("src/app.txt", "begun anew\n")

@@ -91,7 +91,7 @@ def _latest(path: str, losses: Losses) -> Files:
 def _restore(losses: Losses, files: Files) -> None:
     failures = []
     for name, file in sorted(files.items()):
-        shown = printable(fs.relpath(fs.join(losses.root, name), real(os.getcwd())))
+        shown = _shown(name, losses.root)
         try:
             if losses.is_there(name, *file):
                 say(f"{shown} is as it was.")
@@ -116,10 +116,17 @@ def _list(losses: Losses, folders: Sequence[str], json: bool) -> None:
     if json:
         print_json([{"path": name, "at": iso_time(loss.at / 1e9), "kind": loss.kind} for name, loss in found])
     elif found:
-        rows = ((local(loss.at / 1e9), printable(name), HOW.get(loss.kind, "")) for name, loss in found)
+        rows = (
+            (local(loss.at / 1e9), _shown(name, losses.root), HOW.get(loss.kind, "")) for name, loss in found
+        )
         print_table(("When", "File", "How"), rows)
     else:
         say("There is nothing to bring back.")
+
+
+def _shown(name: str, root: str) -> str:
+    """From the current folder, which is how this command takes a path."""
+    return printable(fs.relpath(fs.join(root, name), real(os.getcwd())))
 
 
 def _name_of(path: str, root: str) -> str:
