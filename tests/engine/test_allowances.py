@@ -178,6 +178,7 @@ def test_the_command_is_for_people_and_for_rules_that_exist(scratch):
     assert "not for an agent" in scratch.nudges("trust", **AGENT).stderr
     assert 'Did you mean "no-deploy"?' in scratch.nudges("allow", "no-deplyo").stderr
     assert "not a length of time" in scratch.nudges("allow", "no-deploy", "--for", "soon").stderr
+    assert "too long" in scratch.nudges("allow", "no-deploy", "--for", "9999999d").stderr
     assert agent.intend("deploy").refusal
     scratch.nudges("allow", "no-deploy", "--for", "30m", check=True)
     assert not agent.intend("deploy").refusal and not agent.intend("deploy").refusal

@@ -39,6 +39,10 @@ def allow(
     except ValueError as error:
         fail(f"--for: {error}")
     project, now = discover(), time.time()
+    try:
+        until = local(now + seconds)
+    except (ValueError, OverflowError, OSError):
+        fail(f'--for: "{length}" is too long. Give a shorter time, or remove the rule.')
     loaded = load(project)
     warn(loaded.problems)
     blocks = _blocks(project)
@@ -54,7 +58,7 @@ def allow(
     _record(allowances.from_terminal(rule, kind, now, seconds), folders)
     outcomes = {
         "revoked": "applies again",
-        "time": f"holds nothing back and runs no program until {local(now + seconds)}",
+        "time": f"holds nothing back and runs no program until {until}",
         "once": "lets the next attempt pass, if that comes within a day",
     }
     subject = "Each rule of the project" if every_rule else f'Rule "{rule}"'
