@@ -194,3 +194,13 @@ def test_validate_warns_of_a_rule_that_misleads_and_still_exits_0(scratch, rule,
 def test_try_can_suppose_what_each_condition_asks_about(scratch, rule, options, shows):
     scratch.rules(f"rules: {{r: {{{rule}}}}}")
     assert shows in scratch.nudges("try", "--why", *options.split()).stdout
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_try_reads_piped_content_as_check_reads_the_file(scratch, encoding):
+    scratch.rules("rules: {no-print: {edit: '*.py', adds: {regex: '^print'}, block: No.}}")
+    saved = "print(1)\r\n".encode(encoding)
+    piped = saved.decode("utf-8", "surrogateescape")
+    assert scratch.nudges("try", "--edit", "a.py", "--content", "-", stdin=piped).stdout.startswith("block")
+    scratch.write("a.py", saved)
+    assert "a.py:1:1" in scratch.nudges("check").stdout

@@ -25,6 +25,7 @@ from nudges.rules.problems import unknown
 from nudges.state import approvals
 from nudges.state.journal.tally import FIRED
 from nudges.system import fs
+from nudges.workspace import files
 
 LABEL_WIDTH = 9
 CHOICES = {
@@ -81,7 +82,7 @@ def attempt(
         options["args"] = [_argument(word) for word in args]
     _check(options)
     if content == "-":
-        options["content"] = sys.stdin.buffer.read().decode("utf-8", "surrogateescape")
+        options["content"] = files.decode(sys.stdin.buffer.read())
     project, cwd = discover(), fs.realpath(".")
     in_force, problems, has_undo = _in_force(project, trial.event_of(options)._replace(cwd=cwd))
     review = approvals.review(project, in_force)
