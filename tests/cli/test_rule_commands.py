@@ -7,6 +7,7 @@ import nudges
 from nudges import cli
 from nudges.rules import keys
 from nudges.rules.formats import native
+from tests.scratch import NUDGES
 
 RULES = r"""
     rules:
@@ -204,3 +205,12 @@ def test_try_reads_piped_content_as_check_reads_the_file(scratch, encoding):
     assert scratch.nudges("try", "--edit", "a.py", "--content", "-", stdin=piped).stdout.startswith("block")
     scratch.write("a.py", saved)
     assert "a.py:1:1" in scratch.nudges("check").stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "status"), [("undo", 2), ("validate", 2), ("learn list", 2), ("steps", 0)]
+)
+def test_a_command_that_needs_the_current_folder_says_if_that_has_been_removed(scratch, command, status):
+    done = scratch.run("sh", "-c", f'mkdir gone && cd gone && rmdir ../gone && "$0" {command}', NUDGES)
+    assert done.returncode == status and "Traceback" not in done.stderr
+    assert ("the current folder has been removed" in done.stderr) == bool(status)

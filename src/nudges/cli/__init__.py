@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from nudges import __version__, system
-from nudges.cli.output import warn
+from nudges.cli.output import fail, warn
 from nudges.projects.project import Project, git_root
 from nudges.system import fs
 from nudges.workspace import nesting, writers
@@ -66,6 +66,14 @@ class _Root(TyperGroup):
         _hide_the_type_of_flags(self, ctx)
         return super().parse_args(ctx, args)
 
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except FileNotFoundError:
+            if _current_folder():
+                raise
+            fail("the current folder has been removed. Change to one that exists, then try again.")
+
 
 def _hide_the_type_of_flags(command: Any, context: Any) -> None:
     """Typer's help shows `<bool>` after a flag, as if it took a value."""
@@ -110,11 +118,17 @@ def main() -> None:
 
 def _recovered() -> list[str]:
     """Whatever the command is, it first brings back uncommitted changes that a killed hook had set aside."""
-    try:
-        checkout = git_root(fs.realpath(os.getcwd()))
-    except OSError:  # The folder has been removed.
-        return []
+    folder = _current_folder()
+    checkout = folder and git_root(folder)
     return writers.recover(Project.at(checkout)) if checkout and not nesting.is_nested() else []
+
+
+def _current_folder() -> str:
+    """It is empty if the folder has been removed."""
+    try:
+        return fs.realpath(os.getcwd())
+    except OSError:
+        return ""
 
 
 def _show_version(wanted: bool) -> None:
