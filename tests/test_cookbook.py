@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from nudges.desk import store
 from nudges.desk.situation import Wait
 from tests.hooked import Hooked
 from tests.programs import require
@@ -155,7 +154,7 @@ def test_calling(agent):
     assert agent.runs()[1] == ["curl", "-fsS", "-d", "A long turn has ended.", "the-phone"]
 
     desk = agent.scratch.home / ".local/state/nudges/desk"
-    wait = store.fields(Wait("s", project="shop", since=time.time() - 301))
+    wait = Wait("s", project="shop", since=time.time() - 301)._asdict()
     agent.scratch.write(desk / "waiting/s", json.dumps(wait))
     agent.scratch.write(desk / "on")
     agent.scratch.nudges("tick", check=True)

@@ -55,7 +55,7 @@ def test(json: Json = False) -> None:
     """Send one now, even if they are off or muted, and explain any failure."""
     attempts = delivery.deliver("This is what a nudge looks like.", speak=store.switches().speak)
     if json:
-        print_json([{**store.fields(attempt), "delivered": not attempt.failure} for attempt in attempts])
+        print_json([{**attempt._asdict(), "delivered": not attempt.failure} for attempt in attempts])
     else:
         for attempt in attempts:
             outcome = attempt.failure or f"{attempt.program} accepted it."

@@ -73,8 +73,6 @@ def print_json(value: object) -> None:
 
 def console(*, err: bool = False) -> Console:
     """When piped, it wraps no line."""
-    from rich.console import Console  # noqa: PLC0415
-
     made = Console(stderr=err, markup=False, highlight=False, emoji=False)
     if not made.is_terminal:
         made.width = 10_000

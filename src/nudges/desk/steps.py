@@ -118,7 +118,7 @@ def _parse(data: bytes) -> list[Step]:
 def _write(steps: Sequence[Step]) -> None:
     """Unlike the desk's passing state, this reaches the disk before it replaces the old file."""
     text = json.dumps(
-        {"version": VERSION, "steps": [*map(store.fields, steps)]}, indent=1, ensure_ascii=False
+        {"version": VERSION, "steps": [step._asdict() for step in steps]}, indent=1, ensure_ascii=False
     )
     target = fs.realpath(path())  # The person may keep it among their dotfiles.
     data = f"{text}\n".encode("utf-8", "backslashreplace")  # JSON reads such an escape back.

@@ -50,7 +50,7 @@ def read_all(folder: str, kind: type[R]) -> tuple[R, ...]:
 
 def write(name: str, record: NamedTuple) -> None:
     folders.private(path())
-    folders.write_whole(path(name), json.dumps(fields(record)).encode())
+    folders.write_whole(path(name), json.dumps(record._asdict()).encode())
 
 
 def remove(name: str) -> bool:
@@ -60,10 +60,6 @@ def remove(name: str) -> bool:
     except FileNotFoundError:
         return False
     return True
-
-
-def fields(record: NamedTuple) -> dict[str, object]:
-    return record._asdict()
 
 
 def restore(kind: type[R], given: object) -> R:
