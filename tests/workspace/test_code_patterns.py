@@ -10,6 +10,7 @@ from nudges.rules import cache
 from nudges.rules.formats import native
 from nudges.rules.load import compile_rules
 from nudges.workspace import ast_grep, languages
+from tests.hooked import Hooked
 from tests.scratch import BIN
 from tests.story import Work
 
@@ -117,6 +118,24 @@ def test_a_pattern_that_cannot_match_is_an_error_at_load(edit, adds, said):
 )
 def test_a_language_is_for_its_own_files_and_those_whose_name_tells_nothing(name, count):
     assert len(found(name, "print(1)", "bin/", pattern="print($$$)", language="py")) == count
+
+
+def test_a_pattern_judges_what_a_commit_adds(scratch):
+    rule = {"on": "pre-commit", "changed": "*.py", "adds": {"pattern": "print($A)"}, "block": "Log {{ A }}."}
+    agent = Hooked(scratch, json.dumps({"rules": {"r": rule}}))
+    scratch.write("a.py", "# print(total)\n")
+    assert not agent.commit()
+    scratch.write("a.py", "print(total)\n")
+    assert "Log total." in agent.commit()
+
+
+@pytest.mark.parametrize(
+    ("adds", "said"),
+    [("pattern: 'print('", "can match no python code"), ("query: (call) @a, language: go", "is for go")],
+)
+def test_at_a_commit_the_changed_files_give_the_language(adds, said):
+    rule = f"on: pre-commit, changed: '*.py', adds: {{{adds}}}, block: No."
+    assert said in str(native.read(f"rules: {{r: {{{rule}}}}}", "f", False).problems)
 
 
 def test_a_selector_picks_a_part_of_the_pattern():

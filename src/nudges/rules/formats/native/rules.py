@@ -134,10 +134,15 @@ def _conflicts(rule: Rule, given: Mapping[str, Node]) -> Iterator[tuple[str, str
             yield name, reason
 
 
+def _judged_files(rule: Rule) -> list[str]:
+    """The globs of the files that `adds` reads, which give the language of a code pattern or a query."""
+    triggers = [rule.changed] if rule.changed else rule.on("edit")
+    return [one.source for trigger in triggers for one in trigger.including]
+
+
 def _with_code_patterns(rule: Rule) -> Rule:
-    if not (rule.adds and rule.on("edit")):
+    if not (rule.adds and (globs := _judged_files(rule))):
         return rule
-    globs = [one.source for trigger in rule.on("edit") for one in trigger.including]
     finders = tuple(
         code_patterns.completed(one, globs) if isinstance(one, CodePattern) else one
         for one in rule.adds.finders
@@ -156,7 +161,7 @@ def _group_names(rule: Rule) -> set[str]:
     names.update(*(code_patterns.group_names(one) for one in finders if isinstance(one, CodePattern)))
     for query in (one for one in finders if isinstance(one, Query)):
         try:
-            names |= syntax.validate(query, [pattern.source for pattern in found if not pattern.excludes])
+            names |= syntax.validate(query, _judged_files(rule))
         except ValueError as error:
             raise ConfigError(str(error)) from None
     names.update(name for trigger in rule.triggers for name in keys.GROUPS_AT.get(trigger.on, ()))
