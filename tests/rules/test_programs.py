@@ -58,6 +58,8 @@ def test_it_is_an_error(rule, says):
         'edit: a, run: "eval true\\nsh lint.sh -c {file} | sh report.sh"',
         """edit: a, run: [sh, -c, 'fmt "$1"', sh, '{file}']""",
         "edit: a, run: 'for file in {files}; do fmt ${file}; done'",
+        "on: stop, run: [sh, -c, 'for file in *; do fmt ${file}; done']",
+        "on: stop, run: [sh, -c, 'files=$(ls); fmt ${files}']",
     ],
 )
 def test_it_loads(rule):

@@ -38,6 +38,7 @@ FORMS = {
     'note "$(printf %s {file})"': "%s",
     "file=x; : ${file} \\' # It's \"odd\nnote {file}": "%s",
     ("note", "--to={file}"): "--to=%s",
+    ("sh", "-c", 'file=$1; note "${file}"', "sh", "{file}"): "%s",
 }
 
 

@@ -10,7 +10,8 @@ from nudges.rules.problems import ConfigError
 
 TIMEOUT, CHECKER_TIMEOUT = 60.0, 1.0
 PARAMETERS = {"{file}": "${nudges_file}", "{files}": "$@"}
-# What changes the quoting of a shell line, and the placeholders. `${file}` is the user's own variable.
+PLACEHOLDER = re.compile(r"(?<!\$)\{files?\}")  # `${file}` is the user's own variable.
+# What changes the quoting of a shell line, and the placeholders.
 PIECES = re.compile(r"""\$\{|\$\(|<<|\{files?\}|[\\'"`()#]""")
 
 
@@ -26,24 +27,20 @@ def read(node: Node) -> Program:
         raise ConfigError('in a list, a word with braces needs quotes, as in [ruff, format, "{file}"].')
     argv = values.texts(node)
     file_names.check(_marked(shlex.join(argv)))
-    if _placeholders(argv[0]):
+    if PLACEHOLDER.search(argv[0]):
         raise ConfigError("the first word is the program, and cannot be a file's name. Name a program.")
-    if any("{files}" in word and word != "{files}" for word in argv):
+    if any("{files}" in PLACEHOLDER.findall(word) and word != "{files}" for word in argv):
         raise ConfigError("{files} stands for several arguments, so it has to be a word of its own.")
     shown = " ".join(word if word in PARAMETERS else shlex.quote(word) for word in argv)
-    return Program(argv, shown, TIMEOUT, _one_of({one for word in argv for one in _placeholders(word)}))
+    return Program(argv, shown, TIMEOUT, _one_of(set(PLACEHOLDER.findall(" ".join(argv)))))
 
 
 def checker(argv: Argv, timeout: float = CHECKER_TIMEOUT, *, strict: bool = False) -> Program:
     return Program(argv, shlex.join(argv), timeout, strict=strict)
 
 
-def _placeholders(word: str) -> list[str]:
-    return re.findall(r"\{files?\}", word)
-
-
 def _marked(line: str) -> str:
-    return re.sub(r"(?<!\$)\{files?\}", lambda found: file_names.MARKS[found[0]], line)
+    return PLACEHOLDER.sub(lambda found: file_names.MARKS[found[0]], line)
 
 
 def _one_of(placeholders: set[str]) -> str:

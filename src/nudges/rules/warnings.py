@@ -10,7 +10,7 @@ from nudges.engine.matching.patterns import try_text
 from nudges.model.event import ENDINGS, GIT
 from nudges.model.rule import Rule
 from nudges.projects.project import Project
-from nudges.rules import script_texts
+from nudges.rules import programs, script_texts
 from nudges.rules.conflicts import unheard_results
 from nudges.rules.problems import Problem
 from nudges.system import fs
@@ -62,7 +62,7 @@ def _about(rule: Rule, project: Project) -> Iterator[str]:
     yield from (too_general(line) for line in (rule.note.errors if rule.note else ()) if is_too_general(line))
     for checker in rule.checkers:
         # As `--stdin-filename NAME` or beside `-`, the name only tells the program what it is reading.
-        names_a_file = any("{file}" in word for word in checker.invocation)
+        names_a_file = any("{file}" in programs.PLACEHOLDER.findall(word) for word in checker.invocation)
         if names_a_file and not any(word == "-" or "stdin" in word for word in checker.invocation):
             yield (
                 "its checker gets the new text on standard input, and {file} is still the old file. "

@@ -1,6 +1,7 @@
 """Running a program that we did not write, in bounded time and memory."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 
 from nudges import system
@@ -27,8 +28,8 @@ def argv_of(invocation: Invocation, names: Sequence[str], root: str | None = Non
     for word in invocation[1:]:
         if names and word == "{files}":
             argv += names
-        else:
-            argv.append(word.replace("{file}", names[0]) if names else word)
+        else:  # `${file}` is a variable in the user's own script.
+            argv.append(re.sub(r"(?<!\$)\{file\}", lambda _: names[0], word) if names else word)
     return argv
 
 
