@@ -51,7 +51,7 @@ def _rows(item: Node) -> Iterator[OptionRow]:
     for old, new in values.mapping(item).items():
         if new.value is None:
             raise ConfigError(f'say what "{old}" becomes. To leave it out, write "".', new.line)
-        yield _row(old, "" if new.value == "" else values.text(new).strip(), new.line)
+        yield _row(old, values.any_text(new).strip(), new.line)
 
 
 def _row(old: str, new: str | None, line: int) -> OptionRow:

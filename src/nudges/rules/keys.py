@@ -283,7 +283,7 @@ ACTIONS = {
     ),
 }
 # What an example can suppose, with the reader and the shape of each. `nudges try` has the same options.
-_ANY_TEXT = (readers.any_text, either(TEXT, {"const": ""}))
+_ANY_TEXT = (values.any_text, either(TEXT, {"const": ""}))
 EXAMPLE_OPTIONS: dict[str, tuple[Callable[[Node], Any], Schema]] = {
     **dict.fromkeys((*TRIGGERS, "content", "before", "branch", "role", "by", "harness"), _ANY_TEXT),
     **dict.fromkeys(("output", "says"), _ANY_TEXT),

@@ -141,7 +141,8 @@ def env(node: Node) -> tuple[tuple[str, Trigger], ...]:
         if not re.fullmatch(r"\w+", name):
             raise ConfigError(f'"{name}" is no name of a variable. Write it without $, as in CI.')
     return tuple(
-        (name, Trigger("env") if one.value == "" else trigger("args", one)) for name, one in given.items()
+        (name, Trigger("env") if values.is_empty(one) else trigger("args", one))
+        for name, one in given.items()
     )
 
 
@@ -154,16 +155,12 @@ def installed(node: Node) -> tuple[str, ...]:
     return names
 
 
-def any_text(node: Node) -> str:
-    return "" if node.value == "" else values.text(node)
-
-
 def any_texts(node: Node) -> tuple[str, ...]:
     return () if node.value == [] else values.texts(node)
 
 
 def named_texts(node: Node) -> tuple[tuple[str, str], ...]:
-    return tuple((name, any_text(inner)) for name, inner in values.mapping(node).items())
+    return tuple((name, values.any_text(inner)) for name, inner in values.mapping(node).items())
 
 
 # An action's reader returns the fields of the rule that it fills. Its `texts` are not yet templates.

@@ -30,6 +30,16 @@ def text(node: Node) -> str:
     return value
 
 
+def any_text(node: Node) -> str:
+    """It may be empty."""
+    return "" if is_empty(node) else text(node)
+
+
+def is_empty(node: Node) -> bool:
+    """A value with a flaw, such as that of a repeated key, has no text either, but is an error."""
+    return _sound(node).value == ""
+
+
 def items(node: Node) -> list[Node]:
     """A list, or one value that stands for a list of one."""
     value = _sound(node).value
