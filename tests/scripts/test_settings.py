@@ -208,7 +208,13 @@ def test_hooks_appear_in_try_log_and_stats(scratch):
 
 @pytest.mark.parametrize(
     ("run", "reported"),
-    [("python3 hooks/a.py", True), ("jq -r .tool_input.command", True), ("python3 hooks/b.py", False)],
+    [
+        ("python3 hooks/a.py", True),
+        ("python3 $(git rev-parse --show-toplevel)/hooks/a.py", True),
+        ("'python3 ${CLAUDE_PROJECT_DIR:-.}/hooks/a.py'", True),
+        ("jq -r .tool_input.command", True),
+        ("python3 hooks/b.py", False),
+    ],
 )
 def test_validate_reports_a_script_that_needs_the_protocol(scratch, run, reported):
     scratch.write("hooks/a.py", 'print(event["tool_input"])')

@@ -10,12 +10,10 @@ from nudges.engine.matching.patterns import match_text
 from nudges.engine.wording import one_or_another
 from nudges.model.event import SOURCES
 from nudges.model.rule import Rule, Trigger
+from nudges.rules import script_texts
 from nudges.rules.cache import Content
 from nudges.rules.formats.claude_hooks import matchers
 from nudges.rules.problems import ConfigError, Loaded, Problem
-
-# The ways in which a command says "the project's root".
-ROOT = r"\$\{?\w+_PROJECT_DIR(:-[^}]*)?\}?/|\$\(git rev-parse --show-toplevel\)/|(?<![\w./])\./"
 
 
 def in_agents(loaded: Loaded, content_of: Callable[[str], Content]) -> Loaded:
@@ -60,7 +58,7 @@ def _moment(agent: Adapter, name: str) -> object:
 
 
 def _plain(command: str) -> str:
-    return " ".join(re.sub(ROOT, "", re.sub("['\"]", "", command)).split())
+    return " ".join(re.sub(r"(?<![\w./])\./", "", script_texts.from_root(command)).split())
 
 
 def _has_event(agent: Adapter, rule: Rule) -> bool:
