@@ -35,6 +35,7 @@ TOOLS = {
         "ListAgents ListMcpResourcesTool LSP ReadMcpResourceTool ReportFindings ScheduleWakeup SendMessage "
         "Skill TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebSearch"
     ),
+    **others("TaskCreate TaskGet TaskList TaskOutput TaskUpdate"),  # Older versions offer these.
 }
 
 
@@ -136,6 +137,7 @@ ADAPTER = Adapter(
     name="claude",
     title="Claude Code",
     version="2.1.358",
+    oldest="2.1.197",
     parse=parse,
     render=render,
     refine=refine,

@@ -28,6 +28,7 @@ TOOLS = {
         "list_agent_models list_mcp_resource_templates list_mcp_resources read_mcp_resource "
         "request_user_input_async send_message_to_user_async wait write_stdin"
     ),
+    **others("create_goal get_goal update_goal update_plan"),  # Older versions offer these.
 }
 
 
@@ -81,6 +82,7 @@ ADAPTER = Adapter(
     name="codex",
     title="Codex",
     version="0.177.3",
+    oldest="0.148.0",
     parse=parse,
     render=render,
     tools=TOOLS,

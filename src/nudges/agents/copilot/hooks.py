@@ -190,6 +190,7 @@ ADAPTER = Adapter(
     name="copilot",
     title="Copilot CLI",
     version="1.0.102",
+    oldest="1.0.102",
     parse=parse,
     render=render,
     preface=preface,
