@@ -184,6 +184,7 @@ def a_subagent_is_held_once(out):
 @scenario(
     "work",
     "on: stop, changed: '*.py', needs: check, block: UNTESTED",
+    read("app.py"),  # Claude Code 2.1.197 edits no file that it has not read.
     *(edit("app.py", "one", "two"), say("a"), shell("./check 3"), say("b"), shell("./check 0")),
     holds="stop",
     unless="if-harmless",

@@ -37,24 +37,24 @@ def install(name):
     npm = shutil.which("npm", path=path)
     if not npm:
         raise RigError("needs npm on PATH.")
-    folder = pins.ROOT / name
+    folder = pins.folder(name)
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     (folder / "package.json").write_text('{"private": true}\n')
     flags = ["--no-package-lock", "--no-audit", "--no-fund", "--prefer-offline", "--ignore-scripts"]
-    fetch([npm, "install", *flags, pins.PINS[name]], cwd=folder, env={**os.environ, "PATH": path})
+    fetch([npm, "install", *flags, pins.release(name)], cwd=folder, env={**os.environ, "PATH": path})
     # Some install scripts start the agent, so they get the same isolation as a run. Only the agent's
     # own are run: those of its dependencies download headers to compile optional extras.
     isolated(name, [npm, "rebuild", "--offline", "--no-package-lock", pins.package(name)])
     printed = isolated(name, [name, "--version"])
     if pins.version(name) not in printed:
         raise RigError(f"expected version {pins.version(name)}, but the program says: {printed}")
-    pins.stamp(name).write_text(pins.PINS[name])
+    pins.stamp(name).write_text(pins.release(name))
 
 
 def isolated(name, argv):
     with tempfile.TemporaryDirectory(prefix="rig-") as home:
-        run = AGENTS[name].command(argv, pins.ROOT / name, home=Path(home), timeout=600)
+        run = AGENTS[name].command(argv, pins.folder(name), home=Path(home), timeout=600)
     if run.exit_code != 0:
         raise RigError(f"`{' '.join(argv)}` failed:\n{run.stdout}{run.stderr}")
     return run.stdout

@@ -22,5 +22,5 @@ class Wired:
         log = self.scratch.home / ".local/state/nudges/faults.log"
         assert not log.exists(), log.read_text()
         main, sub = ([run.seen(n, t) for n in range(len(run.bodies(t)))] for t in ("main", "sub"))
-        shown = run.stdout + run.stderr + run.service_log if self.agent.prints_notes else None
+        shown = self.agent.shown(run)
         return Outcome(registry.adapter(self.agent.name), self.scratch.root, main, sub, shown)

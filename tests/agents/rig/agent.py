@@ -56,6 +56,10 @@ class Agent(ABC):
         """The names of the tools that the model could have called, deferred ones included."""
         return {tool["function"]["name"] for tool in run.bodies()[0]["tools"]}
 
+    def shown(self, run):
+        """What the user was shown, or None if a headless run leaves out what hooks say."""
+        return run.stdout + run.stderr + run.service_log if self.prints_notes else None
+
     def subagent_answer(self, step):
         return step
 

@@ -1,7 +1,9 @@
 """Claude Code, as `claude -p`."""
 
+import json
 import re
 
+from . import pins
 from .agent import Agent, Launch, add_to_json, write_json
 from .server import URL
 from .steps import call
@@ -69,7 +71,8 @@ class Claude(Agent):
     def launch(self, home, prompt, *, args, approve, resume, allow=(), plan=False):
         """allow: permission rules such as `Bash(npm *)`. plan: start in plan mode."""
         argv = ["claude", "-p", prompt, "--output-format", "stream-json", "--verbose"]
-        argv += ["--permission-mode", "plan" if plan else "manual"]
+        # Newer versions also call the default mode "manual", which 2.1.197 refuses.
+        argv += ["--permission-mode", "plan" if plan else "default"]
         if plan:
             # Without a prompt handler, `-p` does not offer ExitPlanMode.
             argv += ["--permission-prompt-tool", "stdio"]
@@ -83,8 +86,19 @@ class Claude(Agent):
         add_to_json(home / ".claude.json", mcpServers={name: {"command": argv[0], "args": argv[1:]}})
 
     def offered(self, run):
-        deferred = re.search(r"before calling them:\n((?:\w+\n)+)", run.seen(0))[1].split()
-        return {*deferred, *(tool["name"] for tool in run.bodies()[0]["tools"])}
+        names = {tool["name"] for tool in run.bodies()[0]["tools"]}
+        if "ToolSearch" in names:  # Without it, no tool is deferred.
+            names.update(re.search(r"before calling them:\n((?:\w+\n)+)", run.seen(0))[1].split())
+        return names
+
+    def shown(self, run):
+        if pins.version(self.name) == pins.pinned(self.name):
+            return super().shown(run)
+        # A headless 2.1.197 prints no notes, but its transcript has those that it has accepted.
+        lines = [line for path in run.transcripts for line in path.read_bytes().splitlines()]
+        attached = [json.loads(line).get("attachment", {}) for line in lines]
+        notes = [one["content"] for one in attached if one.get("type") == "hook_system_message"]
+        return "\n".join([super().shown(run), *notes])
 
     def thread_of(self, headers, body):
         if not body.get("tools"):

@@ -47,7 +47,7 @@ class Copilot(Agent):
             "COPILOT_MODEL": "scripted",
             "COPILOT_OFFLINE": "true",
             # It unpacks 235 MB of itself, which every new HOME would otherwise repeat.
-            "COPILOT_PKG_CACHE_HOME": pins.ROOT / self.name / "unpacked",
+            "COPILOT_PKG_CACHE_HOME": pins.folder(self.name) / "unpacked",
             "COPILOT_PROVIDER_API_KEY": "dummy",
             "COPILOT_PROVIDER_BASE_URL": f"{URL}/v1",
         }

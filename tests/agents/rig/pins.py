@@ -5,6 +5,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from nudges.agents import registry
+
 PINS = {
     "claude": "@anthropic-ai/claude-code@2.1.358",
     "codex": "@openai/codex@0.177.3",
@@ -15,6 +17,8 @@ PINS = {
 }
 CHECKOUT = Path(__file__).resolve().parents[3]
 ROOT = Path(os.environ.get("NUDGES_AGENTS") or CHECKOUT / ".agents").resolve()
+# In place of the pinned version: a version's number, or "oldest" for the one that the adapter names.
+WANTED = os.environ.get("NUDGES_AGENT_VERSION")
 
 
 def package(name):
@@ -22,20 +26,35 @@ def package(name):
 
 
 def version(name):
+    if WANTED == "oldest":
+        return registry.adapter(name).oldest or pinned(name)
+    return WANTED or pinned(name)
+
+
+def pinned(name):
     return PINS[name].rpartition("@")[2]
 
 
+def release(name):
+    return f"{package(name)}@{version(name)}"
+
+
+def folder(name):
+    """Each version has its own, so that trying another leaves the pinned one installed."""
+    return ROOT / (name if version(name) == pinned(name) else f"{name}-{version(name)}")
+
+
 def program(name):
-    return ROOT / name / "node_modules" / ".bin" / name
+    return folder(name) / "node_modules" / ".bin" / name
 
 
 def stamp(name):
     """Written last, because an interrupted install already has the package's own version file."""
-    return ROOT / name / "installed"
+    return folder(name) / "installed"
 
 
 def is_installed(name):
-    at_pin = stamp(name).exists() and stamp(name).read_text() == PINS[name]
+    at_pin = stamp(name).exists() and stamp(name).read_text() == release(name)
     return at_pin and program(name).exists() and node(name) is not None
 
 
