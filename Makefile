@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test check test-hook test-smoke test-all test-agents test-packaging test-windows bench picture
+.PHONY: demo test check test-hook test-smoke test-all test-agents test-oldest test-packaging test-windows bench picture
 
 demo: $(VENV)/installed
 	@$(BIN)/python examples/demo.py
@@ -24,13 +24,20 @@ test-smoke: $(VENV)/ready
 	$(BIN)/python -m tests.agents.install
 	$(BIN)/pytest -q -n 2 -m smoke tests/agents tests/packaging
 
-test-all: demo test test-agents test-packaging test-windows
+test-all: demo test test-agents test-oldest test-packaging test-windows
 	$(MAKE) demo test test-agents PYTHON=python3.15 VENV=.venv-3.15 OPTIONS=--without-front
 
 # One agent alone: make test-agents AGENT=codex
 test-agents: $(VENV)/ready
 	$(BIN)/python -m tests.agents.install $(AGENT)
 	$(BIN)/pytest -q -n 2 tests/agents $(addprefix --agent=,$(AGENT))
+
+# Another version of one agent: make test-oldest AGENT=codex VERSION=0.147.0
+test-oldest: AGENT = claude codex copilot
+test-oldest: VERSION = oldest
+test-oldest: $(VENV)/ready
+	NUDGES_AGENT_VERSION=$(VERSION) $(BIN)/python -m tests.agents.install $(AGENT)
+	NUDGES_AGENT_VERSION=$(VERSION) $(BIN)/pytest -q -n 2 -m oldest tests/agents $(addprefix --agent=,$(AGENT)) $(OPTIONS)
 
 test-packaging: $(VENV)/ready
 	$(BIN)/pytest -q -n 2 tests/packaging

@@ -19,6 +19,7 @@ jobs:
           - demo test PYTHON=python3.15 VENV=.venv-3.15 OPTIONS=--without-front
           - test-agents
           - test-agents PYTHON=python3.15 VENV=.venv-3.15
+          - test-oldest
           - test-packaging
           - test-windows
     runs-on: ubuntu-latest

@@ -30,6 +30,7 @@ CLAUDES = json.dumps({"permissions": {"deny": ["Bash(touch old:*)"]}})
     ],
     indirect=["agent"],
 )
+@pytest.mark.oldest
 def test_what_the_agent_denies_is_not_rewritten(agent, project, home, files, args):
     wired = Wired(agent, project, home)
     for name, text in files.items():

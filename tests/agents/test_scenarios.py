@@ -8,6 +8,8 @@ from nudges.agents import registry
 from tests.adapters.scenarios import PROMPTS, chosen, set_up
 from tests.agents.wired import Wired
 
+pytestmark = pytest.mark.oldest
+
 # What a session needs of an agent that would otherwise exit too early.
 LASTING = {
     ("opencode", "talk"): {"serve": True},

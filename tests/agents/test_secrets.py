@@ -37,6 +37,7 @@ def is_masked(wired):
         assert out.shows("The model saw: DB_PASSWORD")
 
 
+@pytest.mark.oldest
 def test_a_value_that_a_script_prints_never_reaches_the_model(agent, project, home):
     is_masked(wired_with_secrets(agent, project, home))
 

@@ -21,6 +21,7 @@ def wired(agent, project, home, rules):
     return made
 
 
+@pytest.mark.oldest
 def test_every_tool_that_the_agent_offers_is_classed(agent, project, home):
     script = [LIST_TOOLS] if agent.name == "codex" else []
     variants = [{"allow": ["Grep", "Glob"]}, {"plan": True}] if agent.name == "claude" else [{}]
@@ -30,6 +31,7 @@ def test_every_tool_that_the_agent_offers_is_classed(agent, project, home):
         assert offered - registry.adapter(agent.name).tools.keys() == set()
 
 
+@pytest.mark.oldest
 def test_one_spelling_of_an_mcp_tool_serves_every_agent(agent, project, home):
     agent.add_mcp_server(home, "my-db", [sys.executable, str(SERVER), str(home / "calls")])
     rules = """
@@ -59,6 +61,7 @@ def test_one_spelling_of_an_mcp_tool_serves_every_agent(agent, project, home):
 
 
 @pytest.mark.parametrize("agent", ["claude", "gemini", "copilot", "opencode"], indirect=True)
+@pytest.mark.oldest
 def test_a_search_tool_does_not_show_a_guarded_file(agent, project, home):
     session = wired(agent, project, home, "rules: {r: {read: .token, block: GUARDED}}")
     session.scratch.write(".token", "KEY=hunter2\n")
