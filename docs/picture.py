@@ -1,4 +1,4 @@
-"""Makes screens.svg: the real output of `doctor`, `stats` and `log` in a scratch project."""
+"""Makes screens.svg: the real output of `doctor`, `undo`, `stats` and `log` in a scratch project."""
 
 from __future__ import annotations
 
@@ -18,9 +18,10 @@ from rich.console import Console
 from rich.text import Text
 
 PICTURE = Path(__file__).with_name("screens.svg")
-COMMANDS = ("nudges doctor", "nudges stats", "nudges log -n 5")
+COMMANDS = ("nudges doctor", "nudges undo", "nudges stats", "nudges log -n 5")
 RULES = """\
 use: [code-index]
+undo: on
 
 rules:
   use-pnpm:
@@ -80,6 +81,13 @@ class Project:
         payload = {"hook_event_name": event, "session_id": str(session), "cwd": str(self.root), **fields}
         self.run(entries[0]["hooks"][0]["command"], json.dumps(payload))
 
+    def call(self, session: int, command: str, really: str) -> None:
+        """A whole call, in which the command does what `really` does."""
+        call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": command}
+        self.hook(session, "PreToolUse", **call)
+        self.run(really)
+        self.hook(session, "PostToolUse", **call, tool_response={"stdout": ""})
+
     def screen(self, command: str) -> str:
         ours, theirs = pty.openpty()
         termios.tcsetwinsize(theirs, (50, COLUMNS))
@@ -110,6 +118,8 @@ def screens(home: Path) -> str:
         project.hook(session, "SessionStart", source="startup")
         for command in commands:
             project.hook(session, "PreToolUse", tool_name="Bash", tool_input={"command": command})
+    (project.root / "notes.md").write_text("A draft that is in no commit.\n")
+    project.call(0, "make clean", really="rm notes.md")
     return "\n".join(map(project.screen, COMMANDS))
 
 

@@ -33,7 +33,7 @@ TOOLS = {
     **others(
         "CronCreate CronDelete CronList DeferredToolPlaceholder EnterPlanMode EnterWorktree ExitWorktree "
         "ListAgents ListMcpResourcesTool LSP ReadMcpResourceTool ReportFindings ScheduleWakeup SendMessage "
-        "Skill TaskCreate TaskGet TaskList TaskOutput TaskStop TaskUpdate TodoWrite ToolSearch WebSearch"
+        "Skill TaskStop TodoWrite ToolSearch WebSearch"
     ),
     **others("TaskCreate TaskGet TaskList TaskOutput TaskUpdate"),  # Older versions offer these.
 }
