@@ -236,11 +236,12 @@ def test_it_is_revoked_even_if_the_rule_has_since_blocked_in_another_worktree(sc
     assert agent.intend("deploy").refusal
 
 
-def test_in_a_worktree_it_reaches_the_session_that_has_moved_there(scratch):
+@pytest.mark.parametrize("name", ["no-deploy", "--all"])
+def test_in_a_worktree_it_reaches_the_session_that_has_moved_there(scratch, name):
     agent = Hooked(scratch, RULES)
     agent.start(), agent.shell("git worktree add ../other && cd ../other")
     assert agent.intend("deploy").refusal
-    scratch.nudges("allow", "no-deploy", cwd="../other", check=True)
+    scratch.nudges("allow", name, cwd="../other", check=True)
     assert not agent.intend("deploy").refusal and agent.intend("deploy").refusal
 
 

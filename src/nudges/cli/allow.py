@@ -15,6 +15,8 @@ from nudges.rules import values
 from nudges.rules.load import load
 from nudges.rules.problems import unknown
 from nudges.state.journal.store import FILE, Journal
+from nudges.state.session import starts_of_visitors
+from nudges.state.store import Store
 from nudges.system import fs
 
 
@@ -54,7 +56,12 @@ def allow(
     elif rule not in known:
         fail(unknown("rule that blocks", rule, known) if known else "no rule here holds anything back.")
     kind = "revoked" if revoke else "time" if length else "once"
-    folders = list(blocks) if revoke else [max(blocks, key=lambda folder: _latest(rule, blocks[folder]))]
+    if revoke:
+        folders = list(blocks)
+    elif every_rule:
+        folders = _journals_of_sessions(project)
+    else:
+        folders = [max(blocks, key=lambda folder: _latest(rule, blocks[folder]))]
     _record(allowances.from_terminal(rule, kind, now, seconds), folders)
     outcomes = {
         "revoked": "applies again",
@@ -76,6 +83,14 @@ def _blocks(project: Project) -> dict[str, list[Row]]:
             with closing(Journal(folder)) as journal:
                 blocks[folder] = journal.since("block")
     return blocks
+
+
+def _journals_of_sessions(project: Project) -> list[str]:
+    """This worktree's, and that of each other one from which a session has moved here."""
+    with closing(Store()) as store:
+        starts = {discover(start, start).root for start in starts_of_visitors(store, project.root)}
+    others = (root for root in roots_in_worktrees(project) if root in starts)
+    return list(dict.fromkeys([project.state_dir, *(Project.at(root).state_dir for root in others)]))
 
 
 def _latest(rule: str, blocks: Iterable[Row]) -> float:

@@ -113,5 +113,12 @@ class SessionState:
             self.store.change(UPSERT, self._id, kind, key, value, time.time())
 
 
+def starts_of_visitors(store: Store, root: str) -> list[str]:
+    """The folders in which those sessions started that have since worked in this project."""
+    visitors = "SELECT session FROM sessions WHERE kind = 'project' AND key = ?"
+    sql = f"SELECT DISTINCT value FROM sessions WHERE kind = 'start' AND session IN ({visitors})"
+    return [start for (start,) in store.query(sql, root) if fs.isdir(start)]
+
+
 def _muted_for(event: Event) -> str:
     return fingerprint(event.subagent_id, event.turn)

@@ -14,6 +14,7 @@ TIMEOUT = 5.0
 class Process(NamedTuple):
     parent: int
     line: str  # Its arguments, joined by spaces.
+    has_terminal: bool = True
 
     def runs(self, program: str) -> bool:
         """As its program or its script, whose paths may have spaces in them."""
@@ -36,7 +37,7 @@ def table() -> dict[int, Process]:
     """Every process by its id, from `ps`, which Linux and macOS share. It is empty if that fails."""
     import subprocess  # noqa: PLC0415 - It is slow to import, and most hooks start no process.
 
-    command = ("ps", "-A", "-ww", "-o", "pid=", "-o", "ppid=", "-o", "args=")
+    command = ("ps", "-A", "-ww", "-o", "pid=", "-o", "ppid=", "-o", "tty=", "-o", "args=")
     try:
         with subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
@@ -47,11 +48,11 @@ def table() -> dict[int, Process]:
                 ps.kill()
     except (OSError, subprocess.TimeoutExpired):
         return {}
-    rows = (line.split(None, 2) for line in output.splitlines())
+    rows = (line.split(None, 3) for line in output.splitlines())
     return {
-        int(row[0]): Process(int(row[1]), os.fsdecode(row[2]))
+        int(row[0]): Process(int(row[1]), os.fsdecode(row[3]), not row[2].startswith(b"?"))
         for row in rows
-        if len(row) == 3 and row[0].isdigit() and row[1].isdigit() and int(row[0]) != ps.pid
+        if len(row) == 4 and row[0].isdigit() and row[1].isdigit() and int(row[0]) != ps.pid
     }
 
 
@@ -68,11 +69,14 @@ def ancestor(program: str, processes: dict[int, Process]) -> int:
 
 
 @cache
-def line_of(program: str) -> str:
-    """The command line of the nearest ancestor that runs this program. It is empty if none does."""
+def nearest(program: str) -> Process:
+    """The nearest ancestor that runs this program. If none does, one with an empty command line."""
     processes = table()
-    pid = ancestor(program, processes)
-    return processes[pid].line if pid else ""
+    return processes.get(ancestor(program, processes) or -1, Process(0, ""))
+
+
+def line_of(program: str) -> str:
+    return nearest(program).line
 
 
 def children(pid: int, processes: dict[int, Process]) -> list[int]:
