@@ -44,6 +44,12 @@ def test_the_first_session_adds_it_untracked_and_says_so_and_no_later_one_does(c
     assert not start(clone, agent) and ADDED[0] not in present(clone)
 
 
+def test_it_says_so_whatever_the_clones_path_is(clone, tmp_path):
+    clone.git("clone", "--quiet", ".", "../info/clone")
+    said = start(Scratch(tmp_path / "info/clone", clone.home, git=False))
+    assert all(name in said for name in ADDED) and "exclude" not in said
+
+
 @pytest.mark.parametrize(
     ("command", "left"),
     [

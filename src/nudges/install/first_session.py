@@ -27,9 +27,11 @@ def complete(project: Project, *, has_git_rules: bool) -> list[str]:
     added: list[str] = []
     for make_plan in _steps(project, has_git_rules):
         with suppress(Refused):  # `doctor` names what is left.
-            made = changes.apply(make_plan().changes, project)
-            added += (path for path, outcome in made if outcome != "unchanged")
-    if not (shown := [project.label(path) for path in dict.fromkeys(added) if "/info/" not in path]):
+            planned = make_plan().changes
+            worth_naming = {change.path for change in planned if not change.quiet}
+            made = changes.apply(planned, project)
+            added += (path for path, outcome in made if outcome != "unchanged" and path in worth_naming)
+    if not (shown := [project.label(path) for path in dict.fromkeys(added)]):
         return []
     return [f"this checkout lacked {', '.join(shown)}, so that was added. None of it is committed."]
 
