@@ -131,6 +131,15 @@ def test_the_warning_names_a_source_that_teammates_can_reach_and_keeps_it(monkey
     assert missing.advice(first) == first and "venv" not in missing.advice("")
 
 
+@pytest.mark.parametrize(
+    "own_line", ["uv tool install git+https://example.com/other/tool", "source .venv/bin/activate"]
+)
+def test_a_files_own_commands_are_not_taken_for_the_warnings(monkeypatch, own_line):
+    monkeypatch.setattr(program, "own", lambda: "/bin/nudges")
+    first = missing.advice("")
+    assert missing.advice(own_line) == missing.advice(f"{own_line}\n{first}") == first
+
+
 def test_a_settings_file_that_git_ignores_is_named(scratch):
     scratch.write(".gitignore", ".claude/\n")
     assert "git add --force .claude/settings.json .claude/skills/nudges/SKILL.md " in " ".join(
