@@ -21,9 +21,9 @@ BROKEN_ENGINES = {
 TESTED = "rules: {tested: {on: stop, changed: '*.txt', needs: pytest, block: UNTESTED}}"
 
 
-def host(scratch, name, calls, **constants):
+def host(scratch, name, calls, file=None, **constants):
     require("node")
-    source = FILES[name].read_text()
+    source = (file or FILES[name]).read_text()
     for constant, value in constants.items():
         source, found = re.subn(rf"(?m)^const {constant} = .*;", f"const {constant} = {value!r};", source)
         assert found == 1
@@ -53,6 +53,16 @@ def test_a_broken_engine_blocks_nothing_and_is_told_once_by_its_code(scratch, na
 
     assert seen["results"] == [{"returned": None, "given": before[1:]}] * 2
     assert seen["warnings"] == [f"nudges: rules are not being applied ({code}). Check with `nudges doctor`."]
+
+
+def test_openclaws_installed_plugin_says_how_to_get_nudges_back(scratch):
+    scratch.nudges("install", "openclaw", check=True)
+    (installed,) = (scratch.home / ".openclaw").rglob("index.js")
+    before = call(scratch, f"openclaw/{BEFORE['openclaw']}")
+    (warning,) = host(scratch, "openclaw", [before], installed, COMMAND=str(scratch.home / "gone"))[
+        "warnings"
+    ]
+    assert "Run uv tool install " in warning and warning.endswith("and then nudges install openclaw")
 
 
 @pytest.mark.parametrize("name", FILES)

@@ -35,7 +35,12 @@ def plugin_files(agent: AgentSettings) -> dict[str, str]:
     """By the path where each belongs. The host's PATH is a service's, so the command is always absolute."""
     folder = entries.plugin_folder(agent)
     files = sorted((file for file in (AGENTS / agent.name / "bridge").iterdir() if file.is_file()), key=str)
-    return {fs.join(folder, file.name): _filled(file.read_text("utf-8"), []) for file in files}
+    # A new copy of nudges may be at another path, so the plugin has to be written again.
+    advice = f"{missing.how_to_install()} and then nudges install {agent.name}"
+    return {
+        fs.join(folder, file.name): _with(_filled(file.read_text("utf-8"), []), ADVICE_LINE, advice)
+        for file in files
+    }
 
 
 def place_plugin(agent: AgentSettings) -> tuple[Change, ...]:
@@ -59,13 +64,13 @@ def remove_plugin(agent: AgentSettings) -> tuple[Change, ...]:
 
 
 def is_current(agent: AgentSettings, entry: Entry) -> bool:
-    """Whether the installed copy is this version's, whichever command it names."""
-    files = (
-        plugin_files(agent)
-        if agent.shape == "plugin"
-        else {entry.path: script(agent, entry.scope, changes.text(entry.path))}
-    )
-    return all(_filled(changes.text(path), []) == _filled(text, []) for path, text in files.items())
+    """Whether the installed copy is this version's, whichever command and source it names."""
+    files = plugin_files(agent) if agent.shape == "plugin" else {entry.path: script(agent, entry.scope)}
+    return all(_neutral(changes.text(path)) == _neutral(text) for path, text in files.items())
+
+
+def _neutral(source: str) -> str:
+    return _with(_filled(source, []), ADVICE_LINE, "")
 
 
 def _whole(agent: AgentSettings, path: str, text: str | None) -> Change:

@@ -3,6 +3,7 @@ import { execFile } from "node:child_process";
 
 const COMMAND = "nudges";
 const FLAGS = [];
+const IF_MISSING = "";
 
 const PATIENCE_MS = 590_000; // A rule may run the tests.
 const WAIT = { timeoutMs: 600_000 }; // Then OpenClaw gives up on a hook and blocks the tool.
@@ -49,7 +50,8 @@ function register(api) {
     try {
       return await work(event, ctx);
     } catch (error) {
-      const warning = `nudges: rules are not being applied (${outcome(error)}). Check with \`nudges doctor\`.`;
+      const advice = (error?.code === "ENOENT" && IF_MISSING) || "Check with `nudges doctor`.";
+      const warning = `nudges: rules are not being applied (${outcome(error)}). ${advice}`;
       if (!shared.warned) api.logger?.warn?.(warning);
       shared.warned = true;
     }
