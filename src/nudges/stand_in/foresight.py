@@ -1,10 +1,12 @@
 """What Git would give its hook for a commit or a push that has not run yet."""
 
+import glob
 import os
 import re
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import pairwise
 
 from nudges.engine.conditions import pushes
 from nudges.engine.facts import KEPT_OF_START
@@ -61,8 +63,9 @@ def index(path: str, commands: Sequence[Command], cwd: str, project: Project) ->
     with suppress(FileNotFoundError):  # A new repository has none.
         shutil.copy2(fs.join(project.git_dir, "index"), path)
     for command in commands:
-        for arguments in _steps(command.innermost):
-            _git(folder_of(command, cwd), arguments, variables)
+        folder = folder_of(command, cwd)
+        for arguments in _steps(command.innermost, folder):
+            _git(folder, arguments, variables)
     return variables
 
 
@@ -79,11 +82,15 @@ def push(command: Command, checkout: str) -> tuple[str, str]:
     hidden = [word.text for word in layer.operand_words if not _is_known(word)]
     if hidden and not (hidden == ["$()"] and CURRENT_BRANCH.search(command.texts[-1].text)):
         raise Unforeseeable
-    pairs = (
-        [("HEAD", f"{pushes.HEADS}{branch}")] if hidden else list(pushes.pushed(layer, branch, repository))
-    )
+    pairs = [
+        (source.replace("$()", "HEAD"), ref.replace("$()", branch or "HEAD"))
+        for source, ref in pushes.pushed(layer, branch, repository)
+    ]
+    refspecs = (word.text for word in layer.operand_words[1:])
+    tags = [f"refs/tags/{name}" for before, name in pairwise(refspecs) if before == "tag"]
     if layer.option("--tags", "--mirror"):
-        pairs += ((tag, tag) for tag in _unpushed_tags(checkout, remote))
+        tags += _unpushed_tags(checkout, remote)
+    pairs += (("" if layer.option("--delete") else tag, tag) for tag in tags)
     for source, ref in pairs:
         name = _parsed(checkout, "--symbolic-full-name", source) or source
         if name.startswith("refs/tags/") and ref == pushes.HEADS + source:
@@ -97,7 +104,7 @@ def push(command: Command, checkout: str) -> tuple[str, str]:
 
 def _unpushed_tags(checkout: str, remote: str) -> list[str]:
     """Those of commits that the remote lacks. Which of the others it has is not recorded."""
-    commits = git.answer(checkout, "rev-list", "--tags", "--not", f"--remotes={remote}").split()
+    commits = set(git.answer(checkout, "rev-list", "--tags", "--not", f"--remotes={remote}").split())
     tags = git.answer(
         checkout, "for-each-ref", "--format=%(refname) %(objectname) %(*objectname)", "refs/tags"
     )
@@ -132,19 +139,26 @@ def _is_plain_staging(command: Command) -> bool:
 
 
 def _is_known(word: Word) -> bool:
-    """Git expands a wildcard by itself."""
+    """A wildcard is known, since it can be expanded here."""
     return word.literal or not any(mark in word.text for mark in "$`{~")
+
+
+def _expanded(words: Sequence[Word], folder: str) -> Iterator[str]:
+    """As the shell does it. Git's own wildcards would also match in subfolders, and names with a dot."""
+    for word in words:
+        names = [] if word.literal else sorted(glob.glob(word.text, root_dir=folder))
+        yield from names or [word.text]
 
 
 def _after_subcommand(layer: Layer) -> list[Word]:
     return layer.words[layer.words.index(layer.operands[0].word) + 1 :] if layer.operands else []
 
 
-def _steps(layer: Layer) -> Iterator[list[str]]:
+def _steps(layer: Layer, folder: str) -> Iterator[list[str]]:
     """The arguments of the Git commands that do to an index what this one does."""
-    paths = [word.text for word in layer.operand_words]
+    paths = list(_expanded(layer.operand_words, folder))
     if layer.scope in STAGING:
-        yield [*STAGING[layer.scope], *(word.text for word in _after_subcommand(layer))]
+        yield [*STAGING[layer.scope], *_expanded(_after_subcommand(layer), folder)]
     elif layer.option(*INTERACTIVE) or not all(map(_is_known, layer.operand_words)):
         raise Unforeseeable
     elif layer.option("--all"):
