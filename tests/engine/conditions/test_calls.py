@@ -16,6 +16,7 @@ from tests.story import Story
         ("{force: true, n: 3}", {"force": True, "n": 3}, True),
         ("{force: true, n: 3}", {"force": False, "n": 3}, False),
         ("{labels: urgent}", {"labels": ["bug", "urgent"]}, True),
+        ("{filter: '*Zürich*'}", {"filter": {"city": "Zürich"}}, True),
     ],
 )
 def test_args(args, arguments, fires):

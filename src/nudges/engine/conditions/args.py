@@ -24,7 +24,7 @@ def judge(hit: Hit, context: Context) -> Hit | str:
 def _texts(value: object) -> list[str]:
     """Any one item of a list will do. What is not text is matched as JSON."""
     items = value if isinstance(value, list) else [value]
-    return [item if isinstance(item, str) else json.dumps(item) for item in items]
+    return [item if isinstance(item, str) else json.dumps(item, ensure_ascii=False) for item in items]
 
 
 CONDITION = Condition(judge)
