@@ -345,6 +345,13 @@ def test_an_existing_secrets_file_is_neither_overwritten_nor_removed(project):
     assert not judge.shell("rm .env") and judge.shell("rm .env .env.bak")
 
 
+def test_neither_a_link_to_a_file_nor_a_log_of_errors_is_a_copy_of_it(project):
+    project.write(".env", "KEY=the-only-copy\n")
+    (project.root / ".env.local").symlink_to(".env")
+    losing = "rm .env\ncp .env.example .env\nwc -l .env; grep -q A .env 2>errors.log; rm .env"
+    assert Judge(project).misjudged(losing, "grep -v A .env >kept 2>errors.log; rm .env") == {}
+
+
 def test_a_guard_of_ones_own_can_go_by_losses(inside):
     (
         inside.rules("rules: {r: {shell: rm, loses: uncommitted, ask: Sure?}}"),

@@ -64,11 +64,14 @@ def _meeting(rule: Rule, found: Sequence[Loss]) -> list[Loss]:
 
 
 def _has_a_copy(path: str, doomed: set[str], context: Context) -> bool:
-    """Whether a file that stays has the same content: `.env.bak` beside it, or a worktree's original."""
+    """Whether a file that stays has the same content: `.env.bak` beside it, or a worktree's original.
+
+    A link to a file that goes is no copy.
+    """
     facts, (folder, _, name) = context.facts, path.rpartition("/")
     others = [f"{folder}/{one}" for one in facts.names_in(f"{folder}/") if name in one or one in name]
     others.append(facts.checkout_of(facts.here()) + path.removeprefix(facts.checkout_of(folder)))
-    staying = (other for other in others if other not in doomed)
+    staying = (other for other in others if doomed.isdisjoint(one.path for one in facts.places(other)))
     return facts.is_file(path) and any(facts.digest_of(other) == facts.digest_of(path) for other in staying)
 
 

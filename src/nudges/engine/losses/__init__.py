@@ -86,8 +86,9 @@ def _copied_before(command: Command, shell: Shell, facts: Facts) -> set[str]:
     sources: list[Named] = []
     for earlier in takewhile(lambda one: one.place < command.place, shell.line.readings):
         layer = earlier.innermost
+        outputs = (redirect for redirect in earlier.node.redirects if redirect.descriptor != "2")
         if layer.scope in ("cp", "mv"):
             sources += of_layer(layer, layer.operand_words[:-1])
-        elif layer.prints_files and any(map(effects.writes_a_file, earlier.node.redirects)):
+        elif layer.prints_files and any(map(effects.writes_a_file, outputs)):
             sources += reads.files_of(layer)
     return {whole_path(named.path, facts) for named in sources if named.path}
