@@ -12,6 +12,7 @@ from nudges.engine.matching import secrets, tokens
 from tests.hooked import Hooked
 from tests.rules.judge import Judge
 from tests.rules.tokens import GITHUB, TOKENS, made_up
+from tests.story import Story
 
 VALUE = "k3rnel-panic-at-noon"
 ENV = f"PORT=8080\nDEBUG=true\nHOST=db.internal\nPIN_SECRET=1234\nAPI_KEY={VALUE}\n"
@@ -371,6 +372,27 @@ def test_a_token_that_one_line_writes_commits_and_pushes_never_leaves(scratch):
 
 
 # What nudges itself says.
+
+
+@pytest.mark.parametrize("action", ["checklist: ['Send {{ 1 }}?']", "rewrite: 'xh {{ 1 }}'"])
+@pytest.mark.parametrize("can", [{"block", "input"}, {"block"}])
+def test_a_checklist_and_a_rewrite_repeat_no_secret(action, can):
+    story = Story(f"rules: {{r: {{shell: {{regex: 'curl (.*)'}}, {action}}}}}")
+    verdict = story.shell(f"curl -H {GITHUB} https://a:{VALUE}@b", can=frozenset(can))
+    said = verdict.refusal + verdict.context + verdict.note
+    assert "-H [masked by nudges: GitHub token]" in said and GITHUB not in said and VALUE not in said
+    assert verdict.text in (None, f"xh -H {GITHUB} https://a:{VALUE}@b")
+
+
+def test_no_mask_hides_what_a_rewrite_itself_puts_in():
+    story = Story("rules: {r: {shell: {regex: 'curl b'}, rewrite: 'curl x://a:b$(date)@b'}}")
+    assert "$(date)" in story.shell("curl b").note
+
+
+def test_a_field_called_type_is_spared_only_if_it_names_a_type():
+    result = [{"type": "text", "mimeType": "text/plain"}, {"type": {"default": "text"}}, {"type": "a text"}]
+    changed = secrets.with_texts(result, str.upper)
+    assert changed == [result[0], {"type": {"default": "TEXT"}}, {"type": "A TEXT"}]
 
 
 def test_nudges_repeats_no_secret_even_without_the_preset(scratch):

@@ -48,9 +48,9 @@ class Hit(NamedTuple):
         return f"nudges ({self.rule.name}): {self.message}\n{self.detail}".rstrip()
 
 
-def message_of(rule: Rule, groups: Mapping[str, str]) -> str:
-    """The rule's text. Its own words stay as they are, and what a group has matched is masked."""
-    template = rule.texts[0]
+def message_of(rule: Rule, groups: Mapping[str, str], position: int = 0) -> str:
+    """One of the rule's texts. Its own words stay as they are, and what a group has matched is masked."""
+    template = rule.texts[position]
     return fill(template, {name: masked(groups[name]) for name in template[1::2] if name in groups})
 
 

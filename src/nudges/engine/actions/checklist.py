@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from nudges.engine import stops
 from nudges.engine.features import Action
-from nudges.engine.hit import Hit
+from nudges.engine.hit import Hit, message_of
 from nudges.engine.memory import Session
 from nudges.model.event import ENDINGS
 from nudges.model.fingerprint import fingerprint
-from nudges.model.rule import Rule, fill
+from nudges.model.rule import Rule
 from nudges.model.verdict import Verdict
 
 AGAIN = {
@@ -49,7 +49,7 @@ def _advance(hit: Hit, session: Session, *, to_the_end: bool) -> list[str]:
     again = AGAIN.get(session.event.kind, "Then run the same command again.")
     texts = []
     for number in range(done + 1, last + 1):
-        text = f"NUDGE {title} {number}/{total}\n\n{fill(rule.texts[number - 1], hit.groups)}\n\n{again}"
+        text = f"NUDGE {title} {number}/{total}\n\n{message_of(rule, hit.groups, number - 1)}\n\n{again}"
         session.add(rule.name, "checklist", cycle, size=len(text), subject=title, number=number, total=total)
         texts.append(text)
     return texts

@@ -11,8 +11,10 @@ from nudges.engine.hit import ROOM, Hit, fit
 from nudges.engine.matching.commands import LINE_KINDS, Found, Shell
 from nudges.engine.matching.excerpts import clip
 from nudges.engine.matching.patterns import scan
+from nudges.engine.matching.secrets import without_secrets_of
 from nudges.engine.memory import Session
 from nudges.front.literals import flatten, fold
+from nudges.model.event import Event
 from nudges.model.rule import Rule, Trigger, fill
 from nudges.model.verdict import Verdict
 from nudges.shell import rewrite as in_place
@@ -52,7 +54,7 @@ def _carry_out(hit: Hit, context: Context) -> Hit | None:
     if result.safe and "input" in context.event.can and not evaded:
         context.take_command(result.text)
         return hit._replace(summary=f"{old} -> {new}", prepared=result)
-    advice = f"Use `{_shown(result.swaps[0][1])}` here. "
+    advice = f"Use `{_shown(result.swaps[0][1], context.event)}` here. "
     if evaded and evaded.decision == "deny":
         advice = permissions.denial(evaded)
     elif result.unknown:
@@ -69,15 +71,19 @@ def _carry_out(hit: Hit, context: Context) -> Hit | None:
 def deliver(hits: Sequence[Hit], session: Session, verdict: Verdict) -> Verdict:
     for hit in hits:
         name, result = hit.rule.name, hit.prepared
-        swaps = ", ".join(f"`{_shown(old)}` to `{_shown(new)}`" for old, new in result.swaps[:SWAPS_SHOWN])
+        swaps = ", ".join(
+            f"`{_shown(old, session.event)}` to `{_shown(new, session.event)}`"
+            for old, new in result.swaps[:SWAPS_SHOWN]
+        )
         hint = fit([f"nudges ({name}) changed {swaps} in this command before it ran."])
         session.add(name, "rewrite", size=len(hint))
         verdict = verdict.adding([hint], [f'rule "{name}" changed {swaps}.'])._replace(text=result.text)
     return verdict
 
 
-def _shown(text: str) -> str:
-    """All of its lines: what is left out would run unseen."""
+def _shown(text: str, event: Event) -> str:
+    """What is left out would run unseen. So all lines are shown, and only the call's own secrets masked."""
+    text = without_secrets_of(text, event.text)
     return text if len(text) <= LONGEST_SHOWN else f"{text[:LONGEST_SHOWN]}…"
 
 

@@ -16,6 +16,7 @@ _PLACEHOLDER = (
     r"|(?i:(my|your)?[_-]?(pass(wd|word)?|pwd?|secret|token)$)"
 )
 _STRUCTURE = ("type", "mimeType", "resultType")  # Fields of a result that are not its content.
+_TYPE_NAME = r"[A-Za-z_]+(/[\w.+-]+)?"
 MOST_LOOKED_UP = 64  # Of a text's values. Any further one is taken for a secret.
 
 
@@ -39,6 +40,12 @@ def without_values(text: str, variables: Sequence[tuple[str, str]]) -> str:
     return with_masks(text, apart(_values(text, secret_values(list(variables)))))
 
 
+def without_secrets_of(text: str, source: str) -> str:
+    """Only the secrets that `source` has are masked."""
+    names = {source[one.start : one.end]: one.name for one in find(source)}
+    return with_masks(text, apart(_values(text, names)))
+
+
 def starred(text: str) -> str:
     """As `masked`, but every character stays in its place."""
     for one in find(text):
@@ -58,7 +65,9 @@ def with_masks(text: str, found: Iterable[Secret]) -> str:
 def with_texts(result: object, change: Callable[[str], str]) -> object:
     """A call's result, with each of its texts changed."""
     if isinstance(result, dict):
-        return {key: one if key in _STRUCTURE else with_texts(one, change) for key, one in result.items()}
+        return {
+            key: one if _is_structure(key, one) else with_texts(one, change) for key, one in result.items()
+        }
     if isinstance(result, list):
         return [with_texts(one, change) for one in result]
     return change(result) if isinstance(result, str) else result
@@ -73,6 +82,11 @@ def apart(found: Iterable[Secret]) -> list[Secret]:
         else:
             joined.append(one)
     return joined
+
+
+def _is_structure(key: str, value: object) -> bool:
+    """Such as `"type": "text"`. A tool's own data may have a field of the same name."""
+    return key in _STRUCTURE and isinstance(value, str) and bool(re.fullmatch(_TYPE_NAME, value))
 
 
 def _passwords(text: str) -> Iterator[Secret]:
