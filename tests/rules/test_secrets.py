@@ -125,7 +125,13 @@ def test_a_value_is_masked_however_it_is_printed(agent, line):
         f"A='x\nB=y'\ndb_password='{VALUE}'",
         f'JWT_PRIVATE_KEY="first line\n{VALUE}\n"',
         f"DATABASE_URL=postgres://app:{VALUE}@db/app",
+        f"export\tAPI_KEY={VALUE}\t# The real one.",
+        f"TOOLS='C:\\tools\\'\nAPI_KEY={VALUE}",
+        f'TOOLS="C:\\tools\\"\nAPI_KEY="{VALUE}"',
+        f'NAME="Not closed\nAPI_KEY={VALUE}\nEMPTY=""',
+        f'API_KEY="first line\nwith \\"quotes\\"\n{VALUE}" # The real one.',
         f"API_KEY={VALUE}".encode("utf-16"),
+        f"\ufeffAPI_KEY={VALUE}".encode("utf-16-be"),
         f"# caf\xe9\nAPI_KEY={VALUE}".encode("latin-1"),
     ],
 )

@@ -103,7 +103,7 @@ def secret_values(folders: list[str]) -> dict[str, str]:
             if fs.isfile(path := fs.join(folder, name)) and os.access(path, os.R_OK):
                 with open(path, "rb") as file:
                     data = file.read(LARGEST_ENV_FILE)
-                encoding = "utf-16" if data.startswith(b"\xff\xfe") else "utf-8"
+                encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8"
                 found += variables.parse(data.decode(encoding, "replace").removeprefix("\ufeff"))
     return variables.secret_values(found)
 

@@ -25,21 +25,39 @@ def is_secret_name(name: str) -> bool:
 
 def parse(text: str) -> list[tuple[str, str]]:
     """Each name with its value. A quoted value may have several lines."""
-    found, lines = [], iter(text.splitlines())
-    for line in lines:
-        name, equals, value = line.strip().removeprefix("export ").partition("=")
-        name, value = name.strip(), value.strip()
-        if not (equals and name.isidentifier()):
+    found, lines = [], text.splitlines()
+    at = 0
+    while at < len(lines):
+        before, equals, value = lines[at].partition("=")
+        words, value = before.split(), value.strip()
+        at += 1
+        if not (equals and words and words[-1].isidentifier() and words[:-1] in ([], ["export"])):
             continue
-        if (quote := value[:1]) in ("'", '"', "`"):
-            parts = [value[1:].replace(f"\\{quote}", "\0")]
-            while quote not in parts[-1] and (more := next(lines, None)) is not None:
-                parts.append(more)
-            value = "\n".join(parts).partition(quote)[0].replace("\0", quote)
+        if value.startswith(("'", '"', "`")):
+            value, at = _quoted(value, lines, at)
         else:
-            value = value.partition(" #")[0].rstrip()
-        found.append((name, value))
+            value = value.partition(" #")[0].partition("\t#")[0].rstrip()
+        found.append((words[-1], value))
     return found
+
+
+def _quoted(start: str, lines: list[str], at: int) -> tuple[str, int]:
+    """A value that may go on in the lines from `at`, and the position of the line after it.
+
+    If its quote is left open, it ends with its first line, so that it hides none of the later variables.
+    """
+    quote, end = start[0], at
+    escaped = f"\\{quote}"
+    parts = [start[1:].replace(escaped, "\0")]
+    while quote not in parts[-1] and end < len(lines):
+        parts.append(lines[end].replace(escaped, "\0"))
+        end += 1
+    value, closing, _ = "\n".join(parts).partition(quote)
+    name, equals, rest = parts[-1].partition("=")
+    opens_another = equals and quote not in name and rest.lstrip().startswith(quote) and rest.count(quote) > 1
+    if not closing or (end > at and opens_another):
+        return start[1:].removesuffix(quote), at
+    return value.replace("\0", quote), end
 
 
 def secret_values(variables: list[tuple[str, str]]) -> dict[str, str]:
