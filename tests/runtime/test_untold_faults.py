@@ -58,3 +58,10 @@ def test_each_session_hears_of_a_broken_rule_once_and_none_after_it_is_mended(sc
     said("stop", "c")
     scratch.rules("")
     assert "zzzz" not in said("sessionStart", "d")
+
+
+def test_many_broken_rules_do_not_hide_another_fault(wire):
+    wire.scratch.rules(RULES + "".join(f"      r{n}: {{shell: ls, zzzz: no}}\n" for n in range(12)))
+    assert "and 2 more" in quiet_calls(wire)
+    assert wire.send("prompt", text=f"password {'a' * 60}!").refusal
+    assert quiet_calls(wire).count('rule "slow" was skipped') == 1

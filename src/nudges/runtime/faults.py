@@ -41,10 +41,10 @@ def once(
             _put_by(verdict.faults, event, project, store)
         return verdict._replace(faults=())
     waiting = [Fault(*one) for one in store.take(project.root, event.agent)] if project else []
-    faults = list(dict.fromkeys((*problems, *waiting, *verdict.faults)))
-    if len(faults) > MOST_TOLD:
-        faults[MOST_TOLD:] = [f"and {len(faults) - MOST_TOLD} more. See them with `nudges validate`."]
-    news = [fault for fault in faults if _is_news(fault, event, project, store)]
+    # The two are shortened apart, so that the problems which every call finds cannot hide a new fault.
+    others = [fault for fault in dict.fromkeys((*waiting, *verdict.faults)) if fault not in problems]
+    news = [problem for problem in _shortened(problems) if _is_news(problem, event, project, store)]
+    news += _shortened([fault for fault in others if _is_news(fault, event, project, store)])
     if journal and news:
         session = Session(event, journal)
         for fault in news:
@@ -98,6 +98,13 @@ def added(fault: str, verdict: Verdict | None, event: Event, project: Project | 
     if journal:
         journal.close()
     return news._replace(faults=verdict.faults + news.faults)
+
+
+def _shortened(faults: Sequence[str]) -> list[str]:
+    listed = list(dict.fromkeys(faults))
+    if len(listed) > MOST_TOLD:
+        listed[MOST_TOLD:] = [f"and {len(listed) - MOST_TOLD} more. See them with `nudges validate`."]
+    return listed
 
 
 def _can_tell(verdict: Verdict, event: Event) -> bool:
