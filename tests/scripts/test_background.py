@@ -171,3 +171,11 @@ def test_env_and_installed(scratch, bash, condition, met, unmet):
 def test_a_rule_that_cannot_work_is_an_error(scratch, rule, problem):
     scratch.rules(rules(**rule))
     assert problem in json.loads(scratch.nudges("validate", "--json").stdout)["problems"][0]["message"]
+
+
+def test_a_program_that_outlasts_a_commit_can_make_a_repository_of_its_own(scratch):
+    Hooked(scratch, rules(on="pre-commit", run="git init ~/own", background=True))
+    scratch.nudges("install", "git", check=True)
+    scratch.git("--git-dir=.git", "--work-tree=.", "commit", "--allow-empty", "-mx")
+    let_finish(scratch)
+    assert (scratch.home / "own/.git/HEAD").exists()

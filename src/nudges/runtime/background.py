@@ -20,14 +20,15 @@ from nudges.state.journal.store import Journal
 from nudges.state.store import Store
 from nudges.system import native
 from nudges.system.programs import detach
-from nudges.workspace.facts import STARTED_BY_GIT, Workspace
+from nudges.workspace import git_environment
+from nudges.workspace.facts import Workspace
 
 
 def start(hits: Sequence[Hit], context: Context, project: Project, journal_folder: str) -> None:
     event = context.as_it_stands()
     event = event._replace(can=frozenset({"no-reply", "context", "ask"}) | (event.can & {"note"}))
     # What Git has told its hook of the commit is over by then.
-    env = {name: value for name, value in os.environ.items() if name not in STARTED_BY_GIT}
+    env = {name: value for name, value in os.environ.items() if name not in git_environment.REMOVED}
     for hit in hits:
         # With -P no project can supply a module.
         detach(
