@@ -1,6 +1,5 @@
 """What there is to lose in a checkout. Git is asked only when a rule needs the answer."""
 
-import os
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 
@@ -34,7 +33,7 @@ class RealCheckout:
     @cached_property
     def _uncommitted(self) -> list[Uncommitted]:
         found = []
-        for line in filter(None, os.fsdecode(git.git(self.root, *_STATUS)).split("\0")):
+        for line in git.records(self.root, *_STATUS):
             states, path = line[:2], f"{self.root}/{line[3:]}"
             if states in ("??", "!!"):
                 found.append(Uncommitted(path, "untracked" if states == "??" else "ignored"))
@@ -47,10 +46,10 @@ class RealCheckout:
     def brought_by(self, revision: str) -> Collection[str] | None:
         options = ("-r", "-z", "--name-only", "--no-renames", "--diff-filter=A", "--end-of-options")
         try:
-            names = os.fsdecode(git.git(self.root, "diff-tree", *options, "HEAD", revision, "--"))
+            names = git.records(self.root, "diff-tree", *options, "HEAD", revision, "--")
         except Unavailable:
             return None
-        return {f"{self.root}/{name}" for name in names.split("\0") if name}
+        return {f"{self.root}/{name}" for name in names}
 
     def unapplied_stashes(self, name: str | None) -> Sequence[str] | None:
         stashes = git.answer(self.root, "stash", "list", "--format=%gd").split()
@@ -83,10 +82,7 @@ class RealCheckout:
             return True
         if git.answer(self.root, "rev-parse", "--quiet", "--verify", f"{stash}^3"):
             return False  # It has untracked files too.
-        differing = git.git(
-            self.root, "diff", "--name-only", "--no-renames", "--no-relative", "-z", stash, "--"
-        )
-        return blobs.keys().isdisjoint(os.fsdecode(differing).split("\0"))
+        return blobs.keys().isdisjoint(git.records(self.root, "diff", *git.NAMES, stash, "--"))
 
 
 def _is_large(path: str) -> bool:

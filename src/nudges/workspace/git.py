@@ -1,7 +1,7 @@
 """Asking Git. Nothing here writes to the repository, not even to refresh its index."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from io import BufferedReader
 from typing import NamedTuple, cast
@@ -16,6 +16,7 @@ STATUS = (
     *("status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames"),
     *("--ignore-submodules", "-uall", "-z"),
 )
+NAMES = ("--name-only", "--no-renames", "--no-relative", "-z")  # For a diff or a log.
 MOST_SEARCHED = 200  # Files that are named on one command line.
 
 
@@ -79,6 +80,32 @@ def answer(folder: str, *arguments: str) -> str:
         return ""
 
 
+def records(folder: str, *arguments: str, given: bytes = b"") -> list[str]:
+    """What a command prints with `-z` among its arguments."""
+    return [one for one in os.fsdecode(git(folder, *arguments, given=given)).split("\0") if one]
+
+
+class Difference(NamedTuple):
+    name: str  # For a file that has moved, its new one.
+    old_mode: str
+    mode: str
+    old_blob: str
+    blob: str
+
+    @property
+    def plain_blobs(self) -> tuple[str, str]:
+        return if_plain(self.old_mode, self.old_blob), if_plain(self.mode, self.blob)
+
+
+def differences(folder: str, *arguments: str) -> Iterator[Difference]:
+    """What a diff prints in its raw format, with `-z`."""
+    fields = iter(records(folder, *arguments))
+    for about in fields:
+        old_mode, mode, old_blob, blob, status = about[1:].split()
+        names = [next(fields) for _ in range(2 if status.startswith("R") else 1)]
+        yield Difference(names[-1], old_mode, mode, old_blob, blob)
+
+
 def branch(checkout: str) -> str | None:
     if not (git_dir := git_dir_of(checkout)):
         return None
@@ -130,13 +157,8 @@ def parse_status(output: bytes) -> tuple[str, dict[str, FileStatus]]:
 def changes(root: str, old: str, new: str) -> dict[str, tuple[str, str]]:
     """By name, a file's blobs in two commits where they differ. An empty id is the time before any commit."""
     nothing = "" if old and new else empty_tree(root)
-    raw = git(root, "diff-tree", "-r", "-z", "--no-renames", old or nothing, new or nothing)
-    fields = os.fsdecode(raw).split("\0")
-    found = {}
-    for about, name in zip(fields[::2], fields[1::2], strict=False):
-        old_mode, new_mode, old_blob, new_blob, _ = about[1:].split()
-        found[name] = if_plain(old_mode, old_blob), if_plain(new_mode, new_blob)
-    return found
+    found = differences(root, "diff-tree", "-r", "-z", "--no-renames", old or nothing, new or nothing)
+    return {one.name: one.plain_blobs for one in found}
 
 
 def checked_out(root: str, name: str, blob: str) -> bytes:
@@ -151,8 +173,8 @@ def empty_tree(root: str) -> str:
 
 def listed(root: str, *arguments: str) -> list[str]:
     """The files that `ls-files` gives for these arguments, sorted. Ignored ones are left out."""
-    names = os.fsdecode(git(root, "ls-files", "-z", "--exclude-standard", *arguments)).split("\0")
-    return sorted({name for name in names if name and not name.endswith("/")})
+    names = records(root, "ls-files", "-z", "--exclude-standard", *arguments)
+    return sorted({name for name in names if not name.endswith("/")})
 
 
 def names_in(root: str, commit: str, folder: str) -> set[str]:
@@ -167,7 +189,7 @@ def committed_among(root: str, texts: Collection[str]) -> list[str]:
     search = ("--literal-pathspecs", "grep", "--no-color", "-I", "-F", "-f", "-")
     try:
         # The work tree is far quicker to search, and shows which files are worth it.
-        names = os.fsdecode(git(root, *search, "-l", "-z", given=given)).split("\0")[:-1]
+        names = records(root, *search, "-l", "-z", given=given)
         lines = git(root, *search, "-h", "HEAD", "--", *names[:MOST_SEARCHED], given=given)
     except Unavailable:  # There is no match, or no commit.
         return []

@@ -8,9 +8,8 @@ from nudges.engine.facts import Version
 from nudges.model.area import Area
 from nudges.projects.project import Project, small_text
 from nudges.system import fs
-from nudges.workspace.git import answer, git, if_plain, pathspec
+from nudges.workspace.git import NAMES, answer, differences, pathspec, records
 
-NAMES = ("--name-only", "--no-renames", "--no-relative", "-z")
 RAW = ("--raw", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules", "-z")
 
 
@@ -56,13 +55,8 @@ class GitAction:
     @cached_property
     def staged_blobs(self) -> dict[str, tuple[str, str]]:
         """By path, a file's blobs in the last commit and in the index. One that has moved keeps its past."""
-        raw = git(self._start, "diff", "--cached", *RAW, "--find-renames")
-        fields, found = iter(os.fsdecode(raw).split("\0")[:-1]), {}
-        for about in fields:
-            old_mode, mode, old, new, status = about[1:].split()
-            names = [next(fields) for _ in range(2 if status.startswith("R") else 1)]
-            found[fs.join(self._root, names[-1])] = if_plain(old_mode, old), if_plain(mode, new)
-        return found
+        found = differences(self._start, "diff", "--cached", *RAW, "--find-renames")
+        return {fs.join(self._root, one.name): one.plain_blobs for one in found}
 
     def _tree_of(self, commit: str) -> str:
         return answer(self._start, "rev-parse", "--verify", "--quiet", f"{commit}^{{tree}}")
@@ -84,17 +78,11 @@ class GitAction:
 
     def _unlike(self, area: Area, *commit: str) -> dict[str, tuple[int, str]]:
         """Where the work tree differs from that commit, or else from the index."""
-        raw = git(self._start, "diff", *RAW, *commit, "--", *pathspec(self._root, area))
-        fields = os.fsdecode(raw).split("\0")
-        found = {}
-        for about, name in zip(fields[::2], fields[1::2], strict=False):
-            mode, _, blob, _, _ = about[1:].split()
-            found[fs.join(self._root, name)] = int(mode, 8), blob
-        return found
+        found = differences(self._start, "diff", *RAW, *commit, "--", *pathspec(self._root, area))
+        return {fs.join(self._root, one.name): (int(one.old_mode, 8), one.old_blob) for one in found}
 
     def _paths(self, *arguments: str) -> dict[str, None]:
-        names = os.fsdecode(git(self._start, *arguments)).split("\0")
-        return dict.fromkeys(fs.join(self._root, name) for name in names if name)
+        return dict.fromkeys(fs.join(self._root, name) for name in records(self._start, *arguments))
 
 
 def start_of_hook(project: Project) -> str:
