@@ -411,6 +411,8 @@ class Workspace(Facts):
             raise NotApproved("its program is not approved. Review it with `nudges trust`")
         from nudges.workspace import programs  # noqa: PLC0415
 
+        if self._by_git:
+            self._by_git.forget()
         argv = programs.argv_of(invocation, files, env.get(PROJECT_VARIABLE))
         folder = self.area.folder
         if not any(name in os.environ for name in STARTED_BY_GIT):

@@ -20,6 +20,7 @@ class GitAction:
         self._remote = arguments[0] if arguments else os.environ.get("PRE_COMMIT_REMOTE_NAME", "")
         self._root, self._start = project.git_root, start_of_hook(project)
         self._git_dir = project.git_dir
+        self._versions: dict[tuple[str, ...], list[Version]] = {}  # By an area's pathspec.
         # Each line is: local ref, local id, remote ref, remote id. An id of zeros is a deleted or a new ref.
         lines = [line.split() for line in refs.splitlines() if len(line.split()) >= 4]
         # By the id of what is pushed, its name.
@@ -37,16 +38,26 @@ class GitAction:
         return list(dict.fromkeys(path for paths in self._changes.values() for path in paths))
 
     def versions(self, area: Area) -> list[Version]:
-        """Each is compared with the area's files as they are now, since a program may have changed them."""
+        """Each is compared with the area's files. Until a program starts, one answer serves all its rules."""
+        limit = pathspec(self._root, area)
+        if limit not in self._versions:
+            self._versions[limit] = self._compared(limit)
+        return self._versions[limit]
+
+    def forget(self) -> None:
+        """A program starts, and may change any file."""
+        self._versions.clear()
+
+    def _compared(self, limit: tuple[str, ...]) -> list[Version]:
         if self._is_commit:
-            return [Version("the commit", True, self._changes[""], self._unlike(area))]
+            return [Version("the commit", True, self._changes[""], self._unlike(limit))]
         checked_out = self._tree_of("HEAD")
         return [
             Version(
                 name.removeprefix("refs/heads/"),
                 tree == checked_out,
                 self._changes[tip],
-                self._unlike(area, tip),
+                self._unlike(limit, tip),
             )
             for tip, name in self._tips.items()
             if (tree := self._tree_of(tip))  # A tag may name a blob.
@@ -76,9 +87,9 @@ class GitAction:
         options = ("--format=", "--no-show-signature", "--root", "--cc", "--ignore-missing")
         return {tip: self._paths("log", *options, *NAMES, tip, "--not", *theirs, "--") for tip in self._tips}
 
-    def _unlike(self, area: Area, *commit: str) -> dict[str, tuple[int, str]]:
+    def _unlike(self, limit: tuple[str, ...], *commit: str) -> dict[str, tuple[int, str]]:
         """Where the work tree differs from that commit, or else from the index."""
-        found = differences(self._start, "diff", *RAW, *commit, "--", *pathspec(self._root, area))
+        found = differences(self._start, "diff", *RAW, *commit, "--", *limit)
         return {fs.join(self._root, one.name): (int(one.old_mode, 8), one.old_blob) for one in found}
 
     def _paths(self, *arguments: str) -> dict[str, None]:
