@@ -89,6 +89,13 @@ def test_a_planning_turn_ends_by_leaving_plan_mode(scratch):
     assert [one.refined for one in named(session, "Stop")] == [{"kind": "exit-plan-mode"}, {}]
 
 
+@pytest.mark.parametrize(("depth", "spawner"), [(1, ""), (2, "parent")])
+def test_a_subagents_start_is_an_event_of_the_agent_that_spawns_it(scratch, depth, spawner):
+    spawn = {"parent_thread_id": "parent", "depth": depth}
+    session = Codex(scratch).begin(source={"subagent": {"thread_spawn": spawn}})
+    assert [one.refined for one in named(session, "SubagentStart")] == [{"subagent_id": spawner}]
+
+
 def test_a_fork_does_not_repeat_its_parents_turns(scratch):
     session = Codex(scratch).begin(forked_from_id="parent", timestamp="2026-03-01T12:00:00Z")
     session.prompt("Old.", started_at=int(START) - 60).ran("old").prompt("New.", started_at=int(START)).ran(

@@ -110,7 +110,7 @@ class Codex(Reader):
             self.hook("SessionStart", source="fork" if "forked_from_id" in meta else "startup")
             return
         thread = rollout.thread(self.transcript.path)
-        self.hook("SubagentStart").refined = {"agent": thread.parent if thread.depth > 1 else ""}
+        self.hook("SubagentStart").refined = {"subagent_id": thread.parent if thread.depth > 1 else ""}
 
     def _begin_turn(self, body: Entry) -> None:
         self.turn, self._planning = text(body, "turn_id"), body.get("collaboration_mode_kind") == "plan"
