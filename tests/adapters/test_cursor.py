@@ -166,7 +166,8 @@ def test_a_turn_that_was_interrupted_is_not_continued(send):
 @pytest.mark.parametrize("transport", ["stdin", "heredoc"])
 def test_each_nudge_comes_once_whichever_entries_there_are(send, scratch, wired, transport):
     scratch.nudges("install", *wired.split(), check=True)
-    files = {".cursor/hooks.json": "preToolUse", ".claude/settings.json": "PreToolUse"}
+    files = {".cursor/hooks.json": "preToolUse"}
+    files |= dict.fromkeys((".claude/settings.json", ".claude/settings.local.json"), "PreToolUse")
     paths = {scratch.root / name: event for name, event in files.items()}
     lines = [line for path, event in paths.items() if path.exists() for line in commands(path)[event]]
     payload = json.dumps(scratch.payload("cursor-unrecorded/preToolUse", **tool("Shell", command="make")))

@@ -36,6 +36,8 @@ def copies(adapter: Adapter, entry: Adapter, scope: str, payload: Payload, proje
     agent, event = registry.settings(entry.name), text(payload, "hook_event_name")
     if scope != "project" or not agent.is_mirrored:
         return 1
+    if event not in (*agent.events, *agent.further_events):  # Cursor has its own names for them.
+        event = agent.tool_event
     listed = [one for one in found(agent, scope, _launch(adapter), project) if one.event == event]
     by_file = {one.path: one.command for one in listed if one.verb == "hook"}
     return len(set(by_file.values()) if adapter is entry else by_file)
