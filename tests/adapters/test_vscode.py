@@ -15,6 +15,7 @@ RULES = """
       no-mcp: {tool: mcp__*, block: No MCP.}
       tested: {on: stop, changed: "*.txt", needs: pytest, block: Run the tests.}
 """
+HINT = "\n\n<PreToolUse-context>\nUse -x.\n</PreToolUse-context>"
 PRINT = {"oldString": "x", "newString": "print(1)"}
 
 
@@ -78,6 +79,10 @@ def test_its_other_tools_are_no_mcp_tools_and_pass_quietly(wire, tool, arguments
     [
         ({}, "3 passed", True),
         ({}, "1 failed\n\nCommand exited with code 1", False),
+        ({}, f"1 failed\n\nCommand exited with code 1{HINT}{HINT}", False),
+        ({}, f"3 passed{HINT}", True),
+        ({}, "\nThe command opened the alternate buffer.", False),
+        ({}, "Note: The user manually edited the command to `ls` (terminal ID=1), and this is", False),
         ({}, "The user chose to skip the tool call, they want to proceed without running it", False),
         ({}, "Note: Command timed out after 500ms. The command may still be running.\n\n..", False),
         ({"mode": "async"}, "Command is running in terminal with ID=1", False),

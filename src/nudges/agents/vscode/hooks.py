@@ -47,7 +47,12 @@ TOOLS = {
 }
 NOT_TYPED = r"\[Terminal \S+ notification: "  # News of a command in the background is a prompt.
 SKIPPED = "The user chose to skip the tool call"
-UNFINISHED = r"(?m)^Note: .*(may be waiting for input|timed out|moved to (the )?background|been cancelled)"
+# The result of a command that has not ended, or in whose place the person has run another.
+NO_OUTCOME = (
+    r"(?m)^Note: .*(may be waiting for input|timed out|moved to (the )?background|been cancelled)"
+    r"|^Note: The user manually edited the command|^The command opened the alternate buffer"
+)
+HINTS = "\n\n<PreToolUse-context>\n"  # What hooks have said before a call follows its result.
 FAILED = r"\s*Command exited with code (\d+)\s*\Z"
 
 
@@ -121,9 +126,10 @@ def _replacements(event: Event, replacements: list[Payload]) -> Event:
 
 
 def _with_result(event: Event, said: str) -> Event:
+    said = said.partition(HINTS)[0]
     if event.kind != "shell":  # One that fails has no such event.
         return event._replace(succeeded=True, output=said)
-    if not event.in_last_folder or re.search(UNFINISHED, said):
+    if not event.in_last_folder or re.search(NO_OUTCOME, said):
         return event._replace(output=said)
     if failure := re.search(FAILED, said[-200:]):
         return event._replace(succeeded=False, status=int(failure[1]), output=said.removesuffix(failure[0]))
