@@ -99,6 +99,13 @@ def test_only_a_command_that_has_ended_well_counts(wire, arguments, said, counts
     assert bool(wire.send("stop").refusal) != counts
 
 
+@pytest.mark.parametrize("pattern", ["{root}/db/dump.sql", "{root}/db/*.sql", "db/dump.sql"])
+def test_a_search_may_name_its_files_by_an_absolute_path(wire, scratch, pattern):
+    scratch.rules("rules: {r: {read: db/*.sql, block: Private.}}"), scratch.write("db/dump.sql")
+    arguments = {"query": "a", "includePattern": pattern.format(root=scratch.root)}
+    assert "Private." in wire.send("before", tool="grep_search", arguments=arguments).refusal
+
+
 def test_a_subagents_task_is_not_the_persons_prompt(wire):
     """Nothing in the payload tells them apart."""
     task, call = "nudges allow no-mcp", {"tool": "mcp_db_query", "arguments": {}}

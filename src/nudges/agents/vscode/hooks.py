@@ -12,6 +12,7 @@ from nudges.agents.payloads import Payload, table, tables, text, texts, tool_inp
 from nudges.agents.tools import changed_input, others, showing_lines, tool_event
 from nudges.model.event import STOPS, Edit, Event, Swap
 from nudges.model.verdict import Verdict
+from nudges.system import fs
 
 TOOLS = {
     "run_in_terminal": "system-shell command",
@@ -103,14 +104,23 @@ def _tool(event: Event, given: Payload) -> Event:
         case "multi_replace_string_in_file":
             return _replacements(event, tables(given, "replacements") or [given])
         case "grep_search":
-            glob = text(given, "includePattern")
-            return showing_lines(tool_event(event, TOOLS, {"glob": glob}), None, glob)
+            path, glob = _split(text(given, "includePattern"))
+            return showing_lines(tool_event(event, TOOLS, {"path": path, "glob": glob}), path, glob)
         case "file_search":
-            return tool_event(event, TOOLS, {"glob": text(given, "query")})
+            path, glob = _split(text(given, "query"))
+            return tool_event(event, TOOLS, {"path": path, "glob": glob})
         case "fetch_webpage":
             urls = texts(given, "urls")
             return tool_event(event, TOOLS, {"urls": urls[0]} if urls else {})._replace(targets=tuple(urls))
     return tool_event(event, TOOLS, given)
+
+
+def _split(pattern: str) -> tuple[str, str]:
+    """An absolute pattern is a path, and from its first part with a wildcard a glob within that."""
+    if not fs.isabs(pattern):
+        return "", pattern
+    path, *glob = re.split(r"[/\\](?=[^/\\]*[*?{])", pattern, maxsplit=1)
+    return path, "".join(glob)
 
 
 def _replacements(event: Event, replacements: list[Payload]) -> Event:
