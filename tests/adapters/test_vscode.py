@@ -1,6 +1,7 @@
 """VS Code, on payloads that were written from its source. The program itself has not been run."""
 
 import json
+import time
 
 import pytest
 
@@ -104,6 +105,24 @@ def test_a_search_may_name_its_files_by_an_absolute_path(wire, scratch, pattern)
     scratch.rules("rules: {r: {read: db/*.sql, block: Private.}}"), scratch.write("db/dump.sql")
     arguments = {"query": "a", "includePattern": pattern.format(root=scratch.root)}
     assert "Private." in wire.send("before", tool="grep_search", arguments=arguments).refusal
+
+
+@pytest.mark.parametrize(
+    ("said", "is_in_db"),
+    [
+        ("Note: Command timed out after 500ms. The command may still be running in terminal ID 1.", False),
+        ("Note: The command produced no new output and was moved to background terminal ID 1", False),
+        ("Note: The command is running in terminal ID 1 and may be waiting for input.\n", True),
+    ],
+)
+def test_a_terminal_that_goes_to_the_background_takes_its_folder_along(wire, scratch, said, is_in_db):
+    scratch.rules("rules: {r: {read: db/dump.sql, block: Private.}}"), scratch.write("db/dump.sql")
+    scratch.commit(), time.sleep(0.025)  # No skip list is written from a file that has only just changed.
+    for command, output in [("cd db", ""), ("ls", ""), ("ls", ""), ("serve", said)]:
+        call = {"tool": "run_in_terminal", "arguments": {"command": command}}
+        wire.send("before", **call), wire.send("after", **call, output=output)
+    call = {"tool": "run_in_terminal", "arguments": {"command": "cat db/dump.sql"}}
+    assert bool(wire.send("before", **call).refusal) != is_in_db
 
 
 def test_a_subagents_task_is_not_the_persons_prompt(wire):

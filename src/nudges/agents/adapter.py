@@ -26,6 +26,7 @@ class Layout(NamedTuple):
     call: tuple[str, ...] = ()  # The call's id, if there is one.
     event: tuple[str, ...] = ()  # The event's name, unless it is on the command line.
     special: tuple[str, ...] = ()  # Endings of the names of tools that `parse` reads in a way of their own.
+    new_shell: tuple[str, ...] = ()  # Phrases in a command's result after which the next gets a new shell.
 
 
 class Adapter(NamedTuple):

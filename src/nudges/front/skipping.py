@@ -32,6 +32,8 @@ def has_nothing_to_do(agent: str, event: str, fields: object) -> bool:
     is_after_a_move = call.kind == "shell" and call.is_after and payload.may_move
     if is_after_a_move and (payload.shell_folder == "unreported" or skip["has_visited"]):
         return False  # The engine has to record where it has ended, or it may have left another project.
+    if call.result and any(phrase in call.result for phrase in payload.new_shell):
+        return False
     if call.result and skip["env_folders"]:
         for value in paths.secret_values(skip["env_folders"]):
             if value in call.result:
@@ -59,6 +61,7 @@ class ToolPayload:
         self._fields = fields
         self._layout = layout = next(one for one in layouts if self._first(one["session"]))
         self.shell_folder: str = layout["shell_folder"]
+        self.new_shell: tuple[str, ...] = layout["new_shell"]
         self.is_after: bool = layout["events"][self._first(layout["event"]) or event]
         self.session = _text(self._first(layout["session"]))
         self.tool = _text(self._first(layout["tool"]))

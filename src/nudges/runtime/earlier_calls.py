@@ -29,6 +29,8 @@ def record(event: Event, verdict: Verdict, adapter: Adapter, state: SessionState
         state.keep("task", fingerprint((verdict.text or event.text).strip()), "yes", outdates_lists=False)
     if event.kind == "shell" and adapter.shell_folder == "unreported" and event.succeeded is not None:
         state.keep("shell", fingerprint(event.subagent_id), _end_of_line(event))
+    if event.in_last_folder and any(phrase in (event.output or "") for phrase in adapter.layout.new_shell):
+        state.keep("shell", fingerprint(event.subagent_id), "")
     if event.kind == "session-start" or (event.mcp and not event.mcp.startswith(NO_SERVER)):
         state.keep("names servers", "", "yes", outdates_lists=False)
 

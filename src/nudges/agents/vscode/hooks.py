@@ -155,6 +155,7 @@ ADAPTER = Adapter(
     tools=TOOLS,
     layout=dialect.LAYOUT._replace(
         context=("cwd", "tool_input.mode", "tool_input.isBackground"),
+        new_shell=("Note: Command timed out after", "was moved to background terminal"),
         special=(
             *("create_and_run_task", "insert_edit_into_file", "edit_notebook_file", "send_to_terminal"),
             *("multi_replace_string_in_file", "grep_search", "fetch_webpage"),
