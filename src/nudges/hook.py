@@ -9,8 +9,8 @@ from contextlib import closing
 from typing import BinaryIO, NoReturn
 
 from nudges import system
-from nudges.agents import active_entries, dialect, registry
-from nudges.agents.payloads import Payload, parse_json, text
+from nudges.agents import active_entries, dialect, entries, registry
+from nudges.agents.payloads import BadInput, Payload, read_payload, text
 from nudges.engine.prefilter import CompiledRules
 from nudges.front.paths import real
 from nudges.front.variables import is_env_file
@@ -26,13 +26,6 @@ from nudges.state.session import SessionState
 from nudges.state.store import Store
 from nudges.system import fs, native
 from nudges.workspace.calls import Baseline
-
-LARGEST_PAYLOAD = 32 << 20
-SCOPES = ("--local", "--user")
-
-
-class BadInput(Exception):
-    """The message quotes nothing of the payload."""
 
 
 def main(arguments: Sequence[str], only: str = "", start: bytes = b"") -> NoReturn:
@@ -55,14 +48,14 @@ class Hook:
     """
 
     def __init__(self, arguments: Sequence[str], only: str = "") -> None:
-        words = [word for word in arguments if word not in SCOPES]
+        words = [word for word in arguments if word not in entries.SCOPE_FLAGS]
         if not 1 <= len(words) <= 2:
             raise BadInput("usage: nudges hook AGENT [EVENT] [--local | --user], with JSON on stdin")
         self.named = registry.adapter(words[0])
         self.adapter = self.named  # For the agent that really calls.
         self.entry = self.named  # For the agent whose entry it is. That is another if the caller borrows it.
         self.event_name = words[1] if len(words) > 1 else ""
-        self.scope = next((word[2:] for word in arguments if word in SCOPES), "project")
+        self.scope = entries.scope_in(arguments)
         self.only = only
         self._started = time.monotonic()
         self.payload: Payload = {}
@@ -74,7 +67,7 @@ class Hook:
     def answer(self, start: bytes, stdin: BinaryIO) -> list[Payload]:
         """The lines to print."""
         try:
-            self.payload = _read(start, stdin)
+            self.payload = read_payload(start, stdin)
             if self._parse():
                 self._handle()
             return self._lines(self.verdict) if self.verdict else []
@@ -98,7 +91,7 @@ class Hook:
         event = self._event()
         if event is None or os.environ.get(NESTED_GUARD) == "1":
             return False
-        launch = real(os.environ.get(self.adapter.project_variable) or _working_directory())
+        launch = real(active_entries.launch_folder(self.adapter))
         event = event._replace(cwd=real(fs.join(launch, event.cwd)), launch=launch, payload=self.payload)
         self.event = event
         if self.adapter.refine and event.kind != "unknown":
@@ -207,21 +200,6 @@ class Hook:
         return verdict
 
 
-def _read(start: bytes, stdin: BinaryIO) -> Payload:
-    data = b"" if stdin.isatty() else start + stdin.read(LARGEST_PAYLOAD + 1 - len(start))
-    if len(data) > LARGEST_PAYLOAD:
-        while stdin.read(1 << 20):  # The agent may take a pipe closed early for a failure.
-            pass
-        raise BadInput(f"a call of more than {LARGEST_PAYLOAD >> 20} MB passed without being judged.")
-    try:
-        payload = parse_json(data)
-    except ValueError:
-        payload = None
-    if not isinstance(payload, dict):
-        raise BadInput("a call passed without being judged: the hook's input was not a JSON object.")
-    return payload
-
-
 def _git_hooks_of(rule_sets: Iterable[CompiledRules]) -> set[str]:
     """Those at which there is a rule."""
     return {hook for rules in rule_sets for hook in GIT if hook in rules.buckets}
@@ -249,10 +227,3 @@ def _tell_the_desk(event: Event, verdict: Verdict, project: Project) -> None:
         from nudges.desk import agents  # noqa: PLC0415 - Only who has turned notifications on pays for them.
 
         agents.observe(event, verdict, project)
-
-
-def _working_directory() -> str:
-    try:
-        return os.getcwd()
-    except OSError:  # The agent has removed it.
-        return "/"

@@ -109,3 +109,11 @@ def test_a_patch_that_cannot_be_read_passes_with_a_warning(scratch):
 def test_the_nested_optimiser_gets_no_nudge(scratch, bash):
     scratch.rules("rules: {r: {shell: ls, block: No.}}")
     assert not bash("ls", {"NUDGES_USER_PROMPT_SUBMIT_ACTIVE": "1"})["refusal"]
+
+
+@pytest.mark.parametrize("scope", ["", "--user"])
+def test_a_hook_whose_own_folder_is_gone_still_judges(scratch, scope):
+    scratch.rules("rules: {no: {shell: ls, block: Not that.}}")
+    payload = scratch.payload("codex/PreToolUse-Bash", tool_input={"command": "ls"})
+    line = f"mkdir gone && cd gone && rmdir ../gone && nudges hook codex {scope}"
+    assert "Not that." in scratch.run("sh", "-c", line, stdin=json.dumps(payload)).stdout

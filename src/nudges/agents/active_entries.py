@@ -21,7 +21,7 @@ def yields(adapter: Adapter, entry: Adapter, scope: str, project: Project) -> bo
     """
     if scope == SCOPES[0] and adapter is entry:
         return False
-    launch = _launch(adapter)
+    launch = launch_folder(adapter)
     ahead = [(registry.settings(entry.name), earlier) for earlier in SCOPES[: SCOPES.index(scope)]]
     if adapter is not entry:  # Its own entries understand it better than those that it borrows.
         ahead += [(registry.settings(adapter.name), any_scope) for any_scope in SCOPES]
@@ -38,7 +38,7 @@ def copies(adapter: Adapter, entry: Adapter, scope: str, payload: Payload, proje
         return 1
     if event not in (*agent.events, *agent.further_events):  # Cursor has its own names for them.
         event = agent.tool_event
-    listed = [one for one in found(agent, scope, _launch(adapter), project) if one.event == event]
+    listed = [one for one in found(agent, scope, launch_folder(adapter), project) if one.event == event]
     by_file = {one.path: one.command for one in listed if one.verb == "hook"}
     return len(set(by_file.values()) if adapter is entry else by_file)
 
@@ -51,14 +51,17 @@ def timeout(
     That is read from its entry, in which the person may have changed it.
     """
     agent, event = registry.settings(entry.name), event or text(payload, "hook_event_name")
-    listed = found(agent, scope if scope in agent.files else "user", _launch(adapter), project)
+    listed = found(agent, scope if scope in agent.files else "user", launch_folder(adapter), project)
     seconds = entries.timeout(agent, [one for one in listed if one.event in ("", event)])
     # An agent that borrows another's entries does not read their timeouts.
     return seconds if adapter is entry else min(seconds, registry.settings(adapter.name).default_timeout)
 
 
-def _launch(adapter: Adapter) -> str:
-    return fs.normpath(os.environ.get(adapter.project_variable) or os.getcwd())
+def launch_folder(adapter: Adapter) -> str:
+    try:
+        return fs.normpath(os.environ.get(adapter.project_variable) or os.getcwd())
+    except OSError:  # The agent has removed it.
+        return "/"
 
 
 def handles(agent: AgentSettings, scope: str, launch: str, project: Project) -> bool:

@@ -1,7 +1,7 @@
 """Recognising our entries in an agent's files."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from nudges.agents.payloads import Payload, parse_json, table, tables, text, texts
 from nudges.agents.settings import ALL_BUT, AgentSettings, Entry
@@ -14,6 +14,7 @@ COMMAND_LINE, FLAGS_LINE = "const COMMAND = ", "const FLAGS = "
 ADVICE_LINE = "const IF_MISSING = "
 TIMEOUT_LINE = "const PATIENCE_MS = "
 PLUGIN_ID = "nudges"
+SCOPE_FLAGS = ("--local", "--user")
 
 
 def recognise(command: str) -> Entry | None:
@@ -24,7 +25,7 @@ def recognise(command: str) -> Entry | None:
             continue
         if verb in ("hook", *ONE_MOMENT) or (verb in ATTUNES and following == "hook"):
             verb = verb if verb in ONE_MOMENT else "hook"
-            return Entry(program=program, scope=_scope(words), verb=verb, command=command)
+            return Entry(program=program, scope=scope_in(words), verb=verb, command=command)
     return None
 
 
@@ -133,7 +134,7 @@ def _in_bridge(path: str) -> list[Entry]:
     written = next((line[len(TIMEOUT_LINE) :] for line in lines if line.startswith(TIMEOUT_LINE)), "")
     digits = written.partition(";")[0].replace("_", "")
     timeout = _seconds(int(digits), 0.001) if digits.isdecimal() else None
-    return [Entry(path, str(program), _scope(flags), timeout=timeout)] if isinstance(flags, list) else []
+    return [Entry(path, str(program), scope_in(flags), timeout=timeout)] if isinstance(flags, list) else []
 
 
 def _constant(lines: list[str], start: str) -> object:
@@ -142,8 +143,8 @@ def _constant(lines: list[str], start: str) -> object:
     return parse_json(written.encode())
 
 
-def _scope(words: list[str]) -> str:
-    return next((word[2:] for word in words if word in ("--local", "--user")), "project")
+def scope_in(words: Iterable[str]) -> str:
+    return next((word[2:] for word in words if word in SCOPE_FLAGS), "project")
 
 
 def _words(command: str) -> list[str]:

@@ -3,9 +3,31 @@
 import json
 from collections.abc import Iterable
 from functools import reduce
-from typing import Any
+from typing import Any, BinaryIO
 
 Payload = dict[str, Any]
+
+LARGEST_PAYLOAD = 32 << 20
+
+
+class BadInput(Exception):
+    """The message quotes nothing of the payload."""
+
+
+def read_payload(start: bytes, stdin: BinaryIO) -> Payload:
+    """`start` is the part that has been read already."""
+    data = b"" if stdin.isatty() else start + stdin.read(LARGEST_PAYLOAD + 1 - len(start))
+    if len(data) > LARGEST_PAYLOAD:
+        while stdin.read(1 << 20):  # The agent may take a pipe closed early for a failure.
+            pass
+        raise BadInput(f"a call of more than {LARGEST_PAYLOAD >> 20} MB passed without being judged.")
+    try:
+        payload = parse_json(data)
+    except ValueError:
+        payload = None
+    if not isinstance(payload, dict):
+        raise BadInput("a call passed without being judged: the hook's input was not a JSON object.")
+    return payload
 
 
 def parse_json(data: bytes) -> Any:
