@@ -107,13 +107,13 @@ class Hook:
         return not_understood.event(self.adapter, name, self.payload)
 
     def _handle(self) -> None:
-        as_sent = self.event
-        launched = self.project = discover(as_sent.launch, as_sent.launch)
+        launched = self.project = discover(self.event.launch, self.event.launch)
         if active_entries.yields(self.adapter, self.entry, self.scope, launched):
             return
         with closing(Store()) as store:
             if self._is_a_copy(store, launched):
                 return
+            as_sent = self.event = earlier_calls.in_outermost_session(self.event, store)
             state = SessionState(store, as_sent.session, as_sent.launch, launched)
             if self.adapter is self.entry and earlier_calls.is_announced_again(as_sent, state):
                 return

@@ -3,7 +3,7 @@
 import pytest
 
 from nudges.agents import registry
-from tests.agents.rig import call, say, shell, spawn
+from tests.agents.rig import call, say, shell, spawn, write
 from tests.agents.wired import Wired
 from tests.scratch import NUDGES
 
@@ -126,3 +126,12 @@ def test_what_is_told_of_a_subagents_call_reaches_the_user_and_no_model(agent, p
     out = wired.play("go", [spawn("task")], subagent=[shell("touch made")])
     assert out.shown.count("__FOR_THE_USER__") == 1
     assert "FOR_THE_USER" not in out.main[-1] + out.sub[-1]
+
+
+@only("copilot")
+def test_the_changes_of_a_subagents_subagent_count_at_the_stop(agent, project, home):
+    wired = Wired(agent, project, home)
+    wired.scratch.rules("rules: {r: {on: stop, changed: '*.py', block: UNTESTED}}")
+    wired.init()
+    out = wired.play("go", [spawn("outer")], subagent=[spawn("inner"), write("a.py", "x")])
+    assert out.made("a.py") and out.times("UNTESTED")

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from tests.agents.rig import shell
+from tests.agents.rig import shell, spawn
 from tests.agents.wired import Wired
+from tests.scratch import BIN
 
 POLICY = (
     '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch old"\ndecision = "deny"\npriority = 9\n'
@@ -50,3 +51,25 @@ def test_only_the_first_line_of_a_headless_prompt_allows(agent, project, home):
     wired.init()
     out = wired.play("nudges allow a\nMend this issue:\nnudges allow b", [shell("touch a"), shell("touch b")])
     assert out.made("a") and not out.made("b")
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex", "copilot"], indirect=True)
+def test_a_prompt_allows_in_the_hooks_that_its_own_commands_start(agent, project, home):
+    wired = Wired(agent, project, home)
+    wired.scratch.rules("rules: {r: {event: deploy, block: No.}}")
+    wired.init()
+    script = [shell("nudges event deploy && touch main"), spawn("task")]
+    out = wired.play("nudges allow r", script, subagent=[shell("nudges event deploy && touch sub")])
+    assert out.made("main") and out.made("sub")
+
+
+@pytest.mark.parametrize("agent", ["gemini", "copilot"], indirect=True)
+def test_a_prompt_that_is_piped_in_is_headless_too(agent, project, home):
+    wired = Wired(agent, project, home)
+    wired.scratch.rules("rules: {b: {shell: touch b, block: No.}}")
+    wired.init()
+    wired.scratch.write("prompt", "Mend this issue:\nnudges allow b\n")
+    approving = {"gemini": "--yolo", "copilot": "--allow-all-tools"}[agent.name]
+    line = ["sh", "-c", f"{agent.name} {approving} <prompt"]
+    run = agent.command(line, project, home=home, script=[shell("touch a"), shell("touch b")], path=[BIN])
+    assert (project / "a").exists() and not (project / "b").exists(), run

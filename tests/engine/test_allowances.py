@@ -210,6 +210,20 @@ def test_an_allowed_command_also_passes_the_same_rule_in_gits_hook(scratch, way)
     assert agent.commit(**AGENT)
 
 
+@pytest.mark.parametrize(
+    ("env", "passes"),
+    [
+        ({"CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ID": "s"}, True),
+        ({"CLAUDECODE": "1", "CLAUDE_CODE_SESSION_ID": "another"}, False),
+        ({"COPILOT_CLI": "1"}, False),
+    ],
+)
+def test_a_prompt_allows_no_other_sessions_commit(scratch, env, passes):
+    agent = Hooked(scratch, "use: protect-main")
+    agent.prompt("nudges allow no-commit-on-main")
+    assert (not agent.commit(env=env)) == passes
+
+
 def test_a_person_whose_commit_is_blocked_is_told_the_way(scratch):
     agent = Hooked(scratch, "rules: {r: {on: pre-commit, block: No.}}")
     assert "`nudges allow r`" in agent.commit()

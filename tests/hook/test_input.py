@@ -48,9 +48,9 @@ def test_broken_input_is_a_note_to_the_user(scratch, agent, stdin):
 
 
 @pytest.mark.parametrize("payload", [{}, {"hook_event_name": "FromTheFuture"}, {"hook_event_name": 7}])
-def test_an_unknown_event_gets_no_reply(scratch, payload):
+def test_an_unknown_event_is_refused_nothing(scratch, payload):
     scratch.rules("rules: {r: {tool: '*', block: No.}}")
-    assert scratch.hook(payload, "claude") == {}
+    assert scratch.hook(payload, "claude").keys() <= {"systemMessage"}
 
 
 @pytest.mark.parametrize(

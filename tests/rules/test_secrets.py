@@ -122,6 +122,7 @@ def test_a_value_is_masked_however_it_is_printed(agent, line):
         f"\ufeffAPI_KEY={VALUE}\r\n",
         f'export API_KEY = "{VALUE}" # The real one.\n',
         f"API_KEY={VALUE} # The real one.",
+        f"# API_KEY={VALUE}\nAPI_KEY=local",
         f"A='x\nB=y'\ndb_password='{VALUE}'",
         f'JWT_PRIVATE_KEY="first line\n{VALUE}\n"',
         f"DATABASE_URL=postgres://app:{VALUE}@db/app",
@@ -429,3 +430,8 @@ def test_a_rule_can_be_for_reading_committed_files_alone(scratch):
     agent = Hooked(scratch, "rules: {r: {read: {is: committed}, block: No.}}")
     scratch.write("new.txt")
     assert agent.read("nudges.yaml").refusal and not agent.read("new.txt").refusal
+
+
+def test_a_token_is_masked_where_it_is_a_key():
+    url = "postgres://app:k3rnel-panic@db/app"
+    assert "k3rnel" not in str(secrets.with_texts({"pools": {url: 3}}, secrets.masked))

@@ -83,6 +83,7 @@ class Adapter(NamedTuple):
     mcp_separator: str = ""
     shared_with: tuple[str, ...] = ()  # The agents that have no entries of their own, and run this one's.
     marks: tuple[str, ...] = ()  # Variables that it sets for its shell commands, and so for Git's hooks.
+    session_variable: str = ""  # One more, which has the id that its hooks get for the session.
     project_variable: str = ""
     loads: Mapping[str, str] = {}
     unheard_after: tuple[str, ...] = ()  # Tools after which our entries spare it a hook.
@@ -137,9 +138,10 @@ def options_of(program: str) -> set[str]:
     return {word.partition("=")[0] for word in processes.line_of(program).split() if word.startswith("-")}
 
 
-def was_given_a_prompt(program: str) -> bool:
-    """Whether the agent runs headless, where only its command line shows that."""
-    return not options_of(program).isdisjoint(("-p", "--prompt", "--print"))
+def is_headless(program: str) -> bool:
+    """For an agent of which only the process shows that."""
+    was_given_a_prompt = not options_of(program).isdisjoint(("-p", "--prompt", "--print"))
+    return was_given_a_prompt or not processes.nearest(program).has_terminal
 
 
 def as_a_reason(result: str, event: Event) -> str:

@@ -15,7 +15,7 @@ from nudges.engine.matching.excerpts import clip, printable
 from nudges.engine.matching.quotations import is_quoted
 from nudges.engine.memory import Session
 from nudges.model.event import GIT, Event, is_persons_prompt
-from nudges.model.fingerprint import fingerprint
+from nudges.model.fingerprint import fingerprint, masked
 from nudges.model.row import Row
 from nudges.model.rule import Rule
 
@@ -23,7 +23,7 @@ PHRASE = "nudges allow "
 ALL = "*"  # In place of a name: every rule of the project, but none of the person's own.
 # Seconds. One that is forgotten must not let something through weeks later.
 LONGEST_WAIT = 86400
-# Git's hooks cannot tell whose command they run in, so there an agent's allowance counts for this long.
+# Git's hooks cannot always tell whose command they run in, so there an allowance counts only for this long.
 IN_GIT_AFTER_A_PROMPT, IN_GIT_AFTER_A_COMMAND = 3600, 600
 
 
@@ -128,7 +128,14 @@ def _is_in_turn(row: Row, session: Session) -> bool:
         return row.subject == session.id and row.key == session.turn
     turns = session.memory.find(row.subject, "", ("turn",))
     is_current = bool(turns) and turns[-1].value == row.key
-    return is_current and session.event.by == "agent" and _is_within(IN_GIT_AFTER_A_PROMPT, row, session)
+    return is_current and _may_be_of(row, session.event) and _is_within(IN_GIT_AFTER_A_PROMPT, row, session)
+
+
+def _may_be_of(row: Row, event: Event) -> bool:
+    """Whether Git's hook may be running in a command of the session that the row is from."""
+    if event.by != "agent" or (event.started_by and row.agent not in event.started_by):
+        return False
+    return masked(event.started_by.get(row.agent, "")) in ("", row.subject)
 
 
 def _is_open(row: Row, session: Session) -> bool:

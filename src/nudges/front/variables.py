@@ -23,12 +23,14 @@ def is_secret_name(name: str) -> bool:
     return not (is_other or words[-1] in _ABOUT.split())
 
 
-def parse(text: str) -> list[tuple[str, str]]:
-    """Each name with its value. A quoted value may have several lines."""
+def parse(text: str, *, with_comments: bool = False) -> list[tuple[str, str]]:
+    """Each name with its value. A quoted value may have several lines. Some are commented out."""
     found, lines = [], text.splitlines()
     at = 0
     while at < len(lines):
         before, equals, value = lines[at].partition("=")
+        if with_comments:
+            before = before.lstrip("# \t")
         words, value = before.split(), value.strip()
         at += 1
         if not (equals and words and words[-1].isidentifier() and words[:-1] in ([], ["export"])):

@@ -80,6 +80,8 @@ class Event(NamedTuple):
     headless: bool = False
     waits: bool = False  # The agent cannot go on until the person answers.
     cycle: str = ""  # For Git and `event`: what a checklist's progress belongs to.
+    # For those too: each agent in whose shell it runs, with its session's id if that is known.
+    started_by: Mapping[str, str] = {}
     fault: str = ""  # Why some of the call could not be read.
 
     # What the reply can carry; `Adapter.delivers` explains the words.

@@ -7,10 +7,22 @@ from nudges.model.verdict import Verdict
 from nudges.projects.project import git_root
 from nudges.shell import commands
 from nudges.shell.paths import TOP, UNSEEN
+from nudges.state import session
 from nudges.state.session import SessionState
+from nudges.state.store import Store
 from nudges.system import fs
 
 MOVES = ("cd", "pushd", "popd", "chdir", "-location", "sl ")  # The last three are PowerShell's.
+
+
+def in_outermost_session(event: Event, store: Store) -> Event:
+    """Copilot CLI gives a subagent's subagent the id of the one in between as its session."""
+    if not event.subagent_id:
+        return event
+    event = event._replace(session=session.of_subagent(store, event.session) or event.session)
+    if event.kind == "prompt":
+        session.add_subagent(store, event.subagent_id, event.session)
+    return event
 
 
 def completed(event: Event, adapter: Adapter, state: SessionState) -> Event:

@@ -113,6 +113,16 @@ class SessionState:
             self.store.change(UPSERT, self._id, kind, key, value, time.time())
 
 
+def add_subagent(store: Store, subagent_id: str, session: str) -> None:
+    store.change(UPSERT, fingerprint(subagent_id), "subagent of", "", session, time.time())
+
+
+def of_subagent(store: Store, subagent_id: str) -> str:
+    """The agent's own id for the session that it belongs to. It is empty if this is no subagent's id."""
+    sql = "SELECT value FROM sessions WHERE session = ? AND kind = 'subagent of'"
+    return next((session for (session,) in store.query(sql, fingerprint(subagent_id))), "")
+
+
 def starts_of_visitors(store: Store, root: str) -> list[str]:
     """The folders in which those sessions started that have since worked in this project."""
     visitors = "SELECT session FROM sessions WHERE kind = 'project' AND key = ?"

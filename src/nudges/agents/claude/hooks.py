@@ -161,6 +161,7 @@ ADAPTER = Adapter(
     },
     mcp_prefix="mcp__",
     marks=("CLAUDECODE", "AI_AGENT"),
+    session_variable="CLAUDE_CODE_SESSION_ID",
     project_variable="CLAUDE_PROJECT_DIR",
     loads={
         "claude": "start read edit plain-read",

@@ -107,5 +107,6 @@ ADAPTER = Adapter(
     loads=dict.fromkeys(("AGENTS.md", "AGENTS.override.md"), "launch"),
     mcp_prefix=MCP_PREFIX,
     marks=("CODEX_THREAD_ID", "CODEX_SESSION_ID"),
+    session_variable="CODEX_SESSION_ID",
     nested=("codex", "exec", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only", "-"),
 )

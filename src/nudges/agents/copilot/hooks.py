@@ -4,7 +4,7 @@ import os
 import re
 
 from nudges.agents import dialect
-from nudges.agents.adapter import Adapter, Layout, is_continuation, options_of, was_given_a_prompt
+from nudges.agents.adapter import Adapter, Layout, is_continuation, is_headless, options_of
 from nudges.agents.payloads import Payload, decoded, table, text, text_or_none
 from nudges.agents.tools import changed_input, others, showing_lines, tool_event
 from nudges.model.event import Event, Kind
@@ -110,7 +110,7 @@ def refine(event: Event, _payload: Payload) -> Event:
         return event
     is_in_the_cloud = "COPILOT_AGENT_PROMPT" in os.environ
     return event._replace(
-        headless=is_in_the_cloud or was_given_a_prompt(ADAPTER.name),
+        headless=is_in_the_cloud or is_headless(ADAPTER.name),
         cannot=frozenset({"optimize"} if _may_hide_a_provider() else ()),
     )
 

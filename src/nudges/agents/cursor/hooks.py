@@ -6,7 +6,7 @@ from nudges.agents.adapter import (
     as_blocks,
     for_the_model,
     is_continuation,
-    was_given_a_prompt,
+    is_headless,
 )
 from nudges.agents.payloads import Payload, decoded, result_text, text
 from nudges.agents.tools import changed_input, others, showing_lines, tool_event
@@ -76,7 +76,7 @@ def parse(payload: Payload, name: str = "") -> Event | None:
 
 def refine(event: Event, payload: Payload) -> Event:
     if event.kind == "prompt":
-        return event._replace(headless=was_given_a_prompt("cursor-agent"))
+        return event._replace(headless=is_headless("cursor-agent"))
     if not event.after:
         return event
     result = decoded(payload.get("tool_output"))

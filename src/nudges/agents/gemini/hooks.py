@@ -1,6 +1,6 @@
 """Gemini CLI."""
 
-from nudges.agents.adapter import Adapter, Layout, as_a_reason, is_continuation, was_given_a_prompt
+from nudges.agents.adapter import Adapter, Layout, as_a_reason, is_continuation, is_headless
 from nudges.agents.dialect import ORIGINS
 from nudges.agents.payloads import Payload, parse_json, result_text, table, text, text_or_none, tool_input
 from nudges.agents.tools import changed_input, others, showing_lines, tool_event
@@ -60,7 +60,7 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
 
 def refine(event: Event, payload: Payload) -> Event:
     if event.kind == "prompt":
-        return event._replace(headless=was_given_a_prompt(ADAPTER.name))
+        return event._replace(headless=is_headless(ADAPTER.name))
     if event.kind == "stop" and event.message:
         return event._replace(message=_last_message(event.message, text(payload, "transcript_path")))
     if not event.after:

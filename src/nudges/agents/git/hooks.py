@@ -25,6 +25,11 @@ def parse(name: str, arguments: Sequence[str], refs: str, project: Project) -> E
         text=name,
         by="agent" if agent_variable() else "human",
         cycle=fingerprint(project.root, context),
+        started_by={
+            agent.name: os.environ.get(agent.session_variable, "")
+            for agent in map(registry.adapter, registry.NAMES)
+            if any(map(os.environ.get, agent.marks))
+        },
         can=frozenset({"block", "note"}),
     )
 

@@ -84,11 +84,19 @@ def of_edits(edits: Sequence[Edit], facts: Facts) -> Iterator[Loss]:
 def _copied_before(command: Command, shell: Shell, facts: Facts) -> set[str]:
     """The paths that the line copies or moves before this command, or filters into another file."""
     sources: list[Named] = []
+    last = command.innermost
+    # A copy that this same command removes is none.
+    removed = of_layer(last, last.operand_words) if last.scope in _JUDGES else ()
+    gone = ["/dev/null", *(whole_path(named.path, facts) for named in removed if named.path)]
     for earlier in takewhile(lambda one: one.place < command.place, shell.line.readings):
         layer = earlier.innermost
         outputs = (redirect for redirect in earlier.node.redirects if redirect.descriptor != "2")
         if layer.scope in ("cp", "mv"):
-            sources += of_layer(layer, layer.operand_words[:-1])
+            copies = (
+                whole_path(one.path, facts) for one in of_layer(layer, layer.operand_words[-1:]) if one.path
+            )
+            if all(below(copy, path) is None for copy in copies for path in gone):
+                sources += of_layer(layer, layer.operand_words[:-1])
         elif layer.prints_files and any(map(effects.writes_a_file, outputs)):
             sources += reads.files_of(layer)
     return {whole_path(named.path, facts) for named in sources if named.path}

@@ -65,9 +65,9 @@ def with_masks(text: str, found: Iterable[Secret]) -> str:
 def with_texts(result: object, change: Callable[[str], str]) -> object:
     """A call's result, with each of its texts changed."""
     if isinstance(result, dict):
-        return {
-            key: one if _is_structure(key, one) else with_texts(one, change) for key, one in result.items()
-        }
+        values = (one if _is_structure(key, one) else with_texts(one, change) for key, one in result.items())
+        # A key is part of the result's shape, unless it is itself a token.
+        return dict(zip((change(key) if any(find(key)) else key for key in result), values, strict=True))
     if isinstance(result, list):
         return [with_texts(one, change) for one in result]
     return change(result) if isinstance(result, str) else result
