@@ -1,6 +1,8 @@
 """Whatever a file is called and whatever a program does, the hook is right and ends in time."""
 
 import json
+import os
+import sys
 import time
 
 import pytest
@@ -8,6 +10,7 @@ import pytest
 from nudges import system
 from nudges.engine.matching.output import readable
 from nudges.projects.project import Project
+from nudges.system import programs
 from nudges.workspace.facts import NotApproved, Workspace
 from tests.hooked import Hooked
 from tests.programs import require
@@ -140,6 +143,15 @@ def test_a_child_in_the_background_is_not_waited_for(scratch, child):
     refusal = agent.stop().refusal
     (scratch.home / "over").touch()
     assert "failed with exit status 1" in refusal
+
+
+@pytest.mark.parametrize(
+    ("kept", "expected"),
+    [((3, 0), b"012"), ((0, 2), b"89"), ((3, 2), b"01289"), ((sys.maxsize, 0), b"0123456789")],
+)
+def test_only_as_much_output_is_kept_as_was_asked_for(tmp_path, kept, expected):
+    argv = [sys.executable, "-c", "print(end='0123456789')"]
+    assert programs.run(argv, b"", str(tmp_path), 60, os.environ, kept) == (0, expected, b"")
 
 
 def test_100_mb_of_output_and_an_input_that_is_never_read_fit_in_little_memory(scratch):

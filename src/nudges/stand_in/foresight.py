@@ -4,12 +4,12 @@ import glob
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
 from nudges.engine.conditions import pushes
-from nudges.engine.facts import KEPT_OF_START
 from nudges.front.paths import spellings, within
 from nudges.projects.project import Project, git_root
 from nudges.shell.effects import is_reader, writes_a_file
@@ -179,7 +179,7 @@ def _excluding(pathspec: str) -> str:
 def _git(folder: str, arguments: Sequence[str], variables: Mapping[str, str]) -> bytes:
     """If it fails, so will the agent's own."""
     argv, env = git.command(folder, *arguments), {**os.environ, **variables}
-    _, printed, _ = programs.run(argv, b"", "/", STAGING_SECONDS, env, (KEPT_OF_START, 0))
+    _, printed, _ = programs.run(argv, b"", "/", STAGING_SECONDS, env, (sys.maxsize, 0))
     return printed
 
 

@@ -68,7 +68,7 @@ class _Pipes:
         os.set_blocking(process.stdin.fileno(), False)
         self._writing = [process.stdin]
         self._unsent = memoryview(given)
-        self._dropped = slice(room[0], -room[1])
+        self._dropped = slice(room[0], -room[1] or None)
         self._reading = [process.stdout, process.stderr]
         self.kept = {stream: bytearray() for stream in self._reading}
 

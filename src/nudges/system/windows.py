@@ -108,7 +108,7 @@ def _limit(job: wintypes.HANDLE, flags: int) -> None:
 def _ends(file: IO[bytes], of_start: int, of_end: int) -> bytes:
     size = file.seek(0, os.SEEK_END)
     file.seek(0)
-    start = file.read(of_start)
+    start = file.read(min(size, of_start))
     file.seek(max(len(start), size - of_end))
     return (start + file.read(of_end)).replace(b"\r\n", b"\n")
 
