@@ -78,12 +78,13 @@ KINDS = (
     Kind("Replicate token", "r8_", _ALNUM + "{37}"),
     Kind("LangSmith key", "lsv2_pt_ lsv2_sk_", rf"{_HEX}{{32}}_{_HEX}{{10}}"),
     # Payments, mail and chat.
-    Kind("Stripe key", "sk_live_ rk_live_", _ALNUM + "{24,247}"),
+    Kind("Stripe key", "sk_live_ rk_live_ sk_org_live_", _ALNUM + "{24,247}"),
     Kind("webhook secret", "whsec_", _BASE64 + "{32,100}"),
     Kind("Shopify token", "shpat_ shpca_ shppa_ shpss_", _HEX + "{32}"),
     Kind("Square token", "sq0atp- sq0csp-", _WORD + "{22,43}"),
     Kind("SendGrid key", "SG.", rf"{_WORD}{{22}}\.{_WORD}{{43}}"),
     Kind("Slack token", "xoxb- xoxp-", rf"\d{{8,14}}-\d{{8,14}}-{_WORD}{{24,100}}"),
+    Kind("Slack token", "xoxe- xoxe.xoxb- xoxe.xoxp-", rf"\d-{_ALNUM}{{100,300}}"),
     Kind("Slack token", "xapp-1-", rf"[A-Z0-9]{{9,14}}-\d{{8,14}}-{_HEX}{{64}}"),
     Kind(
         "Slack webhook", "hooks.slack.com/services/", rf"T\w{{8,12}}/B\w{{8,12}}/(?P<secret>{_ALNUM}{{24}})"
