@@ -303,6 +303,17 @@ def test_an_existing_secrets_file_is_neither_overwritten_nor_removed(project):
         find . -name .env -delete
         find . -name 'deep.tfst*' -exec rm {} +
         [ -f .env ] && rm .env
+        [ -f .env ] || touch .env; echo A=1 > .env
+        [ -f .env ] || touch .env && echo A=1 > .env
+        [ -f .env ] && make || echo A=1 > .env
+        [ -f .env ] || exit; echo A=1 > .env
+        [ -f .env ] && (exit); echo A=1 > .env
+        [ -f docs/.env ] || echo A=1 > .env
+        [[ ! -f .env || -n $FORCE ]] && echo A=1 > .env
+        if [ ! -f .env ]; then touch .env; fi; echo A=1 > .env
+        if [ ! -f .env ]; then echo no; else echo A=1 > .env; fi
+        PS> if (!(Test-Path .env)) { echo no }; Set-Content .env A=1
+        PS> if (!(Test-Path .env)) { echo no } else { Set-Content .env A=1 }
         [ -f .env ] && echo A=1 > .env
         if test -e .env; then cp .env.example .env; fi
         [ -f src/.env ] && cp src/.env .env
@@ -327,6 +338,15 @@ def test_an_existing_secrets_file_is_neither_overwritten_nor_removed(project):
         if ! test -f .env; then cp .env.example .env; fi
         if [ -f .env ]; then echo kept; else cp .env.example .env; fi
         [ -f .env ] && exit; cp .env.example .env
+        [ -f .env ] && echo kept && exit; cp .env.example .env
+        [ -f .env ] || { echo A=1; } > .env
+        [ -f src/.env ] || (cd src && sh -c 'echo A=1 > .env')
+        [[ ! -f .env && -f .env.example ]] && cp .env.example .env
+        F=.env; [ -f $F ] || echo A=1 > $F
+        if [ -f .env ]; then echo kept; exit 0; fi; echo A=1 > .env
+        if [ -f .env ]; then :; elif make; then echo A=1 > .env; fi
+        PS> if (Test-Path .env) { echo kept } else { Set-Content .env A=1 }
+        PS> if (Test-Path -Path .env) { return }; Set-Content .env A=1
         PS> if (!(Test-Path .env)) { Copy-Item .env.example .env }
         PS> if ((Test-Path .env) -eq $false) { Copy-Item .env.example .env }
         PS> if (-not (Test-Path .env)) { Copy-Item .env.example .env }

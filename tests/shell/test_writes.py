@@ -15,6 +15,8 @@ CASES = {
     "echo 'a > f'; [[ a > g ]]; ((a > h)); a >(b) # > i": "",
     "a | sudo tee -a f g": "f g",
     "sed -i s/a/b/ f g; sed -i.bak -e a -e b h; sed -Ei '' a i; sed a j --in-place": "f g h i j",
+    "sed s/a/b/ -i .f .g; sed -e a -i .h .i; sed -i .j -e a; sed -i .k .l -e a": ".f .g .h .i .j .k .l",
+    "sed -i .bak a f; sed -i .bak -e a g; sed -e a -i '' h": "f g h",
     "sed s/a/b/ f; sed -n -e -i g": "",
     "perl -pi -e a f; perl -0777 -i.bak -pe a g; perl -i s.pl h": "f g h",
     "perl -ne a f; perl -Mstrict -e a g; perl s.pl -i h": "",

@@ -6,7 +6,7 @@ from nudges.shell.line import Command
 from nudges.shell.paths import UNSEEN
 
 # After `||`, one of these keeps the rest of the line from running.
-_LEAVING = ("exit", "return", "continue", "break", "die", "throw")
+LEAVING = ("exit", "return", "continue", "break", "die", "throw")
 _MAKING_NO_FOLDER = ("cd", "pushd", "rm", "rmdir", "ls", "echo", "printf", "cat")
 _MOST_LOOKED_AT = 32  # Of the commands before the `cd`.
 
@@ -24,7 +24,7 @@ def may_be_missing(folder: str, commands: Sequence[Command], at: int) -> bool:
 
 
 def leaves(commands: Sequence[Command]) -> bool:
-    return any(command.innermost.scope in _LEAVING for command in commands)
+    return any(command.innermost.scope in LEAVING for command in commands)
 
 
 def _stem(name: str) -> str:

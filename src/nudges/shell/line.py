@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from nudges.shell.layers import Layer
-from nudges.shell.syntax import Redirect, Simple
+from nudges.shell.syntax import Redirect, Simple, Source
 
 
 class Text(NamedTuple):
@@ -84,3 +84,5 @@ class Line(NamedTuple):
     unchecked_folders: tuple[str, ...] = ()
     ends_in: str | None = "."  # Where it leaves its shell.
     fails_in: str | None = "."  # Where the shell is at its last command that is no `cd`.
+    # By where a command starts, the files that a test has found missing if it runs.
+    absent: Mapping[tuple[Source, int], frozenset[str]] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from nudges.shell import entering, filling, inputs, listing, output, powershell, status
+from nudges.shell import entering, filling, guards, inputs, listing, output, powershell, status
 from nudges.shell.cursor import Budget
 from nudges.shell.layers import Layer, Variables, assign, find_actions, peel
 from nudges.shell.line import Command, Line, Redirection
@@ -29,7 +29,7 @@ def walk(
     text: str, max_depth: int, wrappers: tuple[str, ...], language: str, missing: frozenset[str]
 ) -> Line:
     walker = _Walker(Budget(max_depth + 1), wrappers, missing)
-    walker.source(Source(text, None, language), walker.own_shell, PASSED)
+    script = walker.source(Source(text, None, language), walker.own_shell, PASSED)
     readings = tuple(sorted(walker.commands, key=lambda command: command.place))
     return Line(
         text,
@@ -40,10 +40,11 @@ def walk(
         language,
         frozenset(walker.executed),
         readings,
-        walker.flow.left_out(readings),
+        walker.flow.left_out(readings, walker.redirections),
         tuple(walker.unchecked_folders),
         walker.own_shell.directory,
         walker.last_worked_in,
+        walker.guards.absent(script),
     )
 
 
@@ -59,15 +60,16 @@ class _Walker:
         self.functions: set[str] = set()
         self.executed: set[Simple] = set()
         self.flow = output.Flow()
+        self.guards = guards.Guards()
         self.unchecked_folders: dict[str, None] = {}
         self.is_filling = False  # The script in hand comes from a reading that is filled.
         self.readings_left = MOST_FILLED
 
-    def source(self, source: Source, shell: Shell, proof: int) -> None:
-        if source.language == "powershell":
-            self.script(powershell.Parser(source, self.budget).script(), shell, proof)
-        else:
-            self.script(Parser(source, self.budget).script(), shell, proof)
+    def source(self, source: Source, shell: Shell, proof: int) -> Script:
+        parser = powershell.Parser if source.language == "powershell" else Parser
+        script = parser(source, self.budget).script()
+        self.script(script, shell, proof)
+        return script
 
     def script(self, script: Script, shell: Shell, proof: int) -> None:
         if not self.budget.descend():
@@ -121,14 +123,14 @@ class _Walker:
         piped: Command | None = None
         paths: list[str] = []  # Those that come through the pipe.
         unexecuted = len(self.commands)
-        unhidden = dict.fromkeys((output.VALUES, output.ALL), unexecuted)
+        pipe = output.Pipe(self.flow, self.commands)
         for stage in pipeline.stages:
             stage_shell, proved, own = shell, proof, len(self.commands)
             if len(pipeline.stages) > 1:
                 counts = shell.pipefail or stage is pipeline.stages[-1]
                 stage_shell, proved = shell.subshell(), status.in_subshell(proof) if counts else NOTHING
                 stage_shell.piped_paths = tuple(paths)
-            is_first = stage is pipeline.stages[0]
+            self.guards.note(stage, stage_shell)
             if isinstance(stage, Simple):
                 piped = self.simple(stage, stage_shell, proved, piped)
             else:
@@ -137,12 +139,7 @@ class _Walker:
             if piped and piped.innermost.runs_input and not inputs.redirected(piped.node):
                 self.executed.update(command.node for command in self.commands[unexecuted:own])
                 unexecuted = own
-            part, end = output.leaves_out(piped.innermost) if piped and not is_first else output.NOTHING, own
-            if output.is_redirected(stage):
-                part, end = output.ALL, len(self.commands)
-            if part:
-                self.flow.leave_out(self.commands[unhidden[part] : end], part)
-                unhidden[part] = end
+            pipe.add(stage, piped, own)
             if stage is not pipeline.stages[-1]:
                 paths = listing.narrowed(paths) or (listing.printed(piped.innermost) if piped else [])
         return piped
@@ -258,7 +255,8 @@ class _Walker:
             if layer.wrapper and layer.wrapper.shell:
                 shell.set_options(layer.words[1:], certainly=True)
         source = Source(script, command.place, language)
-        self.source(source, shell, proof if layer.passes_status else NOTHING)
+        walked = self.source(source, shell, proof if layer.passes_status else NOTHING)
+        self.guards.note_script(command.node, walked)
         if layer.scope == "trap":
             outer.may_have_left |= shell.may_have_left
 
@@ -283,7 +281,7 @@ class _Walker:
             first = len(self.commands)
             for script in word.scripts:
                 self.script(script, shell.subshell(), NOTHING)
-            if word.scripts and captures and is_assignment(word.text):
+            if not word.literal and captures and is_assignment(word.text):
                 self.flow.capture(word, self.commands[first:])
 
     def redirect(

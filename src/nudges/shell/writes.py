@@ -1,7 +1,7 @@
 """The files that a line itself shows it writes or removes."""
 
 import posixpath
-import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from nudges.shell.effects import writes_a_file
@@ -12,10 +12,6 @@ from nudges.shell.syntax import Redirect, Word
 
 # Each file as it was named, and whether it is removed.
 _Files = list[tuple[Word, bool]]
-_TEST_REACH = 200  # Characters before a command in which a test of its file is looked for.
-_TEST = r"(?P<negation>! *|-not +)?\(?(?:(?:\[+|test) (?P<inner>! )?-[efs]|Test-Path) +(?P<path>\S+)"
-# After a test that a file exists, one of these can lead to what runs if it does not.
-_OTHERWISE = r"\|\||\$false|\b(else|elif|elseif|exit|return|continue|break|throw)\b"
 _STREAMS = (
     "/dev/null",
     "/dev/zero",
@@ -58,21 +54,12 @@ def targets(line: Line) -> tuple[Target, ...]:
     found: dict[object, Target] = {}  # The readings of one command may name the same file.
     for path, command, removes, replaces in named:
         if path and not path.startswith(_STREAMS):
+            absent = line.absent.get((command.node.source, command.node.start), ())
             found.setdefault(
                 (path, command.node, removes),
-                Target(path, command, removes, replaces and not _is_tested(path, command, line)),
+                Target(path, command, removes, replaces and path not in absent),
             )
     return tuple(sorted(found.values(), key=lambda target: target.command.place))
-
-
-def _is_tested(path: str, command: Command, line: Line) -> bool:
-    """As in `[ -f .env ] || cp .env.example .env`, which writes the file only if it is missing."""
-    before, name = line.text[max(0, command.place - _TEST_REACH) : command.place], posixpath.basename(path)
-    return any(
-        test["negation"] or test["inner"] or re.search(_OTHERWISE, before[test.start() :])
-        for test in re.finditer(_TEST, before)
-        if posixpath.basename(test["path"].strip("'\");")) == name
-    )
 
 
 def _truncates(redirect: Redirect) -> bool:
@@ -124,13 +111,23 @@ def _transfer(layer: Layer) -> tuple[list[Word], list[Word]]:
 
 
 def _sed(layer: Layer) -> _Files:
-    files = _write(layer) if layer.option("-i") else []
-    # BSD sed takes the backup's suffix as the next word. No script looks like one.
-    words = layer.words
-    after = [words[at] for at in range(1, len(words) - 1) if _ends_in_place(words[at - 1].text)]
-    suffixes = [word for word in after if word.text[:1] in ("", ".", "~", "_") and "/" not in word.text]
-    files = [file for file in files if file[0] not in suffixes]
+    words = layer.operand_words[1:] if _has_backup_suffix(layer) else layer.operand_words
+    files = [(word, False) for word in words] if layer.option("-i") else []
     return files if layer.option("-e", "-f") else files[1:]
+
+
+def _has_backup_suffix(layer: Layer) -> bool:
+    """BSD sed takes that as the word after `-i`. Once the script is given, such a word may be a file."""
+    operands, script = layer.operand_words, layer.option("-e", "-f")
+    if len(operands) < 2:
+        return False
+    word = operands[0]
+    if word.text and script and not word.start < script.word.start < operands[1].start:
+        return False
+    is_after_option = any(
+        one is word and _ends_in_place(before.text) for before, one in pairwise(layer.words)
+    )
+    return is_after_option and word.text[:1] in ("", ".", "~", "_") and "/" not in word.text
 
 
 def _ends_in_place(options: str) -> bool:
