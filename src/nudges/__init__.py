@@ -1,6 +1,6 @@
 """The right instruction at the moment it matters."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Edit",
     "Event",

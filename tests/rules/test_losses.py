@@ -369,6 +369,7 @@ def test_neither_a_link_to_a_file_nor_a_log_of_errors_is_a_copy_of_it(project):
     project.write(".env", "KEY=the-only-copy\n")
     (project.root / ".env.local").symlink_to(".env")
     losing = "rm .env\ncp .env.example .env\nwc -l .env; grep -q A .env 2>errors.log; rm .env"
+    losing += "\ncp .env /dev/null; rm .env\ncp .env old; rm .env old"
     assert Judge(project).misjudged(losing, "grep -v A .env >kept 2>errors.log; rm .env") == {}
 
 

@@ -41,9 +41,9 @@ def judged(verdict: Verdict, event: Event, rule_sets: RuleSets, deadline: float)
         try:
             staging = foresight.staging_before(command, line, event.cwd, needs_branch=needs_branch)
             if hook == "pre-push":
-                status, said = _push(command, project, deadline)
+                status, said = _push(command, event, project, deadline)
             else:
-                status, said = _commit([*staging, command], event.cwd, project, deadline)
+                status, said = _commit([*staging, command], event, project, deadline)
         except Unforeseeable:
             status, said = 1, BY_ITSELF.format(hook=hook, command=command.innermost.scope)
         except Unavailable as error:
@@ -72,24 +72,31 @@ def _is_needed(hook: str, project: Project, agent: str) -> bool:
     return not registry.settings(agent).runs_git_hooks
 
 
-def _push(command: Command, project: Project, deadline: float) -> tuple[int, str]:
+def _push(command: Command, event: Event, project: Project, deadline: float) -> tuple[int, str]:
     remote, refs = foresight.push(command, project.git_root)
-    return _event(["pre-push", remote, remote], refs, {}, project, deadline) if refs else (0, "")
+    return _event(["pre-push", remote, remote], refs, _mark(event), project, deadline) if refs else (0, "")
 
 
-def _commit(commands: Sequence[Command], cwd: str, project: Project, deadline: float) -> tuple[int, str]:
+def _commit(commands: Sequence[Command], event: Event, project: Project, deadline: float) -> tuple[int, str]:
     """A rule's program may stage what it has mended. That is in an index which the real commit never sees."""
     with tempfile.TemporaryDirectory(prefix="nudges-") as folder:
-        variables = foresight.index(fs.join(folder, "index"), commands, cwd, project)
+        variables = foresight.index(fs.join(folder, "index"), commands, event.cwd, project)
         before = foresight.staged(variables, project)
-        status, said = _event(["pre-commit"], "", variables, project, deadline)
+        status, said = _event(["pre-commit"], "", {**variables, **_mark(event)}, project, deadline)
         if status or (after := foresight.staged(variables, project)) == before:
             return status, said
-        real = foresight.staged(foresight.index(fs.join(folder, "again"), commands, cwd, project), project)
+        real = foresight.staged(
+            foresight.index(fs.join(folder, "again"), commands, event.cwd, project), project
+        )
     if names := sorted({line.partition("\t")[2] for line in after ^ real}):
         start = BEFOREHAND.format(hook="pre-commit")
         return 1, f"{start} A rule's program has changed {some_of(names, 10)}. Stage that, and commit again."
     return 0, said
+
+
+def _mark(event: Event) -> dict[str, str]:
+    """The variable by which Git's hook would know that it runs in this agent's shell."""
+    return {registry.adapter(event.agent).marks[0]: "1"}
 
 
 def _event(
@@ -98,7 +105,7 @@ def _event(
     """The exit status of `nudges event`, and what it has printed."""
     # With -P no project can supply a module.
     argv = [sys.executable, "-P", "-m", "nudges", "event", *arguments]
-    env = {**os.environ, **variables, "AI_AGENT": "1"}
+    env = {**os.environ, **variables}
     seconds, kept = deadline - time.monotonic(), (KEPT_OF_END, 0)
     status, _, said = programs.run(argv, os.fsencode(refs), project.git_root, seconds, env, kept)
     if status is None:

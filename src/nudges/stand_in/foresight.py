@@ -179,7 +179,9 @@ def _excluding(pathspec: str) -> str:
 def _git(folder: str, arguments: Sequence[str], variables: Mapping[str, str]) -> bytes:
     """If it fails, so will the agent's own."""
     argv, env = git.command(folder, *arguments), {**os.environ, **variables}
-    _, printed, _ = programs.run(argv, b"", "/", STAGING_SECONDS, env, (sys.maxsize, 0))
+    status, printed, _ = programs.run(argv, b"", "/", STAGING_SECONDS, env, (sys.maxsize, 0))
+    if status is None:
+        raise Unforeseeable
     return printed
 
 
