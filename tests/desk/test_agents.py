@@ -72,7 +72,6 @@ def test_only_a_main_agent_that_needs_the_person_counts(see, unattended, name, v
         ("claude/UserPromptSubmit", {"session_id": "another"}, False),
         ("claude/PostToolUse-Bash-in_subagent", {}, False),
         ("claude/Notification-idle_prompt", {}, False),
-        ("claude/Notification-idle_prompt", {"notification_type": "elicitation_url_dialog"}, True),
     ],
 )
 def test_a_reply_or_further_work_of_that_agent_cancels_it(see, unattended, name, changes, cancels):
@@ -202,3 +201,9 @@ def test_the_journal_holds_no_text_and_the_desk_no_session_id(see, unattended):
     files = [path for path in unattended.folder.rglob("*") if path.is_file()]
     assert not any(b"secret" in path.read_bytes() or "secret" in path.name for path in files)
     assert b"project" not in (unattended.folder / "journal.sqlite").read_bytes()
+
+
+@pytest.mark.parametrize("kind", ["elicitation_dialog", "elicitation_url_dialog", "idle_prompt"])
+def test_a_question_from_an_mcp_server_is_a_wait(see, kind):
+    see("claude/Notification-idle_prompt", notification_type=kind)
+    assert len(agents.waits()) == (kind != "idle_prompt")

@@ -129,8 +129,8 @@ def test_a_briefing_that_fails_is_a_note_and_holds_nothing_back(scratch):
     heard = agent.prompt()
     assert (heard.refusal, heard.context) == ("", "")
     assert heard.shown.endswith("`brief` failed with exit status 1.\nwhy")
-    payload = scratch.payload("copilot/userPromptSubmitted")
-    assert "`brief` failed" in scratch.hook(payload, "copilot", "userPromptSubmitted")["additionalContext"]
+    payload = scratch.payload("cursor-unrecorded/beforeSubmitPrompt")
+    assert "`brief` failed" in scratch.hook(payload, "cursor")["additional_context"]
 
 
 def test_a_check_that_has_failed_runs_again_at_the_next_attempt(scratch):

@@ -156,5 +156,5 @@ def test_any_patch_is_read_or_refused(lines, current):
 def test_a_command_for_one_moment_needs_no_name_of_the_event(scratch, agent):
     payload = scratch.payload(f"{agent}/Stop")
     del payload["hook_event_name"]
-    assert headers(scratch, payload, agent) == []
+    assert "decision" not in scratch.hook(payload, agent)
     assert len(headers(scratch, payload, agent, ("stop-hook",))) == 1

@@ -24,8 +24,8 @@ def test_without_a_working_nudges_every_entry_passes_and_the_first_warns(nudges,
         if event != AGENTS[name].events[0]:
             assert done.stdout == "" and len(line) <= 55
         elif not (impostor and name == "gemini"):  # That one shows the user what a hook prints as errors.
-            warning = json.loads(done.stdout)[AGENTS[name].warns_by]
-            assert "nudges did not run" in warning and "uv tool install" in warning
+            warnings = [json.loads(done.stdout)[key] for key in AGENTS[name].warns_by]
+            assert all("nudges did not run" in one and "uv tool install" in one for one in warnings)
 
 
 def test_a_path_with_shell_syntax_in_it_stays_a_path(machine, tmp_path):

@@ -33,14 +33,14 @@ def test_the_line_reaches_us_through_powershell(scratch, name):
     done = in_powershell(
         scratch, lines_for_windows(scratch, name)[agent.tool_event], stdin=payload, check=True
     )
-    assert "Not today." in str(json.loads(done.stdout)) and not done.stderr
+    assert "Not today." in str(json.loads(done.stdout.splitlines()[-1])) and not done.stderr
 
 
 @pytest.mark.parametrize("name", ["claude", "gemini", "copilot"])
 def test_without_nudges_the_line_passes_and_the_first_warns(scratch, name):
     agent, lines, bare = AGENTS[name], lines_for_windows(scratch, name), {"PATH": "/usr/bin:/bin"}
     start, tool = (in_powershell(scratch, lines[one], env=bare, check=True) for one in (agent.events[0:3:2]))
-    assert "nudges did not run" in json.loads(start.stdout)[agent.warns_by]
+    assert "nudges did not run" in json.loads(start.stdout)[agent.warns_by[0]]
     assert tool.stdout == ""
 
 

@@ -156,3 +156,9 @@ def test_what_a_program_stages_is_not_left_out_of_the_commit(scratch):
 def test_a_new_branch_is_made_first_if_a_rule_goes_by_the_branch(scratch):
     agent = Hooked(scratch, "rules: {r: {on: pre-commit, branch: main, block: Not on main.}}")
     assert BY_ITSELF in agent.intend("git switch -c topic && git commit -m x").refusal
+
+
+def test_a_prompt_allows_a_commit_that_is_judged_beforehand(agent, scratch):
+    assert "Finish it." in from_gemini(scratch, "git commit -am x")
+    WIRES["gemini"](scratch).send("prompt", text="nudges allow finished")
+    assert not from_gemini(scratch, "git commit -am x")

@@ -111,7 +111,7 @@ def test_a_failure_at_a_sessions_end_is_told_in_the_next_session(scratch, agent)
     assert scratch.hook(scratch.payload(recording), agent, *name) == {}
     let_finish(scratch)
     heard = team.wire.send("start")
-    assert "exit 3" in (heard.shown if agent in ("claude", "codex", "gemini") else heard.context)
+    assert "exit 3" in (heard.shown if agent in ("claude", "codex", "gemini", "copilot") else heard.context)
 
 
 def test_a_compaction_waits_for_its_program_and_is_never_refused(scratch):

@@ -154,7 +154,10 @@ def test_asking_in_the_personal_file_approves_no_projects_hooks(scratch):
         ({"Stop": "jq .transcript_path"}, "which is empty in other agents"),
         ({"SessionStart": "echo A=1 >> $CLAUDE_ENV_FILE"}, "reach no other agent's shell"),
         ({"PreCompact": "true"}, "does not run in Gemini CLI, for lack"),
-        ({"SessionStart": group("true", matcher="compact")}, "Gemini CLI, OpenCode or OpenClaw, for lack"),
+        (
+            {"SessionStart": group("true", matcher="compact")},
+            "Gemini CLI, OpenCode, OpenClaw or VS Code, for lack",
+        ),
     ],
 )
 def test_what_cannot_be_carried_over_is_named_and_fails_nothing(scratch, hooks, named):
