@@ -59,7 +59,10 @@ def test_a_prompt_allows_in_the_hooks_that_its_own_commands_start(agent, project
     wired.scratch.rules("rules: {r: {event: deploy, block: No.}}")
     wired.init()
     script = [shell("nudges event deploy && touch main"), spawn("task")]
-    out = wired.play("nudges allow r", script, subagent=[shell("nudges event deploy && touch sub")])
+    options = {"sandbox": "danger-full-access"} if agent.name == "codex" else {}  # As a commit needs.
+    out = wired.play(
+        "nudges allow r", script, subagent=[shell("nudges event deploy && touch sub")], **options
+    )
     assert out.made("main") and out.made("sub")
 
 
