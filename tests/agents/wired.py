@@ -23,4 +23,6 @@ class Wired:
         assert not log.exists(), log.read_text()
         main, sub = ([run.seen(n, t) for n in range(len(run.bodies(t)))] for t in ("main", "sub"))
         shown = self.agent.shown(run)
+        said = " ".join(f"{shown} {main[-1:]} {sub[-1:]}".split())
+        assert "a newer nudges" not in said, "a call of the real agent was not understood"
         return Outcome(registry.adapter(self.agent.name), self.scratch.root, main, sub, shown)

@@ -207,7 +207,8 @@ ADAPTER = Adapter(
         results=("toolResult", "error"),
         special=tuple(OWN_TOOLS),
     ),
-    events=(*KINDS, "permissionRequest", "subagentStart"),
+    # To an entry of Claude Code's, a subagent's start comes with no name.
+    events=(*KINDS, "permissionRequest", "subagentStart", ""),
     mcp_separator="-",
     delivers={
         "session-start": "context note resume",
