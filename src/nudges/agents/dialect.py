@@ -2,6 +2,7 @@
 
 from nudges.agents.adapter import Layout
 from nudges.agents.payloads import Payload, text
+from nudges.agents.tools import changed_input
 from nudges.model.event import Event, Kind
 from nudges.model.verdict import Verdict
 
@@ -69,6 +70,16 @@ def with_event_name(payload: Payload, moment: str) -> Payload:
     plan_ends_by = "PreToolUse" if "tool_name" in payload else "Stop"
     name = next((name for name, kind in KINDS.items() if kind == moment), plan_ends_by)
     return {"hook_event_name": name, **payload}
+
+
+def question_and_input(verdict: Verdict, event: Event) -> Payload:
+    """For a call that goes on. It never has "allow", which would skip the user's approval."""
+    fields: Payload = {}
+    if verdict.question:
+        fields |= {"permissionDecision": "ask", "permissionDecisionReason": verdict.question}
+    if (changed := changed_input(verdict, event)) is not None:
+        fields["updatedInput"] = changed
+    return fields
 
 
 def reply(verdict: Verdict, payload: Payload, for_the_call: Payload) -> Payload:

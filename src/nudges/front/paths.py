@@ -105,8 +105,7 @@ def secret_values(folders: list[str]) -> dict[str, str]:
                     data = file.read(LARGEST_ENV_FILE)
                 encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8"
                 text = data.decode(encoding, "replace").removeprefix("\ufeff")
-                # A key that is commented out may still be valid, and an open quote in one must hide no other.
-                found += variables.parse(text) + variables.parse(text, with_comments=True)
+                found += variables.parse(text) + variables.parse(variables.commented_out(text))
     return variables.secret_values(found)
 
 

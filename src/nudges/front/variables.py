@@ -23,14 +23,12 @@ def is_secret_name(name: str) -> bool:
     return not (is_other or words[-1] in _ABOUT.split())
 
 
-def parse(text: str, *, with_comments: bool = False) -> list[tuple[str, str]]:
-    """Each name with its value. A quoted value may have several lines. Some are commented out."""
+def parse(text: str) -> list[tuple[str, str]]:
+    """Each name with its value. A quoted value may have several lines."""
     found, lines = [], text.splitlines()
     at = 0
     while at < len(lines):
         before, equals, value = lines[at].partition("=")
-        if with_comments:
-            before = before.lstrip("# \t")
         words, value = before.split(), value.strip()
         at += 1
         if not (equals and words and words[-1].isidentifier() and words[:-1] in ([], ["export"])):
@@ -41,6 +39,11 @@ def parse(text: str, *, with_comments: bool = False) -> list[tuple[str, str]]:
             value = value.partition(" #")[0].partition("\t#")[0].rstrip()
         found.append((words[-1], value))
     return found
+
+
+def commented_out(text: str) -> str:
+    """The lines that are comments, without their marks. A key among them may still be valid."""
+    return "\n".join(line.lstrip("# \t") for line in text.splitlines() if line.lstrip().startswith("#"))
 
 
 def _quoted(start: str, lines: list[str], at: int) -> tuple[str, int]:

@@ -158,7 +158,7 @@ def _settle(
             continue
         spare.remove(old)
         assert old.handler is not None and one.handler is not None
-        if old.command != one.command or "args" in old.handler:
+        if old.command != one.command:
             old.handler.clear()
         # A timeout that the person has chosen stays, and so does any key of their own.
         timeout = {key: value for key, value in old.handler.items() if key == agent.timeout_key}

@@ -116,6 +116,11 @@ class Event(NamedTuple):
         return self._replace(**changes)
 
     @property
+    def edited_paths(self) -> list[str]:
+        """A file that is moved is there under both of its names."""
+        return [path for edit in self.edits for path in (edit.path, edit.moved_from) if path]
+
+    @property
     def role(self) -> str:
         return "worker" if self.subagent_id else "main"
 

@@ -81,7 +81,7 @@ class CallProjects:
 
 def _folders(event: Event) -> list[str]:
     """The real folders of the files that the call names, and those that a line may move to."""
-    named = [path for edit in event.edits for path in (edit.path, edit.moved_from) if path]
+    named = event.edited_paths
     if event.kind in ("read", "search"):
         named += event.targets
     if event.kind == "shell":

@@ -69,7 +69,7 @@ def remember_before_edit(
         if one.per_file
         for files in features.watched(one)
     ]
-    for name in (name for edit in event.edits for name in (edit.path, edit.moved_from) if name):
+    for name in event.edited_paths:
         if any(changes.matching(files, [name], facts) for files, facts in followed):
             Earlier(workspace.places(name)[-1].path, workspace.project).remember_before(
                 event,

@@ -36,8 +36,7 @@ def before_rules(event: Event, projects: Sequence[Project], deadline: Callable[[
     if not any(fs.exists(project.program_file) for project in projects):
         return verdict
     if event.kind == "edit":
-        names = (name for edit in event.edits for name in (edit.path, edit.moved_from) if name)
-        paths = [spellings(name, event.cwd)[-1] for name in names]
+        paths = [spellings(name, event.cwd)[-1] for name in event.edited_paths]
     elif event.kind == "shell" and not line_only_reads(event.text, event.language):
         paths = None
     else:

@@ -5,7 +5,7 @@ import os
 from nudges.agents import dialect
 from nudges.agents.adapter import Adapter
 from nudges.agents.payloads import Payload, result_text, table, tables, text, tool_input
-from nudges.agents.tools import changed_input, others, showing_lines, tool_event
+from nudges.agents.tools import others, showing_lines, tool_event
 from nudges.model.event import Event
 from nudges.model.verdict import Verdict
 
@@ -87,12 +87,7 @@ def refine(event: Event, payload: Payload) -> Event:
 
 
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
-    # Never "allow": here that would skip the user's approval.
-    extra: Payload = {}
-    if verdict.question:
-        extra |= {"permissionDecision": "ask", "permissionDecisionReason": verdict.question}
-    if (changed := changed_input(verdict, event)) is not None:
-        extra["updatedInput"] = changed
+    extra = dialect.question_and_input(verdict, event)
     if verdict.result is not None:
         extra["updatedToolOutput"] = verdict.result
     return dialect.reply(verdict, payload, extra)

@@ -18,18 +18,19 @@ PUSH_VARIABLES = ("PRE_COMMIT_REMOTE_NAME", "PRE_COMMIT_REMOTE_BRANCH", "PRE_COM
 def parse(name: str, arguments: Sequence[str], refs: str, project: Project) -> Event:
     """`refs` is what Git gives a pre-push hook on stdin."""
     context = os.environ.get("NUDGE_CONTEXT") or _context(name, arguments, refs, project)
+    started_by = {
+        agent.name: os.environ.get(agent.session_variable, "")
+        for agent in map(registry.adapter, registry.NAMES)
+        if any(map(os.environ.get, agent.marks))
+    }
     return Event(
         next((kind for kind in (*GIT, *ENDINGS) if kind == name), "event"),
         agent="git" if name in GIT else "event",
         cwd=os.getcwd(),
         text=name,
-        by="agent" if agent_variable() else "human",
+        by="agent" if started_by else "human",
         cycle=fingerprint(project.root, context),
-        started_by={
-            agent.name: os.environ.get(agent.session_variable, "")
-            for agent in map(registry.adapter, registry.NAMES)
-            if any(map(os.environ.get, agent.marks))
-        },
+        started_by=started_by,
         can=frozenset({"block", "note"}),
     )
 

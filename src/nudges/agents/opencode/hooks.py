@@ -121,9 +121,9 @@ ADAPTER = Adapter(
         call=("input.callID",),
         results=("output.output", "output.content"),
     ),
-    # No `note`: only the terminal interface shows one, and a fault has to be told everywhere.
     events=KINDS,
     mcp_separator="_",
+    # No `note`: only the terminal interface shows one, and a fault has to be told everywhere.
     delivers={
         "session-start": "context toast",
         "prompt": "context block toast",

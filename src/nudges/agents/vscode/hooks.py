@@ -9,7 +9,7 @@ import shlex
 from nudges.agents import dialect
 from nudges.agents.adapter import Adapter
 from nudges.agents.payloads import Payload, table, tables, text, texts, tool_input
-from nudges.agents.tools import changed_input, others, showing_lines, tool_event
+from nudges.agents.tools import others, showing_lines, tool_event
 from nudges.model.event import STOPS, Edit, Event, Swap
 from nudges.model.verdict import Verdict
 from nudges.system import fs
@@ -73,14 +73,9 @@ def parse(payload: Payload, _name: str = "") -> Event | None:
 
 
 def render(verdict: Verdict, event: Event, payload: Payload) -> Payload:
-    # Never "allow": that would skip the user's approval.
-    extra: Payload = {}
+    extra = dialect.question_and_input(verdict, event)
     if verdict.refusal and event.kind in STOPS:  # Its documentation has a subagent's at the top, in error.
         verdict, extra = verdict._replace(refusal=""), {"decision": "block", "reason": verdict.refusal}
-    if verdict.question:
-        extra |= {"permissionDecision": "ask", "permissionDecisionReason": verdict.question}
-    if (changed := changed_input(verdict, event)) is not None:
-        extra["updatedInput"] = changed
     return dialect.reply(verdict, payload, extra)
 
 

@@ -40,9 +40,11 @@ def listens(rule: Rule, trigger: Trigger) -> Iterator[Interest]:
 
 
 def match(rule: Rule, trigger: Trigger, context: Context) -> Hit | None:
+    goes_by_git = any(pattern.kind == "is" for pattern in trigger.patterns)
     for places, left_out in _files_read(context):
         matched = match_places(trigger, places)
-        if matched != match_places(trigger, places, lambda _: True):  # Git is asked only if that matters.
+        # Git is asked only if its answer matters.
+        if goes_by_git and matched != match_places(trigger, places, lambda _: True):
             matched = match_places(trigger, places, lambda place: context.facts.is_committed(place.path))
         if matched and _meets_conditions(rule, matched[0], left_out, context.facts):
             hit = on_file(rule, *matched)

@@ -4,6 +4,8 @@ import re
 import subprocess
 from collections.abc import Iterator
 
+from packaging.version import Version
+
 from nudges.agents import program
 from nudges.agents.adapter import Adapter
 from nudges.install.doctor.findings import Finding, fine, note
@@ -19,7 +21,7 @@ def findings(adapter: Adapter) -> Iterator[Finding]:
     installed = _version_of(path)
     if not installed:
         yield note(f"`{adapter.name} --version` gives no version. nudges is known to work with {oldest}.")
-    elif _numbers(installed) < _numbers(oldest):
+    elif Version(installed) < Version(oldest):
         text = f"Version {installed} is older than {oldest}, the oldest that is known to work."
         yield note(text, f"Upgrade {adapter.title}.")
     else:
@@ -35,7 +37,3 @@ def _version_of(path: str) -> str:
         return ""
     found = VERSION.search(done.stdout.decode("utf-8", "replace"))
     return found[0] if found and not done.returncode else ""
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(part) for part in version.split(".")]
