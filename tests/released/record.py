@@ -54,7 +54,7 @@ def use(machine):
     machine.bash("ls")
     machine.bash("npm publish")
     machine.bash("echo 1 > 'my app.py'")
-    machine.bash("f='my deps.lock'; echo new > \"$f\"")
+    machine.bash("echo new > \"$(printf '%s deps.lock' my)\"")  # No guard sees this beforehand.
     machine.edit("a.md", "text")
     machine.claude("SubagentStop")
     machine.nudges("event", "pre-commit", env={"NUDGE_CONTEXT": "one"})
