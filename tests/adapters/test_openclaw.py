@@ -71,3 +71,13 @@ def test_news_of_a_crash_does_not_displace_a_question_or_a_rewrite():
     verdict = Verdict(question="Sure?", text="pnpm i", hints=("A hook stopped early.",))
     reply = harness.render(verdict, harness.parse(payload, "before_tool_call"), payload)
     assert (reply["requireApproval"]["description"], reply["params"]) == ("Sure?", {"command": "pnpm i"})
+
+
+def test_a_hint_on_a_call_inside_code_mode_comes_with_the_wrappers_result(scratch):
+    scratch.rules("rules: {r: {shell: make, hint: Use -j.}}")
+    inner = scratch.payload("openclaw/before_tool_call-exec")
+    inner["event"]["params"] = {"command": "make"}
+    assert scratch.hook(inner, "openclaw", "before_tool_call") == {}
+    outer = scratch.payload("openclaw/tool_result_middleware-exec")
+    outer["event"]["args"], outer["ctx"]["sessionId"] = {"code": "await exec()"}, inner["ctx"]["sessionId"]
+    assert "Use -j." in str(scratch.hook(outer, "openclaw", "tool_result_middleware"))

@@ -154,9 +154,7 @@ def test_an_attended_prompt_is_blocked_and_passes_when_resubmitted_in_a_new_sess
 
 
 @both
-def test_when_the_optimiser_fails_codex_is_held_once_and_headless_claude_goes_on(agent, wired):
+def test_when_the_optimiser_fails_a_headless_run_goes_on(agent, wired):
     failed = wired(OPTIMISER, "ROUGH_PROMPT", [say(" ")] * 3 if agent.name == "claude" else [say(" ")])
-    outer = [index for index in range(len(failed.bodies())) if "NAME_THE_FILES" not in failed.seen(index)]
-    assert bool(outer) == (agent.name == "claude")
-    if agent.name == "codex":
-        assert "NAME_THE_FILES" not in wired(OPTIMISER, "ROUGH_PROMPT", []).seen(0)
+    assert "NAME_THE_FILES" in failed.seen(0)
+    assert "ROUGH_PROMPT" in failed.seen() and "NAME_THE_FILES" not in failed.seen()

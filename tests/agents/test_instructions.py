@@ -136,7 +136,8 @@ def test_an_agent_that_starts_in_a_folder_gets_its_files_once(canaries, way):
     canaries.add(EVERYWHERE)
     # Claude Code keeps a rule for `**/*` until it first sees a file being read.
     late = {".claude/rules/any.md": 0} if canaries.agent.name == "claude" and way == "piped" else {}
-    first = read("a.py") if way == "viewed" else shell("cat a.py | head")
+    folder = "." if canaries.agent.name == "openclaw" else None  # Its shell starts in its workspace.
+    first = read("a.py") if way == "viewed" else shell("cat a.py | head", folder)
     assert canaries.not_once([first], start="web/src") == late
 
 

@@ -24,7 +24,8 @@ def _hints(verdict: Verdict, event: Event, project: Project, store: Store) -> Ve
             store.put(project.root, _addressee(event), verdict.context)
             store.remove_skip_lists(event.session)
         return verdict._replace(hints=())
-    if "context" not in event.can or verdict.refusal or not (event.tool or event.kind in OPENINGS):
+    is_call = event.tool or event.after  # The result of OpenClaw's wrapper for other tools names no tool.
+    if "context" not in event.can or verdict.refusal or not (is_call or event.kind in OPENINGS):
         return verdict
     waiting = (text for text, _ in store.take(project.root, _addressee(event)))
     return verdict._replace(hints=tuple(dict.fromkeys((*waiting, *verdict.hints))))

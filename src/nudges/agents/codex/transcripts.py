@@ -21,7 +21,8 @@ from nudges.system import fs
 # These lines have no call, or repeat one that another line has.
 BOOKKEEPING = """
     inter_agent_communication inter_agent_communication_metadata token_usage_record world_state
-    agent_message compaction context_compaction ghost_snapshot message reasoning tool_search_output
+    additional_tools agent_message compaction context_compaction ghost_snapshot message reasoning
+    tool_search_output
     agent_reasoning agent_reasoning_raw_content context_compacted entered_review_mode exec_command_end
     exited_review_mode image_generation_end mcp_tool_call_end patch_apply_end sub_agent_activity
     thread_goal_updated thread_name_updated thread_rolled_back thread_settings_applied token_count
